@@ -1,0 +1,1 @@
+"""Commands, settings and the terminal. The only reader of environment variables."""

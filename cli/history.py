@@ -1,0 +1,54 @@
+"""`whyred history`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..machine.job import Inputs, Job
+from ..stages.analyse import store
+from ..stages.analyse.outcomes import decided, flakiness, streak
+from ..stages.checkout.files import Checkout
+from ..stages.text import count
+from .run import UNREADABLE_REPORT, record
+from .terminal import say, table, warn
+
+_SHOWN_RUNS = 20
+
+
+def add(reports: Sequence[str], file: Path, repo: Path) -> int:
+    checkout = Checkout(repo)
+    added = status = 0
+    for report in reports:
+        job = Job(Inputs(reports=(report,), history=file, anonymous=True), checkout)
+        for each in job.ignored:
+            warn(f"skipped {each}")
+        for each in job.unreadable:
+            warn(each)
+            status = UNREADABLE_REPORT
+        added += bool(job.run.reports) and record(job)
+    say(f"Recorded {count(added, 'run')} in {file}.")
+    return status
+
+
+def show(file: Path, limit: int) -> None:
+    try:
+        history = store.load(file)
+    except store.NoHistory as error:
+        warn(f"{error}.")
+        return
+    say(f"{count(len(history.runs), 'run')}, {count(len(history.tests), 'test')}.", bold=True)
+    troubled = {
+        test: decided(row) for test, row in history.tests.items() if "F" in row or "R" in row
+    }
+    if not troubled:
+        say("No test has failed.")
+        return
+    say("P passed, F failed, R passed on a retry; oldest first.\n", dim=True)
+    flaky = {test: flakiness(row) for test, row in troubled.items() if "R" in row or "FP" in row}
+    broken = {
+        test: streak(row) for test, row in troubled.items() if not history.tests[test].endswith("-")
+    }
+    for title, column, scores in (("Flakiest", "Score", flaky), ("Broken longest", "Runs", broken)):
+        worst = sorted(filter(scores.__getitem__, scores), key=lambda test: -scores[test])[:limit]
+        rows = [(f"{scores[test]:.2g}", troubled[test][-_SHOWN_RUNS:], test) for test in worst]
+        if rows:
+            table(title, (column, "Outcomes", "Test"), rows)

@@ -1,0 +1,48 @@
+"""The short summary of a run, for the terminal."""
+
+from pathlib import Path
+
+from ..schemas.triage import TriagedRun
+from ..stages.report import entries
+from ..stages.report.causes import Standing, causes
+from ..stages.report.entries import Setting
+from ..stages.report.headline import UNREADABLE, headline, tally
+from ..stages.text import count, shorten
+from .terminal import say
+
+_MOST_CAUSES = 5
+_COLOURS = {
+    Standing.BREAKS: "red",
+    Standing.SETUP: "red",
+    Standing.RACE: "magenta",
+    Standing.KNOWN: "blue",
+}
+
+
+def show(run: TriagedRun, setting: Setting, out: Path | None) -> None:
+    found = causes(run.reported)
+    say(headline(run.triage, found, setting.branch), bold=True)
+    say(tally(run.triage, found, setting.branch))
+    for number, cause in enumerate(found[:_MOST_CAUSES], 1):
+        first, size = cause.first, len(cause.members)
+        tests = count(size, "test") if size > 1 else shorten(first.entry.title, 60)
+        sure = f" · {cause.opinion.confidence:.0%}" if cause.opinion else ""
+        say()
+        say(
+            f"{number}. {entries.label(cause)} · {tests} · {entries.next_step(cause)}{sure}",
+            _COLOURS.get(cause.standing, "yellow"),
+        )
+        if error := entries.error_line(first):
+            say(f"   {shorten(error, 140)}")
+        for suspect in first.entry.suspects[:1]:
+            say(f"   at {suspect.path}" + (f":{suspect.line}" if suspect.line else ""), "cyan")
+        if command := entries.command(first, setting):
+            say(f"   $ {command}", dim=True)
+    say()
+    if len(found) > _MOST_CAUSES:
+        say(f"And {count(len(found) - _MOST_CAUSES, 'more cause')}.")
+    for each in run.triage.degraded:
+        if each.reason != UNREADABLE:  # Those go to standard error.
+            say(each.detail, dim=True)
+    if out:
+        say(f"Report: {out / 'report.md'}", dim=True)

@@ -1,0 +1,45 @@
+"""The only door to the terminal, where text from tests must stay text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import typer
+
+from ..stages.sanitise import redact
+
+# A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere in one.
+_WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
+
+
+def defused(text: str) -> str:
+    return _WORKFLOW_COMMAND.sub(r"\g<0> ", redact(text))
+
+
+def say(
+    text: str = "", colour: str | None = None, *, bold: bool = False, dim: bool = False
+) -> None:
+    typer.secho(defused(text), fg=colour, bold=bold or None, dim=dim or None)
+
+
+def warn(text: str) -> None:
+    typer.secho(defused(f"whyred: {text}"), fg="yellow", err=True)
+
+
+def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    grid = Table(
+        *(Column(each, overflow="fold") for each in columns),
+        title=title,
+        title_justify="left",
+        box=None,
+    )
+    for row in rows:
+        grid.add_row(*(Text(defused(cell)) for cell in row))
+    console = Console()
+    with console.capture() as captured:
+        console.print(grid)
+    # Wrapping may have moved a `::` to the start of a line.
+    typer.echo(_WORKFLOW_COMMAND.sub(r"\g<0> ", captured.get()))

@@ -1,0 +1,139 @@
+"""One run, from its files to its final entries."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ..schemas.change import Change
+from ..schemas.history import RunKey
+from ..schemas.run import Failure, TestRun
+from ..schemas.state import DEGRADED, Normalised, State
+from ..schemas.triage import Degradation, Reported, Triage, TriagedRun, Usage
+from ..stages.analyse import history, store
+from ..stages.analyse.past import Past
+from ..stages.bundle.bundler import Bundler
+from ..stages.checkout import change
+from ..stages.checkout.files import Checkout
+from ..stages.normalise.failures import failures, totals, with_exit_code
+from ..stages.normalise.files import read_run
+from ..stages.report.headline import UNREADABLE
+from ..stages.sanitise import sanitise
+from ..stages.text import count
+from .context import Context
+from .runner import Walk
+
+_DETAILS = {
+    State.MISSING_HISTORY: "No history, so confidence is lower and old failures can't be told from new: {reason}.",
+    State.NO_KEY: "{reason}: verdicts come from rules.",
+    State.INTERNAL_ERROR: "An error in whyred stopped the triage of {failures}: `{reason}`. Please report it.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs:
+    reports: tuple[str, ...]
+    history: Path
+    repo: Path = Path()
+    base: str | None = None
+    diff: Path | None = None
+    reruns: tuple[str, ...] = ()
+    exit_code: int = 0
+    key: RunKey | None = None  # as the CI knows the run
+    anonymous: bool = False  # the reports are not of the commit that is checked out
+
+
+class Job:
+    def __init__(self, inputs: Inputs, checkout: Checkout | None = None) -> None:
+        self._inputs = inputs
+        self.checkout = checkout or Checkout(inputs.repo)
+        self.run = with_exit_code(read_run(inputs.reports, self.checkout.paths), inputs.exit_code)
+        self._reruns = [read_run([each], self.checkout.paths) for each in inputs.reruns]
+        self.failures: list[Failure] = failures(self.run, self._reruns)
+
+    @property
+    def unreadable(self) -> list[str]:
+        return [each for run in self._runs for each in run.missing + run.malformed]
+
+    @property
+    def ignored(self) -> list[str]:
+        return [each for run in self._runs for each in run.ignored]
+
+    @property
+    def _runs(self) -> list[TestRun]:
+        return [self.run, *self._reruns]
+
+    def walks(self, no_model: str | None) -> list[Walk]:
+        if not self.failures:
+            return []
+        try:
+            stored, no_history = store.load(self._inputs.history), None
+        except store.NoHistory as error:
+            stored, no_history = None, str(error)
+        past = Past(stored, self._key, self.run)
+        found = self._change if isinstance(self._change, Change) else None
+        context = Context(past, Bundler(self.checkout, found), no_history, no_model)
+        return [Walk(failure.id, context, Normalised(failure)) for failure in self.failures]
+
+    def result(self, walks: list[Walk], usage: Usage) -> TriagedRun:
+        reported = tuple(map(_with_states, walks))
+        triage = Triage(
+            totals=totals(self.run),
+            degraded=self._degradations(walks),
+            usage=usage,
+            failures=tuple(each.entry for each in reported),
+        )
+        return TriagedRun(triage, reported, tuple(step for walk in walks for step in walk.trace))
+
+    def record(self) -> Path | None:
+        """Add the run to the history. Returns where a corrupt one was set aside."""
+        key = self._key
+        return store.update(
+            self._inputs.history, lambda old: history.record(old, key, self.run, self.failures)
+        )
+
+    @cached_property
+    def _change(self) -> Change | str:
+        """The change under test, or why it is unknown."""
+        inputs = self._inputs
+        try:
+            return (
+                change.from_file(inputs.diff)
+                if inputs.diff
+                else change.from_git(self.checkout, inputs.base)
+            )
+        except change.NoDiff as error:
+            return str(error)
+
+    @property
+    def _key(self) -> RunKey:
+        if self._inputs.key:
+            return self._inputs.key
+        if self._inputs.anonymous or isinstance(self._change, str):
+            return RunKey(self.run.digest)
+        return RunKey(self.run.digest, commit=self._change.head)
+
+    def _degradations(self, walks: list[Walk]) -> tuple[Degradation, ...]:
+        found = [
+            Degradation(UNREADABLE, 0, f"A report could not be read: `{each}`.")
+            for each in self.unreadable
+        ]
+        entered = [step for walk in walks for step in walk.trace if step.dest in DEGRADED]
+        reasons = {step.dest: step.reason for step in reversed(entered)}
+        for state, number in Counter(step.dest for step in entered).items():
+            detail = _DETAILS[state].format(
+                reason=reasons[state], failures=count(number, "failure")
+            )
+            found.append(Degradation(state.value, number, sanitise(detail)))
+        if walks and isinstance(self._change, str):
+            detail = f"No diff, so the change is not among the evidence: {self._change}."
+            found.append(Degradation("no_diff", len(walks), sanitise(detail)))
+        return tuple(found)
+
+
+def _with_states(walk: Walk) -> Reported:
+    reported: Reported = walk.value
+    states = (State.NORMALISED, *(step.dest for step in walk.trace))
+    return Reported(replace(reported.entry, states=states), reported.won)

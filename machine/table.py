@@ -1,0 +1,35 @@
+"""The machine. Nothing but these rows, swept in order, changes a failure's state.
+
+A failure takes the first row that leaves its state and whose condition holds. An exception in any
+row leads to `internal_error`, for that failure alone.
+"""
+
+from typing import Any
+
+from ..schemas.state import Analysed, Bundled, Normalised, State, Triaged
+from ..schemas.triage import Reported
+from . import steps
+from .rows import At, Row
+
+NORMALISED = At(State.NORMALISED, Normalised)
+ANALYSED = At(State.ANALYSED, Analysed)
+BUNDLED = At(State.BUNDLED, Bundled)
+TRIAGED = At(State.TRIAGED, Triaged)
+REPORTED = At(State.REPORTED, Reported)
+
+MISSING_HISTORY = At(State.MISSING_HISTORY, Normalised)
+NO_KEY = At(State.NO_KEY, Bundled)
+INTERNAL_ERROR = At(State.INTERNAL_ERROR, Normalised)
+
+Table = tuple[Row[Any, Any], ...]
+
+TABLE: Table = (
+    Row(NORMALISED, MISSING_HISTORY, steps.without_history, when=steps.lacks_history),
+    Row(NORMALISED, ANALYSED, steps.analyse),
+    Row(MISSING_HISTORY, ANALYSED, steps.analyse),
+    Row(ANALYSED, BUNDLED, steps.bundle),
+    Row(BUNDLED, NO_KEY, steps.without_model, when=steps.lacks_model),
+    Row(NO_KEY, TRIAGED, steps.triage_by_rules),
+    Row(TRIAGED, REPORTED, steps.report),
+    Row(INTERNAL_ERROR, REPORTED, steps.report),
+)

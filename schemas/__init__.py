@@ -1,0 +1,1 @@
+"""Frozen values that cross a stage or reach a file. No I/O."""

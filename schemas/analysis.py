@@ -1,0 +1,72 @@
+"""What a failure's own text and its history say about it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Frame(Struct, frozen=True, gc=False):
+    path: str
+    line: int
+    function: str = ""
+    library: bool = False
+
+
+class Origin(StrEnum):
+    NEW = "new"
+    ALREADY_FAILING = "already_failing"
+    SEEN_INTERMITTENTLY = "seen_intermittently"
+    UNKNOWN = "unknown"
+
+
+class Rerun(StrEnum):
+    """What other attempts at the same commit did."""
+
+    NONE = "none"
+    PASSED = "passed"
+    FAILED = "failed"
+
+
+class Fingerprint(Struct, frozen=True):
+    type: str
+    headline: str  # the message's first line
+    sample: str  # the lines that tell this error from others, values included
+    signature: str  # equal where one test failed the same way
+    site: str  # equal where it failed at the same statement, whatever the values
+    cluster: str  # equal where tests of one run share a cause
+
+
+class EarlierError(Struct, frozen=True):
+    sample: str
+    times: int
+    same_signature: bool
+    same_site: bool
+
+
+class Analysis(Struct, frozen=True):
+    fingerprint: Fingerprint
+    has_history: bool
+    origin: Origin
+    outcomes: str  # on the default branch, oldest first, without skips
+    flakiness: float
+    streak: int  # the newest runs there that failed in a row
+    earlier_errors: tuple[EarlierError, ...]
+    rerun: Rerun
+    slowdown: float | None  # this run's pace against that of earlier runs
+
+
+class FailureAnalysis(Struct, frozen=True):
+    id: str
+    signature: str
+    cluster: str
+    origin: Origin
+    outcomes: str
+    flakiness: float
+    streak: int
+
+
+class AnalysisFile(Struct, frozen=True, kw_only=True):
+    """`analysis.json`."""
+
+    version: int = 1
+    failures: list[FailureAnalysis]

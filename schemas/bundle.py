@@ -1,0 +1,129 @@
+"""The evidence about one failure, which the rules and a model both read."""
+
+from enum import IntEnum, StrEnum
+
+from msgspec import Struct
+
+from .analysis import Analysis, Frame
+from .change import Hunk
+from .run import Failure
+
+
+class Quote(Struct, frozen=True):
+    """Text from the report or the repository, with its place where it has one."""
+
+    text: str
+    path: str = ""
+    line: int = 0
+
+
+class Trait(StrEnum):
+    """Something that a line of code does, as the parser saw it."""
+
+    SLEEP = "sleep"
+    POLL = "poll"
+    WAIT = "wait"
+    TIME_LIMIT = "time_limit"
+    ONE_SHOT_READ = "one_shot_read"
+    CLOCK = "clock"
+    STOPWATCH = "stopwatch"
+    RANDOM = "random"
+    PINNED = "pinned"  # seeds the random source, or fakes the clock
+    UNORDERED = "unordered"  # takes things from a set or a folder in whatever order they come
+    RETURNS_SET = "returns_set"
+    CONCURRENT = "concurrent"
+    ARRIVAL_ORDER = "arrival_order"
+    UNAWAITED = "unawaited"
+    STALE_WRITE = "stale_write"  # reads, lets others run, then writes
+    LATE_WRITE = "late_write"  # awaits, then writes what outlives the call
+    LOCK = "lock"
+    SHARED_WRITE = "shared_write"  # writes what outlives the test
+    SHARED_FIXTURE = "shared_fixture"
+
+
+class Mark(Struct, frozen=True):
+    trait: Trait
+    at: Quote
+    subject: str = ""  # of a shared write: the name that is written
+
+
+class Snippet(Struct, frozen=True):
+    """One definition: a test, a fixture, a function, a constant."""
+
+    path: str
+    name: str
+    start: int
+    end: int
+    text: str
+    marks: tuple[Mark, ...] = ()
+    distance: int = 0  # in calls, from the test or the stack
+
+
+class Link(IntEnum):
+    """How closely a hunk is tied to a failure."""
+
+    NONE = 0
+    IMPORTED = 1  # its file is among the test's imports
+    REACHED = 2  # it changes a definition that the test leads to
+    ON_STACK = 3  # it changes a definition that is on the stack
+    AT_FRAME = 4  # it wrote a line that is on the stack
+
+
+class RankedHunk(Struct, frozen=True):
+    hunk: Hunk
+    link: Link
+    score: float
+    at: Quote  # its most telling line
+    definition: str = ""
+
+
+class Diff(Struct, frozen=True):
+    hunks: tuple[RankedHunk, ...]  # the most relevant, best first
+    total: int
+    messages: tuple[str, ...]
+
+
+class Comparison(Struct, frozen=True):
+    """The two sides of a failed assertion."""
+
+    expected: str = ""
+    actual: str = ""
+
+
+class MissingKind(StrEnum):
+    MODULE = "module"
+    NAME = "name"
+    ARGUMENT = "argument"
+    KEY = "key"
+
+
+class Missing(Struct, frozen=True):
+    """What the error says does not exist."""
+
+    kind: MissingKind
+    name: str
+    ours: bool  # whether its module belongs to the project
+
+
+class Signal(Struct, frozen=True):
+    name: str
+    evidence: Quote
+
+
+class Bundle(Struct, frozen=True):
+    failure: Failure
+    analysis: Analysis
+    cluster_size: int
+    frames: tuple[Frame, ...]  # those in the project, innermost first
+    raised_in_library: bool
+    comparison: Comparison
+    missing: Missing | None
+    statement: Quote | None  # where the test stopped
+    crash: Quote | None  # the innermost line of product code on the stack
+    test: Snippet | None
+    helpers: tuple[Snippet, ...]
+    product: tuple[Snippet, ...]  # nearest first
+    neighbours: tuple[Snippet, ...]  # earlier tests, marked where they write what this one reads
+    promises: tuple[Quote, ...]  # unchanged docs about what the test checks
+    diff: Diff | None
+    signals: tuple[Signal, ...] = ()

@@ -1,0 +1,48 @@
+"""The change under test."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Role(StrEnum):
+    """What a file is for."""
+
+    PRODUCT = "product"
+    TEST = "test"
+    DOCS = "docs"
+    SETUP = "setup"  # workflows, images and the runner's configuration
+    DEPENDENCIES = "dependencies"
+
+
+class DiffLine(Struct, frozen=True, gc=False, array_like=True):
+    sign: str  # "+", "-" or " "
+    number: int  # on the new side; a removed line has that of the line that follows it
+    text: str
+
+
+class Hunk(Struct, frozen=True):
+    """One run of changed lines, with a little context."""
+
+    path: str
+    role: Role
+    lines: tuple[DiffLine, ...]
+
+    @property
+    def added(self) -> list[DiffLine]:
+        return [line for line in self.lines if line.sign == "+"]
+
+    @property
+    def removed(self) -> list[DiffLine]:
+        return [line for line in self.lines if line.sign == "-"]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.sign + line.text for line in self.lines)
+
+
+class Change(Struct, frozen=True):
+    hunks: tuple[Hunk, ...]
+    messages: tuple[str, ...] = ()
+    base: str = ""
+    head: str = ""  # empty unless the tests ran on exactly this commit

@@ -1,0 +1,42 @@
+"""`history.json`. Users store this file: a change to it needs a new version and a migration."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+HISTORY_VERSION = 1
+
+
+class Outcome(StrEnum):
+    PASSED = "P"
+    FAILED = "F"
+    RETRIED = "R"
+    SKIPPED = "S"
+    ABSENT = "-"
+
+
+class RunKey(Struct, frozen=True):
+    id: str  # the CI's run id, else a hash of the reports
+    attempt: int = 1
+    commit: str = ""
+
+
+class PastRun(Struct, frozen=True):
+    key: RunKey
+    number: int  # counts up, and stays when older runs are dropped
+    pace: float = 0.0  # the typical seconds of a passing test
+    timed: int = 0  # how many tests the pace stands on
+
+
+class PastError(Struct, frozen=True):
+    signature: str
+    site: str
+    sample: str
+    runs: tuple[int, ...]  # by number
+
+
+class History(Struct, frozen=True):
+    version: int
+    runs: list[PastRun]  # oldest first
+    tests: dict[str, str]  # one Outcome a run, ending with the newest; leading absences left out
+    errors: dict[str, list[PastError]]

@@ -1,0 +1,88 @@
+"""A test run, as every report format is normalised to it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+TITLE_SEPARATOR = " › "
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    FLAKY = "flaky"
+    SKIPPED = "skipped"
+
+
+RED = frozenset({Status.FAILED, Status.FLAKY})
+
+
+class Runner(StrEnum):
+    PYTEST = "pytest"
+    VITEST = "vitest"
+    JEST = "jest"
+    PLAYWRIGHT = "playwright"
+    MOCHA = "mocha"
+    GO = "go"
+    JVM = "jvm"
+    UNKNOWN = "unknown"
+
+
+class Error(Struct, frozen=True, gc=False):
+    message: str = ""
+    stack: str = ""
+
+
+class TestResult(Struct, frozen=True, gc=False):
+    """One test, however often it was retried, or one error of a file or of the whole run."""
+
+    id: str
+    file: str
+    names: tuple[str, ...]  # its groups, then its own name; empty for a file or the run
+    status: Status
+    runner: Runner = Runner.UNKNOWN
+    seconds: float = 0.0
+    worker: str = ""
+    errors: tuple[Error, ...] = ()  # of each failed attempt whose text the report kept
+    attempts: int = 1
+    output: str = ""
+    scope: str = ""  # the Playwright project, Java class or Go package
+    line: int = 0
+
+    @property
+    def title(self) -> str:
+        return TITLE_SEPARATOR.join(self.names) or self.file or "test run"
+
+    @property
+    def error(self) -> Error:
+        return self.errors[0] if self.errors else Error()
+
+
+class Report(Struct, frozen=True):
+    name: str
+    tests: list[TestResult]  # in the order in which they ran, as far as the report shows it
+
+
+class Totals(Struct, frozen=True):
+    tests: int
+    passed: int
+    failed: int
+    flaky: int
+    skipped: int
+
+
+class TestRun(Struct, frozen=True):
+    reports: tuple[Report, ...] = ()
+    missing: tuple[str, ...] = ()  # "name: cause" of each argument that led to no report
+    malformed: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()  # likewise, of files found that are no reports
+    digest: str = ""
+
+
+class Failure(Struct, frozen=True):
+    """A failed or flaky test, with all its text sanitised."""
+
+    id: str  # the test's, unless that failed in several reports
+    test: TestResult
+    earlier: tuple[TestResult, ...] = ()  # what ran before it in its worker, nearest first
+    reruns: tuple[TestResult, ...] = ()  # its results in later attempts at this commit

@@ -1,0 +1,65 @@
+"""The machine's states, the value that a failure has in each, and the trace."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from .analysis import Analysis
+from .bundle import Bundle
+from .run import Failure
+from .verdict import Verdict
+
+
+class State(StrEnum):
+    NORMALISED = "normalised"
+    ANALYSED = "analysed"
+    BUNDLED = "bundled"
+    TRIAGED = "triaged"
+    ROOT_CAUSED = "root_caused"
+    FIXED = "fixed"
+    REPORTED = "reported"
+
+    MISSING_HISTORY = "missing_history"
+    NO_KEY = "no_key"
+    API_ERROR = "api_error"
+    BUDGET_EXHAUSTED = "budget_exhausted"
+    INTERNAL_ERROR = "internal_error"
+
+
+DEGRADED = frozenset(
+    {
+        State.MISSING_HISTORY,
+        State.NO_KEY,
+        State.API_ERROR,
+        State.BUDGET_EXHAUSTED,
+        State.INTERNAL_ERROR,
+    }
+)
+
+
+class Normalised(Struct, frozen=True):
+    failure: Failure
+
+
+class Analysed(Normalised, frozen=True):
+    analysis: Analysis
+
+
+class Bundled(Analysed, frozen=True):
+    bundle: Bundle
+
+
+class Triaged(Bundled, frozen=True):
+    verdict: Verdict
+
+
+class Transition(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A line of `trace.jsonl`."""
+
+    failure: str
+    source: State
+    dest: State
+    reason: str
+    ms: float
+    tokens: int | None = None
+    shared_with: str | None = None

@@ -1,0 +1,66 @@
+"""`triage.json`. Other programs read it: fields may be added, never changed or removed."""
+
+from msgspec import Struct
+
+from .analysis import Origin
+from .bundle import Bundle
+from .run import Status, Totals
+from .state import Bundled, Normalised, State, Transition
+from .verdict import Suspect, Verdict
+
+
+class Entry(Struct, frozen=True):
+    id: str
+    file: str
+    title: str
+    status: Status
+    message: str
+    stack: str
+    cluster: str
+    origin: Origin = Origin.UNKNOWN
+    suspects: tuple[Suspect, ...] = ()
+    states: tuple[State, ...] = ()
+    verdict: Verdict | None = None
+    hint: Verdict | None = None
+    root_cause: None = None
+    fix: None = None
+
+
+class Degradation(Struct, frozen=True):
+    reason: str
+    failures: int
+    detail: str
+
+
+class Usage(Struct, frozen=True):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    usd: float | None = 0.0
+
+
+class Triage(Struct, frozen=True, kw_only=True):
+    version: int = 1
+    totals: Totals
+    degraded: tuple[Degradation, ...]
+    usage: Usage
+    failures: tuple[Entry, ...]
+
+
+class Reported(Struct, frozen=True):
+    """A failure's final entry, and all that its walk won on the way."""
+
+    entry: Entry
+    won: Normalised
+
+    @property
+    def bundle(self) -> Bundle | None:
+        return self.won.bundle if isinstance(self.won, Bundled) else None
+
+
+class TriagedRun(Struct, frozen=True):
+    """All that the machine made of a run."""
+
+    triage: Triage
+    reported: tuple[Reported, ...]
+    trace: tuple[Transition, ...]

@@ -1,0 +1,1 @@
+"""Signatures, clusters, and what the history says about a failure."""

@@ -1,0 +1,90 @@
+"""Tells whether two errors are the same: across runs (a signature), and within one (a cluster)."""
+
+import hashlib
+import re
+
+from ...schemas.analysis import Fingerprint, Frame
+from ...schemas.run import TestResult
+from .. import frames
+from ..checkout.roles import named_as_test
+from ..text import shorten
+
+SIGNATURE_VERSION = 1
+
+_TYPE = re.compile(
+    r"((?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Warning|Exit)\w*|[\w$.]+(?=: ))"
+)
+_VOLATILE = re.compile(
+    r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
+    r"|\b0x[0-9a-fA-F]+|\b(?=[a-fA-F]{0,64}\d)[0-9a-fA-F]{5,}\b|\b[0-9a-f]{8,}\b"
+    r"|(?<=/tmp)[\w-]{6,}|[-+]?\d+(?:\.\d+)?"
+)
+_CHECKOUT_PATH = re.compile(
+    r"(?<![\w/:])(?:file://)?(?:[A-Za-z]:)?(?:[/\\][\w.@~-]+){2,}[/\\](?=[\w.-]+\.[a-z]{1,4}\b)"
+)
+_GENERIC = re.compile(
+    r"(?:Error: )?expect(?:\.\w+)?\(|.*\b[Tt]imeout (?:of )?\d+ ?ms exceeded"
+    r"|(?:AssertionError: )?assert\b|[\w.]*(?:Error|Exception|Failure):?$|.*:$"
+)
+_DETAIL = re.compile(
+    r"^[ -]*((?:Locator|Expected|Received)[\w ]*: .*|waiting for .*|but: .*)", re.MULTILINE
+)
+_ASSERTION = re.compile(r"assert|expect", re.IGNORECASE)
+# Wherever a test meets one of these, the cause is the same.
+_OUTAGE = re.compile(r"ECONNREFUSED|ENOTFOUND|net::ERR_|[Cc]onnection refused|browserType\.launch")
+
+
+def fingerprint(test: TestResult) -> Fingerprint:
+    error = test.error
+    lines = [line.strip() for line in error.message.split("\n", 40)[:40] if line.strip()]
+    headline = shorten(lines[0], 300) if lines else ""
+    kind = _type(headline)
+    own = [frame for frame in frames.parse(error.stack) if not frame.library]
+    statement = frames.marked_statement(error.stack)
+
+    details: list[str] = []
+    if generic := _GENERIC.match(headline):
+        found = _DETAIL.findall(f"{error.message}\n{error.stack}")
+        details = [shorten(line, 120) for line in dict.fromkeys(found)][:3]
+        details = details or (lines[1:2] if headline.endswith(":") else [])
+    said = [_mask(line) for line in (headline, *details)]
+    places = [_place(frame) for frame in own[:3]]
+    return Fingerprint(
+        type=kind,
+        headline=headline,
+        sample=shorten(" ".join([headline, *details]), 240),
+        signature=f"{SIGNATURE_VERSION}:{_digest(*said, *places, statement if generic else '')}",
+        site=_digest(kind, *places, statement),
+        cluster=_digest(*said, _cause_place(test, headline, own)),
+    )
+
+
+def _type(headline: str) -> str:
+    if headline.startswith("assert "):
+        return "AssertionError"
+    found = _TYPE.match(headline)
+    return found[1] if found else ""
+
+
+def _mask(line: str) -> str:
+    return _VOLATILE.sub("#", _CHECKOUT_PATH.sub("", line))[:200]
+
+
+def _place(frame: Frame) -> str:
+    return f"{frame.path.rpartition('/')[2]}:{frame.function}"
+
+
+def _cause_place(test: TestResult, headline: str, own: list[Frame]) -> str:
+    if not own:  # Without a frame, only a message that says something ties two tests together.
+        return test.id if len(headline) < 12 or _ASSERTION.search(headline) else ""
+    top = own[0]
+    in_test = named_as_test(top.path)
+    if in_test and _OUTAGE.search(headline):
+        return ""
+    # Names in a test file say little, as most of its functions are anonymous.
+    within = top.line if in_test or not top.function else top.function
+    return f"{'/'.join(top.path.split('/')[-2:])}:{within}"
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.blake2b("\n".join(parts).encode(), digest_size=6).hexdigest()

@@ -1,0 +1,109 @@
+"""Adds a run to the history."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from ...schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun, RunKey
+from ...schemas.run import Failure, Status, TestResult, TestRun
+from ..sanitise import sanitise_names
+from .fingerprint import fingerprint
+
+KEPT_RUNS = 50
+
+LETTERS = {
+    Status.PASSED: Outcome.PASSED.value,
+    Status.FAILED: Outcome.FAILED.value,
+    Status.FLAKY: Outcome.RETRIED.value,
+    Status.SKIPPED: Outcome.SKIPPED.value,
+}
+_WORST_LAST = Outcome.ABSENT + Outcome.SKIPPED + Outcome.PASSED + Outcome.RETRIED + Outcome.FAILED
+_CLOCK_GRAIN = 0.001
+
+
+def empty() -> History:
+    return History(HISTORY_VERSION, [], {}, {})
+
+
+def is_same_run(one: RunKey, other: RunKey) -> bool:
+    return (one.id, one.attempt) == (other.id, other.attempt)
+
+
+def pace(tests: Iterable[TestResult]) -> tuple[float, int]:
+    """The geometric mean of the passing tests' times, which no one slow test moves; and how many."""
+    logs = [
+        math.log(t.seconds + _CLOCK_GRAIN)
+        for t in tests
+        if t.status is Status.PASSED and t.seconds >= 0
+    ]
+    return (math.exp(sum(logs) / len(logs)), len(logs)) if logs else (0.0, 0)
+
+
+def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> History:
+    """Recording a run again merges test by test, so that shards add up and nothing doubles."""
+    runs, rows = list(history.runs), history.tests
+    index = next((n for n, past in enumerate(runs) if is_same_run(past.key, key)), len(runs))
+    if index == len(runs):
+        runs.append(PastRun(key, runs[-1].number + 1 if runs else 1))
+        rows = {test: row + Outcome.ABSENT for test, row in rows.items()}
+    else:
+        rows = dict(rows)
+
+    tests = [test for report in run.reports for test in report.tests]
+    unseen = _enter(rows, tests, back=len(runs) - index)
+    runs[index] = _with_pace(runs[index], unseen)
+
+    errors = dict(history.errors)
+    for failure in failures:
+        errors[failure.test.id] = _with_error(
+            errors.get(failure.test.id, []), failure.test, runs[index].number
+        )
+    return _trimmed(History(HISTORY_VERSION, runs, rows, errors))
+
+
+def _enter(rows: dict[str, str], tests: list[TestResult], back: int) -> list[TestResult]:
+    """Write each letter `back` places from its row's end. Returns the tests new to that run."""
+    unseen: list[TestResult] = []
+    for name, test in zip(sanitise_names([test.id for test in tests]), tests, strict=True):
+        row = rows.get(name, "").rjust(back, Outcome.ABSENT)
+        place = len(row) - back
+        letter = LETTERS[test.status]
+        if row[place] == Outcome.ABSENT:
+            unseen.append(test)
+        else:  # One test in two reports, Linux and Windows say, counts by its worse outcome.
+            letter = max(letter, row[place], key=_WORST_LAST.index)
+        rows[name] = row[:place] + letter + row[place + 1 :]
+    return unseen
+
+
+def _with_pace(run: PastRun, tests: list[TestResult]) -> PastRun:
+    seconds, timed = pace(tests)
+    if not timed:
+        return run
+    total = run.timed + timed
+    merged = (run.pace or 1) ** (run.timed / total) * seconds ** (timed / total)
+    return replace(run, pace=round(merged, 6), timed=total)
+
+
+def _with_error(errors: list[PastError], test: TestResult, number: int) -> list[PastError]:
+    found = fingerprint(test)
+    others = [error for error in errors if error.signature != found.signature]
+    runs = {run for error in errors if error.signature == found.signature for run in error.runs}
+    return [
+        *others,
+        PastError(found.signature, found.site, found.sample, (*sorted({*runs, number}),)),
+    ]
+
+
+def _trimmed(history: History) -> History:
+    runs = history.runs[-KEPT_RUNS:]
+    if len(runs) == len(history.runs):
+        return history
+    rows = ((test, row[-KEPT_RUNS:].lstrip(Outcome.ABSENT)) for test, row in history.tests.items())
+    errors: dict[str, list[PastError]] = {}
+    for test, past in history.errors.items():
+        for error in past:
+            if kept := tuple(number for number in error.runs if number >= runs[0].number):
+                errors.setdefault(test, []).append(replace(error, runs=kept))
+    return History(history.version, runs, {test: row for test, row in rows if row}, errors)

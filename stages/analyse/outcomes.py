@@ -1,0 +1,29 @@
+"""Figures from one test's outcomes, which are letters, oldest first."""
+
+from ...schemas.history import Outcome
+
+
+def decided(outcomes: str) -> str:
+    return outcomes.replace(Outcome.ABSENT, "").replace(Outcome.SKIPPED, "")
+
+
+def flakiness(outcomes: str, half_life: float = 10) -> float:
+    """Recency-weighted share of runs that differ from the run before.
+
+    Alternation, not failure rate: a test that always fails is broken, not flaky.
+    A pass on retry is a change in itself.
+    """
+    runs = decided(outcomes)
+    changes = [
+        outcome == Outcome.RETRIED or (outcome == Outcome.FAILED) != (before == Outcome.FAILED)
+        for before, outcome in zip(" " + runs, runs, strict=False)
+        if before != " " or outcome == Outcome.RETRIED
+    ]
+    weights = [0.5 ** (age / half_life) for age in reversed(range(len(changes)))]
+    changed = sum(weight for weight, change in zip(weights, changes, strict=True) if change)
+    return round(changed / sum(weights), 3) if changed else 0.0
+
+
+def streak(outcomes: str) -> int:
+    runs = decided(outcomes)
+    return len(runs) - len(runs.rstrip(Outcome.FAILED))

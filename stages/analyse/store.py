@@ -1,0 +1,73 @@
+"""The history on disk: never half written, and never replaced unless we understood it."""
+
+import re
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from ...schemas.history import HISTORY_VERSION, History, Outcome
+from ..storage import locked, write_atomically
+from ..text import decode
+from .history import empty
+
+_NO_OUTCOME = re.compile(f"[^{re.escape(''.join(Outcome))}]")
+
+
+class NoHistory(Exception):
+    """There is no usable history; the text says why."""
+
+
+class Corrupt(NoHistory):
+    pass
+
+
+class Absent(NoHistory):
+    pass
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+def load(file: Path) -> History:
+    try:
+        text = decode(file.read_bytes()) or ""
+        version = msgspec.json.decode(text, type=_Versioned).version
+        if version > HISTORY_VERSION:
+            raise NoHistory(
+                f"`{file}` has version {version}, from a newer whyred, and is left alone."
+                " Upgrade whyred"
+            )
+        history = msgspec.json.decode(text, type=History)
+    except FileNotFoundError as error:
+        raise Absent(f"`{file}` does not exist. Runs on the default branch write it") from error
+    except OSError as error:
+        raise NoHistory(f"`{file}` can't be read ({error.strerror})") from error
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Corrupt(_corrupt(file, str(error))) from error
+    rows = history.tests.values()
+    if max(map(len, rows), default=0) > len(history.runs) or _NO_OUTCOME.search("".join(rows)):
+        raise Corrupt(_corrupt(file, "its outcomes don't fit its runs"))
+    return history
+
+
+def update(file: Path, change: Callable[[History], History]) -> Path | None:
+    """Apply a change to the stored history. Returns where a corrupt file was set aside, if one was."""
+    aside = None
+    with locked(file):
+        try:
+            history = load(file)
+        except Absent:
+            history = empty()
+        except Corrupt:
+            names = (file.with_name(f"{file.name}.corrupt{f'-{n}' if n else ''}") for n in count())
+            aside = file.rename(next(name for name in names if not name.exists()))
+            history = empty()
+        write_atomically(file, msgspec.json.encode(change(history)))
+    return aside
+
+
+def _corrupt(file: Path, cause: str) -> str:
+    return f"`{file}` is corrupt ({cause}). The next write sets it aside and starts anew"

@@ -1,0 +1,153 @@
+"""Puts one failure's bundle together."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ...schemas.analysis import Analysis, Frame
+from ...schemas.bundle import Bundle, Quote, Snippet
+from ...schemas.change import Change, Role
+from ...schemas.run import Failure, TestResult
+from .. import frames
+from ..checkout.files import Checkout
+from ..checkout.paths import PathMap
+from ..checkout.roles import role_of
+from . import message
+from .outline.model import Definition
+from .promises import Promises
+from .ranking import Clues, Ranker
+from .reach import Graph, Reach
+from .snippets import Snippets
+from .sources import Sources
+
+_MOST_FRAMES = 12
+_MOST_HELPERS = 12
+_MOST_PRODUCT = 30
+_NEAREST_NEIGHBOURS = 2
+_INSTALLED = re.compile(r".*/site-packages/(.+/.+)")
+
+
+class Bundler:
+    def __init__(self, checkout: Checkout, change: Change | None) -> None:
+        self._checkout = checkout
+        self._sources = Sources(checkout)
+        changed = frozenset(hunk.path for hunk in (change.hunks if change else ()))
+        self._changed = PathMap(changed)
+        self._graph = Graph(self._sources, changed)
+        self._snippets = Snippets(self._sources, self._graph)
+        self._ranker = Ranker(change, self._sources) if change else None
+        self._promises = Promises(self._sources, change)
+
+    def bundle(self, failure: Failure, analysis: Analysis, clusters: Counter[str]) -> Bundle:
+        test, error = failure.test, failure.test.error
+        stack = frames.parse(error.stack) or frames.parse(test.output)
+        own = tuple(self._in_project(stack, test))[:_MOST_FRAMES]
+        definition = self._snippets.find_test(test, own)
+        reach = self._reach(test, definition, own)
+
+        in_test = [frame for frame in own if self._is_test(frame.path, test)]
+        in_product = [frame for frame in own if frame not in in_test]
+        stopped = next(
+            (f for f in in_test if definition and definition.start <= f.line <= definition.end),
+            None,
+        )
+        statement = self._quote(
+            stopped or next(iter(in_test), None), frames.marked_statement(error.stack)
+        )
+
+        snippets = [
+            self._snippets.of(test.file, each, far)
+            for each, far in reach.items()
+            if each is not definition
+        ]
+        snippets += self._unparsed(own)
+        helpers = [each for each in snippets if self._is_test(each.path, test)]
+        product = [each for each in snippets if not self._is_test(each.path, test)]
+        source = (
+            self._snippets.of(test.file, definition, 0)
+            if definition
+            else helpers.pop(0)
+            if helpers and in_test
+            else None
+        )
+
+        comparison = message.comparison(error)
+        said = f"{error.message[:1000]}\n{statement.text if statement else ''}"
+        subject = f"{test.title}\n{source.text if source else ''}"
+        clues = Clues(
+            own,
+            reach,
+            self._graph.files(test.file),
+            self._graph.is_outside(test.file),
+            said,
+            subject,
+            test.file,
+        )
+        return Bundle(
+            failure=failure,
+            analysis=analysis,
+            cluster_size=clusters[analysis.fingerprint.cluster],
+            frames=own,
+            raised_in_library=bool(stack)
+            and stack[0].library
+            and not (own and own[0].line == stack[0].line),
+            comparison=comparison,
+            missing=message.missing(error, self._is_ours),
+            statement=statement,
+            crash=self._quote(next(iter(in_product), None)),
+            test=source,
+            helpers=tuple(helpers[:_MOST_HELPERS]),
+            product=tuple(product[:_MOST_PRODUCT]),
+            neighbours=self._neighbours(failure, reach),
+            promises=self._promises.about(f"{test.names[-1:]} {comparison.expected}"),
+            diff=self._ranker.rank(clues) if self._ranker else None,
+        )
+
+    def _in_project(self, stack: list[Frame], test: TestResult) -> Iterator[Frame]:
+        paths = self._checkout.paths
+        for frame in stack:
+            if frame.library:  # tox and nox install the project itself among the libraries
+                installed = _INSTALLED.match(frame.path)
+                path = installed and paths.locate(installed[1])
+                path = path if installed and path and path.endswith(installed[1]) else None
+            else:
+                path = paths.locate(frame.path) or self._changed.locate(frame.path)
+                if not path and test.file not in self._checkout.files:  # no checkout to ask
+                    path = paths.guess(frame.path)
+            if path:
+                yield Frame(path, frame.line, frame.function)
+
+    def _reach(
+        self, test: TestResult, definition: Definition | None, own: tuple[Frame, ...]
+    ) -> Reach:
+        seeds = [definition, *self._graph.hooks(definition)] if definition else []
+        seeds += filter(None, (self._sources.outline(frame.path).at(frame.line) for frame in own))
+        return self._graph.reach(test.file, seeds)
+
+    def _unparsed(self, own: tuple[Frame, ...]) -> Iterator[Snippet]:
+        for frame in own[:4]:
+            if self._sources.lines(frame.path) and not self._sources.outline(frame.path).at(
+                frame.line
+            ):
+                yield self._snippets.around(frame)
+
+    def _neighbours(self, failure: Failure, reach: Reach) -> tuple[Snippet, ...]:
+        read = {name for definition in reach for name in definition.names | definition.members}
+        found = (self._snippets.neighbour(test, reach, read) for test in failure.earlier if reach)
+        snippets = enumerate(filter(None, found))
+        return tuple(each for n, each in snippets if each.marks or n < _NEAREST_NEIGHBOURS)[:6]
+
+    def _quote(self, frame: Frame | None, fallback: str = "") -> Quote | None:
+        if frame is None:
+            return None
+        quote = self._sources.quote(frame.path, frame.line)
+        return quote if quote.text else Quote(fallback, frame.path, frame.line)
+
+    def _is_ours(self, module: str) -> bool:
+        return module.startswith((".", "/", "@/", "~/")) or self._sources.has_module(
+            module.partition(".")[0]
+        )
+
+    @staticmethod
+    def _is_test(path: str, test: TestResult) -> bool:
+        return path == test.file or role_of(path) is Role.TEST

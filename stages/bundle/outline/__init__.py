@@ -1,0 +1,1 @@
+"""What a source file defines, imports and does, read with a real parser."""

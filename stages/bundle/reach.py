@@ -1,0 +1,188 @@
+"""Follows names from a test to the definitions that it may run."""
+
+import math
+import posixpath
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from functools import cache, cached_property
+
+from ...schemas.change import Role
+from ..checkout.roles import role_of
+from ..words import words
+from .outline.model import Definition, Kind
+from .sources import SCRIPTS, Sources
+
+_MOST_FILES = 150
+_MOST_DEFINITIONS = 400
+_MOST_NAMESAKES = 6
+_MOST_MATCHED_BY_TEXT = 6
+_ROUTE = re.compile(r"(?<![\w.])/[a-z][\w/-]+")
+_CALLED_IMPLICITLY = re.compile(r"__\w+__|constructor|do_[A-Z]+|run")
+
+Reach = dict[Definition, int]  # the distance in calls, nearest first
+
+
+class Graph:
+    """Resolves by name alone, so it errs towards reaching too much."""
+
+    def __init__(self, sources: Sources, changed: Iterable[str]) -> None:
+        self._sources = sources
+        self._changed = sorted(set(changed))
+        self.files = cache(self._files)
+        self.is_outside = cache(self._is_outside)
+        self._index = cache(self._indexed)
+        self._callees = cache(self._find_callees)
+
+    def reach(self, test_file: str, seeds: Iterable[Definition], depth: int = 12) -> Reach:
+        found = dict.fromkeys(seeds, 0)
+        pending = deque(found)
+        while pending and len(found) < _MOST_DEFINITIONS:
+            definition = pending.popleft()
+            if found[definition] == depth:
+                break
+            for callee in self._callees(test_file, definition):
+                if callee not in found:
+                    found[callee] = found[definition] + 1
+                    pending.append(callee)
+        return found
+
+    def hooks(self, test: Definition) -> list[Definition]:
+        return [
+            definition
+            for path in (test.path, *self._conftests(test.path))
+            for definition in self._sources.outline(path).definitions
+            if definition.kind is Kind.HOOK
+            and (
+                definition.owner is None or (path == test.path and definition.owner.encloses(test))
+            )
+        ]
+
+    def named(self, test_file: str, name: str) -> list[Definition]:
+        return self._index(self._scope(test_file)).get(name, [])
+
+    def _conftests(self, path: str) -> list[str]:
+        parts = path.split("/") if path.endswith(".py") else []
+        files = ("/".join([*parts[:n], "conftest.py"]) for n in reversed(range(len(parts))))
+        return [file for file in files if file in self._sources.checkout.files]
+
+    def _files(self, test_file: str) -> tuple[str, ...]:
+        """The test's file and all that it imports, nearest first."""
+        found = [test_file, *self._conftests(test_file)]
+        seen = set(found)
+        for path in found:
+            if len(found) >= _MOST_FILES:
+                break
+            fresh = [file for file in self._sources.imported(path) if file not in seen]
+            seen.update(fresh)
+            found += fresh
+        return tuple(found[:_MOST_FILES])
+
+    def _is_outside(self, test_file: str) -> bool:
+        """Whether the test drives the product through a browser or a process, not by imports."""
+        own = [path for path in self.files(test_file) if role_of(path) is Role.TEST]
+        modules = {each.module for path in own for each in self._sources.outline(path).imports}
+        drives = any(
+            re.search("playwright|selenium|puppeteer|subprocess|child_process", m) for m in modules
+        )
+        return drives or len(own) == len(self.files(test_file))
+
+    def _scope(self, test_file: str) -> tuple[str, ...]:
+        files = self.files(test_file)
+        return tuple(dict.fromkeys(files + self._product)) if self.is_outside(test_file) else files
+
+    @cached_property
+    def _product(self) -> tuple[str, ...]:
+        """In a large project: the changed files, and those that lie nearest to them."""
+        folders = {posixpath.dirname(path) for path in self._changed}
+        files = sorted(
+            (
+                p
+                for p in self._sources.checkout.files
+                if p.endswith((".py", *SCRIPTS)) and role_of(p) is Role.PRODUCT
+            ),
+            key=lambda p: (p not in self._changed, posixpath.dirname(p) not in folders, p),
+        )
+        return tuple(files[:_MOST_FILES])
+
+    def _indexed(self, files: tuple[str, ...]) -> dict[str, list[Definition]]:
+        """Definitions by their names, and by the URL paths that they serve."""
+        index: defaultdict[str, list[Definition]] = defaultdict(list)
+        for path in files:
+            for definition in self._sources.outline(path).definitions:
+                if definition.kind is not Kind.TEST:
+                    serves = role_of(path) is Role.PRODUCT and "serv" in path + definition.name
+                    texts = [
+                        definition.name,
+                        *(definition.strings if serves or not definition.name else ()),
+                    ]
+                    for key in {definition.name, *_routes(texts)} - {""}:
+                        index[key].append(definition)
+        return dict(index)
+
+    def _find_callees(self, test_file: str, definition: Definition) -> list[Definition]:
+        index = self._index(self._scope(test_file))
+        in_test = role_of(definition.path) is Role.TEST
+        found: list[Definition] = []
+        for name in sorted(definition.names):
+            found += self._bound(definition.path, name, index)
+        for member in sorted(definition.members | _routes(definition.strings)):
+            found += self._members(definition, index.get(member, []), in_test)
+        if definition.kind is Kind.CLASS:
+            found += (
+                each
+                for each in self._sources.outline(definition.path).definitions
+                if each.owner is definition
+                and (each.kind is Kind.VALUE or _CALLED_IMPLICITLY.fullmatch(each.name))
+            )
+        if in_test and self.is_outside(test_file):
+            found += self._by_text(definition)
+        return [each for each in found if each.kind is not Kind.TEST]
+
+    def _bound(self, path: str, name: str, index: dict[str, list[Definition]]) -> list[Definition]:
+        """What a bare name means in a file: its own definition, an import, or a fixture."""
+        files = [path, *self._conftests(path)] if role_of(path) is Role.TEST else [path]
+        for file in files:
+            own = self._sources.defined(file).get(name, [])
+            if free := [
+                each
+                for each in own
+                if not each.owner or each.owner.kind is not Kind.CLASS or role_of(file) is Role.TEST
+            ]:
+                return free
+        for imported in self._sources.outline(path).imports:
+            if imported.local == name and (files := self._sources.resolve(path, imported)):
+                exported = [each for each in index.get(imported.original, []) if each.owner is None]
+                return [each for each in exported if each.path in files] or exported
+        return []
+
+    def _members(
+        self, user: Definition, namesakes: list[Definition], in_test: bool
+    ) -> list[Definition]:
+        visible = [each for each in namesakes if in_test or role_of(each.path) is not Role.TEST]
+        if len(visible) > _MOST_NAMESAKES:
+            visible = [each for each in visible if each.path == user.path]
+        return visible[:_MOST_NAMESAKES]
+
+    def _by_text(self, test: Definition) -> list[Definition]:
+        """The product's definitions that use the rarest of the test's labels and selectors."""
+        wanted = words(" ".join(sorted(test.strings)))
+        scores: defaultdict[Definition, float] = defaultdict(float)
+        for word in sorted(wanted):
+            users = self._by_word.get(word, [])
+            for user in users:
+                scores[user] += 1 / math.sqrt(len(users))
+        return sorted(scores, key=lambda user: -scores[user])[:_MOST_MATCHED_BY_TEXT]
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Definition]]:
+        index: defaultdict[str, list[Definition]] = defaultdict(list)
+        for path in self._product:
+            for definition in self._sources.outline(path).definitions:
+                for word in words(" ".join([definition.name, *sorted(definition.strings)])):
+                    index[word].append(definition)
+        return index
+
+
+def _routes(texts: Iterable[str]) -> set[str]:
+    return {route.rstrip("/") for text in texts if "/" in text for route in _ROUTE.findall(text)}

@@ -1,0 +1,106 @@
+"""Cuts definitions out of their files, with what the parser saw in them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from msgspec.structs import replace
+
+from ...schemas.analysis import Frame
+from ...schemas.bundle import Mark, Snippet, Trait
+from ...schemas.change import Role
+from ...schemas.run import TestResult
+from ..checkout.roles import role_of
+from ..sanitise import cap
+from .outline.model import Definition, Fact, Kind
+from .reach import Graph, Reach
+from .sources import Sources
+
+_LONGEST = 3000
+_WINDOW = 8
+_DEPTH_OF_A_WRITE = 2
+
+
+class Snippets:
+    def __init__(self, sources: Sources, graph: Graph) -> None:
+        self._sources = sources
+        self._graph = graph
+        self.of = cache(self._of)
+        self._writes = cache(self._shared_writes)
+
+    def find_test(self, test: TestResult, frames: Sequence[Frame] = ()) -> Definition | None:
+        definitions = self._sources.outline(test.file).definitions
+        if not definitions or not test.names:
+            return None
+        tests = [each for each in definitions if each.kind is Kind.TEST]
+        lines = [frame.line for frame in frames if frame.path == test.file] + [test.line]
+        name = test.names[-1].partition("[")[0] if test.file.endswith(".py") else test.names[-1]
+        named = [each for each in tests if each.name == name]
+        around = (
+            each for each in named or tests for line in lines if each.start <= line <= each.end
+        )
+        grouped = (each for each in named if each.owner and each.owner.name in test.names)
+        suffixed = (each for each in tests if name.endswith(f" {each.name}"))
+        return (
+            next(around, None)
+            or next(grouped, None)
+            or next(iter(named), None)
+            or next(suffixed, None)
+        )
+
+    def around(self, frame: Frame) -> Snippet:
+        """Where the parser knows no definition."""
+        lines = self._sources.lines(frame.path)
+        start, end = max(1, frame.line - _WINDOW), min(len(lines), frame.line + _WINDOW // 2)
+        return Snippet(frame.path, frame.function, start, end, "\n".join(lines[start - 1 : end]))
+
+    def neighbour(self, earlier: TestResult, reach: Reach, read: set[str]) -> Snippet | None:
+        """An earlier test, marked only where it, or what it calls, writes a name in `read`."""
+        definition = self.find_test(earlier)
+        if definition is None or definition in reach:
+            return None
+        marks = tuple(mark for mark, names in self._writes(definition) if names & read)
+        return replace(self.of(definition.path, definition, 0), marks=marks)
+
+    def _shared_writes(self, test: Definition) -> list[tuple[Mark, set[str]]]:
+        found: list[tuple[Mark, set[str]]] = []
+        for definition in self._graph.reach(test.path, [test], _DEPTH_OF_A_WRITE):
+            is_fixture = definition is not test and role_of(definition.path) is Role.TEST
+            for fact in (
+                definition.facts if not is_fixture and definition.kind is not Kind.VALUE else ()
+            ):
+                if fact.trait is Trait.SHARED_WRITE:
+                    names = [part for part in fact.subject.split(".") if re.fullmatch(r"\w+", part)]
+                    found.append((self._mark(definition, fact), set(names[-1:])))
+        return found
+
+    def _of(self, test_file: str, definition: Definition, distance: int) -> Snippet:
+        facts = list(definition.facts)
+        for callee, line in definition.dropped_calls:
+            namesakes = self._graph.named(test_file, callee)
+            if namesakes and all(each.is_async for each in namesakes):
+                facts.append(Fact(Trait.UNAWAITED, line))
+        end = definition.end
+        if definition.kind is Kind.CLASS:  # Its methods are definitions of their own.
+            inner = (
+                each
+                for each in self._sources.outline(definition.path).definitions
+                if each.owner is definition
+            )
+            end = max(definition.start, min((each.start - 1 for each in inner), default=end))
+        text = "\n".join(self._sources.lines(definition.path)[definition.start - 1 : end])
+        marks = tuple(
+            self._mark(definition, fact) for fact in sorted(set(facts), key=lambda f: (f.line, f))
+        )
+        return Snippet(
+            definition.path,
+            definition.name,
+            definition.start,
+            end,
+            cap(text, _LONGEST),
+            marks,
+            distance,
+        )
+
+    def _mark(self, definition: Definition, fact: Fact) -> Mark:
+        return Mark(fact.trait, self._sources.quote(definition.path, fact.line), fact.subject)

@@ -1,0 +1,113 @@
+"""A bundle as text. What we computed stands apart from what came out of the repository."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ..schemas.analysis import Rerun
+from ..schemas.bundle import Bundle, Diff, Link, RankedHunk, Snippet
+from ..schemas.run import Status
+from .sanitise import cap
+from .text import count, fenced
+
+_LINKS = {
+    Link.AT_FRAME: " (wrote a line that is on the stack)",
+    Link.ON_STACK: " (in a function that is on the stack)",
+    Link.REACHED: " (in code that the test seems to run)",
+}
+_RERUNS = {Rerun.NONE: "none known", Rerun.PASSED: "passed", Rerun.FAILED: "failed again"}
+_LIBRARY_FRAME = re.compile(r"^\s*at .*(?:node_modules|node:|<anonymous>\)).*\n?", re.MULTILINE)
+
+
+def render(bundle: Bundle) -> str:
+    test, diff = bundle.failure.test, bundle.diff
+    later = [error.message for result in (test, *bundle.failure.reruns) for error in result.errors][
+        1:
+    ]
+    earlier = [f"{e.times}×: {e.sample or '(no text)'}" for e in bundle.analysis.earlier_errors]
+    before = [f"{each.status}: {each.file} {each.title}" for each in bundle.failure.earlier[:5]]
+    stack = _LIBRARY_FRAME.sub("", test.error.stack).replace(test.error.message, "", 1).strip("\n")
+    statement = bundle.statement
+    sections = (
+        ("Test", f"{test.file}\n{test.title}", 400),
+        ("Error", test.error.message, 1200),
+        ("Stack", stack, 1400),
+        (
+            "Failing statement",
+            f"{statement.path}:{statement.line}: {statement.text}" if statement else "",
+            400,
+        ),
+        ("Errors of other attempts", "\n\n".join(dict.fromkeys(later)), 600),
+        ("Errors of earlier runs", "\n".join(earlier), 700),
+        ("Captured output", test.output, 500),
+        ("The test's source", _code([bundle.test] if bundle.test else [], 2000), 2000),
+        ("Its fixtures and helpers", _code(bundle.helpers, 1300), 1400),
+        ("Product code that it reaches, nearest first", _code(bundle.product, 3400), 3500),
+        ("Commit messages", "\n\n".join(diff.messages) if diff else "", 600),
+        ("The change, most relevant first", _hunks(diff, 3000) if diff else "", 3100),
+        ("Unchanged docs", "\n".join(f"{q.path}:{q.line}: {q.text}" for q in bundle.promises), 500),
+        ("Tests that ran just before it in its worker, nearest first", "\n".join(before), 400),
+        (
+            "Their source",
+            _code(sorted(bundle.neighbours, key=lambda each: not each.marks), 700),
+            800,
+        ),
+    )
+    return "\n\n".join(
+        [_facts(bundle), *(block(title, cap(text, limit)) for title, text, limit in sections)]
+    )
+
+
+def block(title: str, text: str) -> str:
+    return f"## {title}\n" + (fenced(text, "untrusted") if text.strip() else "Absent.")
+
+
+def _facts(bundle: Bundle) -> str:
+    test, analysis = bundle.failure.test, bundle.analysis
+    ended = "passed on a retry" if test.status is Status.FLAKY else "never passed"
+    history = f"{analysis.outcomes or 'the test is new'} (P passed, F failed, R passed on retry)"
+    pace = f"{analysis.slowdown}× as slow as earlier runs" if analysis.slowdown else "unknown"
+    facts = {
+        "Runner": test.runner,
+        "This run": f"{count(test.attempts, 'attempt')}, {ended}",
+        "Other attempts at this commit": _RERUNS[analysis.rerun],
+        "On the default branch, oldest first": history if analysis.has_history else "no history",
+        "Flakiness (0 steady, 1 alternating)": analysis.flakiness,
+        "Latest runs there that failed in a row": analysis.streak,
+        "Origin of this error": analysis.origin,
+        "Tests with this cause": bundle.cluster_size,
+        "The whole run's pace": pace,
+        "Diff": count(bundle.diff.total, "hunk") if bundle.diff else "not available",
+        "Signals, which can be wrong": ", ".join(each.name for each in bundle.signals) or "none",
+    }
+    return "\n".join(["## Facts that whyred computed", *(f"- {k}: {v}" for k, v in facts.items())])
+
+
+def _code(snippets: Sequence[Snippet], limit: int) -> str:
+    def numbered(snippet: Snippet) -> str:
+        lines = enumerate(snippet.text.split("\n"), snippet.start)
+        return "\n".join(
+            [snippet.path, *(f"{number} {line}" for number, line in lines if line.strip())]
+        )
+
+    return _fitting(map(numbered, snippets), len(snippets), limit, "definition")
+
+
+def _hunks(diff: Diff, limit: int) -> str:
+    def headed(ranked: RankedHunk) -> str:
+        hunk = ranked.hunk
+        return f"{hunk.path}:{hunk.lines[0].number}{_LINKS.get(ranked.link, '')}\n{hunk.text}"
+
+    return _fitting(map(headed, diff.hunks), diff.total, limit, "hunk")
+
+
+def _fitting(pieces: Iterable[str], total: int, limit: int, noun: str) -> str:
+    kept: list[str] = []
+    room = limit
+    for piece in pieces:
+        piece = cap(piece, limit * 2 // 3) if total > 1 else piece
+        if len(piece) <= room or not kept:
+            kept.append(piece)
+            room -= len(piece) + 2
+    if len(kept) < total:
+        kept.append(f"[… {count(total - len(kept), f'more {noun}')} cut …]")
+    return "\n\n".join(kept)

@@ -1,0 +1,96 @@
+"""Reads a unified diff into sanitised hunks."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from unidiff.errors import UnidiffParseError
+from unidiff.patch import Hunk as GitHunk
+from unidiff.patch import PatchedFile, PatchSet
+
+from ...schemas.change import DiffLine, Hunk
+from ..sanitise import COLOUR, cap, redact
+from .roles import is_lock_file, is_sensitive, role_of
+
+_CONTEXT = 2
+_LONGEST_ADDITION = 30
+_LONGEST_LINE = 400
+_VERSION = re.compile(r"""\s*"?version"?\s*[:= ]|\s*\S+[@ ]v?\d+\.\d+""")
+_PACKAGE = re.compile(r"""\s*(?:name = "([^"]+)"|"?(?:node_modules/)?([@\w./-]+)[^:]*:\s*\{?$)""")
+
+
+class DiffError(Exception):
+    pass
+
+
+def parse(text: str) -> tuple[list[Hunk], list[str]]:
+    """The hunks of all but sensitive files, and the paths that the diff calls binary."""
+    try:
+        patch = PatchSet(COLOUR.sub("", text).replace("\r\n", "\n"))
+    except UnidiffParseError as error:
+        raise DiffError(f"the diff is cut off or broken ({str(error).strip()[:100]})") from error
+    if text.strip() and not patch:
+        raise DiffError("the file is no unified diff")
+    hunks: list[Hunk] = []
+    binary: list[str] = []
+    for file in patch:
+        old, path = _paths(file)
+        if is_sensitive(old) or is_sensitive(path):
+            continue
+        if file.is_binary_file:
+            binary.append(path)
+        for lines in map(_lines, file):
+            runs = _version_changes(lines) if is_lock_file(path) else _runs(lines)
+            hunks += (Hunk(redact(path), role_of(path), tuple(run)) for run in runs)
+    return hunks, binary
+
+
+def _paths(file: PatchedFile) -> tuple[str, str]:
+    def plain(name: str) -> str:
+        if name.startswith('"'):  # git quotes odd names, and writes their bytes in octal
+            escaped = codecs.decode(name[1:-1].encode(), "unicode_escape")
+            name = escaped.encode("latin-1", "replace").decode(errors="replace")
+        return re.sub(r"^[abciw]/", "", name)
+
+    old, new = plain(file.source_file), plain(file.target_file)
+    return old, old if new == "/dev/null" else new
+
+
+def _lines(hunk: GitHunk) -> list[DiffLine]:
+    real = [line for line in hunk if line.line_type in ("+", "-", " ")]
+    texts = redact("\n".join(line.value.rstrip("\n") for line in real)).split("\n")
+    lines: list[DiffLine] = []
+    number = max(hunk.target_start, 1)
+    for line, text in zip(real, texts, strict=False):
+        lines.append(DiffLine(line.line_type, number, cap(text, _LONGEST_LINE)))
+        number += not line.is_removed
+    return lines
+
+
+def _runs(lines: list[DiffLine]) -> Iterator[list[DiffLine]]:
+    """Split git's hunk at unchanged lines, so that each edit is ranked on its own."""
+    groups = [list(group) for _, group in groupby(lines, lambda line: line.sign == " ")]
+    for index, group in enumerate(groups):
+        if group[0].sign == " ":
+            continue
+        before = groups[index - 1][-_CONTEXT:] if index else []
+        after = groups[index + 1][:_CONTEXT] if index + 1 < len(groups) else []
+        step = _LONGEST_ADDITION if group[0].sign == "+" else len(group)
+        for start in range(0, len(group), step):
+            last = start + step >= len(group)
+            yield ([] if start else before) + group[start : start + step] + (after if last else [])
+
+
+def _version_changes(lines: list[DiffLine]) -> Iterator[list[DiffLine]]:
+    """Of a lock file, only which package went to which version."""
+    changes: list[DiffLine] = []
+    package = ""
+    for line in lines:
+        if line.sign != " " and _VERSION.match(line.text):
+            version = re.sub(r" h1:\S+", "", line.text.strip())
+            changes.append(DiffLine(line.sign, line.number, f"{package} {version}".strip()))
+        elif named := _PACKAGE.match(line.text):
+            package = named[1] or named[2]
+    if changes:
+        yield changes

@@ -1,0 +1,78 @@
+"""The files of the checkout. Nothing outside it, and nothing sensitive, can be read."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from ..text import decode
+from .git import Git, GitError
+from .paths import PathMap
+from .roles import is_sensitive
+
+_LARGEST_FILE = 1_000_000
+_MOST_FILES_WITHOUT_GIT = 50_000
+_NOT_THE_PROJECT = frozenset({"node_modules", "site-packages", "__pycache__"})
+
+
+class Checkout:
+    def __init__(self, folder: Path) -> None:
+        folder = folder.resolve()
+        top = next((up for up in (folder, *folder.parents) if os.path.lexists(up / ".git")), None)
+        self.root = top or folder
+        self.subfolder = "/".join(folder.relative_to(self.root).parts)
+        self._is_repository = top is not None
+        self._texts: dict[str, str | None] = {}
+
+    @cached_property
+    def git(self) -> Git | GitError:
+        """The repository, or why there is none."""
+        try:
+            return Git(self.root) if self._is_repository else GitError("this is no git repository")
+        except GitError as error:
+            return error
+
+    @cached_property
+    def files(self) -> frozenset[str]:
+        try:
+            found = self.git.files() if isinstance(self.git, Git) else self._walk()
+        except GitError:
+            found = self._walk()
+        return frozenset(
+            path
+            for path in found
+            if _NOT_THE_PROJECT.isdisjoint(path.split("/")) and not is_sensitive(path)
+        )
+
+    @cached_property
+    def paths(self) -> PathMap:
+        return PathMap(self.files, self.root.as_posix(), self.subfolder)
+
+    def read(self, path: str) -> str | None:
+        if path not in self._texts:
+            self._texts[path] = self._read(path) if path in self.files else None
+        return self._texts[path]
+
+    def _read(self, path: str) -> str | None:
+        try:
+            file = (self.root / path).resolve(strict=True)  # A link may lead anywhere.
+            if is_sensitive(file.relative_to(self.root).as_posix()):
+                return None
+            readable = file.is_file() and file.stat().st_size <= _LARGEST_FILE
+            return decode(file.read_bytes()) if readable else None
+        except (OSError, ValueError, RuntimeError):
+            return None
+
+    def _walk(self) -> Iterator[str]:
+        def every() -> Iterator[str]:
+            for folder, folders, names in os.walk(self.root):
+                folders[:] = sorted(
+                    name
+                    for name in folders
+                    if name == ".github" or not (name.startswith(".") or name in _NOT_THE_PROJECT)
+                )
+                parts = Path(folder).relative_to(self.root).parts
+                yield from ("/".join((*parts, name)) for name in names)
+
+        return islice(every(), _MOST_FILES_WITHOUT_GIT)

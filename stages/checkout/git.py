@@ -1,0 +1,100 @@
+"""The only door to git. It runs commands that read, and no program that a repository names."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+# Porcelain `diff` and `status` are absent because they rewrite the index.
+_READING = frozenset({"diff-index", "log", "ls-files", "merge-base", "rev-parse"})
+_PATCH = (
+    *("--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color"),
+    *("--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"),
+)
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+_HASH = re.compile(r"[0-9a-f]{40,64}")
+
+
+class GitError(Exception):
+    pass
+
+
+class Git:
+    def __init__(self, root: Path) -> None:
+        try:
+            import git  # Slow, and it raises where git is not installed.
+        except ImportError as error:
+            raise GitError("git is not installed") from error
+        self._git: Any = git.Git(root)
+        self._settings = ["core.quotePath=false", "core.fsmonitor=false", "log.showSignature=false"]
+        self._settings += ["protocol.allow=never", f"safe.directory={root.as_posix()}"]
+        self._settings += self._disabled_filters()
+        self._read("rev-parse", "--git-dir")
+
+    def files(self) -> list[str]:
+        listing = self._read("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return listing.split("\0")[:-1]
+
+    def resolve(self, ref: str) -> str | None:
+        """The hash of a commit. Other methods take only hashes, so no name can pose as an option."""
+        return self._ask("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+
+    def is_shallow(self) -> bool:
+        return self._ask("rev-parse", "--is-shallow-repository") == "true"
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        return self._ask("merge-base", _hash(one), _hash(other))
+
+    def diff(self, base: str, as_text: Sequence[str] = ()) -> str:
+        """From `base` to the working tree: of all files, or of `as_text`, even if marked binary."""
+        text = ["--text"] if as_text else []
+        return self._read("diff-index", *_PATCH, *text, _hash(base), "--", *as_text)
+
+    def messages(self, base: str, head: str, limit: int = 20) -> list[str]:
+        span = f"{_hash(base)}..{_hash(head)}"
+        log = self._read("log", "-z", "--no-merges", "--format=%B", f"-{limit}", span, "--")
+        return [message.strip() for message in log.split("\0") if message.strip()]
+
+    def _disabled_filters(self) -> list[str]:
+        """Comparing the working tree would run each configured filter, and git-lfs's writes."""
+        _, names, _ = self._execute("config", "--name-only", "--get-regexp", r"^filter\.")
+        filters = {name.rpartition(".")[0] for name in names.splitlines()}
+        return [
+            f"{name}.{off}" for name in filters for off in ("clean=", "process=", "required=no")
+        ]
+
+    def _ask(self, *command: str) -> str | None:
+        try:
+            return self._read(*command)
+        except GitError:
+            return None
+
+    def _read(self, verb: str, *arguments: str) -> str:
+        if verb not in _READING:
+            raise PermissionError(f"git {verb} is not a reading command")
+        status, output, complaint = self._execute(verb, *arguments)
+        if status:
+            raise GitError(complaint.partition("\n")[0] or f"git {verb} failed")
+        return output
+
+    def _execute(self, *command: str) -> tuple[int, str, str]:
+        settings = [word for setting in self._settings for word in ("-c", setting)]
+        status, output, complaint = self._git.execute(
+            [self._git.GIT_PYTHON_GIT_EXECUTABLE, *settings, *command],
+            env=_ENVIRONMENT,
+            stdout_as_string=False,
+            with_exceptions=False,
+            with_extended_output=True,
+        )
+        return status, output.decode(errors="replace"), complaint
+
+
+def _hash(commit: str) -> str:
+    if not _HASH.fullmatch(commit):
+        raise PermissionError(f"{commit!r} is not a commit's hash")
+    return commit

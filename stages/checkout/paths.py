@@ -1,0 +1,94 @@
+"""Maps the paths and class names of a report, written on another machine, into the checkout."""
+
+import posixpath
+import re
+from collections import defaultdict
+from functools import cache
+from itertools import takewhile
+from urllib.parse import unquote
+
+from .roles import is_sensitive
+
+_URL = re.compile(r"(?:file://(?:/(?=[A-Za-z]:))?|https?://[^/]*/|webpack://[^/]*/)([^?#]*)")
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+_HOSTED_CHECKOUT = re.compile(
+    r"(?:.*/(?:_?work|__w)|[A-Za-z]:/a)/([^/]+)/\1/"  # GitHub Actions
+    r"|/builds/[^/]+/[^/]+/|/github/workspace/|/home/circleci/project/|.*/jenkins\w*/workspace/[^/]+/"
+)
+_FROM_CONVENTIONAL_FOLDER = re.compile(
+    r"(?<=/)(?:(?:packages|apps|libs)/[^/]+/)?(?:(?:src|tests?|specs?|e2e|__tests__)/)+"
+    r"(?!.*/src/).*"
+)
+_CLASS_SUFFIXES = (".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".rb")
+
+
+class PathMap:
+    def __init__(self, files: frozenset[str], root: str = "", subfolder: str = "") -> None:
+        self._files = files
+        self._root = root + "/"
+        self._subfolder = subfolder
+        self._by_name: defaultdict[str, list[str]] = defaultdict(list)
+        for path in files:
+            self._by_name[posixpath.basename(path)].append(path)
+        self.locate = cache(self._locate)
+        self.guess = cache(self._guess)
+        self.place = cache(self._place)
+
+    def of_class(self, dotted: str) -> str:
+        """The file of a Java-like class, or "" where the checkout has none."""
+        stem = dotted.partition("$")[0].replace(".", "/")
+        return next(filter(None, (self.locate(stem + suffix) for suffix in _CLASS_SUFFIXES)), "")
+
+    def of_python_module(self, dotted: str) -> tuple[str, list[str]]:
+        """Split pytest's `package.module.Class` into a file and the classes in it."""
+        parts = dotted.split(".")
+        for end in range(len(parts), 0, -1):
+            if found := self.locate("/".join(parts[:end]) + ".py"):
+                return found, parts[end:]
+        classes = list(takewhile(lambda part: part[:1].isupper(), parts[:0:-1]))[::-1]
+        return "/".join(parts[: len(parts) - len(classes)]) + ".py", classes
+
+    def _locate(self, reported: str) -> str | None:
+        """The file of the checkout that shares the longest suffix with a path, if only one does."""
+        path = _tidy(reported)
+        for known in (self._under_known_root(path), posixpath.join(self._subfolder, path), path):
+            if known in self._files:
+                return known
+        parts = path.split("/")[::-1]
+        by_length: defaultdict[int, list[str]] = defaultdict(list)
+        for file in self._by_name.get(parts[0], ()):
+            own = file.split("/")[::-1]
+            shared = len(
+                list(takewhile(lambda pair: pair[0] == pair[1], zip(parts, own, strict=False)))
+            )
+            if shared > 1 or shared in (len(parts), len(own)):  # A shared name alone is chance.
+                by_length[shared].append(file)
+        best = by_length[max(by_length, default=0)]
+        nearby = [file for file in best if file.startswith(self._subfolder + "/")] or best
+        return nearby[0] if len(nearby) == 1 else None
+
+    def _guess(self, reported: str) -> str | None:
+        """A path from the repository's root, by its form alone."""
+        path = _tidy(reported)
+        if is_sensitive(path) or path.startswith("../"):
+            return None
+        if not _ABSOLUTE.match(path):
+            return path
+        conventional = _FROM_CONVENTIONAL_FOLDER.search(path)
+        return self._under_known_root(path) or (conventional[0] if conventional else None)
+
+    def _place(self, reported: str) -> str:
+        """The best name for a test's file, with or without a checkout."""
+        return self.locate(reported) or self.guess(reported) or posixpath.basename(_tidy(reported))
+
+    def _under_known_root(self, path: str) -> str | None:
+        if hosted := _HOSTED_CHECKOUT.match(path):
+            return path[hosted.end() :]
+        return path.removeprefix(self._root) if path.startswith(self._root) else None
+
+
+def _tidy(reported: str) -> str:
+    path = reported.replace("\\", "/")
+    if url := _URL.match(path):
+        path = unquote(url[1])
+    return posixpath.normpath(path) if path else ""

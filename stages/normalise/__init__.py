@@ -1,0 +1,1 @@
+"""From report files, in any format, to one `TestRun`."""

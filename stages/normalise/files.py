@@ -1,0 +1,79 @@
+"""Finds the report files that the arguments mean, and reads them as the shards of one run."""
+
+import glob
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...schemas.run import Report, TestResult, TestRun
+from ..checkout.paths import PathMap
+from ..sanitise import sanitise
+from ..text import decode
+from . import json_reports, junit
+from .refusal import Malformed, NotAReport
+
+_SUFFIXES = (".xml", ".json")
+_FIRST_MARKUP = re.compile(r'(?P<xml>^[ \t]*+<[?!A-Za-z])|\{\s*+"', re.MULTILINE)
+
+
+def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
+    reports: list[Report] = []
+    missing: list[str] = []
+    malformed: list[str] = []
+    ignored: list[str] = []
+    digests: list[bytes] = []
+    is_report: dict[Path, bool] = {}
+    for argument in arguments:
+        files = list(_expand(argument))
+        for file in files:
+            if file.resolve() in is_report:
+                continue
+            is_report[file.resolve()] = True
+            try:
+                text, digest = _text(file)
+                reports.append(Report(sanitise(str(file)), _tests(text, paths)))
+                digests.append(digest)
+            except Malformed as error:
+                stray = isinstance(error, NotAReport) and file != Path(argument)
+                is_report[file.resolve()] = not stray
+                (ignored if stray else malformed).append(sanitise(f"{file}: {error}", 1000))
+        if not any(is_report[file.resolve()] for file in files):
+            cause = "no test report was found there" if files or Path(argument).is_dir() else None
+            missing.append(sanitise(f"{argument}: {cause or 'no such file'}"))
+    digest = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
+    return TestRun(tuple(reports), tuple(missing), tuple(malformed), tuple(ignored), digest)
+
+
+def _expand(argument: str) -> Iterator[Path]:
+    named = Path(argument)
+    matches = [argument] if named.exists() else glob.glob(argument, recursive=True)  # noqa: PTH207
+    for path in sorted(map(Path, matches)):
+        if not path.is_dir():
+            yield path
+            continue
+        for file in sorted(path.rglob("*")):
+            within = file.relative_to(path).parts
+            hidden = any(part.startswith(".") or part == "node_modules" for part in within)
+            if file.suffix.lower() in _SUFFIXES and file.is_file() and not hidden:
+                yield file
+
+
+def _text(file: Path) -> tuple[str, bytes]:
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise Malformed(f"the file can't be read ({error.strerror})") from error
+    text = decode(data)
+    if text is None:
+        is_sidecar = file.suffix.lower() not in _SUFFIXES
+        refusal = NotAReport if is_sidecar else Malformed
+        raise refusal("the file is not text in UTF-8, Windows-1252, or UTF-16 with its mark")
+    return text, hashlib.sha256(data).digest()
+
+
+def _tests(text: str, paths: PathMap) -> list[TestResult]:
+    if not text or text.isspace():
+        raise Malformed("the file is empty")
+    markup = _FIRST_MARKUP.search(text)
+    return junit.read(text, paths) if markup and markup["xml"] else json_reports.read(text, paths)

@@ -1,0 +1,85 @@
+"""`report.md`."""
+
+from collections.abc import Sequence
+
+from ...schemas.triage import Triage, TriagedRun
+from ..text import count
+from . import entries
+from .causes import Cause, Standing, causes
+from .entries import Setting
+from .headline import aside, headline, tally
+from .markdown import code, details, prose
+
+# GitHub refuses a comment past 65,536; the rest is room for the comment's marker.
+LONGEST = 64_000
+_OPEN_ENTRIES = 5
+_MOST_NOTES = 12
+
+
+def render(run: TriagedRun, setting: Setting) -> str:
+    triage, found = run.triage, causes(run.reported)
+    name = f"{code(setting.name, 60)}: " if setting.name else ""
+    top = f"### {name}{headline(triage, found, setting.branch)}\n{tally(triage, found, setting.branch)}"
+    bottom = [_notes(triage), _footer(triage)]
+
+    room = LONGEST - size(top) - sum(map(size, bottom)) - 1000
+    shown: list[tuple[Cause, str]] = []
+    for number, cause in enumerate(found, 1):
+        text = entries.render(number, cause, setting)
+        if (room := room - size(text) - 2) < 0:
+            break
+        shown.append((cause, text))
+    parts = [top, *_sections(shown, setting), _left_out(found[len(shown) :]), *bottom]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def render_plainly(triage: Triage) -> str:
+    """For when `render` fails: it needs nothing but counts and titles."""
+    totals = triage.totals
+    titles = "\n".join(f"- {code(entry.title)}" for entry in triage.failures[:100])
+    return (
+        f"### {totals.failed:,} failed, {totals.flaky:,} flaky, {totals.passed:,} passed.\n"
+        f"whyred could not write its full report; `triage.json` has the verdicts.\n\n{titles}\n"
+    )
+
+
+def size(text: str) -> int:
+    """In UTF-16 units, the larger of the ways in which characters are counted."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _sections(shown: Sequence[tuple[Cause, str]], setting: Setting) -> list[str]:
+    pressing = [text for cause, text in shown if cause.standing < Standing.RETRIED]
+    sections = pressing[:_OPEN_ENTRIES]
+    if rest := pressing[_OPEN_ENTRIES:]:
+        sections.append(details(count(len(rest), "more cause"), "\n\n".join(rest)))
+    for standing in (Standing.RETRIED, Standing.KNOWN):
+        if group := [(cause, text) for cause, text in shown if cause.standing is standing]:
+            tests = sum(len(cause.members) for cause, _ in group)
+            body = "\n\n".join(text for _, text in group)
+            summary = f"{tests:,} {aside(standing, tests, setting.branch)}"
+            sections.append(
+                details(summary, body) if sections or len(group) > _OPEN_ENTRIES else body
+            )
+    return sections
+
+
+def _left_out(rest: Sequence[Cause]) -> str:
+    failures = count(sum(len(cause.members) for cause in rest), "failure")
+    return (
+        f"Left out for length: {count(len(rest), 'more cause')} ({failures}). `triage.json` has them all."
+        if rest
+        else ""
+    )
+
+
+def _notes(triage: Triage) -> str:
+    notes = [f"> ⚠️ {prose(each.detail)}" for each in triage.degraded if each.reason != "no_key"]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"> And {len(notes) - _MOST_NOTES:,} more, in `triage.json`."]
+    return "  \n".join(notes)
+
+
+def _footer(triage: Triage) -> str:
+    keyless = next((each.detail for each in triage.degraded if each.reason == "no_key"), None)
+    return f"<sub>{prose(keyless)} Their accuracy is not measured.</sub>" if keyless else ""

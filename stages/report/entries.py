@@ -1,0 +1,174 @@
+"""One cause, as an entry of the report."""
+
+from dataclasses import dataclass
+
+from ...schemas.bundle import Link, RankedHunk
+from ...schemas.change import Role
+from ...schemas.history import Outcome
+from ...schemas.triage import Reported
+from ...schemas.verdict import Determinism, Quadrant
+from ..text import count, fenced
+from .causes import Cause, Standing
+from .commands import rerun_command
+from .markdown import code, place, prose, verbatim
+
+_NEXT_STEPS = {
+    Quadrant.REGRESSION: "fix the code",
+    Quadrant.STALE_TEST: "update the test, if the change was meant",
+    Quadrant.BROKEN_SETUP: "fix the CI setup",
+    Quadrant.PRODUCT_RACE: "a rerun may pass, and the bug would ship",
+    Quadrant.UNSYNCHRONISED_TEST: "rerun, then make the test independent of timing, order and chance",
+    Quadrant.INFRA_NOISE: "rerun",
+}
+_SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
+_STRIP_LENGTH = 10
+_EXCERPT_LINES = 4
+_NAMED_TESTS = 3
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where the report will be read."""
+
+    branch: str = "main"
+    source_url: str = ""  # to which a path is appended to link to a file
+    subfolder: str = ""
+    gradle: bool = False
+    name: str = ""
+
+
+def label(cause: Cause) -> str:
+    verdict = cause.opinion
+    if verdict is None:
+        return "Not classified"
+    name = verdict.quadrant.label
+    if cause.first.entry.verdict is None:
+        return f"Not classified (the rules hint at: {name})"
+    return f"Unclear, perhaps {name}" if verdict.unclear else name.capitalize()
+
+
+def next_step(cause: Cause) -> str:
+    verdict, bundle = cause.opinion, cause.first.bundle
+    if cause.standing is Standing.KNOWN:
+        return "not from this change"
+    if verdict is None or bundle is None:
+        return "read the error"
+    if not verdict.unclear:
+        step = _NEXT_STEPS[verdict.quadrant]
+        if cause.standing is Standing.RETRIED:
+            return (
+                step.replace("rerun, then ", "")
+                .replace("a rerun may pass, and", "it passed on a retry, so")
+                .replace("rerun", "nothing to fix")
+            )
+        return step
+    if cause.standing is not Standing.RETRIED and not bundle.failure.reruns:
+        return "rerun once: a pass would rule out a plain break"
+    if verdict.determinism is Determinism.DETERMINISTIC:
+        return "run it on the base commit: a pass there puts the cause in this change"
+    return "run it alone, many times: if it never fails, another test or the runner disturbs it"
+
+
+def command(reported: Reported, setting: Setting) -> str | None:
+    return rerun_command(reported.won.failure.test, setting.subfolder, gradle=setting.gradle)
+
+
+def error_line(reported: Reported) -> str:
+    if reported.bundle:
+        return reported.bundle.analysis.fingerprint.sample
+    return reported.entry.message.partition("\n")[0]
+
+
+def render(number: int, cause: Cause, setting: Setting) -> str:
+    first, verdict = cause.first, cause.opinion
+    size = len(cause.members)
+    heading = [
+        f"**{number}. {label(cause)}**",
+        count(size, "test") if size > 1 else code(first.entry.title, 100),
+        next_step(cause),
+    ]
+    if verdict:
+        heading.append(f"{verdict.confidence:.0%}")
+    changed = _changed(cause)
+    top = [" · ".join(heading), _error_and_place(first, changed, setting)]
+    bottom = [
+        prose(verdict.reasoning) if verdict else "",
+        _tests(cause),
+        _history_and_command(first, setting),
+    ]
+    blocks = (
+        "  \n".join(filter(None, top)),
+        _excerpt(changed) if changed else "",
+        "  \n".join(filter(None, bottom)),
+    )
+    return "\n".join(filter(None, blocks)) if changed else "  \n".join(filter(None, blocks))
+
+
+def _changed(cause: Cause) -> RankedHunk | None:
+    """The hunk that holds the first suspect or, for a stale test, that made it stale."""
+    bundle, suspects = cause.first.bundle, cause.first.entry.suspects
+    if not bundle or not bundle.diff or not suspects or cause.standing is Standing.KNOWN:
+        return None
+    for each in bundle.diff.hunks:
+        if _holds(each, suspects[0].path, suspects[0].line):
+            return each
+    if cause.opinion and cause.opinion.quadrant is Quadrant.STALE_TEST:
+        product = (each for each in bundle.diff.hunks if each.hunk.role is Role.PRODUCT)
+        return next(
+            (each for each in product if each.link >= Link.REACHED or each.score >= 3), None
+        )
+    return None
+
+
+def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
+    changed = ranked.hunk.added + ranked.hunk.removed
+    return ranked.hunk.path == path and any(each.number == line for each in changed)
+
+
+def _error_and_place(first: Reported, changed: RankedHunk | None, setting: Setting) -> str:
+    text = error_line(first)
+    line = code(text, 200) if text else "The report kept no error text."
+    for suspect in first.entry.suspects[:1]:
+        line += (
+            f"{' at' if text else ' See'} {place(suspect.path, suspect.line, setting.source_url)}"
+        )
+        if changed and _holds(changed, suspect.path, suspect.line):
+            line += ", a changed line"
+        elif changed:
+            line += f", after this change to {place(changed.at.path, changed.at.line, setting.source_url)}"
+    return line
+
+
+def _excerpt(changed: RankedHunk) -> str:
+    added = changed.hunk.added
+    at = next((n for n, line in enumerate(added) if line.number == changed.at.line), 0)
+    start = max(0, at - _EXCERPT_LINES + 2)
+    removed = changed.hunk.removed
+    removed = removed[max(0, min(start, len(removed) - _EXCERPT_LINES)) :]
+    lines = [
+        line
+        for line in removed[:_EXCERPT_LINES] + added[start : start + _EXCERPT_LINES]
+        if line.text.strip()
+    ]
+    indent = min((len(line.text) - len(line.text.lstrip()) for line in lines), default=0)
+    return fenced("\n".join(f"{line.sign} {line.text[indent:][:160]}" for line in lines), "diff")
+
+
+def _tests(cause: Cause) -> str:
+    if len(cause.members) == 1:
+        return ""
+    named = ", ".join(code(member.entry.title, 70) for member in cause.members[:_NAMED_TESTS])
+    more = len(cause.members) - _NAMED_TESTS
+    return f"Tests: {named}" + (f" and {more:,} more" if more > 0 else "")
+
+
+def _history_and_command(first: Reported, setting: Setting) -> str:
+    parts: list[str] = []
+    if first.bundle and first.bundle.analysis.has_history:
+        strip = "".join(
+            _SQUARES[Outcome(each)] for each in first.bundle.analysis.outcomes[-_STRIP_LENGTH:]
+        )
+        parts.append(f"On {setting.branch} {strip}" if strip else f"Never run on {setting.branch}")
+    if rerun := command(first, setting):
+        parts.append(verbatim(rerun))
+    return " · ".join(parts)

@@ -1,0 +1,52 @@
+"""Puts untrusted text into Markdown so that it stays text.
+
+Inside a code span GitHub renders no markup, links nothing and notifies nobody.
+"""
+
+import re
+from urllib.parse import quote
+
+from ..text import backticks, shorten
+
+_QUOTED = re.compile(r"`([^`]+)`")
+_LINKED = re.compile(r"\S*(?:@|#\d|://|www\.|\bGH-\d)\S*", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#]|:(?=\w+:)|^[-+=/]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+
+
+def code(text: str, limit: int = 160) -> str:
+    return verbatim(shorten(text, limit))
+
+
+def verbatim(line: str) -> str:
+    ticks = backticks(line, 1)
+    padding = " " if "`" in line or not line else ""
+    return f"{ticks}{padding}{line}{padding}{ticks}"
+
+
+def prose(text: str, limit: int = 700) -> str:
+    """One line of sentences, in which `backticks` quote and nothing else has a meaning."""
+    line = _QUOTED.sub(lambda found: f"\0{found[1]}\0", shorten(text, limit).replace("\0", ""))
+    pieces: list[str] = []
+    for index, piece in enumerate(line.split("\0")):
+        if index % 2:
+            pieces.append(verbatim(piece))
+            continue
+        plain = [_MARKUP.sub(r"\\\g<0>", part) for part in _LINKED.split(piece)]
+        linked = [*map(verbatim, _LINKED.findall(piece)), ""]
+        pieces += (part for pair in zip(plain, linked, strict=True) for part in pair)
+    joined = ""
+    for piece in filter(None, pieces):  # Touching spans would fuse their backticks.
+        joined += (" " if joined.endswith("`") and piece.startswith("`") else "") + piece
+    return joined
+
+
+def place(path: str, line: int | None, source_url: str = "") -> str:
+    label = code(f"{path}:{line}" if line else path, 200)
+    if not source_url:
+        return label
+    return f"[{label}]({source_url}/{quote(path)}{f'#L{line}' if line else ''})"
+
+
+def details(summary: str, body: str) -> str:
+    """The summary is HTML, where code spans don't protect: it must be our own words."""
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"

@@ -1,0 +1,1 @@
+"""The keyless classifier: named signals, weighed into a verdict."""

@@ -1,0 +1,50 @@
+"""The `rules` classifier."""
+
+from msgspec.structs import replace
+
+from ...schemas.bundle import Bundle, Signal
+from ...schemas.verdict import Quadrant, Verdict
+from ..text import shorten
+from .signals import SIGNALS, View
+from .weights import meanings, probabilities, support
+
+_MOST_REASONS = 3
+_SUREST = 0.97
+_WITHOUT_HISTORY = 0.9
+
+
+def with_signals(bundle: Bundle) -> Bundle:
+    view = View(bundle)
+    found = (Signal(name, evidence) for name, rule in SIGNALS.items() if (evidence := rule(view)))
+    return replace(bundle, signals=tuple(found))
+
+
+def judge(bundle: Bundle) -> Verdict:
+    signals, has_history = bundle.signals, bundle.analysis.has_history
+    chances = probabilities(signal.name for signal in signals)
+    quadrant = max(chances, key=chances.__getitem__)
+    confidence = min(chances[quadrant], _SUREST) * (1 if has_history else _WITHOUT_HISTORY)
+    reasons = supporting(signals, quadrant)[:_MOST_REASONS]
+    evidence = [shorten(signal.evidence.text, 200) for signal in reasons]
+    return Verdict(
+        quadrant.owner,
+        quadrant.determinism,
+        round(confidence, 2),
+        " ".join(map(sentence, reasons)) or "Nothing in the evidence tells the causes apart.",
+        tuple(dict.fromkeys(filter(None, evidence or [bundle.analysis.fingerprint.headline]))),
+        "rules",
+    )
+
+
+def supporting(signals: tuple[Signal, ...], quadrant: Quadrant) -> list[Signal]:
+    """The signals that speak for a quadrant, strongest first."""
+
+    def lead(signal: Signal) -> float:
+        return support(signal.name, quadrant) - min(support(signal.name, q) for q in Quadrant)
+
+    return sorted((signal for signal in signals if lead(signal) > 0), key=lead, reverse=True)
+
+
+def sentence(signal: Signal) -> str:
+    evidence = shorten(signal.evidence.text, 90).replace("`", "'")
+    return meanings()[signal.name].says.format(f"`{evidence}`")

@@ -1,0 +1,79 @@
+"""Evidence that the change broke the product by accident."""
+
+import re
+
+from ....schemas.bundle import Link, MissingKind, Quote
+from ....schemas.change import Role
+from ...words import tokens, words
+from .view import View, first, signal
+
+_SLIP = re.compile(
+    r"(?:Type|Attribute|Name|Reference|Index|Key|UnboundLocal|ZeroDivision|Syntax|Import|Range"
+    r"|Recursion)Error|NullPointer|OutOfBounds|ClassCast|panic"
+)
+_RAISES = re.compile(r"\b(?:raise|throw)\b")
+_GARBAGE = re.compile(r"\bNaN\b|\[object \w+\]|Invalid Date|\w ?undefined|undefined ?\w")
+_SAME_BEHAVIOUR = re.compile(
+    r"(?i)\b(?:refactor|tid(?:y|ie)|clean|simplif|extract|inlin|dedup|reorgani[sz]|restructur|rewrit"
+    r"|speed|faster|optimi[sz]|perf\b|cach|shar(?:e|ing)\b|reus|mov(?:e|ing)\b|split|consolidat|chore)"
+)
+
+
+@signal
+def change_reaches_test(view: View) -> Quote | None:
+    return first(each.at for each in view.reached)
+
+
+@signal
+def change_is_out_of_reach(view: View) -> Quote | None:
+    if view.bundle.diff is None or view.bundle.test is None:
+        return None
+    touched = any(each.link >= Link.REACHED for each in view.hunks)
+    named = any(each.score >= 3 for each in view.changes(Role.PRODUCT))
+    return None if touched or named else view.headline
+
+
+@signal
+def crash_on_changed_line(view: View) -> Quote | None:
+    crash = product_code_crashed(view)
+    return first(each.at for each in view.reached if each.link >= Link.ON_STACK) if crash else None
+
+
+@signal
+def product_code_crashed(view: View) -> Quote | None:
+    crash = view.bundle.crash
+    slipped = _SLIP.search(view.analysis.fingerprint.type)
+    return crash if crash and slipped and not _RAISES.search(crash.text) else None
+
+
+@signal
+def product_uses_missing_name(view: View) -> Quote | None:
+    missing, crash = view.bundle.missing, view.bundle.crash
+    if not missing or not missing.ours or not crash or missing.kind is MissingKind.KEY:
+        return None
+    return (
+        crash
+        if missing.kind is MissingKind.ARGUMENT or tokens(missing.name) & tokens(crash.text)
+        else None
+    )
+
+
+@signal
+def result_is_garbage(view: View) -> Quote | None:
+    actual = view.bundle.comparison.actual
+    return Quote(actual) if _GARBAGE.search(actual) else None
+
+
+@signal
+def commit_claims_same_behaviour(view: View) -> Quote | None:
+    messages = view.bundle.diff.messages if view.bundle.diff and view.reached else ()
+    subjects = (message.partition("\n")[0] for message in messages)
+    return first(Quote(subject) for subject in subjects if _SAME_BEHAVIOUR.search(subject))
+
+
+@signal
+def docs_still_promise_it(view: View) -> Quote | None:
+    title = words(view.test.title.rpartition("›")[2])
+    if any(title & words(each.hunk.text) for each in view.changes(Role.DOCS) if each.hunk.removed):
+        return None
+    return first(view.bundle.promises)

@@ -1,0 +1,129 @@
+"""Evidence that something outside the product and its tests broke the run."""
+
+import re
+
+from ....schemas.bundle import MissingKind, Quote
+from ....schemas.change import Role
+from ...words import tokens, words
+from .view import View, dropping, first, quote, signal
+
+_NETWORK = re.compile(
+    r"ECONN(?:REFUSED|RESET|ABORTED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(?:HOST|NET)UNREACH|net::ERR_"
+    r"|socket hang up|fetch failed|Connection(?:Refused|Reset|Aborted)?Error|gaierror|UnknownHost"
+    r"|(?i:connection (?:refused|reset|timed out)|name resolution|network is unreachable"
+    r"|service unavailable|bad gateway|gateway time-?out|too many requests|remote end closed)"
+)
+_EXHAUSTED = re.compile(
+    r"EADDRINUSE|ENOSPC|ENOMEM|EMFILE|EAGAIN|EBUSY|MemoryError|OutOfMemory"
+    r"|(?i:already in use|no space left|too many open files|cannot allocate memory|out of memory"
+    r"|temporarily unavailable|can't start new thread|disk quota|disk is full|disk I/O error)"
+)
+_KILLED = re.compile(
+    r"SIGKILL|SIGTERM|BrokenProcessPool|(?:exit|status|code)\w* (?:137|143|-9|-15)\b"
+    r"|(?i:(?:target|page|browser|renderer|worker)\b.{0,30}(?:crashed|has been closed|exited unexpectedly))"
+)
+_NOT_INSTALLED = re.compile(
+    r"spawn\w* \S+ ENOENT|No such file or directory: '[\w.+-]+'$|ZoneInfoNotFound|NODE_MODULE_VERSION"
+    r"|(?i:command not found|: not found$|executable (?:doesn't exist|file not found)|is not installed"
+    r"|cannot open shared object|unsupported locale|missing dependencies|exit status 127)",
+    re.MULTILINE,
+)
+_DENIED = re.compile(
+    r"EACCES|EPERM|EROFS|CERTIFICATE_VERIFY|(?i:permission denied|read-?only (?:file|database))"
+)
+_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
+_READS_ENVIRONMENT = re.compile(r"environ|getenv|process\.env|import\.meta\.env")
+_SLOWER = 1.8
+
+
+@signal
+def network_error(view: View) -> Quote | None:
+    return view.says(_NETWORK)
+
+
+@signal
+def machine_resource_unavailable(view: View) -> Quote | None:
+    return view.says(_EXHAUSTED)
+
+
+@signal
+def process_killed(view: View) -> Quote | None:
+    return view.says(_KILLED)
+
+
+@signal
+def program_or_system_data_missing(view: View) -> Quote | None:
+    return view.says(_NOT_INSTALLED)
+
+
+@signal
+def access_denied(view: View) -> Quote | None:
+    return view.says(_DENIED)
+
+
+@signal
+def third_party_code_missing(view: View) -> Quote | None:
+    missing = view.bundle.missing
+    return view.headline if missing and not missing.ours else None
+
+
+@signal
+def environment_variable_missing(view: View) -> Quote | None:
+    missing = view.bundle.missing
+    named = missing and missing.kind is MissingKind.KEY and missing.name.isupper()
+    read = {name for name in tokens(view.message) if _VARIABLE.fullmatch(name)} & _variables_read(
+        view
+    )
+    return view.headline if (named and "environ" in view.test.error.stack) or read else None
+
+
+@signal
+def setup_change_touches_variable_that_code_reads(view: View) -> Quote | None:
+    changes = view.changes(Role.SETUP)
+    read = _variables_read(view) if changes else set[str]()
+    return first(
+        quote(each, line)
+        for each in changes
+        for line in each.hunk.lines
+        if read & tokens(line.text)
+    )
+
+
+@signal
+def setup_change_matches_error(view: View) -> Quote | None:
+    if view.is_assertion:
+        return None
+    said = words(view.message[:600]) - words(view.analysis.fingerprint.type)
+    changes = view.changes(Role.SETUP, Role.DEPENDENCIES)
+    lines = ((each, line) for each in changes for line in each.hunk.added + each.hunk.removed)
+    missing = view.bundle.missing
+    return dropping(changes, tokens(missing.name) if missing else frozenset()) or first(
+        quote(each, line)
+        for each, line in lines
+        if {w for w in said & words(line.text) if not w[0].isdigit()}
+    )
+
+
+@signal
+def only_setup_changed(view: View) -> Quote | None:
+    return (
+        None
+        if view.reached
+        else first(each.at for each in view.changes(Role.SETUP, Role.DEPENDENCIES))
+    )
+
+
+@signal
+def whole_run_slower(view: View) -> Quote | None:
+    return view.headline if (view.analysis.slowdown or 0) >= _SLOWER else None
+
+
+def _variables_read(view: View) -> set[str]:
+    code = (snippet.text for snippet in (*view.bundle.product, *view.test_code))
+    lines = (line for text in code if _READS_ENVIRONMENT.search(text) for line in text.split("\n"))
+    return {
+        name
+        for line in lines
+        if _READS_ENVIRONMENT.search(line)
+        for name in _VARIABLE.findall(line)
+    }

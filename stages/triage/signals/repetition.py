@@ -1,0 +1,55 @@
+"""What other attempts and earlier runs did."""
+
+from ....schemas.analysis import Origin, Rerun
+from ....schemas.bundle import Quote
+from ....schemas.run import Status
+from .view import View, first, signal
+
+_MANY = 3
+
+
+@signal
+def passed_on_retry(view: View) -> Quote | None:
+    return view.headline if view.test.status is Status.FLAKY else None
+
+
+@signal
+def passed_on_rerun(view: View) -> Quote | None:
+    return view.headline if view.analysis.rerun is Rerun.PASSED else None
+
+
+@signal
+def failed_on_rerun(view: View) -> Quote | None:
+    return view.headline if view.analysis.rerun is Rerun.FAILED else None
+
+
+@signal
+def same_error_came_and_went(view: View) -> Quote | None:
+    return view.headline if view.analysis.origin is Origin.SEEN_INTERMITTENTLY else None
+
+
+@signal
+def same_error_in_every_recent_run(view: View) -> Quote | None:
+    failing = view.analysis.origin is Origin.ALREADY_FAILING and view.analysis.streak > 1
+    return view.headline if failing else None
+
+
+@signal
+def new_error_in_flaky_test(view: View) -> Quote | None:
+    if view.analysis.origin is not Origin.NEW:
+        return None
+    return first(Quote(error.sample) for error in view.analysis.earlier_errors if error.sample)
+
+
+@signal
+def errors_differ_between_attempts(view: View) -> Quote | None:
+    lines = [error.message.split("\n")[:6] for error in view.test.errors]
+    differing = (b for later in lines[1:] for a, b in zip(lines[0], later, strict=False) if a != b)
+    return first(
+        Quote(line.strip()) for line in differing if " at 0x" not in line and "/tmp" not in line
+    )
+
+
+@signal
+def many_tests_fail_alike(view: View) -> Quote | None:
+    return view.headline if view.bundle.cluster_size >= _MANY else None

@@ -1,0 +1,90 @@
+"""A bundle, cut the ways in which signals look at it."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
+from ....schemas.change import DiffLine, Role
+from ...words import tokens
+
+_T = TypeVar("_T")
+
+ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
+
+
+class View:
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.test = bundle.failure.test
+        self.analysis = bundle.analysis
+        self.message = self.test.error.message
+        self.headline = Quote(bundle.analysis.fingerprint.headline)
+        self.is_assertion = bool(ASSERTION.search(self.message))
+        self.statement = bundle.statement or Quote("")
+        self.hunks = bundle.diff.hunks if bundle.diff else ()
+        self.reached = [h for h in self.changes(Role.PRODUCT) if h.link >= Link.REACHED]
+        self.test_code = [bundle.test, *bundle.helpers] if bundle.test else list(bundle.helpers)
+        expected, actual = tokens(bundle.comparison.expected), tokens(bundle.comparison.actual)
+        self.only_expected = expected - actual
+        self.only_actual = actual - expected
+
+    def changes(self, *roles: Role) -> list[RankedHunk]:
+        return [each for each in self.hunks if each.hunk.role in roles]
+
+    def says(self, pattern: re.Pattern[str]) -> Quote | None:
+        """The line of the error's message that matches."""
+        found = pattern.search(self.message)
+        if found is None:
+            return None
+        start = self.message.rfind("\n", 0, found.start()) + 1
+        return Quote(self.message[start:].partition("\n")[0].strip())
+
+    def is_added(self, at: Quote) -> bool:
+        hunks = (each.hunk for each in self.hunks if each.hunk.path == at.path)
+        return any(line.number == at.line for hunk in hunks for line in hunk.added)
+
+
+Rule = Callable[[View], Quote | None]
+SIGNALS: dict[str, Rule] = {}
+
+
+def signal(rule: Rule) -> Rule:
+    SIGNALS[rule.__name__] = rule
+    return rule
+
+
+def first(found: Iterable[_T | None]) -> _T | None:
+    return next((each for each in found if each is not None), None)
+
+
+def marked(snippets: Iterable[Snippet], *traits: Trait) -> list[Quote]:
+    return [mark.at for snippet in snippets for mark in snippet.marks if mark.trait in traits]
+
+
+def quote(ranked: RankedHunk, line: DiffLine) -> Quote:
+    return Quote(line.text.strip(), ranked.hunk.path, line.number)
+
+
+def text_of(lines: Iterable[DiffLine]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
+def dropping(hunks: Iterable[RankedHunk], wanted: frozenset[str]) -> Quote | None:
+    """A removed line with one of these tokens, which its hunk does not put back."""
+    for each in hunks:
+        gone = wanted - tokens(text_of(each.hunk.added))
+        for line in each.hunk.removed:
+            if gone & tokens(line.text):
+                return quote(each, line)
+    return None
+
+
+def introducing(hunks: Iterable[RankedHunk], wanted: frozenset[str]) -> Quote | None:
+    """An added line with one of these tokens, which its hunk did not have before."""
+    for each in hunks:
+        fresh = wanted - tokens(text_of(each.hunk.removed))
+        for line in each.hunk.added:
+            if fresh & tokens(line.text):
+                return quote(each, line)
+    return None

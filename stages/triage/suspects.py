@@ -1,0 +1,49 @@
+"""Where the fix may go, given a verdict."""
+
+from collections.abc import Iterator
+
+from ...schemas.bundle import Bundle, Link, Quote
+from ...schemas.change import Role
+from ...schemas.verdict import Owner, Quadrant, Suspect
+from ..checkout.roles import role_of
+from .rules import supporting
+
+_MOST = 5
+_ROLES = {
+    Owner.APP_CODE: (Role.PRODUCT,),
+    Owner.TEST_CODE: (Role.TEST,),
+    Owner.ENVIRONMENT: (Role.SETUP, Role.DEPENDENCIES),
+}
+
+
+def suspects(bundle: Bundle, quadrant: Quadrant) -> tuple[Suspect, ...]:
+    if quadrant is Quadrant.INFRA_NOISE:
+        return ()
+    roles = _ROLES[quadrant.owner]
+    test_file = bundle.failure.test.file
+    places = [place for place in _places(bundle, quadrant) if place and place.path]
+    owned = [p for p in places if (Role.TEST if p.path == test_file else role_of(p.path)) in roles]
+    ranked = owned if quadrant is Quadrant.BROKEN_SETUP else owned + places
+    return tuple(dict.fromkeys(Suspect(at.path, at.line or None) for at in ranked))[:_MOST]
+
+
+def _places(bundle: Bundle, quadrant: Quadrant) -> Iterator[Quote | None]:
+    hunks = bundle.diff.hunks if bundle.diff else ()
+    if quadrant is Quadrant.REGRESSION:
+        yield from (each.at for each in hunks if each.link >= Link.REACHED)
+        yield bundle.crash
+    elif quadrant is Quadrant.STALE_TEST:
+        yield bundle.statement
+    if quadrant is not Quadrant.REGRESSION:
+        yield from (
+            signal.evidence
+            for signal in supporting(bundle.signals, quadrant)
+            if role_of(signal.evidence.path) is not Role.DOCS
+        )
+    if quadrant is Quadrant.BROKEN_SETUP:
+        yield from (each.at for each in hunks)
+    yield from (each.at for each in hunks if each.link and each.hunk.role is Role.PRODUCT)
+    yield bundle.crash
+    yield from (Quote("", each.path, each.start) for each in bundle.product[:1])
+    test = bundle.failure.test
+    yield bundle.statement or Quote("", test.file, bundle.test.start if bundle.test else test.line)
