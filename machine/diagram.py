@@ -8,7 +8,7 @@ from .runner import edges
 
 
 def mermaid(trace: Iterable[Transition] = ()) -> str:
-    """Each edge bears the number of walks that took it. Unused edges to `internal_error` are left out."""
+    """Each edge bears the number of its walks. Unused edges to `internal_error` are left out."""
     taken = Counter((step.source, step.dest) for step in trace)
     lines = [
         f"{source} --> {dest}" + (f": {taken[source, dest]}" if taken[source, dest] else "")

@@ -26,9 +26,9 @@ from .context import Context
 from .runner import Walk
 
 _DETAILS = {
-    State.MISSING_HISTORY: "No history, so confidence is lower and old failures can't be told from new: {reason}.",
+    State.MISSING_HISTORY: "No history, so confidence is lower: {reason}.",
     State.NO_KEY: "{reason}: verdicts come from rules.",
-    State.INTERNAL_ERROR: "An error in whyred stopped the triage of {failures}: `{reason}`. Please report it.",
+    State.INTERNAL_ERROR: "An error in whyred cut short the triage of {failures}: `{reason}`.",
 }
 
 

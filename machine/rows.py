@@ -13,7 +13,7 @@ B = TypeVar("B")
 
 @dataclass(frozen=True)
 class At(Generic[A]):
-    """A state, tied to the type of a failure's value there, so that pyright rejects a miswired row."""
+    """A state, tied to the type of its value, so that pyright rejects a miswired row."""
 
     state: State
     holds: type[A]

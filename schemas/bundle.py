@@ -4,7 +4,7 @@ from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
-from .analysis import Analysis, Frame
+from .analysis import Analysis, Frame, Origin
 from .change import Hunk
 from .run import Failure
 
@@ -76,6 +76,11 @@ class RankedHunk(Struct, frozen=True):
     at: Quote  # its most telling line
     definition: str = ""
 
+    @property
+    def bears_on_failure(self) -> bool:
+        """By the code's structure, or by sharing rare words with the error and the test."""
+        return self.link >= Link.REACHED or self.score >= 2.5
+
 
 class Diff(Struct, frozen=True):
     hunks: tuple[RankedHunk, ...]  # the most relevant, best first
@@ -127,3 +132,9 @@ class Bundle(Struct, frozen=True):
     promises: tuple[Quote, ...]  # unchanged docs about what the test checks
     diff: Diff | None
     signals: tuple[Signal, ...] = ()
+
+    @property
+    def hunks(self) -> tuple[RankedHunk, ...]:
+        """Those that could be to blame: none, for a failure that is older than the change."""
+        older = self.analysis.origin is Origin.ALREADY_FAILING
+        return self.diff.hunks if self.diff and not older else ()

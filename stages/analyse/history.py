@@ -31,12 +31,8 @@ def is_same_run(one: RunKey, other: RunKey) -> bool:
 
 
 def pace(tests: Iterable[TestResult]) -> tuple[float, int]:
-    """The geometric mean of the passing tests' times, which no one slow test moves; and how many."""
-    logs = [
-        math.log(t.seconds + _CLOCK_GRAIN)
-        for t in tests
-        if t.status is Status.PASSED and t.seconds >= 0
-    ]
+    """The geometric mean of passing tests' times, which no one slow test moves; and how many."""
+    logs = [math.log(max(t.seconds, 0) + _CLOCK_GRAIN) for t in tests if t.status is Status.PASSED]
     return (math.exp(sum(logs) / len(logs)), len(logs)) if logs else (0.0, 0)
 
 

@@ -54,7 +54,7 @@ def load(file: Path) -> History:
 
 
 def update(file: Path, change: Callable[[History], History]) -> Path | None:
-    """Apply a change to the stored history. Returns where a corrupt file was set aside, if one was."""
+    """Change the stored history. Returns where a corrupt file was set aside, if one was."""
     aside = None
     with locked(file):
         try:

@@ -18,7 +18,8 @@ _COMPARISONS = [
         r"\bexpected (?P<actual>.{1,600}?) to (?:be close to|be \w+ than(?: or equal to)?|be"
         r"|(?:deeply |strictly )?equal|contain|include|match(?: object)?|have a length of)"
         r" (?P<expected>.+?)(?: // .*| but got .*)?$",
-        r"\bexpected:? ?[<\[](?P<expected>.{0,600}?)[>\]] but (?:was|found):? ?[<\[](?P<actual>.*)[>\]]",
+        r"\bexpected:? ?[<\[](?P<expected>.{0,600}?)[>\]]"
+        r" but (?:was|found):? ?[<\[](?P<actual>.*)[>\]]",
         r"\bgot:? (?P<actual>.{1,300}?),? want(?:ed)?:? (?P<expected>.+)",
         r"^(?:AssertionError: )?(?:\w+ differ: )?(?P<actual>.{1,600}?) !==? (?P<expected>.+)",
     )
@@ -30,7 +31,8 @@ _SOUGHT = re.compile(
     r"(?:Locator: +|waiting for )((?:getBy|locator).*)|Unable to find [^:\n]{0,80}: (.+)"
 )
 _LOCATOR_SYNTAX = re.compile(
-    r"getByRole\('\w+'|getBy\w+|locator|\b(?:name|exact|hasText): (?:true)?|\.(?:first|last|nth|filter)\("
+    r"getByRole\('\w+'|getBy\w+|locator|\b(?:name|exact|hasText): (?:true)?"
+    r"|\.(?:first|last|nth|filter)\("
 )
 
 _MISSING = [

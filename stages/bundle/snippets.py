@@ -64,7 +64,9 @@ class Snippets:
 
     def _shared_writes(self, test: Definition) -> list[tuple[Mark, set[str]]]:
         found: list[tuple[Mark, set[str]]] = []
-        for definition in self._graph.reach(test.path, [test], _DEPTH_OF_A_WRITE):
+        # What a product in another process writes is not this worker's state.
+        depth = 0 if self._graph.is_outside(test.path) else _DEPTH_OF_A_WRITE
+        for definition in self._graph.reach(test.path, [test], depth):
             is_fixture = definition is not test and role_of(definition.path) is Role.TEST
             for fact in (
                 definition.facts if not is_fixture and definition.kind is not Kind.VALUE else ()

@@ -41,7 +41,7 @@ class Git:
         return listing.split("\0")[:-1]
 
     def resolve(self, ref: str) -> str | None:
-        """The hash of a commit. Other methods take only hashes, so no name can pose as an option."""
+        """A commit's hash. Other methods take only hashes, so no name can pose as an option."""
         return self._ask("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
 
     def is_shallow(self) -> bool:

@@ -12,7 +12,7 @@ from ..sanitise import sanitise
 
 _LONGEST_TEXT = 100_000
 _STACK_BEGINS = re.compile(r"^(?: {0,8}(?:\t?at |❯ |>? *\d+ \|)|goroutine \d)", re.MULTILINE)
-_PYTEST_ERROR = re.compile(r"(?:^E(?: .*)?\n?)+", re.MULTILINE)
+_PYTEST_ERROR = re.compile(r"(?:^E(?: .*)?$\n?)+", re.MULTILINE)
 _PYTHON_ERROR = re.compile(r'^ *File ".*\n(?: .*\n)*+(\S.*)', re.MULTILINE)
 _PREAMBLE = re.compile(r"^(?:\s*● .*|=== [A-Z]+ .*| *--- FAIL: .*)\n", re.MULTILINE)
 _GO_PLACE = re.compile(r"^\w+\.go:\d+:\s+")

@@ -19,7 +19,8 @@ _MOST_NOTES = 12
 def render(run: TriagedRun, setting: Setting) -> str:
     triage, found = run.triage, causes(run.reported)
     name = f"{code(setting.name, 60)}: " if setting.name else ""
-    top = f"### {name}{headline(triage, found, setting.branch)}\n{tally(triage, found, setting.branch)}"
+    answer = headline(triage, found, setting.branch)
+    top = f"### {name}{answer}\n{tally(triage, found, setting.branch)}"
     bottom = [_notes(triage), _footer(triage)]
 
     room = LONGEST - size(top) - sum(map(size, bottom)) - 1000
@@ -65,12 +66,11 @@ def _sections(shown: Sequence[tuple[Cause, str]], setting: Setting) -> list[str]
 
 
 def _left_out(rest: Sequence[Cause]) -> str:
+    if not rest:
+        return ""
+    more = count(len(rest), "more cause")
     failures = count(sum(len(cause.members) for cause in rest), "failure")
-    return (
-        f"Left out for length: {count(len(rest), 'more cause')} ({failures}). `triage.json` has them all."
-        if rest
-        else ""
-    )
+    return f"Left out for length: {more} ({failures}). `triage.json` has them all."
 
 
 def _notes(triage: Triage) -> str:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...schemas.bundle import Link, RankedHunk
+from ...schemas.analysis import Rerun
+from ...schemas.bundle import RankedHunk
 from ...schemas.change import Role
 from ...schemas.history import Outcome
 from ...schemas.triage import Reported
@@ -17,8 +18,13 @@ _NEXT_STEPS = {
     Quadrant.STALE_TEST: "update the test, if the change was meant",
     Quadrant.BROKEN_SETUP: "fix the CI setup",
     Quadrant.PRODUCT_RACE: "a rerun may pass, and the bug would ship",
-    Quadrant.UNSYNCHRONISED_TEST: "rerun, then make the test independent of timing, order and chance",
+    Quadrant.UNSYNCHRONISED_TEST: "rerun, then fix what the test assumes",
     Quadrant.INFRA_NOISE: "rerun",
+}
+_STEPS_AFTER_A_RETRY = _NEXT_STEPS | {
+    Quadrant.PRODUCT_RACE: "a retry passed, so the bug would ship",
+    Quadrant.UNSYNCHRONISED_TEST: "fix what the test assumes",
+    Quadrant.INFRA_NOISE: "nothing to do",
 }
 _SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
 _STRIP_LENGTH = 10
@@ -48,25 +54,18 @@ def label(cause: Cause) -> str:
 
 
 def next_step(cause: Cause) -> str:
-    verdict, bundle = cause.opinion, cause.first.bundle
+    verdict, retried = cause.opinion, cause.standing is Standing.RETRIED
     if cause.standing is Standing.KNOWN:
         return "not from this change"
-    if verdict is None or bundle is None:
+    if verdict is None or cause.first.bundle is None:
         return "read the error"
     if not verdict.unclear:
-        step = _NEXT_STEPS[verdict.quadrant]
-        if cause.standing is Standing.RETRIED:
-            return (
-                step.replace("rerun, then ", "")
-                .replace("a rerun may pass, and", "it passed on a retry, so")
-                .replace("rerun", "nothing to fix")
-            )
-        return step
-    if cause.standing is not Standing.RETRIED and not bundle.failure.reruns:
-        return "rerun once: a pass would rule out a plain break"
+        return (_STEPS_AFTER_A_RETRY if retried else _NEXT_STEPS)[verdict.quadrant]
+    if not retried and cause.first.bundle.analysis.rerun is Rerun.NONE:
+        return "rerun once: a pass rules out a plain break"
     if verdict.determinism is Determinism.DETERMINISTIC:
-        return "run it on the base commit: a pass there puts the cause in this change"
-    return "run it alone, many times: if it never fails, another test or the runner disturbs it"
+        return "run it on the base commit: a pass puts the cause in this change"
+    return "run it alone, many times: if it never fails, something else disturbs it"
 
 
 def command(reported: Reported, setting: Setting) -> str | None:
@@ -107,16 +106,14 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
 def _changed(cause: Cause) -> RankedHunk | None:
     """The hunk that holds the first suspect or, for a stale test, that made it stale."""
     bundle, suspects = cause.first.bundle, cause.first.entry.suspects
-    if not bundle or not bundle.diff or not suspects or cause.standing is Standing.KNOWN:
+    if not bundle or not suspects:
         return None
-    for each in bundle.diff.hunks:
+    for each in bundle.hunks:
         if _holds(each, suspects[0].path, suspects[0].line):
             return each
     if cause.opinion and cause.opinion.quadrant is Quadrant.STALE_TEST:
-        product = (each for each in bundle.diff.hunks if each.hunk.role is Role.PRODUCT)
-        return next(
-            (each for each in product if each.link >= Link.REACHED or each.score >= 3), None
-        )
+        product = (each for each in bundle.hunks if each.hunk.role is Role.PRODUCT)
+        return next((each for each in product if each.bears_on_failure), None)
     return None
 
 
@@ -135,7 +132,8 @@ def _error_and_place(first: Reported, changed: RankedHunk | None, setting: Setti
         if changed and _holds(changed, suspect.path, suspect.line):
             line += ", a changed line"
         elif changed:
-            line += f", after this change to {place(changed.at.path, changed.at.line, setting.source_url)}"
+            source = place(changed.at.path, changed.at.line, setting.source_url)
+            line += f", after this change to {source}"
     return line
 
 

@@ -20,6 +20,14 @@ _ASIDES = {
     Standing.RETRIED: ("passed on a retry", "passed on a retry"),
     Standing.KNOWN: ("already fails on {branch}", "already fail on {branch}"),
 }
+_RERUNS = {
+    Standing.BREAKS: "A rerun won't fix {them}.",
+    Standing.SETUP: "A rerun won't fix {them}.",
+    Standing.UNCLEAR: "A rerun is the quickest way to learn more.",
+    Standing.RACE: "A rerun may pass, and the bug would ship.",
+    Standing.FLAKY: "A rerun will likely help.",
+    Standing.KNOWN: "A rerun won't fix {them}.",
+}
 
 
 def rerun_helps(causes: Sequence[Cause]) -> bool:
@@ -33,39 +41,31 @@ def headline(triage: Triage, causes: Sequence[Cause], branch: str) -> str:
     if not red:
         return _without_failure(triage)
     leading = [cause for cause in red if cause.standing is red[0].standing]
+    size = sum(len(cause.members) for cause in leading)
+    rerun = _RERUNS[red[0].standing].format(them="it" if size == 1 else "them")
+    if red[0].standing in (Standing.RACE, Standing.FLAKY) and not rerun_helps(red):
+        rerun = "A rerun may help, but the build would stay red."
+    return f"{_whose(leading, branch)}. {rerun}"
+
+
+def _whose(leading: Sequence[Cause], branch: str) -> str:
+    standing = leading[0].standing
     members = [member for cause in leading for member in cause.members]
-    number, one = len(members), len(members) == 1
-    failures, them = count(number, "failure"), "it" if one else "them"
-    s = "s" if one else ""
-    known = red[-1].standing is Standing.KNOWN
-    stays_red = "the build stays red" if known else ""
-    match red[0].standing:
-        case Standing.BREAKS:
-            sources = "" if one else f" from {count(len(leading), 'cause')}"
-            if all(member.entry.origin is Origin.NEW for member in members):
-                return f"{count(number, 'new failure')}{sources}. A rerun won't fix {them}."
-            whose = (
-                "likely from this change"
-                if any(map(_is_touched, members))
-                else "not traced to a change"
-            )
-            return f"{failures}{sources}, {whose}. A rerun won't fix {them}."
-        case Standing.SETUP:
-            return f"{failures} from a broken setup, not from the code. A rerun won't fix {them}."
-        case Standing.UNCLEAR:
-            return f"{failures} of unclear cause. One rerun would tell if {'it' if one else 'they'} repeat{s}."
-        case Standing.RACE:
-            races = "a race" if one else "races"
-            return f"{failures} may be {races} in the product. A rerun may pass, {f'but {stays_red}' if known else 'and the bug would ship'}."
-        case Standing.FLAKY:
-            whose = (
-                "from this change"
-                if any(map(_is_written_here, members))
-                else "not from this change"
-            )
-            return f"{failures} look{s} flaky, likely {whose}. A rerun {f'may fix {them}, but {stays_red}' if known else 'will likely help'}."
-        case _:
-            return f"Not yours: {failures} already fail{s} on {branch}. A rerun won't fix {them}."
+    failures = count(len(members), "failure")
+    if standing is Standing.BREAKS:
+        sources = f" from {count(len(leading), 'cause')}" if len(members) > 1 else ""
+        if all(member.entry.origin is Origin.NEW for member in members):
+            return count(len(members), "new failure") + sources
+        touched = any(map(_is_touched, members))
+        return f"{failures}{sources}, {'likely from this' if touched else 'not traced to a'} change"
+    said = f"{failures} {aside(standing, len(members), branch)}"
+    if standing is Standing.KNOWN:
+        return f"Not yours: {said}"
+    if any(map(_is_written_here, members)):
+        return f"{said}, in code that this change edits"
+    if all(member.entry.origin is Origin.SEEN_INTERMITTENTLY for member in members):
+        return f"{said}, seen before on {branch}"
+    return f"{said}, likely not yours" if standing is Standing.FLAKY else said
 
 
 def tally(triage: Triage, causes: Sequence[Cause], branch: str) -> str:
@@ -99,11 +99,16 @@ def _without_failure(triage: Triage) -> str:
 
 
 def _is_touched(member: Reported) -> bool:
-    diff = member.bundle and member.bundle.diff
-    return bool(diff) and any(each.link >= Link.REACHED or each.score >= 3 for each in diff.hunks)
+    return any(each.bears_on_failure for each in (member.bundle.hunks if member.bundle else ()))
 
 
 def _is_written_here(member: Reported) -> bool:
+    """Whether the change edits the definition or the setup file that holds the first suspect."""
     diff = member.bundle and member.bundle.diff
-    edited = (each for each in diff.hunks if each.link >= Link.ON_STACK) if diff else ()
-    return any(each.hunk.path == member.entry.file for each in edited)
+    if not diff or member.entry.origin is Origin.SEEN_INTERMITTENTLY:
+        return False
+    return any(
+        each.hunk.path == suspect.path and (each.link >= Link.REACHED or not each.definition)
+        for suspect in member.entry.suspects[:1]
+        for each in diff.hunks
+    )

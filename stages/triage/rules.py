@@ -47,4 +47,4 @@ def supporting(signals: tuple[Signal, ...], quadrant: Quadrant) -> list[Signal]:
 
 def sentence(signal: Signal) -> str:
     evidence = shorten(signal.evidence.text, 90).replace("`", "'")
-    return meanings()[signal.name].says.format(f"`{evidence}`")
+    return meanings()[signal.name].says.format(f"`{evidence}`").replace(".`.", "`.")

@@ -6,6 +6,7 @@ from ...schemas.bundle import Bundle, Link, Quote
 from ...schemas.change import Role
 from ...schemas.verdict import Owner, Quadrant, Suspect
 from ..checkout.roles import role_of
+from ..words import tokens
 from .rules import supporting
 
 _MOST = 5
@@ -28,7 +29,7 @@ def suspects(bundle: Bundle, quadrant: Quadrant) -> tuple[Suspect, ...]:
 
 
 def _places(bundle: Bundle, quadrant: Quadrant) -> Iterator[Quote | None]:
-    hunks = bundle.diff.hunks if bundle.diff else ()
+    hunks = bundle.hunks
     if quadrant is Quadrant.REGRESSION:
         yield from (each.at for each in hunks if each.link >= Link.REACHED)
         yield bundle.crash
@@ -44,6 +45,8 @@ def _places(bundle: Bundle, quadrant: Quadrant) -> Iterator[Quote | None]:
         yield from (each.at for each in hunks)
     yield from (each.at for each in hunks if each.link and each.hunk.role is Role.PRODUCT)
     yield bundle.crash
-    yield from (Quote("", each.path, each.start) for each in bundle.product[:1])
+    called = tokens(bundle.statement.text) if bundle.statement else frozenset[str]()
+    nearest = sorted(bundle.product, key=lambda each: each.name not in called)
+    yield from (Quote("", each.path, each.start) for each in nearest[:1])
     test = bundle.failure.test
     yield bundle.statement or Quote("", test.file, bundle.test.start if bundle.test else test.line)

@@ -17,7 +17,8 @@ _trait_of = call_traits(
         Trait.TIME_LIMIT: r"(?:test|jest)\.setTimeout|setDefaultTimeout|AbortSignal\.timeout",
         Trait.SLEEP: r"waitForTimeout|setTimeout|sleep|delay|pause|^wait|cy\.wait|setImmediate",
         Trait.PINNED: r"useFakeTimers|setSystemTime|seed|clock\.\w+",
-        Trait.RANDOM: r"Math\.random|random(?:UUID|Int|Bytes)|faker\.[\w.]+|shuffle|nanoid|uuid(?:v4)?",
+        Trait.RANDOM: r"Math\.random|random(?:UUID|Int|Bytes)|faker\.[\w.]+"
+        r"|shuffle|nanoid|uuid(?:v4)?",
         Trait.STOPWATCH: r"performance\.now|hrtime(?:\.bigint)?",
         Trait.CLOCK: r"Date\.now",
         Trait.ARRIVAL_ORDER: r"Promise\.(?:race|any)",
@@ -91,11 +92,11 @@ class FactFinder:
         self._definition.facts.append(Fact(trait, line_of(node), subject))
 
     def _visit(self, node: Node) -> None:
-        if node.type in FUNCTIONS and self._definition.kind not in (Kind.TEST, Kind.HOOK):
-            if name := _name_of(node):
-                self.named_functions.append((name, node))
-                return
-        self._enter(node)
+        in_test = self._definition.kind in (Kind.TEST, Kind.HOOK)
+        if node.type in FUNCTIONS and not in_test and (name := _name_of(node)):
+            self.named_functions.append((name, node))
+        else:
+            self._enter(node)
 
     def _enter(self, node: Node) -> None:
         kind = node.type
@@ -153,11 +154,10 @@ class FactFinder:
         trait = _trait_of(callee)
         if trait is Trait.SLEEP and self._loops:
             trait = Trait.POLL
-        elif (trait is Trait.TIME_LIMIT and not any(map(is_short_limit, arguments))) or (trait is Trait.ONE_SHOT_READ and (
-            arguments or not node.parent or node.parent.type != "await_expression"
-        )):
-            trait = None
-        if trait:
+        awaited = node.parent is not None and node.parent.type == "await_expression"
+        generous = trait is Trait.TIME_LIMIT and not any(map(is_short_limit, arguments))
+        namesake = trait is Trait.ONE_SHOT_READ and (arguments or not awaited)
+        if trait and not generous and not namesake:
             self._note(trait, node, callee)
         if name == "forEach" and any(map(_is_async, arguments)):
             self._note(Trait.UNAWAITED, node)
@@ -172,8 +172,9 @@ class FactFinder:
         root = re.split(r"[.(]", target)[0]
         if root in self._locals and root not in self._parameters:
             return
-        if root not in self._locals and root != "this":
-            self._note(Trait.SHARED_WRITE, node, target)
+        if root not in self._locals and root != "this" and not target.startswith(f"{root}("):
+            is_global = root in ("process", "globalThis", "global", "window")
+            self._note(Trait.SHARED_WRITE, node, target if is_global else root)
         read = self._reads.get(_subject(target))
         paused = self._last_await if self._last_await < node.start_byte else 0
         if read is not None and read < paused and "()." not in target:

@@ -27,6 +27,9 @@ _LOCK = re.compile(r"lock|mutex|cond|semaphore|guard|transaction", re.IGNORECASE
 _UNORDERED = re.compile(
     r"(?:^|\.)(?:set|frozenset|listdir|scandir|r?glob|iterdir|union|intersection|difference)$"
 )
+_STARTS_WORK = re.compile(
+    r"(?:create_task|ensure_future|\.submit|(?:Thread|Timer)\(\)\.start)\(\)$"
+)
 _KEEPS_ORDER = frozenset(
     {"list", "tuple", "iter", "enumerate", "zip", "join", "extend", "fromkeys"}
 )
@@ -90,6 +93,7 @@ class FactFinder(ast.NodeVisitor):
         self._first_reads: dict[str, int] = {}
         self._writes: list[tuple[str, int]] = []
         self._sorted: set[ast.AST] = set()
+        self._managed: set[str] = set()  # A pool waits for its work where its `with` ends.
         self._loops = self._locks = 0
 
     def finish(self) -> None:
@@ -172,9 +176,7 @@ class FactFinder(ast.NodeVisitor):
             self._outline.prose.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
             return
         callee = dotted(node.value) if isinstance(node.value, ast.Call) else ""
-        if re.search(
-            r"(?:create_task|ensure_future|\.submit|(?:Thread|Timer)\(\)\.start)\(\)$", callee
-        ):
+        if _STARTS_WORK.search(callee) and callee.partition(".")[0] not in self._managed:
             self._note(Trait.UNAWAITED, node.lineno)
         self.visit(node.value)
 
@@ -218,6 +220,9 @@ class FactFinder(ast.NodeVisitor):
 
     def visit_With(self, node: ast.With | ast.AsyncWith) -> None:
         locks = any(_LOCK.search(dotted(item.context_expr)) for item in node.items)
+        self._managed.update(
+            dotted(item.optional_vars) for item in node.items if item.optional_vars
+        )
         if locks:
             self._note(Trait.LOCK, node.lineno)
         self._locks += locks

@@ -26,11 +26,10 @@ def change_reaches_test(view: View) -> Quote | None:
 
 @signal
 def change_is_out_of_reach(view: View) -> Quote | None:
-    if view.bundle.diff is None or view.bundle.test is None:
+    if not view.hunks or view.bundle.test is None:
         return None
-    touched = any(each.link >= Link.REACHED for each in view.hunks)
-    named = any(each.score >= 3 for each in view.changes(Role.PRODUCT))
-    return None if touched or named else view.headline
+    touched = any(each.bears_on_failure for each in view.changes(Role.PRODUCT, Role.TEST))
+    return None if touched else view.headline
 
 
 @signal

@@ -20,12 +20,15 @@ _EXHAUSTED = re.compile(
 )
 _KILLED = re.compile(
     r"SIGKILL|SIGTERM|BrokenProcessPool|(?:exit|status|code)\w* (?:137|143|-9|-15)\b"
-    r"|(?i:(?:target|page|browser|renderer|worker)\b.{0,30}(?:crashed|has been closed|exited unexpectedly))"
+    r"|(?i:(?:target|page|browser|renderer|worker)\b.{0,30}"
+    r"(?:crashed|has been closed|exited unexpectedly))"
 )
 _NOT_INSTALLED = re.compile(
-    r"spawn\w* \S+ ENOENT|No such file or directory: '[\w.+-]+'$|ZoneInfoNotFound|NODE_MODULE_VERSION"
-    r"|(?i:command not found|: not found$|executable (?:doesn't exist|file not found)|is not installed"
-    r"|cannot open shared object|unsupported locale|missing dependencies|exit status 127)",
+    r"spawn\w* \S+ ENOENT|No such file or directory: '[\w.+-]+'$|ZoneInfoNotFound"
+    r"|NODE_MODULE_VERSION"
+    r"|(?i:command not found|: not found$|executable (?:doesn't exist|file not found)"
+    r"|is not installed|cannot open shared object|unsupported locale"
+    r"|missing dependencies|exit status 127)",
     re.MULTILINE,
 )
 _DENIED = re.compile(

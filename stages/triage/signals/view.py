@@ -22,7 +22,7 @@ class View:
         self.headline = Quote(bundle.analysis.fingerprint.headline)
         self.is_assertion = bool(ASSERTION.search(self.message))
         self.statement = bundle.statement or Quote("")
-        self.hunks = bundle.diff.hunks if bundle.diff else ()
+        self.hunks = bundle.hunks
         self.reached = [h for h in self.changes(Role.PRODUCT) if h.link >= Link.REACHED]
         self.test_code = [bundle.test, *bundle.helpers] if bundle.test else list(bundle.helpers)
         expected, actual = tokens(bundle.comparison.expected), tokens(bundle.comparison.actual)

@@ -1,0 +1,9 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="1" skipped="0" tests="10" time="0.093" timestamp="2026-12-25T19:08:23.648419+00:00" hostname="runner"><testcase classname="tests.test_cart" name="test_guest_cart" time="0.001" /><testcase classname="tests.test_cart" name="test_empty_summary" time="0.000" /><testcase classname="tests.test_cart" name="test_summary_adds_prices" time="0.000" /><testcase classname="tests.test_cart" name="test_member_cart" time="0.000" /><testcase classname="tests.test_labels" name="test_button_label" time="0.000" /><testcase classname="tests.test_labels" name="test_button_label_of_empty_cart" time="0.000" /><testcase classname="tests.test_labels" name="test_price_label" time="0.000" /><testcase classname="tests.test_labels" name="test_price_label_pads_cents" time="0.001"><failure message="AssertionError: assert '$12.5' == '$12.05'&#10;  &#10;  - $12.05&#10;  ?     -&#10;  + $12.5">def test_price_label_pads_cents():
+&gt;       assert price_label(1205) == "$12.05"
+E       AssertionError: assert '$12.5' == '$12.05'
+E         
+E         - $12.05
+E         ?     -
+E         + $12.5
+
+tests/test_labels.py:18: AssertionError</failure></testcase><testcase classname="tests.test_stock" name="test_one_sale" time="0.000" /><testcase classname="tests.test_stock" name="test_two_sales_at_once" time="0.002" /></testsuite></testsuites>
