@@ -77,21 +77,21 @@ class Job:
         context = Context(past, Bundler(self.checkout, found), no_history, no_model)
         return [Walk(failure.id, context, Normalised(failure)) for failure in self.failures]
 
-    def result(self, walks: list[Walk], usage: Usage) -> TriagedRun:
+    def result(self, walks: list[Walk], usage: Usage | None = None) -> TriagedRun:
         reported = tuple(map(_with_states, walks))
         triage = Triage(
             totals=totals(self.run),
             degraded=self._degradations(walks),
-            usage=usage,
+            usage=usage or Usage(),
             failures=tuple(each.entry for each in reported),
         )
         return TriagedRun(triage, reported, tuple(step for walk in walks for step in walk.trace))
 
     def record(self) -> Path | None:
         """Add the run to the history. Returns where a corrupt one was set aside."""
-        key = self._key
         return store.update(
-            self._inputs.history, lambda old: history.record(old, key, self.run, self.failures)
+            self._inputs.history,
+            lambda old: history.record(old, self._key, self.run, self.failures),
         )
 
     @cached_property
@@ -107,13 +107,15 @@ class Job:
         except change.NoDiff as error:
             return str(error)
 
-    @property
+    @cached_property
     def _key(self) -> RunKey:
-        if self._inputs.key:
-            return self._inputs.key
-        if self._inputs.anonymous or isinstance(self._change, str):
-            return RunKey(self.run.digest)
-        return RunKey(self.run.digest, commit=self._change.head)
+        inputs = self._inputs
+        if inputs.key:
+            return inputs.key
+        checked_out = not (inputs.anonymous or inputs.diff)
+        return RunKey(
+            self.run.digest, commit=change.tested_commit(self.checkout) if checked_out else ""
+        )
 
     def _degradations(self, walks: list[Walk]) -> tuple[Degradation, ...]:
         found = [

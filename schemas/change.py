@@ -44,5 +44,3 @@ class Hunk(Struct, frozen=True):
 class Change(Struct, frozen=True):
     hunks: tuple[Hunk, ...]
     messages: tuple[str, ...] = ()
-    base: str = ""
-    head: str = ""  # empty unless the tests ran on exactly this commit

@@ -54,7 +54,17 @@ def from_git(checkout: Checkout, base_ref: str | None) -> Change:
         messages = tuple(sanitise(message, 1000) for message in git.messages(base, head))
     except (GitError, diff.DiffError) as error:
         raise NoDiff(f"{error}. Run in a git checkout, or pass `--diff FILE`") from error
-    return Change(tuple(hunks), messages, base, "" if uncommitted else head)
+    return Change(tuple(hunks), messages)
+
+
+def tested_commit(checkout: Checkout) -> str:
+    """The commit that is checked out, unless the working tree differs from it."""
+    git = checkout.git
+    try:
+        head = git.resolve("HEAD") if isinstance(git, Git) else None
+        return head if isinstance(git, Git) and head and not git.diff(head) else ""
+    except GitError:
+        return ""
 
 
 def _named_base(git: Git, ref: str, head: str) -> str:

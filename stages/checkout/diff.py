@@ -30,7 +30,7 @@ def parse(text: str) -> tuple[list[Hunk], list[str]]:
         patch = PatchSet(COLOUR.sub("", text).replace("\r\n", "\n"))
     except UnidiffParseError as error:
         raise DiffError(f"the diff is cut off or broken ({str(error).strip()[:100]})") from error
-    if text.strip() and not patch:
+    if text.strip() and (not patch or ("@@ -" in text and not any(patch))):
         raise DiffError("the file is no unified diff")
     hunks: list[Hunk] = []
     binary: list[str] = []
@@ -53,7 +53,7 @@ def _paths(file: PatchedFile) -> tuple[str, str]:
             name = escaped.encode("latin-1", "replace").decode(errors="replace")
         return re.sub(r"^[abciw]/", "", name)
 
-    old, new = plain(file.source_file), plain(file.target_file)
+    old, new = plain(file.source_file.rstrip()), plain(file.target_file.rstrip())
     return old, old if new == "/dev/null" else new
 
 

@@ -109,4 +109,4 @@ def _result(test: _Test, runner: Runner, paths: PathMap) -> TestResult:
 
 def _error(attempt: _Attempt | _Test) -> Error:
     message, trace = (attempt.message or "").strip(), attempt.trace or ""
-    return error_from(trace if message in trace else f"{message}\n{trace}")
+    return error_from(trace if trace.lstrip().startswith(message) else f"{message}\n{trace}")

@@ -1,0 +1,45 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from project import SHOP, Project
+
+from whyred.stages.sanitise import conceal
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+_OUTSIDE = ("WHYRED_", "ANTHROPIC_", "OPENAI_", "OPENROUTER_", "GITHUB_", "GITLAB_", "CI", "GIT_")
+
+
+@pytest.fixture(autouse=True)
+def _alone(tmp_path, monkeypatch):
+    """Each test runs in an empty folder, outside any CI, with no key and no proxy."""
+    for name in list(os.environ):
+        if name.startswith(_OUTSIDE) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    (tmp_path / "app").mkdir()
+    monkeypatch.chdir(tmp_path / "app")
+    conceal([])
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "app")
+
+
+@pytest.fixture
+def shop(project):
+    """A small Python project, on a branch off its green main."""
+    project.commit("Open the shop", SHOP)
+    project.git("switch", "-c", "feature")
+    return project

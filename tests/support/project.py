@@ -1,0 +1,153 @@
+"""A real git repository, real pytest, and the whyred command, for tests to drive."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import dedent
+
+from typer.testing import CliRunner
+
+from whyred.cli.main import app
+
+ROOT = Path(__file__).parents[2]
+REPORTS = ROOT / "tests" / "reports"
+
+
+@dataclass
+class Outcome:
+    status: int
+    stdout: str
+    stderr: str
+    out: Path
+
+    @property
+    def triage(self):
+        return json.loads((self.out / "triage.json").read_bytes())
+
+    @property
+    def failures(self):
+        return self.triage["failures"]
+
+    @property
+    def failure(self):
+        (only,) = self.failures
+        return only
+
+    @property
+    def degraded(self):
+        return {each["reason"]: each["detail"] for each in self.triage["degraded"]}
+
+    @property
+    def report(self):
+        return (self.out / "report.md").read_text(encoding="utf-8")
+
+    @property
+    def everything(self):
+        files = (each.read_text(encoding="utf-8") for each in self.out.rglob("*") if each.is_file())
+        return "\n".join([self.stdout, self.stderr, *files])
+
+
+def whyred(*arguments):
+    result = CliRunner().invoke(app, [str(each) for each in arguments], catch_exceptions=False)
+    assert "an error of its own" not in result.stderr, result.stderr
+    return Outcome(result.exit_code, result.stdout, result.stderr, Path(".whyred").resolve())
+
+
+def quadrant(failure):
+    return failure["verdict"]["owner"], failure["verdict"]["determinism"]
+
+
+def vitest(name="report.json", /, file="/ci/tests/a.test.js", **tests):
+    """Write a Vitest report. A test's value is its error, None for a pass, or a whole result."""
+
+    def result(title, value):
+        if isinstance(value, dict):
+            return {"title": title, **value}
+        messages = [] if value is None else [value]
+        return {
+            "title": title,
+            "status": "failed" if messages else "passed",
+            "failureMessages": messages,
+        }
+
+    results = [result(title, value) for title, value in tests.items()]
+    report = {"startTime": str(name), "testResults": [{"name": file, "assertionResults": results}]}
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(json.dumps(report))
+    return name
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+        self.git("init", "-b", "main")
+        self.write({".gitignore": ".whyred\n/*.xml\n/report*.json\n__pycache__\n"})
+
+    def git(self, *arguments):
+        command = ["git", "-c", "user.name=dev", "-c", "user.email=dev@example.com", *arguments]
+        done = subprocess.run(command, cwd=self.root, check=True, capture_output=True, text=True)
+        return done.stdout.strip()
+
+    def write(self, files):
+        for path, text in files.items():
+            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / path).write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+
+    def edit(self, path, old, new):
+        text = (self.root / path).read_text()
+        assert old in text
+        (self.root / path).write_text(text.replace(old, new))
+
+    def commit(self, message="Update", files=None):
+        self.write(files or {})
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def pytest(self, name="report.xml", *options):
+        command = [
+            sys.executable,
+            "-B",
+            "-m",
+            "pytest",
+            "-p",
+            "no:cacheprovider",
+            f"--junitxml={name}",
+        ]
+        subprocess.run([*command, *options], cwd=self.root, capture_output=True, check=False)
+        return name
+
+
+SHOP = {
+    "shop/__init__.py": "",
+    "shop/prices.py": """
+        def discount(quantity):
+            if quantity >= 10:
+                return 5
+            return 0
+    """,
+    "shop/cart.py": """
+        from .prices import discount
+
+
+        def total(price, quantity):
+            return price * quantity - discount(quantity)
+
+
+        def label():
+            return "Checkout"
+    """,
+    "tests/test_cart.py": """
+        from shop.cart import label, total
+
+
+        def test_bulk_order():
+            assert total(2, 10) == 15
+
+
+        def test_label():
+            assert label() == "Checkout"
+    """,
+}
