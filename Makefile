@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-live
 
 demo: .venv/installed
 	$(BIN)/whyred demo
@@ -18,3 +18,15 @@ lint: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
+
+# Needs micromamba, and downloads llama.cpp (1 GB) and a small model.
+test-live: .venv/installed .live/llama .live/model.gguf
+	$(BIN)/pytest -q -s tests/live/live_model.py
+
+.live/llama:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge llama.cpp
+
+.live/model.gguf:
+	$(PYTHON) -m venv .live/convert
+	.live/convert/bin/pip install --quiet gguf huggingface_hub ml_dtypes safetensors
+	.live/convert/bin/python tests/live/convert.py HuggingFaceTB/SmolLM2-135M-Instruct $@

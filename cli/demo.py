@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..machine.job import Inputs, Job
+from .models import ModelSettings
 from .run import run
 from .terminal import say
 
@@ -29,4 +30,4 @@ def demo(out: Path) -> int:
             repo=repo,
             diff=_DEMO / "change.diff",
         )
-        return run(inputs, out, offline=True)
+        return run(inputs, out, ModelSettings(offline=True))

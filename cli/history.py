@@ -8,7 +8,7 @@ from ..stages.analyse import store
 from ..stages.analyse.outcomes import decided, flakiness, streak
 from ..stages.checkout.files import Checkout
 from ..stages.text import count
-from .run import UNREADABLE_REPORT, record
+from .run import announce, record
 from .terminal import say, table, warn
 
 _SHOWN_RUNS = 20
@@ -16,16 +16,14 @@ _SHOWN_RUNS = 20
 
 def add(reports: Sequence[str], file: Path, repo: Path) -> int:
     checkout = Checkout(repo)
-    added = status = 0
+    added: set[str] = set()
+    status = 0
     for report in reports:
         job = Job(Inputs(reports=(report,), history=file, anonymous=True), checkout)
-        for each in job.ignored:
-            warn(f"skipped {each}")
-        for each in job.unreadable:
-            warn(each)
-            status = UNREADABLE_REPORT
-        added += bool(job.run.reports) and record(job)
-    say(f"Recorded {count(added, 'run')} in {file}.")
+        status = max(status, announce(job))
+        if job.run.reports and record(job):
+            added.add(job.run.digest)
+    say(f"Recorded {count(len(added), 'run')} in {file}.")
     return status
 
 

@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, BadParameter, Context, Exit, Option, Typer
 
+from ..budget.ledger import Limits
 from ..schemas.state import State
 from ..stages.sanitise import conceal
 from . import environment
-from .options import FOLDER, HistoryFile, Name, Out, Repo, history_file
+from . import options as o
+from .options import setting
 from .terminal import say, warn
 
 app = Typer(
@@ -29,7 +31,7 @@ app.add_typer(history_app, name="history")
 def _never_breaking_a_build() -> Generator[None]:
     try:
         yield
-    except (Exit, BrokenPipeError):
+    except (Exit, BadParameter, BrokenPipeError):
         raise
     except Exception as error:
         warn(f"stopped by an error of its own, not of your build: {type(error).__name__}: {error}")
@@ -58,74 +60,98 @@ def whyred(
 
 @app.command()
 def run(
+    context: Context,
     reports: Annotated[
         list[str],
         Argument(metavar="REPORT...", help="Files, folders or globs; all are shards of one run."),
     ],
-    name: Name = "",
-    repo: Repo = Path(),
+    name: o.Name = "",
+    repo: o.Repo = Path(),
     base: Annotated[
-        str | None,
-        Option(
-            envvar="WHYRED_BASE",
-            metavar="REF",
-            help="Default: the merge base with the default branch.",
-        ),
+        str | None, setting("base", "Default: the merge base with the default branch.", "REF")
     ] = None,
     diff: Annotated[
-        Path | None,
-        Option(
-            envvar="WHYRED_DIFF",
-            readable=False,
-            metavar="FILE",
-            help="A unified diff, where there is no git history.",
-        ),
+        Path | None, setting("diff", "A unified diff, where there is no git history.", "FILE")
     ] = None,
     rerun: Annotated[
         list[str] | None,
-        Option(
-            envvar="WHYRED_RERUN",
-            metavar="REPORT",
-            help="Another attempt at the same commit; repeatable.",
-        ),
+        setting("rerun", "Another attempt at the same commit; repeatable.", "REPORT"),
     ] = None,
     exit_code: Annotated[
-        int,
-        Option(
-            envvar="WHYRED_EXIT_CODE",
-            metavar="N",
-            help="The test runner's, to catch what its report lost.",
-        ),
+        int, setting("exit-code", "The test runner's, to catch what its report lost.", "N")
     ] = 0,
-    history: HistoryFile = None,
+    history: o.HistoryFile = None,
     write_history: Annotated[
-        bool | None,
-        Option(
-            "--write-history/--no-write-history",
-            envvar="WHYRED_WRITE_HISTORY",
-            help="Add this run to the history.",
-        ),
+        bool | None, setting("write-history", "Add this run to the history.", negatable=True)
     ] = None,
-    out: Out = FOLDER,
-    offline: Annotated[
-        bool, Option("--offline", envvar="WHYRED_OFFLINE", help="Call no model.")
-    ] = False,
+    out: o.Out = o.FOLDER,
+    offline: o.Offline = False,
+    model: o.Model = None,
+    max_tokens: o.MaxTokens = Limits.tokens,
+    max_usd: o.MaxUsd = Limits.usd,
+    deadline: o.Deadline = Limits.seconds,
+    timeout: o.Timeout = 120,
+    price: o.PriceText = None,
+    answers: o.Answers = None,
+    replay_only: o.ReplayOnly = False,
+    all_owners: o.AllOwners = False,
+    calibration: o.CalibrationFile = o.FOLDER / "calibration.json",
 ) -> None:
     """Triage the failures in test reports."""
     with _never_breaking_a_build():
         from ..machine.job import Inputs
+        from .models import ModelSettings
         from .run import run
 
         inputs = Inputs(
             reports=tuple(reports),
-            history=history_file(history, name),
+            history=o.history_file(history, name),
             repo=repo,
             base=base,
             diff=diff,
             reruns=tuple(rerun or ()),
             exit_code=exit_code,
         )
-        raise Exit(run(inputs, out, name=name, offline=offline, write_history=bool(write_history)))
+        models = ModelSettings.of(context.params)
+        raise Exit(run(inputs, out, models, name=name, write_history=bool(write_history)))
+
+
+@app.command()
+def batch(
+    context: Context,
+    runs: Annotated[
+        list[str],
+        Argument(metavar="RUN...", help="A report, or a folder of reports with a change.diff."),
+    ],
+    repo: o.Repo = Path(),
+    history: o.HistoryFile = None,
+    out: o.Out = o.FOLDER,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Estimate the cost, and send nothing.")
+    ] = False,
+    message_batches: Annotated[
+        bool,
+        Option("--message-batches", help="Use Anthropic's Message Batches, at half the price."),
+    ] = False,
+    offline: o.Offline = False,
+    model: o.Model = None,
+    max_tokens: o.MaxTokens = Limits.tokens,
+    max_usd: o.MaxUsd = Limits.usd,
+    deadline: o.Deadline = 24 * 3600,
+    timeout: o.Timeout = 120,
+    price: o.PriceText = None,
+    answers: o.Answers = None,
+    replay_only: o.ReplayOnly = False,
+    all_owners: o.AllOwners = False,
+    calibration: o.CalibrationFile = o.FOLDER / "calibration.json",
+) -> None:
+    """Triage many runs under one budget. Run it again to resume."""
+    with _never_breaking_a_build():
+        from .batch import run_batch
+        from .models import ModelSettings
+
+        models = ModelSettings.of(context.params)
+        raise Exit(run_batch(runs, repo, o.history_file(history, ""), out, models, dry_run=dry_run))
 
 
 @history_app.command("add")
@@ -133,39 +159,39 @@ def history_add(
     reports: Annotated[
         list[str], Argument(metavar="REPORT...", help="One run an argument, oldest first.")
     ],
-    history: HistoryFile = None,
-    name: Name = "",
-    repo: Repo = Path(),
+    history: o.HistoryFile = None,
+    name: o.Name = "",
+    repo: o.Repo = Path(),
 ) -> None:
     """Record earlier runs of the default branch."""
     with _never_breaking_a_build():
         from .history import add
 
-        raise Exit(add(reports, history_file(history, name), repo))
+        raise Exit(add(reports, o.history_file(history, name), repo))
 
 
 @history_app.command("show")
 def history_show(
-    history: HistoryFile = None,
-    name: Name = "",
+    history: o.HistoryFile = None,
+    name: o.Name = "",
     limit: Annotated[int, Option(min=1, metavar="N", help="Tests in each list.")] = 10,
 ) -> None:
     """List the flakiest and the longest-broken tests."""
     from .history import show
 
-    show(history_file(history, name), limit)
+    show(o.history_file(history, name), limit)
 
 
 @app.command()
 def trace(
     test: Annotated[
-        str | None, Argument(help="Part of a failure's id; shows its bundle too.")
+        str | None, Argument(help="Part of a failure's id; shows its prompts too.")
     ] = None,
     state: Annotated[State | None, Option(help="Only the walks through this state.")] = None,
     mermaid: Annotated[
         bool, Option("--mermaid", help="Draw the machine, with this run's counts.")
     ] = False,
-    out: Out = FOLDER,
+    out: o.Out = o.FOLDER,
 ) -> None:
     """Show how the last run's failures walked through the machine."""
     from .trace import trace
@@ -174,7 +200,7 @@ def trace(
 
 
 @app.command()
-def demo(out: Out = FOLDER) -> None:
+def demo(out: o.Out = o.FOLDER) -> None:
     """Triage a bundled red run."""
     from .demo import demo
 

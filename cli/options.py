@@ -1,45 +1,60 @@
 """The options that several commands share. Each also comes from a `WHYRED_*` variable."""
 
 import hashlib
+import math
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import BadParameter, Option
+
+from ..budget.prices import Price
 
 FOLDER = Path(".whyred")
 
+
+def setting(name: str, help: str, metavar: str | None = None, **more: Any) -> Any:
+    variable = "WHYRED_" + name.upper().replace("-", "_")
+    flags = f"--{name}/--no-{name}" if more.pop("negatable", False) else f"--{name}"
+    return Option(flags, envvar=variable, help=help, metavar=metavar, readable=False, **more)
+
+
+def _number(value: float) -> float:
+    if math.isnan(value):
+        raise BadParameter("give a number")
+    return value
+
+
 Name = Annotated[
-    str,
-    Option(
-        envvar="WHYRED_NAME",
-        help="A matrix leg or a package, with a history of its own.",
-        show_default=False,
-    ),
+    str, setting("name", "A matrix leg or a package, with a history of its own.", "NAME")
 ]
 Repo = Annotated[
-    Path,
-    Option(
-        envvar="WHYRED_REPO",
-        exists=True,
-        file_okay=False,
-        metavar="DIR",
-        help="The checkout that was tested.",
-    ),
+    Path, setting("repo", "The checkout that was tested.", "DIR", exists=True, file_okay=False)
 ]
-HistoryFile = Annotated[
-    Path | None,
-    Option(
-        "--history",
-        envvar="WHYRED_HISTORY",
-        readable=False,
-        metavar="FILE",
-        help="Default: .whyred/history.json.",
-    ),
+HistoryFile = Annotated[Path | None, setting("history", "Default: .whyred/history.json.", "FILE")]
+Out = Annotated[Path, setting("out", "The folder of the outputs.", "DIR")]
+Offline = Annotated[bool, setting("offline", "Call no model.")]
+Model = Annotated[str | None, setting("model", "Default: claude-sonnet-5-6.", "ID")]
+MaxTokens = Annotated[int, setting("max-tokens", "For all calls together.", "N", min=0)]
+MaxUsd = Annotated[
+    float, setting("max-usd", "For all calls together.", "X", min=0, callback=_number)
 ]
-Out = Annotated[
-    Path,
-    Option(envvar="WHYRED_OUT", readable=False, metavar="DIR", help="The folder of the outputs."),
+Deadline = Annotated[
+    float, setting("deadline", "For all calls together.", "SECONDS", min=0, callback=_number)
+]
+Timeout = Annotated[
+    float, setting("timeout", "For one attempt at a call.", "SECONDS", min=0, callback=_number)
+]
+PriceText = Annotated[str | None, setting("price", "Dollars per million tokens.", "IN,OUT")]
+Answers = Annotated[
+    Path | None, setting("answers", "Recorded answers. Default: answers/ in --out.", "DIR")
+]
+ReplayOnly = Annotated[bool, setting("replay-only", "Use recorded answers, and never the network.")]
+AllOwners = Annotated[
+    bool, setting("all-owners", "Ask for a root cause and a fix whoever the owner is.")
+]
+CalibrationFile = Annotated[
+    Path, setting("calibration", "What was measured about the classifier.", "FILE")
 ]
 
 
@@ -49,9 +64,21 @@ def history_file(given: Path | None, name: str) -> Path:
 
 def slug(name: str) -> str:
     """A name that is safe in a path, and differs wherever the names do."""
-    safe = re.sub(r"[^a-z0-9_.]+", "-", name.lower())[:60]
+    safe = re.sub(r"[^a-z0-9_.]+", "-", name.lower())[-60:].strip(".-")
     return (
         safe
         if safe == name
         else f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
     )
+
+
+def parse_price(text: str | None) -> Price | None:
+    if not text:
+        return None
+    try:
+        price = Price(*map(float, text.split(",")))
+    except (TypeError, ValueError) as error:
+        raise BadParameter("give two numbers, such as 2,10", param_hint="--price") from error
+    if not all(0 <= each < math.inf for each in price):
+        raise BadParameter("a price is zero or more", param_hint="--price")
+    return price

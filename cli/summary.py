@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from ..schemas.state import State
 from ..schemas.triage import TriagedRun
 from ..stages.report import entries
 from ..stages.report.causes import Standing, causes
 from ..stages.report.entries import Setting
+from ..stages.report.footer import footer
 from ..stages.report.headline import UNREADABLE, headline, tally
 from ..stages.text import count, shorten
 from .terminal import say
@@ -42,7 +44,9 @@ def show(run: TriagedRun, setting: Setting, out: Path | None) -> None:
     if len(found) > _MOST_CAUSES:
         say(f"And {count(len(found) - _MOST_CAUSES, 'more cause')}.")
     for each in run.triage.degraded:
-        if each.reason != UNREADABLE:  # Those go to standard error.
+        if each.reason not in (UNREADABLE, State.NO_KEY):  # for standard error, and the footer
             say(each.detail, dim=True)
+    if small_print := footer(run.triage, setting):
+        say(small_print, dim=True)
     if out:
         say(f"Report: {out / 'report.md'}", dim=True)

@@ -7,6 +7,8 @@ import typer
 
 from ..stages.sanitise import redact
 
+WRONG_INPUT = 2  # the exit status for wrong usage, and for a missing or malformed report
+
 # A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere in one.
 _WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
 

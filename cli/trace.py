@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from ..machine import outputs
 from ..machine.diagram import mermaid
+from ..schemas.bundle import Bundle
+from ..schemas.model import Question
 from ..schemas.state import DEGRADED, State, Transition
-from ..stages import bundle_text
-from .terminal import say, warn
-
-WRONG_USAGE = 2
+from ..schemas.triage import Entry
+from ..stages import fix, root_cause
+from ..stages.triage import model
+from .terminal import WRONG_INPUT, say, warn
 
 
 def trace(out: Path, test: str | None, state: State | None, *, diagram: bool) -> int:
@@ -22,9 +25,10 @@ def trace(out: Path, test: str | None, state: State | None, *, diagram: bool) ->
             if test
             else {}
         )
+        entries = {each.id: each for each in outputs.read_triage(out).failures} if test else {}
     except (OSError, msgspec.DecodeError) as error:
         warn(f"{out} holds no readable trace ({error}). Run `whyred run` first, or pass `--out`.")
-        return WRONG_USAGE
+        return WRONG_INPUT
     if diagram:
         say(mermaid(step for steps in walks.values() for step in steps))
     elif not walks:
@@ -32,13 +36,12 @@ def trace(out: Path, test: str | None, state: State | None, *, diagram: bool) ->
     for failure, steps in () if diagram else walks.items():
         say(failure, bold=True)
         for step in steps:
-            edge = f"{step.source} → {step.dest}"
             say(
-                f"  {edge:<32}{step.ms:>8.1f} ms  {step.reason}",
+                _line(step),
                 "yellow" if step.dest in DEGRADED else None,
             )
         if bundle := bundles.get(failure):
-            say(f"\n{bundle_text.render(bundle)}")
+            _show_prompts(bundle, entries[failure], steps)
         say()
     return 0
 
@@ -57,3 +60,28 @@ def _walks(
         if (test or "").casefold() in failure.casefold()
         and (state is None or any(state in (step.source, step.dest) for step in walk))
     }
+
+
+def _line(step: Transition) -> str:
+    edge = f"{step.source} → {step.dest}"
+    cost = f" · {step.tokens:,} tokens" if step.tokens else ""
+    shared = f" · shared with {step.shared_with}" if step.shared_with else ""
+    return f"  {edge:<32}{step.ms:>8.1f} ms  {step.reason}{cost}{shared}"
+
+
+def _show_prompts(bundle: Bundle, entry: Entry, steps: list[Transition]) -> None:
+    questions: list[Question[Any]] = [model.question(bundle)]
+    if entry.verdict and any(
+        step.source is State.TRIAGED and step.dest is not State.REPORTED for step in steps
+    ):
+        questions.append(root_cause.question(bundle, entry.verdict))
+    if entry.root_cause:
+        questions.append(fix.question(bundle, entry.root_cause))
+    if State.NO_KEY in entry.states:
+        say("\nNothing was sent. With a key, the prompt would be this one.", dim=True)
+    elif any(step.shared_with for step in steps):
+        say("\nThese were not sent: the failure named above stood for this one.", dim=True)
+    for question in questions:
+        for role, text in (("system", question.system), ("user", question.text)):
+            say(f"\n──── {question.prompt}: {role} ────", "cyan")
+            say(text)

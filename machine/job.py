@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from ..schemas.change import Change
 from ..schemas.history import RunKey
+from ..schemas.model import Usage
 from ..schemas.run import Failure, TestRun
 from ..schemas.state import DEGRADED, Normalised, State
-from ..schemas.triage import Degradation, Reported, Triage, TriagedRun, Usage
+from ..schemas.triage import Degradation, Reported, Triage, TriagedRun
 from ..stages.analyse import history, store
 from ..stages.analyse.past import Past
 from ..stages.bundle.bundler import Bundler
@@ -22,12 +23,15 @@ from ..stages.normalise.files import read_run
 from ..stages.report.headline import UNREADABLE
 from ..stages.sanitise import sanitise
 from ..stages.text import count
+from .consultant import Consultant
 from .context import Context
-from .runner import Walk
+from .walk import Walk
 
 _DETAILS = {
     State.MISSING_HISTORY: "No history, so confidence is lower: {reason}.",
     State.NO_KEY: "{reason}: verdicts come from rules.",
+    State.API_ERROR: "The model gave no answer for {failures}: `{reason}`.",
+    State.BUDGET_EXHAUSTED: "The budget ran out and dropped {failures}: {reason}.",
     State.INTERNAL_ERROR: "An error in whyred cut short the triage of {failures}: `{reason}`.",
 }
 
@@ -65,7 +69,7 @@ class Job:
     def _runs(self) -> list[TestRun]:
         return [self.run, *self._reruns]
 
-    def walks(self, no_model: str | None) -> list[Walk]:
+    def walks(self, model: Consultant | str) -> list[Walk]:
         if not self.failures:
             return []
         try:
@@ -74,15 +78,15 @@ class Job:
             stored, no_history = None, str(error)
         past = Past(stored, self._key, self.run)
         found = self._change if isinstance(self._change, Change) else None
-        context = Context(past, Bundler(self.checkout, found), no_history, no_model)
+        context = Context(past, Bundler(self.checkout, found), self.checkout, no_history, model)
         return [Walk(failure.id, context, Normalised(failure)) for failure in self.failures]
 
-    def result(self, walks: list[Walk], usage: Usage | None = None) -> TriagedRun:
+    def result(self, walks: list[Walk]) -> TriagedRun:
         reported = tuple(map(_with_states, walks))
         triage = Triage(
             totals=totals(self.run),
             degraded=self._degradations(walks),
-            usage=usage or Usage(),
+            usage=sum((walk.usage for walk in walks), Usage()),
             failures=tuple(each.entry for each in reported),
         )
         return TriagedRun(triage, reported, tuple(step for walk in walks for step in walk.trace))
@@ -98,6 +102,8 @@ class Job:
     def _change(self) -> Change | str:
         """The change under test, or why it is unknown."""
         inputs = self._inputs
+        if inputs.anonymous and not inputs.diff:
+            return "the run came without one. Put a `change.diff` in its folder"
         try:
             return (
                 change.from_file(inputs.diff)

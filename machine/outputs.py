@@ -9,7 +9,7 @@ from msgspec import json
 from ..schemas.analysis import AnalysisFile, FailureAnalysis
 from ..schemas.bundle import Bundle
 from ..schemas.state import Analysed, Transition
-from ..schemas.triage import TriagedRun
+from ..schemas.triage import Triage, TriagedRun
 from ..stages.report import document
 from ..stages.report.entries import Setting
 
@@ -30,6 +30,10 @@ def write(out: Path, run: TriagedRun, report: str) -> None:
     (out / "analysis.json").write_bytes(json.encode(AnalysisFile(failures=[*_analyses(run)])))
     _write_lines(out / "trace.jsonl", run.trace)
     _write_lines(out / "bundles.jsonl", (each.bundle for each in run.reported if each.bundle))
+
+
+def read_triage(out: Path) -> Triage:
+    return json.decode((out / "triage.json").read_bytes(), type=Triage)
 
 
 def read_trace(out: Path) -> list[Transition]:

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from ..schemas.model import Question
 from ..schemas.state import State
 from .context import Context
 
 A = TypeVar("A")
 B = TypeVar("B")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,3 +27,15 @@ class Row(Generic[A, B]):
     dest: At[B]
     work: Callable[[A, Context], tuple[B, str]]  # the next value, and the reason for the trace
     when: Callable[[A, Context], object] = lambda _value, _context: True
+
+
+@dataclass(frozen=True)
+class Ask(Generic[A, T, B]):
+    """A row that needs a model's answer, or else leads to `api_error` or `budget_exhausted`."""
+
+    source: At[A]
+    dest: At[B]
+    question: Callable[[A], Question[T]]
+    work: Callable[[A, T, Question[T], Context], tuple[B, str]]
+    when: Callable[[A, Context], object] = lambda _value, _context: True
+    at_once: bool = False  # taken as soon as a cause reaches its source, before later causes do

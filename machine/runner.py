@@ -1,62 +1,137 @@
 """Walks failures through the table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Sequence
+from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
 from transitions import Machine
 
+from ..schemas.model import Answer, NoAnswer, Question, Shortfall
 from ..schemas.state import State, Transition
 from ..stages.sanitise import sanitise
 from . import steps
-from .context import Context
-from .rows import Row
+from .rows import Ask, Row
+from .sharing import by_cause
 from .table import TABLE, Table
+from .walk import Walk
 
-
-@dataclass(slots=True, eq=False)
-class Walk:
-    failure: str
-    context: Context
-    value: Any  # The rows vouch for its type in each state.
-    state: State = State.NORMALISED
-    trace: list[Transition] = field(default_factory=list[Transition])
+Progress = Callable[[State, int, int], None]  # the state asked for, causes done, causes in all
 
 
 def edges(table: Table = TABLE) -> list[tuple[State, State]]:
-    rows = [(row.source.state, row.dest.state) for row in table]
-    sources = dict.fromkeys(source for source, _ in rows if source is not State.INTERNAL_ERROR)
-    return rows + [(source, State.INTERNAL_ERROR) for source in sources]
+    found: list[tuple[State, State]] = []
+    for row in table:
+        failing = [State(each) for each in Shortfall] if isinstance(row, Ask) else []
+        found += ((row.source.state, dest) for dest in (row.dest.state, *failing))
+    sources = dict.fromkeys(source for source, _ in found if source is not State.INTERNAL_ERROR)
+    return found + [(source, State.INTERNAL_ERROR) for source in sources]
 
 
 class Runner:
-    def __init__(self, table: Table = TABLE) -> None:
+    def __init__(self, table: Table = TABLE, progress: Progress | None = None) -> None:
         self._table = table
-        transitions = [[dest.value, source, dest] for source, dest in edges(table)]
+        self._progress = progress
+        transitions: Any = [[dest.value, source, dest] for source, dest in edges(table)]
         self._machine = Machine(
             model=None, states=State, transitions=transitions, auto_transitions=False
-        )  # pyright: ignore
+        )
 
     def run(self, walks: Sequence[Walk]) -> None:
         for row in self._table:
-            for walk in walks:
-                if walk.state is row.source.state:
-                    self._step(row, walk)
+            if isinstance(row, Ask):
+                self._consult(row, self._due(row, walks))
+                continue
+            for walk in self._due(row, walks):
+                self._step(row, walk)
+
+    def _due(self, row: Row[Any, Any] | Ask[Any, Any, Any], walks: Sequence[Walk]) -> list[Walk]:
+        due: list[Walk] = []
+        for walk in (walk for walk in walks if walk.state is row.source.state):
+            with self._guarding([walk]):
+                if row.when(walk.value, walk.context):
+                    due.append(walk)
+        return due
 
     def _step(self, row: Row[Any, Any], walk: Walk) -> None:
         started = perf_counter()
-        try:
-            if not row.when(walk.value, walk.context):
-                return
-            dest, (walk.value, reason) = row.dest.state, row.work(walk.value, walk.context)
-        except Exception as error:
-            dest, reason = State.INTERNAL_ERROR, sanitise(f"{type(error).__name__}: {error}", 300)
-            if walk.state is State.INTERNAL_ERROR:  # Even the report's row failed.
-                dest, walk.value = State.REPORTED, steps.report_barely(walk.value)
-        self._move(walk, dest, reason, perf_counter() - started)
+        with self._guarding([walk]):
+            walk.value, reason = row.work(walk.value, walk.context)
+            self._move(walk, row.dest.state, reason, perf_counter() - started)
 
-    def _move(self, walk: Walk, dest: State, reason: str, seconds: float) -> None:
+    def _consult(self, row: Ask[Any, Any, Any], walks: list[Walk]) -> None:
+        groups: list[list[Walk]] = []
+        with self._guarding(walks):
+            groups = by_cause(walks)
+        width = groups[0][0].context.consultant.dispatcher.width if groups else 1
+        for start in range(0, len(groups), width):
+            if self._progress and not row.at_once:
+                self._progress(row.dest.state, start, len(groups))
+            wave = groups[start : start + width]
+            self._ask(row, wave)
+            for later in self._table:
+                if isinstance(later, Ask) and later.at_once and later.source == row.dest:
+                    self._consult(
+                        later, self._due(later, [walk for group in wave for walk in group])
+                    )
+        if self._progress and groups and not row.at_once:
+            self._progress(row.dest.state, len(groups), len(groups))
+
+    def _ask(self, row: Ask[Any, Any, Any], wave: list[list[Walk]]) -> None:
+        started = perf_counter()
+        asked: list[tuple[list[Walk], Question[Any]]] = []
+        for group in wave:
+            with self._guarding(group):
+                asked.append((group, row.question(group[0].value)))
+        consultant = wave[0][0].context.consultant
+        outcomes: list[Answer[Any] | NoAnswer] = []
+        with self._guarding([walk for group, _ in asked for walk in group]):
+            outcomes = consultant.dispatcher.ask(
+                [(consultant.model, question) for _, question in asked]
+            )
+        seconds = perf_counter() - started
+        for (group, question), outcome in zip(asked, outcomes, strict=False):
+            group[0].usage += outcome.usage
+            for walk in group:
+                with self._guarding([walk]):
+                    if isinstance(outcome, NoAnswer):
+                        dest, reason = State(outcome.shortfall), sanitise(outcome.reason, 300)
+                    else:
+                        walk.value, reason = row.work(
+                            walk.value, outcome.value, question, walk.context
+                        )
+                        dest, reason = row.dest.state, reason + " (recorded)" * outcome.recorded
+                    if walk is group[0]:
+                        self._move(walk, dest, reason, seconds, tokens=outcome.usage.tokens)
+                    else:
+                        self._move(walk, dest, reason, 0, shared_with=group[0].failure)
+
+    @contextmanager
+    def _guarding(self, walks: list[Walk]) -> Generator[None]:
+        """The one place where an exception becomes a state."""
+        try:
+            yield
+        except Exception as error:
+            reason = sanitise(f"{type(error).__name__}: {error}", 300)
+            for walk in walks:
+                dest = State.INTERNAL_ERROR
+                if walk.state is State.INTERNAL_ERROR:  # Even its way to the report failed.
+                    dest, walk.value = State.REPORTED, steps.report_barely(walk.value)
+                self._move(walk, dest, reason, 0)
+
+    def _move(
+        self,
+        walk: Walk,
+        dest: State,
+        reason: str,
+        seconds: float,
+        tokens: int | None = None,
+        shared_with: str | None = None,
+    ) -> None:
         source = walk.state
         self._machine.events[dest.value].trigger(walk)
-        walk.trace.append(Transition(walk.failure, source, dest, reason, round(seconds * 1000, 2)))
+        walk.trace.append(
+            Transition(
+                walk.failure, source, dest, reason, round(seconds * 1000, 2), tokens, shared_with
+            )
+        )

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from .analysis import Analysis
 from .bundle import Bundle
+from .remedy import Fix, RootCause
 from .run import Failure
 from .verdict import Verdict
 
@@ -51,6 +52,14 @@ class Bundled(Analysed, frozen=True):
 
 class Triaged(Bundled, frozen=True):
     verdict: Verdict
+
+
+class RootCaused(Triaged, frozen=True):
+    root_cause: RootCause
+
+
+class Fixed(RootCaused, frozen=True):
+    fix: Fix
 
 
 class Transition(Struct, frozen=True, omit_defaults=True, gc=False):

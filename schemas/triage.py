@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from .analysis import Origin
 from .bundle import Bundle
+from .model import Usage
+from .remedy import Fix, RootCause
 from .run import Status, Totals
 from .state import Bundled, Normalised, State, Transition
 from .verdict import Suspect, Verdict
@@ -22,21 +24,14 @@ class Entry(Struct, frozen=True):
     states: tuple[State, ...] = ()
     verdict: Verdict | None = None
     hint: Verdict | None = None
-    root_cause: None = None
-    fix: None = None
+    root_cause: RootCause | None = None
+    fix: Fix | None = None
 
 
 class Degradation(Struct, frozen=True):
     reason: str
     failures: int
     detail: str
-
-
-class Usage(Struct, frozen=True):
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-    usd: float | None = 0.0
 
 
 class Triage(Struct, frozen=True, kw_only=True):

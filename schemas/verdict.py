@@ -39,6 +39,7 @@ class Verdict(Struct, frozen=True):
     reasoning: str
     evidence: tuple[str, ...]
     classifier: str
+    dropped_quotes: int = 0  # that a model gave, but were not in its input
 
     @property
     def quadrant(self) -> Quadrant:

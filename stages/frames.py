@@ -22,6 +22,8 @@ _JAVASCRIPT = (
     re.compile(r"at (?:async )?(?P<name>[^(]+) \((?P<path>.+):(?P<line>\d{1,9}):\d+\)(?: \{)?$"),
     re.compile(r"at (?:async )?(?P<path>.+):(?P<line>\d{1,9}):\d+(?: \{)?$"),
     re.compile(r"❯ (?:(?P<name>[^\s/]+) )?(?P<path>.+):(?P<line>\d{1,9}):\d+$"),
+    # where a compiler stopped
+    re.compile(r"(?:\W{0,4}\[ ?)?(?P<path>\S+\.[cm]?[jt]sx?):(?P<line>\d{1,9}):\d+(?::| ?\]| - )"),
 )
 _GO = re.compile(r"(?:Error Trace:\s+)?" + _PATH.format("go") + r"(?::| \+0x|$)")
 _OTHER = re.compile(r"(?:.{0,200} at |at |# )?" + _PATH.format("(?:rb|php|rs|cs|swift|cc|cpp|c)"))

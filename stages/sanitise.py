@@ -24,7 +24,7 @@ _PRIVATE_KEY = re.compile(
     re.DOTALL,
 )
 _SECRET_NAME = (
-    r"(?:pass(?:word|wd|phrase)|secret|token|credentials?"
+    r"(?:pass(?:word|wd|phrase)|_pass|_pwd|secret|token|credentials?"
     r"|(?:api|access|private|secret|signing|account|encryption)[_-]?key)"
 )
 # Each pattern keeps its first group, and hides the rest of its match.
@@ -36,6 +36,7 @@ _SECRETS = [
         r"()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
         r"()(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
         r"(://[^\s/:@]{0,100}:)[^\s/]{1,200}(?=@)",
+        rf"(?i)(--[\w-]{{0,30}}?{_SECRET_NAME} )(?=[^\s]{{0,60}}\d)[^\s\"']{{6,}}+",
         r"(hooks\.slack\.com/services/)[\w/]++",
         r"(?i)(\bbearer )(?=[\w.~+/=-]{0,60}\d)[\w.~+/=-]{12,}+",
         r"(?i)((?:authorization|cookie)[\"']?: ?[\"']?(?:basic |bearer |token )?)"
@@ -47,7 +48,7 @@ _SECRETS = [
 ]
 # A line without any of these can't match a pattern above, and most lines have none.
 _HINT = re.compile(
-    r"pass|secret|token|credential|key|bearer|authorization|cookie|@|hooks\.|eyj|akia|asia"
+    r"pass|pwd|secret|token|credential|key|bearer|authorization|cookie|@|hooks\.|eyj|akia|asia"
     r"|gh[pousr]_|_pat_|glpat|npm_|hf_|xox|pypi-|aiza|whsec|k_live|k_test|sk-"
 )
 _LONGEST_CACHED_LINE = 400

@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from model_server import KEY, ModelServer
 from project import SHOP, Project
 
 from whyred.stages.sanitise import conceal
@@ -43,3 +44,26 @@ def shop(project):
     project.commit("Open the shop", SHOP)
     project.git("switch", "-c", "feature")
     return project
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A scripted stand-in for the model providers. No variable points at it yet."""
+    monkeypatch.setattr("whyred.budget.dispatcher.BACKOFF", lambda _: 0)
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def anthropic(server, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+    return server
+
+
+@pytest.fixture
+def openrouter(server, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", KEY)
+    monkeypatch.setenv("OPENROUTER_BASE_URL", f"{server.url}/api/v1")
+    monkeypatch.setenv("WHYRED_MODEL", "vendor/model")
+    return server

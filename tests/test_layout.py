@@ -78,7 +78,9 @@ def test_the_docs_draw_the_table():
     assert mermaid() in (ROOT / "docs/architecture.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("command", ["run", "history add", "history show", "trace", "demo"])
+@pytest.mark.parametrize(
+    "command", ["run", "batch", "history add", "history show", "trace", "demo"]
+)
 def test_the_docs_list_every_option(command):
     options = set(re.findall(r"--[a-z-]+", whyred(*command.split(), "--help").stdout)) - {"--help"}
     documented = set(re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text("utf-8")))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from ...budget.storage import locked, write_atomically
 from ...schemas.history import HISTORY_VERSION, History, Outcome
-from ..storage import locked, write_atomically
 from ..text import decode
 from .history import empty
 

@@ -71,7 +71,7 @@ class Bundler:
             else None
         )
 
-        comparison = message.comparison(error)
+        comparison, missing = message.comparison(error), message.missing(error, self._is_ours)
         said = f"{error.message[:1000]}\n{statement.text if statement else ''}"
         subject = f"{test.title}\n{source.text if source else ''}"
         clues = Clues(
@@ -82,6 +82,7 @@ class Bundler:
             said,
             subject,
             test.file,
+            missing.name if missing and missing.ours else "",
         )
         return Bundle(
             failure=failure,
@@ -92,7 +93,7 @@ class Bundler:
             and stack[0].library
             and not (own and own[0].line == stack[0].line),
             comparison=comparison,
-            missing=message.missing(error, self._is_ours),
+            missing=missing,
             statement=statement,
             crash=self._quote(next(iter(in_product), None)),
             test=source,

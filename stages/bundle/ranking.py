@@ -40,6 +40,7 @@ class Clues:
     error: str
     test: str
     test_file: str
+    missing: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +151,8 @@ def _link(
         if lines := [line for line in edit.code if line.sign == "+" and line.number == number]:
             around = next((d for d in edit.definitions if d.start <= number <= d.end), first)
             return Link.AT_FRAME, 2 / (1 + depth), lines, around
+    if _takes_away(hunk, clues.missing):
+        return Link.ON_STACK, 2, edit.code, first
     if edit.code:
         for depth, number in on_stack:
             for definition in (d for d in edit.definitions if d.start <= number <= d.end):
@@ -168,6 +171,16 @@ def _link(
     if related or (clues.everything_imported and hunk.role is Role.PRODUCT):
         return Link.IMPORTED, 0, edit.code, first
     return Link.NONE, 0, edit.code, first
+
+
+def _takes_away(hunk: Hunk, name: str) -> bool:
+    if not name or hunk.role is not Role.PRODUCT:
+        return False
+    last = re.split(r"[./]", re.sub(r"\.[cm]?[jt]sx?$", "", name))[-1]
+    removed, added = (
+        tokens("\n".join(line.text for line in side)) for side in (hunk.removed, hunk.added)
+    )
+    return last in removed - added
 
 
 def _within(edit: _Edit, definition: Definition) -> list[DiffLine]:

@@ -79,7 +79,11 @@ def _default_base(git: Git, head: str) -> str:
     branch = next(filter(None, map(git.resolve, _DEFAULT_BRANCHES)), None)
     if base := branch and git.merge_base(branch, head):
         return base
-    raise NoDiff(_SHALLOW if git.is_shallow() else "no default branch was found. Pass `--base REF`")
+    if not git.resolve("HEAD~1") and git.is_shallow():
+        raise NoDiff(_SHALLOW)
+    raise NoDiff(
+        "the clone shares no commit with a default branch. Fetch that in full, or pass `--base REF`"
+    )
 
 
 def _parent(git: Git) -> str:

@@ -38,6 +38,14 @@ def parse(text: str) -> tuple[list[Hunk], list[str]]:
         old, path = _paths(file)
         if is_sensitive(old) or is_sensitive(path):
             continue
+        if file.is_rename and old != path:  # A move breaks imports, though it changes no line.
+            hunks.append(
+                Hunk(
+                    redact(path),
+                    role_of(path),
+                    (DiffLine("-", 1, redact(old)), DiffLine("+", 1, redact(path))),
+                )
+            )
         if file.is_binary_file:
             binary.append(path)
         for lines in map(_lines, file):

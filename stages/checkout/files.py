@@ -18,7 +18,7 @@ _NOT_THE_PROJECT = frozenset({"node_modules", "site-packages", "__pycache__"})
 
 class Checkout:
     def __init__(self, folder: Path) -> None:
-        folder = folder.resolve()
+        self.folder = folder = folder.resolve()
         top = next((up for up in (folder, *folder.parents) if os.path.lexists(up / ".git")), None)
         self.root = top or folder
         self.subfolder = "/".join(folder.relative_to(self.root).parts)

@@ -5,7 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ...schemas.run import RED, Error, Failure, Report, Runner, Status, TestResult, TestRun, Totals
+from ...schemas.run import (
+    EXIT_STATUS_ID,
+    RED,
+    Error,
+    Failure,
+    Report,
+    Runner,
+    Status,
+    TestResult,
+    TestRun,
+    Totals,
+)
 from ..sanitise import sanitise
 from .results import broken
 
@@ -23,7 +34,7 @@ def with_exit_code(run: TestRun, code: int) -> TestRun:
         else f"left no report ({'; '.join(run.missing + run.malformed)})"
     )
     error = Error(f"The test runner exited with status {code}, but {shows}.")
-    lost = Report("--exit-code", [broken("", Runner.UNKNOWN, error)])
+    lost = Report("--exit-code", [replace(broken("", Runner.UNKNOWN, error), id=EXIT_STATUS_ID)])
     return replace(run, reports=(*run.reports, lost), missing=run.missing if run.reports else ())
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from ...schemas.analysis import Origin
-from ...schemas.run import Status
+from ...schemas.analysis import Origin, Rerun
+from ...schemas.run import EXIT_STATUS_ID, Status
 from ...schemas.triage import Entry, Reported
 from ...schemas.verdict import Quadrant, Verdict
 
@@ -44,18 +44,25 @@ class Cause:
     def opinion(self) -> Verdict | None:
         return opinion(self.first.entry)
 
+    @property
+    def is_unexplained_exit(self) -> bool:
+        return self.first.entry.id == EXIT_STATUS_ID
+
 
 def opinion(entry: Entry) -> Verdict | None:
     return entry.verdict or entry.hint
 
 
-def standing(entry: Entry) -> Standing:
-    verdict = opinion(entry)
+def standing(reported: Reported) -> Standing:
+    entry, verdict = reported.entry, opinion(reported.entry)
     if entry.status is Status.FLAKY:
         return Standing.RETRIED
     if entry.origin is Origin.ALREADY_FAILING:
         return Standing.KNOWN
-    return Standing.UNCLEAR if verdict is None or verdict.unclear else _STANDINGS[verdict.quadrant]
+    if verdict and not verdict.unclear:
+        return _STANDINGS[verdict.quadrant]
+    passed_again = reported.bundle and reported.bundle.analysis.rerun is Rerun.PASSED
+    return Standing.FLAKY if passed_again else Standing.UNCLEAR
 
 
 def causes(reported: Iterable[Reported]) -> list[Cause]:
@@ -63,7 +70,7 @@ def causes(reported: Iterable[Reported]) -> list[Cause]:
     groups: defaultdict[tuple[Standing, str, Quadrant | None], list[Reported]] = defaultdict(list)
     for each in sorted(reported, key=lambda each: (not each.entry.root_cause, each.entry.id)):
         verdict = opinion(each.entry)
-        groups[standing(each.entry), each.entry.cluster, verdict and verdict.quadrant].append(each)
+        groups[standing(each), each.entry.cluster, verdict and verdict.quadrant].append(each)
 
     def urgency(cause: Cause) -> tuple[int, int, int]:
         rank = list(Quadrant).index(cause.opinion.quadrant) if cause.opinion else len(Quadrant)

@@ -9,7 +9,8 @@ from ..sanitise import REDACTED
 _LONGEST_NAME = 300
 
 
-def rerun_command(test: TestResult, subfolder: str = "", *, gradle: bool = False) -> str | None:
+def rerun_command(test: TestResult, subfolder: str, directory: str, *, gradle: bool) -> str | None:
+    """`subfolder` is the package's place in the repository, and `directory` the way to it."""
     file = test.file.removeprefix(f"{subfolder}/")
     file = f"./{file}" if file.startswith(("-", "@")) else file
     name = test.names[-1] if test.names else ""
@@ -53,7 +54,7 @@ def rerun_command(test: TestResult, subfolder: str = "", *, gradle: bool = False
             )
         case _:
             return None
-    command = shlex.join(words)
+    command = (f"cd {shlex.quote(directory)} && " if directory else "") + shlex.join(words)
     return command if command.isprintable() and len(command) < 1000 else None
 
 

@@ -7,6 +7,7 @@ from ..text import count
 from . import entries
 from .causes import Cause, Standing, causes
 from .entries import Setting
+from .footer import footer
 from .headline import aside, headline, tally
 from .markdown import code, details, prose
 
@@ -21,7 +22,8 @@ def render(run: TriagedRun, setting: Setting) -> str:
     name = f"{code(setting.name, 60)}: " if setting.name else ""
     answer = headline(triage, found, setting.branch)
     top = f"### {name}{answer}\n{tally(triage, found, setting.branch)}"
-    bottom = [_notes(triage), _footer(triage)]
+    small_print = prose(footer(triage, setting))
+    bottom = [_notes(triage), small_print and f"<sub>{small_print}</sub>"]
 
     room = LONGEST - size(top) - sum(map(size, bottom)) - 1000
     shown: list[tuple[Cause, str]] = []
@@ -78,8 +80,3 @@ def _notes(triage: Triage) -> str:
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"> And {len(notes) - _MOST_NOTES:,} more, in `triage.json`."]
     return "  \n".join(notes)
-
-
-def _footer(triage: Triage) -> str:
-    keyless = next((each.detail for each in triage.degraded if each.reason == "no_key"), None)
-    return f"<sub>{prose(keyless)} Their accuracy is not measured.</sub>" if keyless else ""

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from ...schemas.analysis import Rerun
 from ...schemas.bundle import RankedHunk
+from ...schemas.calibration import Calibration
 from ...schemas.change import Role
 from ...schemas.history import Outcome
 from ...schemas.triage import Reported
 from ...schemas.verdict import Determinism, Quadrant
 from ..text import count, fenced
+from . import remedy
 from .causes import Cause, Standing
 from .commands import rerun_command
 from .markdown import code, place, prose, verbatim
@@ -39,8 +41,11 @@ class Setting:
     branch: str = "main"
     source_url: str = ""  # to which a path is appended to link to a file
     subfolder: str = ""
+    directory: str = ""
     gradle: bool = False
     name: str = ""
+    model: str | None = None
+    calibration: Calibration | None = None
 
 
 def label(cause: Cause) -> str:
@@ -57,6 +62,8 @@ def next_step(cause: Cause) -> str:
     verdict, retried = cause.opinion, cause.standing is Standing.RETRIED
     if cause.standing is Standing.KNOWN:
         return "not from this change"
+    if cause.is_unexplained_exit:
+        return "read the test runner's log"
     if verdict is None or cause.first.bundle is None:
         return "read the error"
     if not verdict.unclear:
@@ -69,7 +76,9 @@ def next_step(cause: Cause) -> str:
 
 
 def command(reported: Reported, setting: Setting) -> str | None:
-    return rerun_command(reported.won.failure.test, setting.subfolder, gradle=setting.gradle)
+    return rerun_command(
+        reported.won.failure.test, setting.subfolder, setting.directory, gradle=setting.gradle
+    )
 
 
 def error_line(reported: Reported) -> str:
@@ -91,7 +100,7 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
     changed = _changed(cause)
     top = [" · ".join(heading), _error_and_place(first, changed, setting)]
     bottom = [
-        prose(verdict.reasoning) if verdict else "",
+        f"Why: {prose(verdict.reasoning)}" if verdict else "",
         _tests(cause),
         _history_and_command(first, setting),
     ]
@@ -100,7 +109,8 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
         _excerpt(changed) if changed else "",
         "  \n".join(filter(None, bottom)),
     )
-    return "\n".join(filter(None, blocks)) if changed else "  \n".join(filter(None, blocks))
+    entry = ("\n" if changed else "  \n").join(filter(None, blocks))
+    return "\n\n".join(filter(None, (entry, remedy.render(first.entry, setting.source_url))))
 
 
 def _changed(cause: Cause) -> RankedHunk | None:
@@ -166,7 +176,10 @@ def _history_and_command(first: Reported, setting: Setting) -> str:
         strip = "".join(
             _SQUARES[Outcome(each)] for each in first.bundle.analysis.outcomes[-_STRIP_LENGTH:]
         )
-        parts.append(f"On {setting.branch} {strip}" if strip else f"Never run on {setting.branch}")
+        if strip or first.won.failure.test.names:
+            parts.append(
+                f"On {setting.branch} {strip}" if strip else f"Never run on {setting.branch}"
+            )
     if rerun := command(first, setting):
         parts.append(verbatim(rerun))
     return " · ".join(parts)

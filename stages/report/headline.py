@@ -40,6 +40,8 @@ def headline(triage: Triage, causes: Sequence[Cause], branch: str) -> str:
     red = [cause for cause in causes if cause.standing is not Standing.RETRIED]
     if not red:
         return _without_failure(triage)
+    if red[0].is_unexplained_exit:
+        return "The test runner failed, but no report shows why. Its log will."
     leading = [cause for cause in red if cause.standing is red[0].standing]
     size = sum(len(cause.members) for cause in leading)
     rerun = _RERUNS[red[0].standing].format(them="it" if size == 1 else "them")
@@ -65,7 +67,10 @@ def _whose(leading: Sequence[Cause], branch: str) -> str:
         return f"{said}, in code that this change edits"
     if all(member.entry.origin is Origin.SEEN_INTERMITTENTLY for member in members):
         return f"{said}, seen before on {branch}"
-    return f"{said}, likely not yours" if standing is Standing.FLAKY else said
+    blameless = standing is Standing.FLAKY and not any(
+        c.opinion and c.opinion.unclear for c in leading
+    )
+    return f"{said}, likely not yours" if blameless else said
 
 
 def tally(triage: Triage, causes: Sequence[Cause], branch: str) -> str:

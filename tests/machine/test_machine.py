@@ -1,22 +1,26 @@
 import json
 from dataclasses import replace
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
+from model_server import answer_to
+from msgspec import convert
 from project import vitest, whyred
 
+from whyred.budget.schema import schema_of
+from whyred.machine.consultant import Consultant
 from whyred.machine.job import Inputs, Job
 from whyred.machine.runner import Runner, edges
 from whyred.machine.table import TABLE
+from whyred.schemas.model import Answer, NoAnswer, Shortfall, Usage
 from whyred.schemas.state import State
 
+PARTS = ("when", "question", "work")
 TESTS = ("a", "b", "c")
 FAULTS = st.sets(
-    st.tuples(
-        st.integers(0, len(TABLE) - 1), st.sampled_from(["work", "when"]), st.sampled_from(TESTS)
-    )
+    st.tuples(st.integers(0, len(TABLE) - 1), st.sampled_from(PARTS), st.sampled_from(TESTS))
 )
 
 
@@ -31,21 +35,48 @@ def faulty(function, victims):
 
 def with_faults(faults):
     def row_with_faults(index, row):
+        parts = [part for part in PARTS if hasattr(row, part)]
         victims = {
-            part: {test for n, p, test in faults if (n, p) == (index, part)}
-            for part in ("work", "when")
+            part: {test for n, p, test in faults if (n, p) == (index, part)} for part in parts
         }
-        return replace(row, **{part: faulty(getattr(row, part), victims[part]) for part in victims})
+        return replace(row, **{part: faulty(getattr(row, part), victims[part]) for part in parts})
 
     return tuple(row_with_faults(index, row) for index, row in enumerate(TABLE))
 
 
-@given(faults=FAULTS, has_history=st.booleans())
-def test_whatever_fails_each_failure_is_reported_once(faults, has_history):
+class Scripted:
+    """A dispatcher that answers, falls short or raises, by turns."""
+
+    width = 2
+
+    def __init__(self, outcomes):
+        self._outcomes = cycle(outcomes)
+
+    def ask(self, questions):
+        return [self._one(question, next(self._outcomes)) for _, question in questions]
+
+    def _one(self, question, outcome):
+        if outcome == "raise":
+            raise RuntimeError("injected")
+        answer = convert(answer_to(schema_of(question.answer_type)), question.answer_type)
+        return NoAnswer(outcome, "injected") if outcome else Answer(answer, Usage())
+
+
+@given(
+    faults=FAULTS,
+    has_history=st.booleans(),
+    outcomes=st.none() | st.lists(st.sampled_from([None, *Shortfall, "raise"]), min_size=1),
+)
+def test_whatever_fails_each_failure_is_reported_once(faults, has_history, outcomes):
     whyred("history", "add", vitest("old.json", a=None))
     history = Path(".whyred/history.json" if has_history else "none")
-    job = Job(Inputs(reports=(vitest(**dict.fromkeys(TESTS, "Error: no")),), history=history))
-    walks = job.walks("No API key")
+    job = Job(
+        Inputs(
+            reports=(vitest(**{name: f"Error: {name} went wrong" for name in TESTS}),),
+            history=history,
+        )
+    )
+    walks = job.walks(Consultant("scripted", Scripted(outcomes)) if outcomes else "No API key")
     Runner(with_faults(faults)).run(walks)
     entries = job.result(walks).triage.failures
 
@@ -53,9 +84,10 @@ def test_whatever_fails_each_failure_is_reported_once(faults, has_history):
     for entry in entries:
         assert entry.states.index(State.REPORTED) == len(entry.states) - 1
         assert set(pairwise(entry.states)) <= set(edges())
-        if all(test != entry.title for *_, test in faults):
+        if all(test != entry.title for *_, test in faults) and not any(outcomes or ()):
             assert State.INTERNAL_ERROR not in entry.states
             assert entry.verdict
+            assert bool(entry.fix) == bool(outcomes)
 
 
 def test_an_internal_error_is_stated_and_keeps_what_was_won(monkeypatch):

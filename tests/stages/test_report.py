@@ -169,3 +169,18 @@ def test_each_runner_gets_its_own_command(name, command):
 def test_a_fault_in_rendering_leaves_a_plain_report(monkeypatch):
     monkeypatch.setattr(document, "render", lambda *_: 1 / 0)
     assert whyred("run", vitest(adds="Error: no")).report.startswith("### 1 failed")
+
+
+def test_the_command_for_a_package_changes_into_it(project):
+    project.commit(files={"packages/api/tests/a.test.js": ""})
+    result = whyred("run", vitest(adds="Error: no"), "--repo", "packages/api")
+    assert "$ cd packages/api && npx vitest run tests/a.test.js -t adds" in result.stdout
+
+
+def test_a_rerun_that_passed_answers_the_question():
+    result = whyred("run", vitest(adds="Error: no"), "--rerun", vitest("again.json", adds=None))
+    assert result.report.startswith("### 1 failure looks flaky. A rerun will likely help.")
+
+
+def test_an_unexplained_exit_points_to_the_log():
+    assert "no report shows why" in whyred("run", "absent.xml", "--exit-code", 4).report

@@ -17,6 +17,8 @@ BODY = "Zq81xT4mW0aK7pL2vB9nC3dF6gH5jR8sY1uE"
         f"AWS_SECRET_ACCESS_KEY={BODY}",
         f"https://host/path?token={BODY}&page=2",
         f"password: {BODY}",
+        f"DB_PASS={BODY}",
+        f"mysql --password {BODY}",
         f"eyJhbGciOiJIUzI1NiJ9.{BODY}.sig",
         f"-----BEGIN RSA PRIVATE KEY-----\n{BODY}\n-----END RSA PRIVATE KEY-----",
         f"gh\u200bp_\x1b[31m{BODY}",

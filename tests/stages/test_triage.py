@@ -101,3 +101,30 @@ def test_the_bundle_holds_fixtures_neighbours_and_version_changes(shop):
     assert '+ledgerlib version = "2.0"' in bundle
     assert "digest-" not in bundle
     assert "## Captured output\nAbsent." in bundle
+
+
+def test_a_syntax_error_is_a_regression_at_its_line(project):
+    project.commit(
+        files={
+            "src/cart.ts": "export const a = 1\nexport const b = 2 * 3\n",
+            "tests/a.test.js": "import '../src/cart'\n",
+        }
+    )
+    project.edit("src/cart.ts", "2 * 3", "2 * * 3")
+    result = whyred(
+        "run",
+        vitest(adds='Transform failed with 1 error:\n/ci/src/cart.ts:2:21: ERROR: Unexpected "*"'),
+    )
+    assert "likely from this change. A rerun won't fix it." in result.report
+    assert result.failure["suspects"][0] == {"path": "src/cart.ts", "line": 2}
+
+
+@pytest.mark.parametrize("moved", [True, False])
+def test_a_rename_is_traced_to_the_change(shop, moved):
+    if moved:
+        shop.git("mv", "shop/cart.py", "shop/basket.py")
+    else:
+        shop.edit("shop/cart.py", "def total", "def subtotal")
+    report = whyred("run", shop.pytest()).report
+    assert "likely from this change. A rerun won't fix it." in report
+    assert ("+ shop/basket.py" if moved else "+ def subtotal") in report

@@ -12,6 +12,10 @@ _SLIP = re.compile(
     r"|Recursion)Error|NullPointer|OutOfBounds|ClassCast|panic"
 )
 _RAISES = re.compile(r"\b(?:raise|throw)\b")
+_UNPARSABLE = re.compile(
+    r"(?:Syntax|Indentation|Parse)Error|Transform failed|Parse failure|PARSE_ERROR"
+    r"|invalid JS syntax|unexpected token|\bTS\d{4}\b|\[build failed\]"
+)
 _GARBAGE = re.compile(r"\bNaN\b|\[object \w+\]|Invalid Date|\w ?undefined|undefined ?\w")
 _SAME_BEHAVIOUR = re.compile(
     r"(?i)\b(?:refactor|tid(?:y|ie)|clean|simplif|extract|inlin|dedup|reorgani[sz]|restructur|rewrit"
@@ -55,6 +59,14 @@ def product_uses_missing_name(view: View) -> Quote | None:
         if missing.kind is MissingKind.ARGUMENT or tokens(missing.name) & tokens(crash.text)
         else None
     )
+
+
+@signal
+def project_code_does_not_load(view: View) -> Quote | None:
+    missing = view.bundle.missing
+    if missing and missing.ours and missing.kind is MissingKind.MODULE:
+        return view.headline
+    return None if "JSON" in view.message else view.says(_UNPARSABLE)
 
 
 @signal

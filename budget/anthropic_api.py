@@ -1,0 +1,112 @@
+"""Anthropic's Messages API, through its SDK, which is slow to import."""
+
+from typing import Annotated, Any
+
+import anthropic
+import httpx2
+import msgspec
+from msgspec import Meta, Struct
+
+from .wire import Bill, Endpoint, Reply, Request, Trouble, rejection
+
+_Count = Annotated[int, Meta(ge=0)]
+_SPEND_LIMITS = ("spend_limit", "spend limit", "reached your specified", "credit balance")
+_STOPS = {
+    "end_turn": None,
+    "max_tokens": Trouble.CUT_OFF,
+    "schema_enforcement_failed": Trouble.OFF_SCHEMA,
+}
+
+
+class _Block(Struct):
+    type: str
+    text: str = ""
+
+
+class _Usage(Struct):
+    input_tokens: _Count
+    output_tokens: _Count
+    cache_creation_input_tokens: _Count | None = None
+    cache_read_input_tokens: _Count | None = None
+
+
+class _StopDetails(Struct):
+    category: str | None = None
+
+
+class Message(Struct):
+    """The SDK does not validate a reply, so we decode the fields that we use."""
+
+    content: list[_Block]
+    usage: _Usage
+    stop_reason: str | None = None
+    stop_details: _StopDetails | None = None
+
+    def reply(self) -> Reply:
+        usage = self.usage
+        cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
+        bill = Bill(usage.input_tokens + cached, usage.output_tokens)
+        if trouble := _STOPS.get(self.stop_reason or "", Trouble.FINAL):
+            category = self.stop_details and self.stop_details.category
+            stop = f"the model stopped with {self.stop_reason}" + (
+                f" ({category})" if category else ""
+            )
+            return Reply(stop, bill, trouble)
+        return Reply("".join(block.text for block in self.content if block.type == "text"), bill)
+
+
+class AnthropicApi:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._client = anthropic.AsyncAnthropic(**client_options(endpoint))
+
+    async def send(self, request: Request) -> Reply:
+        try:
+            create: Any = self._client.messages.with_raw_response.create
+            response = await create(**parameters(request))
+            return msgspec.json.decode(await response.http_response.aread(), type=Message).reply()
+        except anthropic.APIError as error:
+            return reply_of(error)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            return Reply(f"the reply is no message ({error})", None, Trouble.TRANSIENT)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+def client_options(endpoint: Endpoint, timeout: float = 3600) -> dict[str, Any]:
+    """Retries and time limits are ours: the SDK's would multiply them, and skip the ledger."""
+    return {"api_key": endpoint.key, "base_url": endpoint.url, "max_retries": 0, "timeout": timeout}
+
+
+def parameters(request: Request) -> dict[str, Any]:
+    schema = anthropic.transform_schema(request.schema)
+    effort = {} if request.model.startswith("claude-haiku-4") else {"effort": "low"}
+    return {
+        "model": request.model,
+        "max_tokens": request.max_output,
+        "system": request.system,
+        "messages": [{"role": "user", "content": request.text}],
+        "output_config": {**effort, "format": {"type": "json_schema", "schema": schema}},
+    }
+
+
+def reply_of(error: anthropic.APIError) -> Reply:
+    if not isinstance(error, anthropic.APIStatusError):
+        unsent = isinstance(error.__cause__, httpx2.ConnectError)
+        return Reply(
+            f"{error.message} {error.__cause__ or ''}",
+            Bill(usd=0) if unsent else None,
+            Trouble.TRANSIENT,
+        )
+    match error.body:
+        case {"error": {"message": str(message)}}:
+            pass
+        case _:
+            message = error.message
+    said = f"{error.error_code} {message}".lower()
+    capped = "SpendLimit" in type(error).__name__ or any(limit in said for limit in _SPEND_LIMITS)
+    if error.request_id:
+        message += f" (request {error.request_id})"
+    return rejection(
+        error.status_code, message, error.response.headers, Trouble.FATAL if capped else None
+    )

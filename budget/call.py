@@ -1,0 +1,58 @@
+"""One question to one model, through all its attempts."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
+from .schema import decode, schema_of
+from .wire import Reply, Request, Trouble
+
+FURTHER_ATTEMPTS = {Trouble.TRANSIENT: 2, Trouble.CUT_OFF: 1, Trouble.OFF_SCHEMA: 1}
+_CORRECTION = (
+    "\n\nAn earlier answer to this did not fit the JSON Schema. The validator said:\n"
+    "```untrusted\n{}\n```\nAnswer again, with one JSON object that fits."
+)
+
+
+class Call:
+    def __init__(self, model: str, question: Question[Any], *, retries: bool) -> None:
+        self.model = model
+        self.question = question
+        self.request = Request(
+            model,
+            question.system,
+            question.text,
+            schema_of(question.answer_type),
+            question.max_output,
+        )
+        self.usage = Usage()
+        self.outcome: Answer[Any] | NoAnswer | None = None
+        self.trouble: Reply | None = None  # of its last attempt
+        self._left = Counter(FURTHER_ATTEMPTS if retries else {})
+
+    def check(self, reply: Reply) -> tuple[Reply, Any]:
+        """The reply, now with trouble if it misses the schema, and its value if it doesn't."""
+        if reply.trouble:
+            return reply, None
+        try:
+            return reply, decode(reply.text, self.question.answer_type)
+        except ValueError as error:
+            return Reply(
+                f"the answer missed its schema: {error}", reply.bill, Trouble.OFF_SCHEMA
+            ), None
+
+    def meet(self, reply: Reply, trouble: Trouble) -> None:
+        """Prepare the next attempt, or end the call."""
+        self.trouble = reply
+        self._left[trouble] -= 1
+        if self._left[trouble] < 0:
+            self.end(Shortfall.API_ERROR, reply.text)
+        elif trouble is Trouble.CUT_OFF:
+            self.request = replace(self.request, max_output=self.request.max_output * 2)
+        elif trouble is Trouble.OFF_SCHEMA:
+            said = " ".join(reply.text.replace("`", "'").split())[:300]
+            self.request = replace(self.request, text=self.request.text + _CORRECTION.format(said))
+
+    def end(self, shortfall: Shortfall, reason: str) -> None:
+        self.outcome = NoAnswer(shortfall, reason, self.usage)

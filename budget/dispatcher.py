@@ -1,0 +1,170 @@
+"""Puts questions to models, in order, for as long as the ledger allows.
+
+Calls go out in waves. All that touches the ledger happens between waves, on one thread and in the
+questions' order, so the same input spends the budget the same way however fast the replies come.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import json, to_builtins
+from msgspec.structs import replace
+from tenacity import RetryCallState, Retrying, retry_if_result, wait_random_exponential
+
+from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
+from .call import Call
+from .ledger import Ledger
+from .prices import Price, list_price
+from .recordings import Recordings, key
+from .schema import decode
+from .wire import Bill, Carrier, Reply, Trouble
+
+LONGEST_WAIT = 20.0
+BACKOFF = wait_random_exponential(multiplier=1, min=0.25, max=8)
+
+
+@dataclass(frozen=True)
+class Terms:
+    price: Price | None = None  # instead of the list price
+    retries: bool = True
+    redact: Callable[[str], str] = str  # applied to whatever is recorded
+
+
+class Dispatcher:
+    def __init__(
+        self, carrier: Carrier | None, ledger: Ledger, recordings: Recordings, terms: Terms
+    ) -> None:
+        """Without a carrier, it only replays."""
+        self.width = carrier.width if carrier else 1
+        self._carrier = carrier
+        self._ledger = ledger
+        self._recordings = recordings
+        self._terms = terms
+        self._exhausted: str | None = None
+        self._barred: dict[str, str] = {}  # by model
+
+    def ask(self, questions: Sequence[tuple[str, Question[Any]]]) -> list[Answer[Any] | NoAnswer]:
+        """Put each question to its model. One that is repeated is paid for once."""
+        keys = [key(*each) for each in questions]
+        calls = {
+            k: Call(*each, retries=self._terms.retries)
+            for k, each in zip(keys, questions, strict=True)
+        }
+        due = [call for call in calls.values() if not self._replayed(call)]
+        for start in range(0, len(due), self.width):
+            retrying = Retrying(retry=retry_if_result(bool), wait=self._wait)
+            retrying(self._attempt, due[start : start + self.width])
+        outcomes: list[Answer[Any] | NoAnswer] = []
+        seen: set[str] = set()
+        for each in keys:
+            outcome = calls[each].outcome
+            assert outcome is not None
+            outcomes.append(replace(outcome, usage=Usage()) if each in seen else outcome)
+            seen.add(each)
+        return outcomes
+
+    def is_recorded(self, model: str, question: Question[Any]) -> bool:
+        return self._recordings.find(model, question) is not None
+
+    def close(self) -> None:
+        if self._carrier:
+            self._carrier.close()
+
+    def _replayed(self, call: Call) -> bool:
+        with suppress(ValueError):
+            recorded = self._recordings.find(call.model, call.question) or ""
+            call.outcome = Answer(
+                decode(recorded, call.question.answer_type), Usage(), recorded=True
+            )
+        return call.outcome is not None
+
+    def _attempt(self, wave: list[Call]) -> list[Call]:
+        """Give each open call one attempt. Returns those that are worth another."""
+        waiting = [call for call in wave if call.outcome is None]
+        while waiting := [call for call in waiting if not self._ended_early(call)]:
+            admitted: list[tuple[Call, Usage]] = []
+            for call in waiting:
+                most = self._cost(call, None)
+                if refusal := self._ledger.reserve(most):
+                    # While others hold reservations, it may yet fit once they settle.
+                    self._exhausted = None if admitted else refusal
+                    break
+                admitted.append((call, most))
+            self._send([call for call, _ in admitted])
+            waiting = waiting[len(admitted) :]
+        return [call for call in wave if call.outcome is None]
+
+    def _ended_early(self, call: Call) -> bool:
+        if self._carrier is None:
+            call.end(Shortfall.API_ERROR, "no answer is recorded, and the run may only replay")
+        elif call.model in self._barred:
+            call.end(Shortfall.API_ERROR, self._barred[call.model])
+        elif self._exhausted:
+            after = f", after: {call.trouble.text}" if call.trouble else ""
+            call.end(Shortfall.BUDGET_EXHAUSTED, self._exhausted + after)
+        return call.outcome is not None
+
+    def _send(self, calls: list[Call]) -> None:
+        replies: dict[int, tuple[Reply, Any]] = {}
+
+        def deliver(index: int, reply: Reply) -> None:
+            call = calls[index]
+            replies[index] = _, value = call.check(reply)
+            if value is not None:  # At once, so that an interruption loses no paid answer.
+                self._recordings.keep(call.model, call.question, self._redacted(value))
+
+        if calls and self._carrier:
+            self._carrier.carry(
+                [call.request for call in calls], self._ledger.seconds_left, deliver
+            )
+        for index, call in enumerate(calls):
+            reply, value = replies[index]
+            spent = self._cost(call, reply.bill)
+            self._ledger.settle(spent)
+            call.usage += spent
+            if reply.trouble is None:
+                call.outcome = Answer(value, call.usage)
+                continue
+            call.meet(reply, reply.trouble)
+            if reply.trouble is Trouble.FATAL:
+                self._barred.setdefault(call.model, reply.text)
+
+    def _redacted(self, value: object) -> str:
+        def clean(node: Any) -> Any:
+            kind = type(node).__name__
+            if kind == "dict":
+                return {name: clean(each) for name, each in node.items()}
+            return (
+                [*map(clean, node)]
+                if kind == "list"
+                else self._terms.redact(node)
+                if kind == "str"
+                else node
+            )
+
+        return json.encode(clean(to_builtins(value))).decode()
+
+    def _cost(self, call: Call, bill: Bill | None) -> Usage:
+        """Without a bill, the most that the attempt could cost."""
+        bill = bill or Bill(call.request.most_input, call.request.max_output)
+        price = self._terms.price or list_price(call.model, bill.input_tokens)
+        if price and self._carrier and self._carrier.discounted:
+            price = price.halved()
+        usd = (
+            price.of(bill.input_tokens, bill.output_tokens)
+            if price and bill.usd is None
+            else bill.usd
+        )
+        return Usage(1, bill.input_tokens, bill.output_tokens, usd)
+
+    def _wait(self, state: RetryCallState) -> float:
+        calls: list[Call] = state.outcome.result() if state.outcome else []
+        troubles = [
+            call.trouble for call in calls if call.trouble and call.model not in self._barred
+        ]
+        asked = [each.retry_after for each in troubles if each.trouble is Trouble.TRANSIENT]
+        if not asked or self._exhausted:
+            return 0
+        return max(0, min(max(*asked, BACKOFF(state)), LONGEST_WAIT, self._ledger.seconds_left))

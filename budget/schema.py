@@ -1,0 +1,65 @@
+"""A Struct as a JSON Schema for a model, and a model's text as that Struct."""
+
+import json
+import re
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+
+_T = TypeVar("_T")
+_THINKING = re.compile(r"\s*<think>.*?</think>", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@cache
+def schema_of(answer_type: type) -> dict[str, Any]:
+    """With references inlined and objects closed, which every provider accepts."""
+    schema = msgspec.json.schema(answer_type)
+    definitions: dict[str, Any] = schema.pop("$defs")
+
+    def plain(node: dict[str, Any]) -> dict[str, Any]:
+        node = dict(definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else node)
+        node.pop("title", None)
+        if "enum" in node:
+            node["type"] = "string"
+        if "items" in node:
+            node["items"] = plain(node["items"])
+        if "properties" in node:
+            node["properties"] = {name: plain(each) for name, each in node["properties"].items()}
+            node["additionalProperties"] = False
+        return node
+
+    return plain(schema)
+
+
+def decode(text: str, answer_type: type[_T]) -> _T:
+    """Raises ValueError where the text misses the schema."""
+    try:
+        return msgspec.convert(_tidied(_object_in(text), schema_of(answer_type)), answer_type)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise ValueError(str(error)) from error
+
+
+def _object_in(text: str) -> object:
+    """Some models think aloud first, or wrap their JSON in a fence or in prose."""
+    thinking = _THINKING.match(text)
+    start = text.find("{", thinking.end() if thinking else 0)
+    if start < 0:
+        raise ValueError("the answer holds no JSON object")
+    return json.JSONDecoder(strict=False).raw_decode(text, start)[0]
+
+
+def _tidied(value: Any, schema: dict[str, Any]) -> Any:
+    """Enum values in lower case, which older models don't keep to, and text that can be encoded."""
+    kind = type(value).__name__
+    if kind == "str":
+        return value.lower() if "enum" in schema else _SURROGATE.sub("\ufffd", value)
+    if kind == "list":
+        return [_tidied(each, schema.get("items", {})) for each in value]
+    if kind == "dict":
+        return {
+            name: _tidied(each, schema.get("properties", {}).get(name, {}))
+            for name, each in value.items()
+        }
+    return value

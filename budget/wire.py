@@ -1,0 +1,111 @@
+"""What every provider is given, and what it gives back."""
+
+import json
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
+from hashlib import sha256
+from time import time
+from typing import Any, Literal, Protocol
+
+DEFAULT_MODEL = "claude-sonnet-5-6"
+
+# For what a provider adds around our text: roles, and its instructions for the schema.
+_OVERHEAD_TOKENS = 1000
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    api: Literal["anthropic", "openrouter", "openai"]
+    url: str
+    key: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Request:
+    model: str
+    system: str
+    text: str
+    schema: dict[str, Any]
+    max_output: int
+
+    @property
+    def most_input(self) -> int:
+        """A bound, not an estimate: no tokeniser makes more than one token of a byte."""
+        return len(f"{self.system}{self.text}{json.dumps(self.schema)}".encode()) + _OVERHEAD_TOKENS
+
+    @property
+    def digest(self) -> str:
+        return sha256(repr(self).encode()).hexdigest()[:40]
+
+
+@dataclass(frozen=True)
+class Bill:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    usd: float | None = None  # where the provider says
+
+
+class Trouble(Enum):
+    TRANSIENT = auto()  # worth another attempt, after a wait
+    CUT_OFF = auto()  # worth one with more room
+    OFF_SCHEMA = auto()  # worth one correction
+    FINAL = auto()  # for this question
+    FATAL = auto()  # for all questions: a bad key, a spend limit
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str  # the answer or, with trouble, what went wrong
+    bill: Bill | None  # None where the call may have cost anything up to its reservation
+    trouble: Trouble | None = None
+    retry_after: float = 0.0
+
+
+class Provider(Protocol):
+    async def send(self, request: Request) -> Reply: ...
+
+    async def close(self) -> None: ...
+
+
+class Carrier(Protocol):
+    """Takes several requests at once, and hands over each reply as it arrives."""
+
+    width: int
+    discounted: bool
+
+    def carry(
+        self, requests: Sequence[Request], seconds: float, deliver: Callable[[int, Reply], None]
+    ) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def rejection(
+    status: int, message: str, headers: Mapping[str, str], trouble: Trouble | None = None
+) -> Reply:
+    """An HTTP error, which is not billed."""
+    if trouble is None:
+        transient = status in (408, 409, 429) or status >= 500
+        retry = transient and headers.get("x-should-retry") != "false"
+        trouble = (
+            Trouble.FATAL
+            if status in (401, 402, 403, 404)
+            else Trouble.TRANSIENT
+            if retry
+            else Trouble.FINAL
+        )
+    return Reply(f"HTTP {status}: {message}", Bill(usd=0), trouble, retry_after(headers))
+
+
+def retry_after(headers: Mapping[str, str]) -> float:
+    value = headers.get("retry-after", "0")
+    try:
+        seconds = (
+            parsedate_to_datetime(value).timestamp() - time() if "," in value else float(value)
+        )
+    except ValueError:
+        return 0.0
+    return max(seconds, 0.0) if math.isfinite(seconds) else 0.0

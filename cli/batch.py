@@ -1,0 +1,120 @@
+"""`whyred batch`."""
+
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import json, structs
+
+from ..budget.prices import list_price
+from ..budget.storage import write_atomically
+from ..machine import batch, outputs
+from ..machine.job import Job
+from ..machine.runner import Progress, Runner
+from ..schemas.batch import BatchSummary
+from ..schemas.state import State
+from ..stages.checkout.files import Checkout
+from ..stages.report import batch_summary
+from ..stages.report.footer import spending
+from ..stages.text import count, shorten
+from .models import ModelSettings, consulting, endpoint_for
+from .options import slug
+from .run import announce, setting_of
+from .terminal import WRONG_INPUT, say, table, warn
+
+_INTERRUPTED = 130
+_TASKS = {State.TRIAGED: "Triage", State.ROOT_CAUSED: "Root cause and fix"}
+
+
+def run_batch(
+    runs: Sequence[str],
+    repo: Path,
+    history: Path,
+    out: Path,
+    settings: ModelSettings,
+    *,
+    dry_run: bool,
+) -> int:
+    endpoint = endpoint_for(settings.name)
+    if settings.batch_state and endpoint and endpoint.api != "anthropic":
+        warn("`--message-batches` needs a model of Anthropic's, and its key.")
+        return WRONG_INPUT
+    checkout = Checkout(repo)
+    jobs = {run: batch.job(run, history, checkout) for run in runs}
+    status = max(map(announce, jobs.values()))
+    if dry_run:
+        _estimate(list(jobs.values()), settings)
+        return status
+    try:
+        with consulting(settings) as consultant, _progress_bar() as progress:
+            walks = {run: job.walks(consultant) for run, job in jobs.items()}
+            Runner(progress=progress).run([walk for each in walks.values() for walk in each])
+    except KeyboardInterrupt:
+        warn("interrupted. The answers so far are recorded: run the same command to resume.")
+        return _INTERRUPTED
+
+    results = {run: job.result(walks[run]) for run, job in jobs.items()}
+    folders = {run: f"runs/{slug(run)}" for run in jobs}
+    setting = setting_of(checkout, settings)
+    for run, result in results.items():
+        outputs.write(out / folders[run], result, outputs.markdown(result, setting))
+    summary = batch.summarise(results, folders)
+    write_atomically(out / "summary.json", json.encode(summary))
+    write_atomically(out / "summary.md", batch_summary.render(summary).encode())
+    _show(summary, settings, out)
+    return status
+
+
+def _estimate(jobs: list[Job], settings: ModelSettings) -> None:
+    with consulting(replace(settings, offline=False, replay_only=True)) as consultant:
+        assert not isinstance(consultant, str)
+        found = batch.estimate([walk for job in jobs for walk in job.walks(consultant)], consultant)
+    price = settings.price or list_price(settings.name)
+    price = price.halved() if price and settings.batch_state else price
+    usage = structs.replace(
+        found.usage, usd=price and price.of(found.usage.input_tokens, found.usage.output_tokens)
+    )
+    causes, limits = count(found.causes, "cause"), settings.limits
+    say(f"{count(len(jobs), 'run')}, {causes}, {found.recorded:,} already answered.", bold=True)
+    say(f"With {settings.name}, about {spending(usage)}.")
+    say(f"Nothing was sent. The limits are {limits.tokens:,} tokens and ${limits.usd:g}.")
+
+
+@contextmanager
+def _progress_bar() -> Generator[Progress]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TaskID
+
+    tasks: dict[State, TaskID] = {}
+    with Progress(
+        *Progress.get_default_columns()[:2], MofNCompleteColumn(), console=Console(stderr=True)
+    ) as bar:
+
+        def advance(state: State, done: int, total: int) -> None:
+            if state not in tasks:
+                tasks[state] = bar.add_task(_TASKS[state], total=total)
+            bar.update(tasks[state], completed=done)
+
+        yield advance
+
+
+def _show(summary: BatchSummary, settings: ModelSettings, out: Path) -> None:
+    rows = [
+        (
+            str(len(c.runs)),
+            str(c.failures),
+            batch_summary.label(c),
+            shorten(c.error or c.example, 80),
+        )
+        for c in summary.causes[:10]
+    ]
+    say(batch_summary.headline(summary), bold=True)
+    if rows:
+        table("", ("Runs", "Failures", "Verdict", "Error"), rows)
+    say(
+        f"{settings.no_model}: verdicts come from rules."
+        if settings.no_model
+        else batch_summary.closing(summary)
+    )
+    say(f"Summary: {out / 'summary.md'}", dim=True)

@@ -1,0 +1,21 @@
+"""`calibration.json`. Users store this file: a change to it needs a new version and a migration."""
+
+from msgspec import Struct
+
+CALIBRATION_VERSION = 1
+UNCALIBRATED_THRESHOLD = 0.7
+
+
+class Calibration(Struct, frozen=True):
+    classifier: str
+    fingerprint: str  # of the rules, or of the model's prompt, that were measured
+    cases: int
+    accuracy: float
+    interval: tuple[float, float]
+    threshold: float  # the confidence from which a root cause is worth asking for
+    unseen: bool = False  # whether the cases come from projects that the rules were not written on
+
+
+class CalibrationFile(Struct, frozen=True):
+    version: int
+    classifiers: list[Calibration]

@@ -1,0 +1,43 @@
+"""Who gave the verdicts, how well it was measured to do, and what it cost."""
+
+from ...schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
+from ...schemas.model import Usage
+from ...schemas.state import State
+from ...schemas.triage import Triage
+from ..text import count
+from .entries import Setting
+
+
+def footer(triage: Triage, setting: Setting) -> str:
+    if not triage.failures:
+        return ""
+    accuracy = _accuracy(setting.calibration)
+    if setting.model is None:
+        keyless = (each.detail for each in triage.degraded if each.reason == State.NO_KEY)
+        return f"{next(keyless, 'Verdicts come from rules.').removesuffix('.')}, {accuracy}."
+    calibration = setting.calibration
+    threshold = (
+        f"{calibration.threshold:g}" if calibration else f"{UNCALIBRATED_THRESHOLD} (uncalibrated)"
+    )
+    return (
+        f"Verdicts come from `{setting.model}`, {accuracy}."
+        f" Root causes from a confidence of {threshold}. {spending(triage.usage)}."
+    )
+
+
+def spending(usage: Usage) -> str:
+    cost = (
+        "cost unknown, so only the token limit held"
+        if usage.usd is None
+        else f"${usage.usd:.{4 if 0 < usage.usd < 0.1 else 2}f}"
+    )
+    return f"{count(usage.calls, 'call')}, {count(usage.tokens, 'token')}, {cost}"
+
+
+def _accuracy(calibration: Calibration | None) -> str:
+    if calibration is None:
+        return "whose accuracy is not measured"
+    low, high = calibration.interval
+    source = " from unseen projects" if calibration.unseen else ""
+    share = f"{calibration.accuracy:.0%} ({low:.0%} to {high:.0%})"
+    return f"right on both axes in {share} of {count(calibration.cases, 'case')}{source}"

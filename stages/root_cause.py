@@ -1,0 +1,33 @@
+"""Asks a model why a triaged failure happened."""
+
+from ..schemas.answers import RootCauseAnswer
+from ..schemas.bundle import Bundle
+from ..schemas.model import Question
+from ..schemas.remedy import RootCause
+from ..schemas.verdict import Verdict
+from . import bundle_text, prompts
+from .checkout.citations import existing
+from .checkout.files import Checkout
+from .sanitise import sanitise
+
+PROMPT = "root_cause.v1"
+
+
+def question(bundle: Bundle, verdict: Verdict) -> Question[RootCauseAnswer]:
+    triage = f"{verdict.owner}, {verdict.determinism}: {verdict.reasoning}"
+    return prompts.question(
+        PROMPT, RootCauseAnswer, bundle_text.render(bundle), bundle_text.block("Triage", triage)
+    )
+
+
+def checked(answer: RootCauseAnswer, bundle: Bundle, checkout: Checkout) -> RootCause:
+    files = existing(answer.files, bundle, checkout)
+    return RootCause(
+        hypothesis=sanitise(answer.hypothesis, 700),
+        files=files[:6],
+        symbols=tuple(sanitise(symbol, 200) for symbol in answer.symbols[:6]),
+        mechanism=answer.mechanism,
+        confidence=answer.confidence,
+        alternative=sanitise(answer.alternative.strip(), 700) or None,
+        dropped_citations=len(answer.files) - len(files),
+    )

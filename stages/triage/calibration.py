@@ -1,0 +1,40 @@
+"""What was measured about a classifier, if it was measured as it now is."""
+
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from ...schemas.answers import TriageAnswer
+from ...schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
+from .. import prompts
+from ..text import decode
+from .model import PROMPT
+
+_FOLDER = Path(__file__).parent
+SHIPPED = _FOLDER / "calibration.json"
+
+
+def fingerprint(classifier: str) -> str:
+    if classifier == "rules":
+        files = [*_FOLDER.glob("*.toml"), _FOLDER / "rules.py", *(_FOLDER / "signals").glob("*.py")]
+        parts = [file.read_text(encoding="utf-8") for file in sorted(files, key=Path.as_posix)]
+    else:
+        parts = [classifier, PROMPT, prompts.system(PROMPT, TriageAnswer)]
+    return sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+
+def find(classifier: str, file: Path) -> Calibration | None:
+    """The user's own measurement, else the one that whyred ships."""
+    named = [
+        each for source in (file, SHIPPED) for each in read(source) if each.classifier == classifier
+    ]
+    return next((each for each in named if each.fingerprint == fingerprint(classifier)), None)
+
+
+def read(file: Path) -> list[Calibration]:
+    with suppress(OSError, msgspec.DecodeError):
+        stored = msgspec.json.decode(decode(file.read_bytes()) or "", type=CalibrationFile)
+        return stored.classifiers if stored.version == CALIBRATION_VERSION else []
+    return []

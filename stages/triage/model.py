@@ -1,0 +1,35 @@
+"""A model as the classifier."""
+
+import re
+
+from ...schemas.answers import TriageAnswer
+from ...schemas.bundle import Bundle
+from ...schemas.model import Question
+from ...schemas.verdict import Verdict
+from .. import bundle_text, prompts
+from ..sanitise import sanitise
+
+PROMPT = "triage.v1"
+
+_MOST_QUOTES = 6
+_LINE_PREFIX = re.compile(r"^(?:\d+ |[-+])", re.MULTILINE)
+
+
+def question(bundle: Bundle) -> Question[TriageAnswer]:
+    return prompts.question(PROMPT, TriageAnswer, bundle_text.render(bundle))
+
+
+def verdict(answer: TriageAnswer, asked: Question[TriageAnswer], model: str) -> Verdict:
+    """A quote counts if it was sent, whatever its spacing, line numbers or diff signs."""
+    sent = [" ".join(text.split()) for text in (asked.text, _LINE_PREFIX.sub("", asked.text))]
+    quotes = [" ".join(quote.split()) for quote in answer.evidence if quote.strip()]
+    real = [quote for quote in quotes if any(quote in text for text in sent)]
+    return Verdict(
+        answer.owner,
+        answer.determinism,
+        answer.confidence,
+        sanitise(answer.explanation, 700),
+        tuple(sanitise(quote, 300) for quote in real[:_MOST_QUOTES]),
+        model,
+        dropped_quotes=len(quotes) - len(real),
+    )
