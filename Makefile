@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/whyred demo
 
 test: .venv/installed
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml
 
 lint: .venv/installed
 	$(BIN)/ruff check

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from ..machine.job import Inputs, Job
 from .models import ModelSettings
-from .run import run
+from .run import Delivery, run
 from .terminal import say
 
 _DEMO = Path(__file__).with_name("sample")
@@ -30,4 +30,4 @@ def demo(out: Path) -> int:
             repo=repo,
             diff=_DEMO / "change.diff",
         )
-        return run(inputs, out, ModelSettings(offline=True))
+        return run(inputs, ModelSettings(offline=True), Delivery(out=out))

@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -68,7 +69,7 @@ def run(
     name: o.Name = "",
     repo: o.Repo = Path(),
     base: Annotated[
-        str | None, setting("base", "Default: the merge base with the default branch.", "REF")
+        str | None, setting("base", "Default: from the CI event, else the default branch.", "REF")
     ] = None,
     diff: Annotated[
         Path | None, setting("diff", "A unified diff, where there is no git history.", "FILE")
@@ -82,9 +83,14 @@ def run(
     ] = 0,
     history: o.HistoryFile = None,
     write_history: Annotated[
-        bool | None, setting("write-history", "Add this run to the history.", negatable=True)
+        bool | None,
+        setting("write-history", "Default: only in CI on the default branch.", negatable=True),
     ] = None,
     out: o.Out = o.FOLDER,
+    comment: Annotated[bool, setting("comment", "Keep one comment on the pull request.")] = False,
+    fail_on: Annotated[
+        list[str] | None, setting("fail-on", "Exit 1 for these, such as new,product-race.", "KINDS")
+    ] = None,
     offline: o.Offline = False,
     model: o.Model = None,
     max_tokens: o.MaxTokens = Limits.tokens,
@@ -100,9 +106,12 @@ def run(
     """Triage the failures in test reports."""
     with _never_breaking_a_build():
         from ..machine.job import Inputs
+        from . import ci, github
         from .models import ModelSettings
-        from .run import run
+        from .run import Delivery, run
 
+        found = ci.detect()
+        pull = found.pull_request if found else None
         inputs = Inputs(
             reports=tuple(reports),
             history=o.history_file(history, name),
@@ -111,9 +120,20 @@ def run(
             diff=diff,
             reruns=tuple(rerun or ()),
             exit_code=exit_code,
+            ci=found,
+            fetch_diff=partial(github.fetch_diff, pull) if pull else None,
         )
-        models = ModelSettings.of(context.params)
-        raise Exit(run(inputs, out, models, name=name, write_history=bool(write_history)))
+        if write_history is None:
+            write_history = found is not None and found.on_default_branch
+        delivery = Delivery(
+            out=out,
+            name=name,
+            write_history=write_history,
+            comment=comment,
+            fail_on=o.parse_gate(fail_on or []),
+            to_github=ci.on_github(),
+        )
+        raise Exit(run(inputs, ModelSettings.of(context.params), delivery))
 
 
 @app.command()

@@ -82,3 +82,12 @@ def parse_price(text: str | None) -> Price | None:
     if not all(0 <= each < math.inf for each in price):
         raise BadParameter("a price is zero or more", param_hint="--price")
     return price
+
+
+def parse_gate(values: list[str]) -> tuple[str, ...]:
+    from ..stages.report.gate import KINDS
+
+    kinds = tuple(re.findall(r"[^\s,]+", " ".join(values).lower().replace("_", "-")))
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise BadParameter(f"{unknown[0]} is none of {', '.join(KINDS)}", param_hint="--fail-on")
+    return kinds

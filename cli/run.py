@@ -1,22 +1,38 @@
 """`whyred run`."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import quote
 
 from ..machine import outputs
 from ..machine.job import Inputs, Job
 from ..machine.runner import Runner
+from ..schemas.ci import Ci
 from ..stages.analyse.store import NoHistory
 from ..stages.checkout.files import Checkout
+from ..stages.checkout.git import Git
+from ..stages.report import gate
 from ..stages.report.entries import Setting
-from . import summary
+from ..stages.text import count
+from . import github, summary
 from .models import ModelSettings, consulting
 from .terminal import WRONG_INPUT, warn
 
 
-def run(
-    inputs: Inputs, out: Path, models: ModelSettings, *, name: str = "", write_history: bool = False
-) -> int:
+@dataclass(frozen=True, kw_only=True)
+class Delivery:
+    """What becomes of a run's result."""
+
+    out: Path
+    name: str = ""
+    write_history: bool = False
+    comment: bool = False
+    fail_on: tuple[str, ...] = ()
+    to_github: bool = False
+
+
+def run(inputs: Inputs, models: ModelSettings, delivery: Delivery) -> int:
     job = Job(inputs)
     status = announce(job)
     with consulting(models) as consultant:
@@ -24,17 +40,23 @@ def run(
         Runner().run(walks)
     result = job.result(walks)
 
-    setting = replace(setting_of(job.checkout, models), name=name)
+    setting = replace(setting_of(job.checkout, models, inputs.ci), name=delivery.name)
+    report = outputs.markdown(result, setting)
     written = None
     try:
-        outputs.write(out, result, outputs.markdown(result, setting))
-        written = out
+        outputs.write(delivery.out, result, report)
+        written = delivery.out
     except OSError as error:
-        warn(f"the outputs could not be written to {out} ({error.strerror})")
-    if write_history and job.run.reports:
-        record(job)
+        warn(f"the outputs could not be written to {delivery.out} ({error.strerror})")
+    recorded = delivery.write_history and bool(job.run.reports) and record(job)
     summary.show(result, setting, written)
-    return status
+    if delivery.to_github:
+        github.show(result, report, history_written=recorded)
+    if delivery.comment:
+        github.comment(inputs.ci, result, report, delivery.name)
+    if caught := gate.caught(result.triage.failures, delivery.fail_on):
+        warn(f"`--fail-on {','.join(delivery.fail_on)}` caught {count(len(caught), 'failure')}.")
+    return status or int(bool(caught))
 
 
 def announce(job: Job) -> int:
@@ -46,13 +68,21 @@ def announce(job: Job) -> int:
     return WRONG_INPUT if job.unreadable else 0
 
 
-def setting_of(checkout: Checkout, models: ModelSettings) -> Setting:
-    return Setting(
+def setting_of(checkout: Checkout, models: ModelSettings, ci: Ci | None = None) -> Setting:
+    setting = Setting(
         subfolder=checkout.subfolder,
         directory=_way_to(checkout.folder),
         gradle="gradlew" in checkout.files,
         model=None if models.no_model else models.name,
         calibration=models.measured(),
+    )
+    if ci is None:
+        return setting
+    # Line numbers are those of what was tested, which may be a merge.
+    commit = (isinstance(checkout.git, Git) and checkout.git.resolve("HEAD")) or ci.key.commit
+    source_url = quote(f"{ci.blob_url}/{commit}", safe=":/") if ci.blob_url and commit else ""
+    return replace(
+        setting, branch=re.sub(r"[^\w./-]", "-", ci.default_branch), source_url=source_url
     )
 
 

@@ -1,6 +1,7 @@
 """One run, from its files to its final entries."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ..schemas.change import Change
+from ..schemas.ci import Ci
 from ..schemas.history import RunKey
 from ..schemas.model import Usage
 from ..schemas.run import Failure, TestRun
@@ -45,7 +47,8 @@ class Inputs:
     diff: Path | None = None
     reruns: tuple[str, ...] = ()
     exit_code: int = 0
-    key: RunKey | None = None  # as the CI knows the run
+    ci: Ci | None = None
+    fetch_diff: Callable[[], str] | None = None  # for when the checkout can't give it
     anonymous: bool = False  # the reports are not of the commit that is checked out
 
 
@@ -108,16 +111,22 @@ class Job:
             return (
                 change.from_file(inputs.diff)
                 if inputs.diff
-                else change.from_git(self.checkout, inputs.base)
+                else change.from_git(self.checkout, inputs.base, inputs.ci)
             )
         except change.NoDiff as error:
-            return str(error)
+            local = str(error)
+        if inputs.diff or inputs.base or not inputs.fetch_diff:
+            return local
+        try:
+            return change.realigned(change.from_text(inputs.fetch_diff()), self.checkout)
+        except change.NoDiff as error:
+            return f"{error}, and {local}"
 
     @cached_property
     def _key(self) -> RunKey:
         inputs = self._inputs
-        if inputs.key:
-            return inputs.key
+        if inputs.ci and inputs.ci.key.id:
+            return inputs.ci.key
         checked_out = not (inputs.anonymous or inputs.diff)
         return RunKey(
             self.run.digest, commit=change.tested_commit(self.checkout) if checked_out else ""

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from github_server import GitHubServer
 from hypothesis import HealthCheck, settings
 from model_server import KEY, ModelServer
 from project import SHOP, Project
@@ -67,3 +68,11 @@ def openrouter(server, monkeypatch):
     monkeypatch.setenv("OPENROUTER_BASE_URL", f"{server.url}/api/v1")
     monkeypatch.setenv("WHYRED_MODEL", "vendor/model")
     return server
+
+
+@pytest.fixture
+def hub(shop, tmp_path, monkeypatch):
+    """The shop's repository on a stand-in for GitHub, with pull request 7 open for `feature`."""
+    monkeypatch.setattr("whyred.stages.publish.github.BACKOFF", lambda _: 0)
+    with GitHubServer(shop, tmp_path) as hub:
+        yield hub

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ...schemas.change import Change
+from ...schemas.change import Change, DiffLine, Hunk
+from ...schemas.ci import Ci
 from ..sanitise import sanitise
 from ..text import decode
 from . import diff
@@ -11,6 +12,9 @@ from .git import Git, GitError
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _SHALLOW = "the clone is too shallow to hold the base. Check out with `fetch-depth: 2` or more"
+_UNRELATED = (
+    "the clone shares no commit with the base branch. Use `fetch-depth: 0`, or `--base REF`"
+)
 
 
 class NoDiff(Exception):
@@ -34,7 +38,7 @@ def from_text(text: str) -> Change:
         raise NoDiff(f"{error}. Write it with `git diff`") from error
 
 
-def from_git(checkout: Checkout, base_ref: str | None) -> Change:
+def from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None = None) -> Change:
     """From the base to the working tree, which is what the tests ran on."""
     git = checkout.git
     try:
@@ -44,7 +48,13 @@ def from_git(checkout: Checkout, base_ref: str | None) -> Change:
         if head is None:
             raise GitError("the repository has no commit")
         uncommitted = git.diff(head)
-        base = _named_base(git, base_ref, head) if base_ref else _default_base(git, head)
+        base = (
+            _named_base(git, base_ref, head)
+            if base_ref
+            else _ci_base(git, ci, head)
+            if ci
+            else _default_base(git, head)
+        )
         if base == head and not base_ref and not uncommitted:
             base = _parent(git)
         hunks, binary = diff.parse(uncommitted if base == head else git.diff(base))
@@ -55,6 +65,27 @@ def from_git(checkout: Checkout, base_ref: str | None) -> Change:
     except (GitError, diff.DiffError) as error:
         raise NoDiff(f"{error}. Run in a git checkout, or pass `--diff FILE`") from error
     return Change(tuple(hunks), messages)
+
+
+def realigned(change: Change, checkout: Checkout) -> Change:
+    """A pull request's own diff, renumbered for the checkout, which is its merge with the base."""
+
+    def moved(hunk: Hunk) -> Hunk:
+        kept = [line for line in hunk.lines if line.sign != "-"]
+        lines, texts = (checkout.read(hunk.path) or "").split("\n"), [line.text for line in kept]
+        starts = (
+            n
+            for n, line in enumerate(lines)
+            if texts[:1] == [line] and lines[n : n + len(texts)] == texts
+        )
+        shift = min((start + 1 - kept[0].number for start in starts), key=abs, default=0)
+        return Hunk(
+            hunk.path,
+            hunk.role,
+            tuple(DiffLine(e.sign, e.number + shift, e.text) for e in hunk.lines),
+        )
+
+    return Change(tuple(map(moved, change.hunks)), change.messages)
 
 
 def tested_commit(checkout: Checkout) -> str:
@@ -75,15 +106,27 @@ def _named_base(git: Git, ref: str, head: str) -> str:
     return git.merge_base(commit, head) or commit
 
 
+def _ci_base(git: Git, ci: Ci, head: str) -> str:
+    if ci.head and ci.head != head and git.resolve("HEAD^2") == ci.head:
+        return _parent(git)  # The checkout is the change merged into its base.
+    bases = [ci.base]
+    if not ci.head and not ci.on_default_branch and not ci.pull_request:
+        bases.insert(0, f"origin/{ci.default_branch}")  # All of the branch, not its last push.
+    for commit in filter(None, map(git.resolve, filter(None, bases))):
+        if (base := git.merge_base(commit, head)) and base != head:
+            return base
+    if ci.head:
+        raise NoDiff(_UNRELATED if git.resolve("HEAD~1") else _SHALLOW)
+    return _parent(git)
+
+
 def _default_base(git: Git, head: str) -> str:
     branch = next(filter(None, map(git.resolve, _DEFAULT_BRANCHES)), None)
     if base := branch and git.merge_base(branch, head):
         return base
     if not git.resolve("HEAD~1") and git.is_shallow():
         raise NoDiff(_SHALLOW)
-    raise NoDiff(
-        "the clone shares no commit with a default branch. Fetch that in full, or pass `--base REF`"
-    )
+    raise NoDiff(_UNRELATED)
 
 
 def _parent(git: Git) -> str:

@@ -72,8 +72,13 @@ def causes(reported: Iterable[Reported]) -> list[Cause]:
         verdict = opinion(each.entry)
         groups[standing(each), each.entry.cluster, verdict and verdict.quadrant].append(each)
 
-    def urgency(cause: Cause) -> tuple[int, int, int]:
+    def urgency(cause: Cause) -> tuple[int, int, int, float]:
         rank = list(Quadrant).index(cause.opinion.quadrant) if cause.opinion else len(Quadrant)
-        return cause.standing, rank, -len(cause.members)
+        return (
+            cause.standing,
+            rank,
+            -len(cause.members),
+            -(cause.opinion.confidence if cause.opinion else 0),
+        )
 
     return sorted((Cause(key[0], members) for key, members in groups.items()), key=urgency)

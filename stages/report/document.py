@@ -55,7 +55,7 @@ def _sections(shown: Sequence[tuple[Cause, str]], setting: Setting) -> list[str]
     pressing = [text for cause, text in shown if cause.standing < Standing.RETRIED]
     sections = pressing[:_OPEN_ENTRIES]
     if rest := pressing[_OPEN_ENTRIES:]:
-        sections.append(details(count(len(rest), "more cause"), "\n\n".join(rest)))
+        sections.append(details(f"{len(rest):,} more", "\n\n".join(rest)))
     for standing in (Standing.RETRIED, Standing.KNOWN):
         if group := [(cause, text) for cause, text in shown if cause.standing is standing]:
             tests = sum(len(cause.members) for cause, _ in group)

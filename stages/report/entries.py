@@ -163,11 +163,14 @@ def _excerpt(changed: RankedHunk) -> str:
 
 
 def _tests(cause: Cause) -> str:
+    """As many titles as fit on a line."""
     if len(cause.members) == 1:
         return ""
-    named = ", ".join(code(member.entry.title, 70) for member in cause.members[:_NAMED_TESTS])
-    more = len(cause.members) - _NAMED_TESTS
-    return f"Tests: {named}" + (f" and {more:,} more" if more > 0 else "")
+    titles = [code(member.entry.title, 70) for member in cause.members[:_NAMED_TESTS]]
+    while len(titles) > 1 and len("".join(titles)) > 80:
+        titles.pop()
+    more = len(cause.members) - len(titles)
+    return f"Tests: {', '.join(titles)}" + (f" and {more:,} more" if more else "")
 
 
 def _history_and_command(first: Reported, setting: Setting) -> str:
@@ -181,5 +184,5 @@ def _history_and_command(first: Reported, setting: Setting) -> str:
                 f"On {setting.branch} {strip}" if strip else f"Never run on {setting.branch}"
             )
     if rerun := command(first, setting):
-        parts.append(verbatim(rerun))
+        parts.append(verbatim(rerun) if parts else f"Run it: {verbatim(rerun)}")
     return " · ".join(parts)

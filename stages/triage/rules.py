@@ -8,8 +8,10 @@ from ..text import shorten
 from .signals import SIGNALS, View
 from .weights import meanings, probabilities, support
 
-_MOST_REASONS = 3
+_MOST_REASONS = 2
+_MOST_QUOTES = 4
 _SUREST = 0.97
+_SUREST_WITHOUT_A_REASON = 0.45
 _WITHOUT_HISTORY = 0.9
 
 
@@ -23,14 +25,16 @@ def judge(bundle: Bundle) -> Verdict:
     signals, has_history = bundle.signals, bundle.analysis.has_history
     chances = probabilities(signal.name for signal in signals)
     quadrant = max(chances, key=chances.__getitem__)
-    confidence = min(chances[quadrant], _SUREST) * (1 if has_history else _WITHOUT_HISTORY)
-    reasons = supporting(signals, quadrant)[:_MOST_REASONS]
-    evidence = [shorten(signal.evidence.text, 200) for signal in reasons]
+    reasons = supporting(signals, quadrant)
+    confidence = min(chances[quadrant], _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
+    confidence *= 1 if has_history else _WITHOUT_HISTORY
+    evidence = [shorten(signal.evidence.text, 200) for signal in reasons[:_MOST_QUOTES]]
     return Verdict(
         quadrant.owner,
         quadrant.determinism,
         round(confidence, 2),
-        " ".join(map(sentence, reasons)) or "Nothing in the evidence tells the causes apart.",
+        " ".join(map(sentence, reasons[:_MOST_REASONS]))
+        or "Nothing in the evidence tells the causes apart.",
         tuple(dict.fromkeys(filter(None, evidence or [bundle.analysis.fingerprint.headline]))),
         "rules",
     )

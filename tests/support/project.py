@@ -81,9 +81,11 @@ def vitest(name="report.json", /, file="/ci/tests/a.test.js", **tests):
 
 class Project:
     def __init__(self, root):
+        root.mkdir(exist_ok=True)
         self.root = root
         self.git("init", "-b", "main")
-        self.write({".gitignore": ".whyred\n/*.xml\n/report*.json\n__pycache__\n"})
+        (root / ".git/info").mkdir(exist_ok=True)
+        (root / ".git/info/exclude").write_text(".whyred\n/*.xml\n/report*.json\n__pycache__\n")
 
     def git(self, *arguments):
         command = ["git", "-c", "user.name=dev", "-c", "user.email=dev@example.com", *arguments]

@@ -1,0 +1,128 @@
+name: whyred
+description: "Tells a developer with a red build: is this mine, and will a rerun help?"
+branding:
+  icon: help-circle
+  color: red
+
+inputs:
+  reports:
+    description: Test reports, one file, folder or glob a line. All are shards of one run.
+    required: true
+  name:
+    description: A matrix leg or a package. Each name has its own history and comment.
+    default: ""
+  exit-code:
+    description: The test runner's exit status, to catch a failure that its report lost.
+    default: ""
+  comment:
+    description: Keep one comment on the pull request.
+    default: "true"
+  fail-on:
+    description: Fail this step for these kinds of failure, such as "new,product-race".
+    default: ""
+  repo:
+    description: The folder of the checkout, or of a package in it.
+    default: "."
+  token:
+    description: For the comment, and for the diff in a shallow checkout.
+    default: ${{ github.token }}
+
+outputs:
+  tests:
+    description: The number of tests.
+    value: ${{ steps.run.outputs.tests }}
+  passed:
+    description: How many passed at once.
+    value: ${{ steps.run.outputs.passed }}
+  failed:
+    description: How many failed.
+    value: ${{ steps.run.outputs.failed }}
+  flaky:
+    description: How many passed on a retry.
+    value: ${{ steps.run.outputs.flaky }}
+  skipped:
+    description: How many did not run.
+    value: ${{ steps.run.outputs.skipped }}
+  new:
+    description: How many failed in a way that the default branch has not.
+    value: ${{ steps.run.outputs.new }}
+  causes:
+    description: The number of entries in the report.
+    value: ${{ steps.run.outputs.causes }}
+  rerun-helps:
+    description: '"true" if a rerun is likely to turn the build green.'
+    value: ${{ steps.run.outputs.rerun-helps }}
+  out:
+    description: The folder that holds report.md and triage.json.
+    value: ${{ steps.install.outputs.work }}/out
+
+runs:
+  using: composite
+  steps:
+    - id: install
+      name: Install whyred
+      shell: bash
+      env:
+        NAME: ${{ inputs.name }}
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+
+    # GitHub looks among the branch's caches first, and then among the default branch's.
+    - name: Restore the history
+      if: steps.install.outputs.bin != ''
+      continue-on-error: true
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.install.outputs.work }}/history.json
+        key: whyred-history-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ github.job }}
+        restore-keys: whyred-history-${{ steps.install.outputs.id }}-
+
+    - name: Restore the reports of earlier attempts
+      if: steps.install.outputs.bin != '' && github.run_attempt != '1'
+      continue-on-error: true
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.install.outputs.work }}/attempts
+        key: whyred-attempts-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.job }}-${{ github.run_attempt }}
+        restore-keys: whyred-attempts-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.job }}-
+
+    - id: run
+      name: Triage
+      if: steps.install.outputs.bin != ''
+      shell: bash
+      env:
+        BIN: ${{ steps.install.outputs.bin }}
+        WORK: ${{ steps.install.outputs.work }}
+        REPORT_LINES: ${{ inputs.reports }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch || github.ref_name }}
+        WHYRED_NAME: ${{ inputs.name }}
+        WHYRED_EXIT_CODE: ${{ inputs.exit-code }}
+        WHYRED_COMMENT: ${{ inputs.comment }}
+        WHYRED_FAIL_ON: ${{ inputs.fail-on }}
+        WHYRED_REPO: ${{ inputs.repo }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/action/run.sh"
+
+    - name: Save the history
+      if: always() && steps.run.outputs.history-written == 'true'
+      continue-on-error: true
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.install.outputs.work }}/history.json
+        key: whyred-history-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ github.job }}
+
+    - name: Save the reports for a rerun
+      if: always() && steps.run.outputs.reports-kept == 'true'
+      continue-on-error: true
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.install.outputs.work }}/attempts
+        key: whyred-attempts-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.job }}-${{ github.run_attempt }}
+
+    - name: Upload the outputs
+      if: always() && steps.run.outputs.tests != ''
+      continue-on-error: true
+      uses: actions/upload-artifact@v7
+      with:
+        name: whyred-${{ github.job }}-${{ steps.install.outputs.id }}-${{ github.run_attempt }}
+        path: ${{ steps.install.outputs.work }}/out
+        overwrite: true

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Runs whyred. Only an unreadable report (2) or the user's own gate (1) fails the step.
+set -u
+unset PYTHONPATH PYTHONHOME
+
+reports=()
+while read -r line; do
+  line=${line%$'\r'}
+  [ -z "$line" ] || reports+=("$line")
+done <<<"$REPORT_LINES"
+
+options=(--history "$WORK/history.json" --out "$WORK/out")
+for attempt in "$WORK"/attempts/*/; do
+  [ ! -d "$attempt" ] || options+=(--rerun "$attempt")
+done
+
+"$BIN/whyred" run "${options[@]}" -- ${reports[@]+"${reports[@]}"}
+status=$?
+
+# On the default branch the history already holds this attempt. Raw reports stay out of that
+# branch's cache, which every fork can read.
+if [ "$status" -le 1 ] && [ "${GITHUB_REF:-}" != "refs/heads/${DEFAULT_BRANCH:-}" ]; then
+  "$BIN/python" -I "$GITHUB_ACTION_PATH/action/keep_reports.py" "$WORK/attempts/$GITHUB_RUN_ATTEMPT" "${reports[@]}" &&
+    echo 'reports-kept=true' >>"$GITHUB_OUTPUT"
+fi
+
+if [ "$status" -eq 2 ] || { [ "$status" -eq 1 ] && grep -q '^tests=' "$GITHUB_OUTPUT"; }; then
+  exit "$status"
+fi
+[ "$status" -eq 0 ] || echo "::warning title=whyred::whyred stopped with status $status. That is no fault of this build."

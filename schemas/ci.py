@@ -1,0 +1,22 @@
+"""What a CI system says about the run."""
+
+from msgspec import Struct
+
+from .history import RunKey
+
+
+class PullRequest(Struct, frozen=True):
+    api_url: str
+    repository: str
+    number: int
+    head: str  # the author's commit; empty in a merge queue, which has no such thing
+
+
+class Ci(Struct, frozen=True, kw_only=True):
+    key: RunKey
+    default_branch: str
+    on_default_branch: bool
+    base: str = ""  # a commit, which a shallow clone may lack
+    head: str = ""  # of the proposed change, where the checkout may be its merge with the base
+    blob_url: str = ""  # to which a commit and a path are appended
+    pull_request: PullRequest | None = None  # on GitHub

@@ -1,0 +1,1 @@
+"""What whyred says to GitHub."""

@@ -1,0 +1,129 @@
+"""Plays a composite action: its shell steps for real, and the cache and artifacts in memory."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+from project import ROOT
+
+
+@dataclass
+class Played:
+    failed: bool
+    log: str
+    outputs: dict
+    summary: str
+
+
+class Actions:
+    def __init__(self, scratch):
+        self._scratch = scratch
+        self.caches = []  # (ref, key, copy), oldest first
+        self.artifacts = {}
+
+    def play(self, checkout, variables, folder=ROOT, *, installed=True, **inputs):
+        action = yaml.safe_load((folder / "action.yml").read_bytes())
+        temp = self._scratch / "runner"
+        shutil.rmtree(temp, ignore_errors=True)
+        (temp / "whyred-venv").mkdir(parents=True)
+        if installed:  # Tests have no network, so the environment that they run in stands in.
+            (temp / "whyred-venv/bin").mkdir()
+            for name in ("whyred", "python"):
+                wrapper = temp / "whyred-venv/bin" / name
+                wrapper.write_text(
+                    f'#!/bin/sh\nexec "{Path(sys.executable).with_name(name)}" "$@"\n'
+                )
+                wrapper.chmod(0o755)
+            (temp / "whyred-venv/installed").touch()
+        context = {f"github.{name[7:].lower()}": value for name, value in variables.items()}
+        context |= {"github.job": "test", "github.event.repository.default_branch": "main"}
+        for name, declared in action["inputs"].items():
+            context[f"inputs.{name}"] = inputs.get(
+                name.replace("-", "_"), fill(declared.get("default", ""), context)
+            )
+        base = (
+            os.environ | variables | {"RUNNER_TEMP": str(temp), "GITHUB_ACTION_PATH": str(folder)}
+        )
+        del base["GITHUB_TOKEN"]
+
+        failed, log = False, ""
+        for step in action["runs"]["steps"]:
+            condition = step.get("if", "True")
+            if (failed and "always()" not in condition) or not evaluate(condition, context):
+                continue
+            if "uses" in step:
+                assert step["continue-on-error"]
+                self._use(
+                    step["uses"],
+                    {k: fill(str(v), context) for k, v in step["with"].items()},
+                    variables["GITHUB_REF"],
+                )
+                continue
+            assert "${{" not in step["run"]
+            output = temp / f"{step['id']}.output"
+            output.touch()
+            env = (
+                base
+                | {name: fill(value, context) for name, value in step["env"].items()}
+                | {"GITHUB_OUTPUT": str(output)}
+            )
+            done = subprocess.run(
+                ["bash", "-eo", "pipefail", "-c", step["run"]],
+                cwd=checkout.root,
+                env=env,
+                text=True,
+                capture_output=True,
+                check=False,
+            )
+            failed, log = failed or bool(done.returncode), log + done.stdout + done.stderr
+            context |= {
+                f"steps.{step['id']}.outputs.{k}": v
+                for k, v in re.findall("(.+?)=(.*)", output.read_text())
+            }
+        summary = Path(variables["GITHUB_STEP_SUMMARY"])
+        outputs = {name: fill(each["value"], context) for name, each in action["outputs"].items()}
+        return Played(failed, log, outputs, summary.read_text("utf-8") if summary.exists() else "")
+
+    def _use(self, action, options, ref):
+        path = Path(options["path"])
+        copy = shutil.copytree if path.is_dir() else shutil.copy
+        if "upload-artifact" in action:
+            self.artifacts[options["name"]] = (
+                sorted(each.name for each in path.iterdir()) if path.is_dir() else [path.name]
+            )
+        elif "/save" in action:
+            assert all(key != options["key"] for _, key, _ in self.caches)
+            self.caches.append(
+                (ref, options["key"], Path(copy(path, self._scratch / f"cache-{len(self.caches)}")))
+            )
+        else:
+            scopes = (ref, "refs/heads/main")
+            found = (
+                saved
+                for scope in scopes
+                for of, key, saved in reversed(self.caches)
+                if of == scope and key.startswith(options["restore-keys"])
+            )
+            if saved := next(found, None):
+                path.parent.mkdir(exist_ok=True)
+                (shutil.copytree if saved.is_dir() else shutil.copy)(saved, path)
+
+
+def evaluate(expression, context):
+    python = expression.replace("always()", "True").replace("&&", "and").replace("||", "or")
+    return eval(
+        re.sub(
+            r"\b(?:github|inputs|steps)\.[\w.-]+",
+            lambda name: repr(context.get(name[0], "")),
+            python,
+        )
+    )
+
+
+def fill(text, context):
+    return re.sub(r"\$\{\{(.*?)\}\}", lambda found: str(evaluate(found[1].strip(), context)), text)
