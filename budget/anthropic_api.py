@@ -7,6 +7,7 @@ import httpx2
 import msgspec
 from msgspec import Meta, Struct
 
+from ..schemas.model import ToolCall, Tooling, ToolUse
 from .wire import Bill, Endpoint, Reply, Request, Trouble, rejection
 
 _Count = Annotated[int, Meta(ge=0)]
@@ -21,6 +22,9 @@ _STOPS = {
 class _Block(Struct):
     type: str
     text: str = ""
+    id: str = ""
+    name: str = ""
+    input: Any = None
 
 
 class _Usage(Struct):
@@ -37,7 +41,7 @@ class _StopDetails(Struct):
 class Message(Struct):
     """The SDK does not validate a reply, so we decode the fields that we use."""
 
-    content: list[_Block]
+    content: list[dict[str, Any]]
     usage: _Usage
     stop_reason: str | None = None
     stop_details: _StopDetails | None = None
@@ -46,13 +50,17 @@ class Message(Struct):
         usage = self.usage
         cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
         bill = Bill(usage.input_tokens + cached, usage.output_tokens)
+        blocks = msgspec.convert(self.content, list[_Block])
+        calls = [ToolCall(b.id, b.name, _json(b.input)) for b in blocks if b.type == "tool_use"]
+        if calls and self.stop_reason == "tool_use":
+            return Reply("", bill, tool_use=ToolUse(tuple(calls), _json(self.content)))
         if trouble := _STOPS.get(self.stop_reason or "", Trouble.FINAL):
             category = self.stop_details and self.stop_details.category
             stop = f"the model stopped with {self.stop_reason}" + (
                 f" ({category})" if category else ""
             )
             return Reply(stop, bill, trouble)
-        return Reply("".join(block.text for block in self.content if block.type == "text"), bill)
+        return Reply("".join(block.text for block in blocks if block.type == "text"), bill)
 
 
 class AnthropicApi:
@@ -81,13 +89,38 @@ def client_options(endpoint: Endpoint, timeout: float = 3600) -> dict[str, Any]:
 def parameters(request: Request) -> dict[str, Any]:
     schema = anthropic.transform_schema(request.schema)
     effort = {} if request.model.startswith("claude-haiku-4") else {"effort": "low"}
-    return {
+    body: dict[str, Any] = {
         "model": request.model,
         "max_tokens": request.max_output,
         "system": request.system,
         "messages": [{"role": "user", "content": request.text}],
         "output_config": {**effort, "format": {"type": "json_schema", "schema": schema}},
     }
+    if request.tooling:
+        _add_tooling(body, request.tooling)
+    return body
+
+
+def _add_tooling(body: dict[str, Any], tooling: Tooling) -> None:
+    body["tools"] = [
+        {"name": t.name, "description": t.description, "input_schema": t.schema}
+        for t in tooling.tools
+    ]
+    body["tool_choice"] = {"type": "none" if tooling.must_answer else "auto"}
+    for step in tooling.steps:
+        results = [
+            {"type": "tool_result", "tool_use_id": call.id, "content": result}
+            for call, result in zip(step.use.calls, step.results, strict=True)
+        ]
+        turn = msgspec.json.decode(step.use.turn)
+        body["messages"] += [
+            {"role": "assistant", "content": turn},
+            {"role": "user", "content": results},
+        ]
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def reply_of(error: anthropic.APIError) -> Reply:

@@ -25,6 +25,7 @@ class Call:
             question.text,
             schema_of(question.answer_type),
             question.max_output,
+            question.tooling,
         )
         self.usage = Usage()
         self.outcome: Answer[Any] | NoAnswer | None = None
@@ -35,6 +36,12 @@ class Call:
         """The reply, now with trouble if it misses the schema, and its value if it doesn't."""
         if reply.trouble:
             return reply, None
+        if reply.tool_use:
+            if self.question.tooling and not self.question.tooling.must_answer:
+                return reply, reply.tool_use
+            return Reply(
+                "the model asked for a tool instead of answering", reply.bill, Trouble.FINAL
+            ), None
         try:
             return reply, decode(reply.text, self.question.answer_type)
         except ValueError as error:

@@ -112,7 +112,7 @@ class Dispatcher:
         def deliver(index: int, reply: Reply) -> None:
             call = calls[index]
             replies[index] = _, value = call.check(reply)
-            if value is not None:  # At once, so that an interruption loses no paid answer.
+            if isinstance(value, call.question.answer_type):  # Now: an interruption must lose none.
                 self._recordings.keep(call.model, call.question, self._redacted(value))
 
         if calls and self._carrier:

@@ -7,6 +7,7 @@ import httpx
 import msgspec
 from msgspec import Meta, Struct
 
+from ..schemas.model import ToolCall, Tooling, ToolUse
 from .wire import Bill, Endpoint, Reply, Request, Trouble, rejection
 
 _Count = Annotated[int, Meta(ge=0)]
@@ -23,8 +24,21 @@ class _Error(Struct):
     availability: _Availability | None = None
 
 
-class _Message(Struct):
+class _Function(Struct):
+    name: str
+    arguments: str = "{}"
+
+
+class _ToolCall(Struct):
+    id: str
+    function: _Function
+    type: str = "function"
+
+
+class _Message(Struct, omit_defaults=True):
     content: str | None = None
+    tool_calls: list[_ToolCall] | None = None
+    reasoning_details: Any = None  # Some models can't go on without theirs.
 
 
 class _Choice(Struct):
@@ -90,7 +104,27 @@ class OpenAiApi:
         }
         if self._endpoint.api == "openrouter" and not request.model.endswith(":free"):
             body["provider"] = {"data_collection": "deny"}  # Free routes are paid for in data.
+        if request.tooling:
+            _add_tooling(body, request.tooling)
         return body
+
+
+def _add_tooling(body: dict[str, Any], tooling: Tooling) -> None:
+    for step in tooling.steps:
+        body["messages"].append({"role": "assistant", **msgspec.json.decode(step.use.turn)})
+        body["messages"] += (
+            {"role": "tool", "tool_call_id": call.id, "content": result}
+            for call, result in zip(step.use.calls, step.results, strict=True)
+        )
+    if not tooling.must_answer:
+        del body["response_format"]  # Where a grammar enforces it, no tool could be called.
+        body["tools"] = [
+            {
+                "type": "function",
+                "function": {"name": t.name, "description": t.description, "parameters": t.schema},
+            }
+            for t in tooling.tools
+        ]
 
 
 def _reply(completion: _Completion) -> Reply:
@@ -103,6 +137,13 @@ def _reply(completion: _Completion) -> Reply:
         return Reply(rejected.text, bill, rejected.trouble)
     if choice is None:
         return Reply("the reply has no choices", bill, Trouble.TRANSIENT)
+    if choice.message and choice.message.tool_calls and choice.finish_reason != "length":
+        calls = (
+            ToolCall(c.id, c.function.name, c.function.arguments) for c in choice.message.tool_calls
+        )
+        return Reply(
+            "", bill, tool_use=ToolUse(tuple(calls), msgspec.json.encode(choice.message).decode())
+        )
     if trouble := _FINISHES.get(choice.finish_reason, Trouble.FINAL):
         return Reply(f"the model stopped with {choice.finish_reason}", bill, trouble)
     return Reply((choice.message and choice.message.content) or "", bill)

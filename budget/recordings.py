@@ -45,5 +45,12 @@ class Recordings:
 
 
 def key(model: str, question: Question[Any]) -> str:
-    parts = [model, question.prompt, question.system, question.text]
+    parts = [
+        model,
+        question.prompt,
+        question.system,
+        question.text,
+        question.sample,
+        question.tooling,
+    ]
     return sha256(msgspec.json.encode(parts)).hexdigest()[:40] + ".json"

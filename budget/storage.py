@@ -5,6 +5,17 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec import Struct, json
+
+
+class _Versioned(Struct):
+    version: int
+
+
+def version_of(document: str) -> int:
+    """Of any stored file, even one whose other fields we don't know."""
+    return json.decode(document, type=_Versioned).version
+
 
 def write_atomically(file: Path, data: bytes) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,5 @@
 """What every provider is given, and what it gives back."""
 
-import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +8,10 @@ from enum import Enum, auto
 from hashlib import sha256
 from time import time
 from typing import Any, Literal, Protocol
+
+from msgspec import json
+
+from ..schemas.model import Tooling, ToolUse
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 
@@ -30,11 +33,14 @@ class Request:
     text: str
     schema: dict[str, Any]
     max_output: int
+    tooling: Tooling | None = None
 
     @property
     def most_input(self) -> int:
         """A bound, not an estimate: no tokeniser makes more than one token of a byte."""
-        return len(f"{self.system}{self.text}{json.dumps(self.schema)}".encode()) + _OVERHEAD_TOKENS
+        return (
+            len(json.encode([self.system, self.text, self.schema, self.tooling])) + _OVERHEAD_TOKENS
+        )
 
     @property
     def digest(self) -> str:
@@ -62,6 +68,7 @@ class Reply:
     bill: Bill | None  # None where the call may have cost anything up to its reservation
     trouble: Trouble | None = None
     retry_after: float = 0.0
+    tool_use: ToolUse | None = None
 
 
 class Provider(Protocol):

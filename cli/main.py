@@ -174,6 +174,44 @@ def batch(
         raise Exit(run_batch(runs, repo, o.history_file(history, ""), out, models, dry_run=dry_run))
 
 
+@app.command("eval")
+def evaluate(
+    context: Context,
+    cases: Annotated[
+        list[Path],
+        Argument(
+            metavar="CASES...",
+            exists=True,
+            file_okay=False,
+            help="An application's cases, or a folder of applications.",
+        ),
+    ],
+    out: o.Out = o.FOLDER,
+    samples: Annotated[
+        int, Option(min=1, metavar="N", help="How often a model is asked each case.")
+    ] = 3,
+    ablate: Annotated[
+        bool, Option("--ablate", help="Also score without each part of the bundle.")
+    ] = False,
+    offline: o.Offline = False,
+    model: o.Model = None,
+    max_tokens: o.MaxTokens = Limits.tokens,
+    max_usd: o.MaxUsd = Limits.usd,
+    deadline: o.Deadline = 24 * 3600,
+    timeout: o.Timeout = 120,
+    price: o.PriceText = None,
+    answers: o.Answers = None,
+    replay_only: o.ReplayOnly = False,
+) -> None:
+    """Score the classifiers on labelled cases, and write their calibration."""
+    from .evaluate import evaluate
+    from .models import ModelSettings
+
+    raise Exit(
+        evaluate(cases, out, ModelSettings.of(context.params), samples=samples, ablate=ablate)
+    )
+
+
 @history_app.command("add")
 def history_add(
     reports: Annotated[

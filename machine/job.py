@@ -18,7 +18,7 @@ from ..schemas.triage import Degradation, Reported, Triage, TriagedRun
 from ..stages.analyse import history, store
 from ..stages.analyse.past import Past
 from ..stages.bundle.bundler import Bundler
-from ..stages.checkout import change
+from ..stages.checkout import change as changes
 from ..stages.checkout.files import Checkout
 from ..stages.normalise.failures import failures, totals, with_exit_code
 from ..stages.normalise.files import read_run
@@ -80,7 +80,7 @@ class Job:
         except store.NoHistory as error:
             stored, no_history = None, str(error)
         past = Past(stored, self._key, self.run)
-        found = self._change if isinstance(self._change, Change) else None
+        found = self.change if isinstance(self.change, Change) else None
         context = Context(past, Bundler(self.checkout, found), self.checkout, no_history, model)
         return [Walk(failure.id, context, Normalised(failure)) for failure in self.failures]
 
@@ -102,24 +102,24 @@ class Job:
         )
 
     @cached_property
-    def _change(self) -> Change | str:
+    def change(self) -> Change | str:
         """The change under test, or why it is unknown."""
         inputs = self._inputs
         if inputs.anonymous and not inputs.diff:
             return "the run came without one. Put a `change.diff` in its folder"
         try:
             return (
-                change.from_file(inputs.diff)
+                changes.from_file(inputs.diff)
                 if inputs.diff
-                else change.from_git(self.checkout, inputs.base, inputs.ci)
+                else changes.from_git(self.checkout, inputs.base, inputs.ci)
             )
-        except change.NoDiff as error:
+        except changes.NoDiff as error:
             local = str(error)
         if inputs.diff or inputs.base or not inputs.fetch_diff:
             return local
         try:
-            return change.realigned(change.from_text(inputs.fetch_diff()), self.checkout)
-        except change.NoDiff as error:
+            return changes.realigned(changes.from_text(inputs.fetch_diff()), self.checkout)
+        except changes.NoDiff as error:
             return f"{error}, and {local}"
 
     @cached_property
@@ -129,7 +129,7 @@ class Job:
             return inputs.ci.key
         checked_out = not (inputs.anonymous or inputs.diff)
         return RunKey(
-            self.run.digest, commit=change.tested_commit(self.checkout) if checked_out else ""
+            self.run.digest, commit=changes.tested_commit(self.checkout) if checked_out else ""
         )
 
     def _degradations(self, walks: list[Walk]) -> tuple[Degradation, ...]:
@@ -144,8 +144,8 @@ class Job:
                 reason=reasons[state], failures=count(number, "failure")
             )
             found.append(Degradation(state.value, number, sanitise(detail)))
-        if walks and isinstance(self._change, str):
-            detail = f"No diff, so the change is not among the evidence: {self._change}."
+        if walks and isinstance(self.change, str):
+            detail = f"No diff, so the change is not among the evidence: {self.change}."
             found.append(Degradation("no_diff", len(walks), sanitise(detail)))
         return tuple(found)
 

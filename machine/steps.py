@@ -78,7 +78,7 @@ def ask_verdict(value: Bundled) -> Question[TriageAnswer]:
 def take_verdict(
     value: Bundled, answer: TriageAnswer, asked: Question[TriageAnswer], context: Context
 ) -> tuple[Triaged, str]:
-    return triaged(value, model.verdict(answer, asked, context.consultant.model))
+    return triaged(value, model.verdict(answer, asked.text, context.consultant.model))
 
 
 def ask_cause(value: Triaged) -> Question[RootCauseAnswer]:

@@ -75,6 +75,8 @@ class RankedHunk(Struct, frozen=True):
     score: float
     at: Quote  # its most telling line
     definition: str = ""
+    is_tweak: bool = False  # `at` changes only an operator or a truth value, or omits a little
+    retires: str = ""  # a name that the test uses, and the hunk's file no longer has
 
     @property
     def bears_on_failure(self) -> bool:

@@ -6,14 +6,14 @@ CALIBRATION_VERSION = 1
 UNCALIBRATED_THRESHOLD = 0.7
 
 
-class Calibration(Struct, frozen=True):
+class Calibration(Struct, frozen=True, omit_defaults=True):
     classifier: str
     fingerprint: str  # of the rules, or of the model's prompt, that were measured
     cases: int
     accuracy: float
     interval: tuple[float, float]
     threshold: float  # the confidence from which a root cause is worth asking for
-    unseen: bool = False  # whether the cases come from projects that the rules were not written on
+    unseen: bool = False  # set on reading the shipped file, whose cases the rules never saw
 
 
 class CalibrationFile(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """What passes between whyred and a model."""
 
 from enum import StrEnum
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -27,12 +27,44 @@ class Usage(Struct, frozen=True):
         )
 
 
+class Tool(Struct, frozen=True):
+    name: str
+    description: str
+    schema: dict[str, Any]
+
+
+class ToolCall(Struct, frozen=True):
+    id: str
+    name: str
+    arguments: str  # JSON, as the model wrote it
+
+
+class ToolUse(Struct, frozen=True):
+    """A model's turn that asks for tools instead of answering."""
+
+    calls: tuple[ToolCall, ...]
+    turn: str  # JSON, which its provider wants back unchanged
+
+
+class Step(Struct, frozen=True):
+    use: ToolUse
+    results: tuple[str, ...]
+
+
+class Tooling(Struct, frozen=True):
+    tools: tuple[Tool, ...]
+    steps: tuple[Step, ...] = ()
+    must_answer: bool = False
+
+
 class Question(Struct, Generic[T], frozen=True):
     prompt: str  # the name and version of its prompt file
     system: str
     text: str
     answer_type: type[T]
     max_output: int = 4096
+    sample: int = 0  # tells repeats of one question apart, so that each is really asked
+    tooling: Tooling | None = None
 
 
 class Answer(Struct, Generic[T], frozen=True):

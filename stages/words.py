@@ -5,6 +5,7 @@ from functools import lru_cache
 
 _TOKEN = re.compile(r"[^\W\d]\w*|\d+(?:\.\d+)?")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
+_COMPOUND = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
 _COMMON = frozenset(
     """a an and are as assert async at await be but by can class const def describe else equal
@@ -25,6 +26,12 @@ def tokens(text: str) -> frozenset[str]:
 def words(text: str) -> frozenset[str]:
     """Stems: `maxRetries`, `MAX_RETRIES` and "max retries" give the same."""
     return frozenset(stem for token in tokens(text) for stem in _stems(token))
+
+
+@lru_cache(maxsize=8192)
+def terms(text: str) -> frozenset[str]:
+    """Words, and compound names whole, since those are rarer."""
+    return words(text) | {token for token in tokens(text) if _COMPOUND.search(token)}
 
 
 @lru_cache(maxsize=65_536)

@@ -79,7 +79,7 @@ def test_the_docs_draw_the_table():
 
 
 @pytest.mark.parametrize(
-    "command", ["run", "batch", "history add", "history show", "trace", "demo"]
+    "command", ["run", "batch", "eval", "history add", "history show", "trace", "demo"]
 )
 def test_the_docs_list_every_option(command):
     options = set(re.findall(r"--[a-z-]+", whyred(*command.split(), "--help").stdout)) - {"--help"}

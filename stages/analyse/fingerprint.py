@@ -29,6 +29,7 @@ _GENERIC = re.compile(
 _DETAIL = re.compile(
     r"^[ -]*((?:Locator|Expected|Received)[\w ]*: .*|waiting for .*|but: .*)", re.MULTILINE
 )
+_EXPECTED_NUMBER = re.compile(r"\bexpected:? ?[<\[](-?\d{1,3}\.\d+)[>\]]")
 _ASSERTION = re.compile(r"assert|expect", re.IGNORECASE)
 # Wherever a test meets one of these, the cause is the same.
 _OUTAGE = re.compile(r"ECONNREFUSED|ENOTFOUND|net::ERR_|[Cc]onnection refused|browserType\.launch")
@@ -48,12 +49,14 @@ def fingerprint(test: TestResult) -> Fingerprint:
         details = [shorten(line, 120) for line in dict.fromkeys(found)][:3]
         details = details or (lines[1:2] if headline.endswith(":") else [])
     said = [_mask(line) for line in (headline, *details)]
+    # An expected fraction is the test's own constant; an expected count is often computed.
+    stated = [statement if generic else "", *_EXPECTED_NUMBER.findall(headline)]
     places = [_place(frame) for frame in own[:3]]
     return Fingerprint(
         type=kind,
         headline=headline,
         sample=shorten(" ".join([headline, *details]), 240),
-        signature=f"{SIGNATURE_VERSION}:{_digest(*said, *places, statement if generic else '')}",
+        signature=f"{SIGNATURE_VERSION}:{_digest(*said, *places, *stated)}",
         site=_digest(kind, *places, statement),
         cluster=_digest(*said, _cause_place(test, headline, own)),
     )

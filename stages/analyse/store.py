@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from ...budget.storage import locked, write_atomically
+from ...budget.storage import locked, version_of, write_atomically
 from ...schemas.history import HISTORY_VERSION, History, Outcome
 from ..text import decode
 from .history import empty
@@ -27,14 +27,10 @@ class Absent(NoHistory):
     pass
 
 
-class _Versioned(msgspec.Struct):
-    version: int
-
-
 def load(file: Path) -> History:
     try:
         text = decode(file.read_bytes()) or ""
-        version = msgspec.json.decode(text, type=_Versioned).version
+        version = version_of(text)
         if version > HISTORY_VERSION:
             raise NoHistory(
                 f"`{file}` has version {version}, from a newer whyred, and is left alone."

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from ...schemas.bundle import Quote
 from ...schemas.change import Change, Role
-from ..checkout.roles import role_of
+from ..checkout.roles import is_changelog, role_of
 from ..words import words
 from .sources import Sources
 
@@ -32,8 +32,7 @@ class Promises:
         docs = [
             path
             for path in self._sources.checkout.files
-            if role_of(path) is Role.DOCS
-            and not any(log in path.upper() for log in ("CHANGE", "HISTORY", "NEWS"))
+            if role_of(path) is Role.DOCS and not is_changelog(path)
         ]
         return [
             (Quote(text.strip(), path, number), words(text))

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from ...schemas.bundle import Quote
 from ..checkout.files import Checkout
 from ..sanitise import cap, redact
+from ..words import tokens
 from .outline import python
 from .outline.model import Definition, Import, Outline
 
@@ -22,6 +23,7 @@ class Sources:
         self.checkout = checkout
         self.outline = cache(self._outline)
         self.lines = cache(self._lines)
+        self.names = cache(self._names)
         self.imported = cache(self._imported)
         self.defined = cache(self._defined)
 
@@ -55,6 +57,12 @@ class Sources:
     def _lines(self, path: str) -> list[str]:
         text = self.checkout.read(path)
         return [cap(line, _LONGEST_LINE) for line in redact(text).split("\n")] if text else []
+
+    def _names(self, path: str) -> frozenset[str]:
+        prose = self.outline(path).prose
+        return tokens(
+            "\n".join(line for n, line in enumerate(self.lines(path), 1) if n not in prose)
+        )
 
     def _outline(self, path: str) -> Outline:
         source = self.checkout.read(path) if path.endswith((".py", *SCRIPTS)) else None

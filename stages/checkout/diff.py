@@ -3,19 +3,20 @@
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import Hunk as GitHunk
 from unidiff.patch import PatchedFile, PatchSet
 
-from ...schemas.change import DiffLine, Hunk
+from ...schemas.change import DiffLine, Hunk, Role
 from ..sanitise import COLOUR, cap, redact
 from .roles import is_lock_file, is_sensitive, role_of
 
 _CONTEXT = 2
 _LONGEST_ADDITION = 30
 _LONGEST_LINE = 400
+_PARAGRAPH = re.compile(r"\s*(?:[-*+] |\d+\. |#|$)")
 _VERSION = re.compile(r"""\s*"?version"?\s*[:= ]|\s*\S+[@ ]v?\d+\.\d+""")
 _PACKAGE = re.compile(r"""\s*(?:name = "([^"]+)"|"?(?:node_modules/)?([@\w./-]+)[^:]*:\s*\{?$)""")
 
@@ -49,7 +50,11 @@ def parse(text: str) -> tuple[list[Hunk], list[str]]:
         if file.is_binary_file:
             binary.append(path)
         for lines in map(_lines, file):
-            runs = _version_changes(lines) if is_lock_file(path) else _runs(lines)
+            runs = (
+                _version_changes(lines)
+                if is_lock_file(path)
+                else _runs(lines, role_of(path) is Role.DOCS)
+            )
             hunks += (Hunk(redact(path), role_of(path), tuple(run)) for run in runs)
     return hunks, binary
 
@@ -76,18 +81,25 @@ def _lines(hunk: GitHunk) -> list[DiffLine]:
     return lines
 
 
-def _runs(lines: list[DiffLine]) -> Iterator[list[DiffLine]]:
-    """Split git's hunk at unchanged lines, so that each edit is ranked on its own."""
+def _runs(lines: list[DiffLine], is_prose: bool) -> Iterator[list[DiffLine]]:
+    """Split git's hunk at unchanged lines, and long additions too, so that each is ranked alone."""
     groups = [list(group) for _, group in groupby(lines, lambda line: line.sign == " ")]
     for index, group in enumerate(groups):
         if group[0].sign == " ":
             continue
         before = groups[index - 1][-_CONTEXT:] if index else []
         after = groups[index + 1][:_CONTEXT] if index + 1 < len(groups) else []
-        step = _LONGEST_ADDITION if group[0].sign == "+" else len(group)
-        for start in range(0, len(group), step):
-            last = start + step >= len(group)
-            yield ([] if start else before) + group[start : start + step] + (after if last else [])
+        removed = sum(line.sign == "-" for line in group)
+        if is_prose and len(group) > 2 * removed + _CONTEXT:
+            cuts = [
+                n for n in range(2 * removed + 1, len(group)) if _PARAGRAPH.match(group[n].text)
+            ]
+        else:
+            cuts = range(2 * removed + _LONGEST_ADDITION, len(group), _LONGEST_ADDITION)
+        for start, end in pairwise([0, *cuts, len(group)]):
+            yield (
+                ([] if start else before) + group[start:end] + (after if end == len(group) else [])
+            )
 
 
 def _version_changes(lines: list[DiffLine]) -> Iterator[list[DiffLine]]:

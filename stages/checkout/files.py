@@ -54,13 +54,19 @@ class Checkout:
             self._texts[path] = self._read(path) if path in self.files else None
         return self._texts[path]
 
+    def behind_links(self, path: str) -> str:
+        """Raises ValueError where a link leads out of the checkout."""
+        return (self.root / path).resolve(strict=True).relative_to(self.root).as_posix()
+
     def _read(self, path: str) -> str | None:
         try:
-            file = (self.root / path).resolve(strict=True)  # A link may lead anywhere.
-            if is_sensitive(file.relative_to(self.root).as_posix()):
-                return None
-            readable = file.is_file() and file.stat().st_size <= _LARGEST_FILE
-            return decode(file.read_bytes()) if readable else None
+            file = self.root / path
+            allowed = not is_sensitive(self.behind_links(path)) and file.is_file()
+            return (
+                decode(file.read_bytes())
+                if allowed and file.stat().st_size <= _LARGEST_FILE
+                else None
+            )
         except (OSError, ValueError, RuntimeError):
             return None
 

@@ -65,3 +65,7 @@ def is_lock_file(path: str) -> bool:
 
 def is_sensitive(path: str) -> bool:
     return bool(_SENSITIVE.search(path))
+
+
+def is_changelog(path: str) -> bool:
+    return bool(re.search(r"(?i)change|history|news|release|upgrad|migrat", path))

@@ -5,7 +5,9 @@ from hashlib import sha256
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
+from ...budget.storage import version_of
 from ...schemas.answers import TriageAnswer
 from ...schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
 from .. import prompts
@@ -27,9 +29,8 @@ def fingerprint(classifier: str) -> str:
 
 def find(classifier: str, file: Path) -> Calibration | None:
     """The user's own measurement, else the one that whyred ships."""
-    named = [
-        each for source in (file, SHIPPED) for each in read(source) if each.classifier == classifier
-    ]
+    shipped = (replace(each, unseen=True) for each in read(SHIPPED))
+    named = [each for each in (*read(file), *shipped) if each.classifier == classifier]
     return next((each for each in named if each.fingerprint == fingerprint(classifier)), None)
 
 
@@ -38,3 +39,9 @@ def read(file: Path) -> list[Calibration]:
         stored = msgspec.json.decode(decode(file.read_bytes()) or "", type=CalibrationFile)
         return stored.classifiers if stored.version == CALIBRATION_VERSION else []
     return []
+
+
+def is_newer(file: Path) -> bool:
+    with suppress(OSError, msgspec.DecodeError):
+        return version_of(decode(file.read_bytes()) or "") > CALIBRATION_VERSION
+    return False

@@ -19,9 +19,9 @@ def question(bundle: Bundle) -> Question[TriageAnswer]:
     return prompts.question(PROMPT, TriageAnswer, bundle_text.render(bundle))
 
 
-def verdict(answer: TriageAnswer, asked: Question[TriageAnswer], model: str) -> Verdict:
+def verdict(answer: TriageAnswer, sent_text: str, model: str) -> Verdict:
     """A quote counts if it was sent, whatever its spacing, line numbers or diff signs."""
-    sent = [" ".join(text.split()) for text in (asked.text, _LINE_PREFIX.sub("", asked.text))]
+    sent = [" ".join(text.split()) for text in (sent_text, _LINE_PREFIX.sub("", sent_text))]
     quotes = [" ".join(quote.split()) for quote in answer.evidence if quote.strip()]
     real = [quote for quote in quotes if any(quote in text for text in sent)]
     return Verdict(

@@ -6,7 +6,7 @@ from ...schemas.bundle import Bundle, Signal
 from ...schemas.verdict import Quadrant, Verdict
 from ..text import shorten
 from .signals import SIGNALS, View
-from .weights import meanings, probabilities, support
+from .weights import meanings, probabilities, shipped, support
 
 _MOST_REASONS = 2
 _MOST_QUOTES = 4
@@ -23,7 +23,7 @@ def with_signals(bundle: Bundle) -> Bundle:
 
 def judge(bundle: Bundle) -> Verdict:
     signals, has_history = bundle.signals, bundle.analysis.has_history
-    chances = probabilities(signal.name for signal in signals)
+    chances = probabilities((signal.name for signal in signals), shipped())
     quadrant = max(chances, key=chances.__getitem__)
     reasons = supporting(signals, quadrant)
     confidence = min(chances[quadrant], _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
@@ -42,11 +42,8 @@ def judge(bundle: Bundle) -> Verdict:
 
 def supporting(signals: tuple[Signal, ...], quadrant: Quadrant) -> list[Signal]:
     """The signals that speak for a quadrant, strongest first."""
-
-    def lead(signal: Signal) -> float:
-        return support(signal.name, quadrant) - min(support(signal.name, q) for q in Quadrant)
-
-    return sorted((signal for signal in signals if lead(signal) > 0), key=lead, reverse=True)
+    backing = (signal for signal in signals if support(signal.name, quadrant) > 0)
+    return sorted(backing, key=lambda signal: -support(signal.name, quadrant))
 
 
 def sentence(signal: Signal) -> str:

@@ -1,17 +1,23 @@
-"""Turns signals into a probability for each quadrant."""
+"""Turns signals into a probability for each quadrant.
+
+Determinism is decided first, and the owner within each of its two columns. So evidence about whose
+nondeterminism it would be does not, by itself, make a failure look intermittent.
+"""
 
 import math
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct, convert
 
-from ...schemas.verdict import Quadrant
+from ...schemas.verdict import Determinism, Quadrant
 
 RULES_FILE = Path(__file__).with_name("rules.toml")
 PRIOR = "prior"
+
+Weights = Mapping[str, Mapping[str, float]]  # by signal, then by `intermittent` or a quadrant
 
 
 class Meaning(Struct, frozen=True):
@@ -25,14 +31,32 @@ def meanings() -> dict[str, Meaning]:
 
 
 @cache
+def shipped() -> Weights:
+    return {name: meaning.weights for name, meaning in meanings().items()}
+
+
+def probabilities(signals: Iterable[str], weights: Weights) -> dict[Quadrant, float]:
+    fired = [weights[name] for name in (PRIOR, *signals)]
+
+    def odds(key: str) -> float:
+        return math.exp(sum(each.get(key, 0) for each in fired))
+
+    steady = 1 / (1 + odds(Determinism.INTERMITTENT))
+    chances: dict[Quadrant, float] = {}
+    for determinism, chance in zip(Determinism, (steady, 1 - steady), strict=True):
+        column = {q: odds(q.name.lower()) for q in Quadrant if q.determinism is determinism}
+        chances |= {q: chance * share / sum(column.values()) for q, share in column.items()}
+    return chances
+
+
+@cache
 def support(signal: str, quadrant: Quadrant) -> float:
-    weights = meanings()[signal].weights
-    keys = (quadrant.owner, quadrant.determinism, quadrant.name.lower())
-    return sum(weights.get(key, 0) for key in keys)
-
-
-def probabilities(signals: Iterable[str]) -> dict[Quadrant, float]:
-    names = (PRIOR, *signals)
-    odds = {q: math.exp(sum(support(name, q) for name in names)) for q in Quadrant}
-    total = sum(odds.values())
-    return {quadrant: share / total for quadrant, share in odds.items()}
+    """How much a signal speaks for a quadrant. Its word on the owner counts most."""
+    weights = shipped()[signal]
+    rivals = (q for q in Quadrant if q.determinism is quadrant.determinism and q is not quadrant)
+    for_owner = (
+        weights.get(quadrant.name.lower(), 0)
+        - sum(weights.get(q.name.lower(), 0) for q in rivals) / 2
+    )
+    towards = 1 if quadrant.determinism is Determinism.INTERMITTENT else -1
+    return for_owner + towards * weights.get(Determinism.INTERMITTENT, 0) / 2

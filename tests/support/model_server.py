@@ -78,6 +78,7 @@ class ModelServer(Loopback):
     def __init__(self):
         super().__init__()
         self.script = []  # responses to give first; None gives the usual one
+        self.answer = lambda _body: None  # or by what was asked
         self.delay = 0
         self.batches = []
         self.batches_end = True
@@ -89,7 +90,7 @@ class ModelServer(Loopback):
     def respond(self, request):
         if "/batches" in request.path:
             return self._batch(request)
-        scripted = self.script.pop(0) if self.script else None
+        scripted = self.script.pop(0) if self.script else self.answer(request.body)
         response = scripted or self._usual(request.body)
         response.delay = response.delay or self.delay
         return response
@@ -97,7 +98,8 @@ class ModelServer(Loopback):
     def _usual(self, body):
         if "output_config" in body:
             return message(answer_to(body["output_config"]["format"]["schema"]))
-        return completion(answer_to(body["response_format"]["json_schema"]["schema"]))
+        system = body["messages"][0]["content"]
+        return completion(answer_to(json.loads(system.rpartition("\n")[2])))
 
     def _batch(self, request):
         if request.method == "POST":
@@ -123,3 +125,12 @@ class ModelServer(Loopback):
             if self.script
             else {"type": "succeeded", "message": self._usual(body).body}
         )
+
+
+def tool_use(api, name, **arguments):
+    """A turn that calls one tool, in either protocol."""
+    if api == "anthropic":
+        block = {"type": "tool_use", "id": "call-1", "name": name, "input": arguments}
+        return message("", stop="tool_use", content=[block])
+    call = {"id": "call-1", "function": {"name": name, "arguments": json.dumps(arguments)}}
+    return completion(None, finish="tool_calls", message={"tool_calls": [call]})

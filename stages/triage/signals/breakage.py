@@ -5,17 +5,17 @@ import re
 from ....schemas.bundle import Link, MissingKind, Quote
 from ....schemas.change import Role
 from ...words import tokens, words
-from .view import View, first, signal
+from .view import RAISES, View, first, signal
 
 _SLIP = re.compile(
     r"(?:Type|Attribute|Name|Reference|Index|Key|UnboundLocal|ZeroDivision|Syntax|Import|Range"
     r"|Recursion)Error|NullPointer|OutOfBounds|ClassCast|panic"
 )
-_RAISES = re.compile(r"\b(?:raise|throw)\b")
 _UNPARSABLE = re.compile(
     r"(?:Syntax|Indentation|Parse)Error|Transform failed|Parse failure|PARSE_ERROR"
     r"|invalid JS syntax|unexpected token|\bTS\d{4}\b|\[build failed\]"
 )
+_RELAYED_SLIP = re.compile(rf"(?:{_SLIP.pattern})[(:]")
 _GARBAGE = re.compile(r"\bNaN\b|\[object \w+\]|Invalid Date|\w ?undefined|undefined ?\w")
 _SAME_BEHAVIOUR = re.compile(
     r"(?i)\b(?:refactor|tid(?:y|ie)|clean|simplif|extract|inlin|dedup|reorgani[sz]|restructur|rewrit"
@@ -45,19 +45,38 @@ def crash_on_changed_line(view: View) -> Quote | None:
 @signal
 def product_code_crashed(view: View) -> Quote | None:
     crash = view.bundle.crash
+    if crash is None and view.is_assertion and view.bundle.missing is None:
+        return view.says(_RELAYED_SLIP)
     slipped = _SLIP.search(view.analysis.fingerprint.type)
-    return crash if crash and slipped and not _RAISES.search(crash.text) else None
+    return crash if crash and slipped and not RAISES.search(crash.text) else None
 
 
 @signal
 def product_uses_missing_name(view: View) -> Quote | None:
     missing, crash = view.bundle.missing, view.bundle.crash
-    if not missing or not missing.ours or not crash or missing.kind is MissingKind.KEY:
+    if not missing or not missing.ours or missing.kind is MissingKind.KEY:
         return None
-    return (
-        crash
-        if missing.kind is MissingKind.ARGUMENT or tokens(missing.name) & tokens(crash.text)
-        else None
+    name = tokens(missing.name)
+    if crash and name & tokens(crash.text):
+        return crash
+    if name & tokens("\n".join(each.text for each in view.test_code)):
+        return None
+    return crash or (
+        view.headline if view.is_assertion else None
+    )  # The test only relays the error.
+
+
+@signal
+def diff_tweaks_logic(view: View) -> Quote | None:
+    return first(each.at for each in view.reached[:3] if each.is_tweak)
+
+
+@signal
+def diff_rewrites_logic(view: View) -> Quote | None:
+    return first(
+        each.at
+        for each in view.reached[:1]
+        if len(each.hunk.removed) > 1 and len(each.hunk.added) > 1
     )
 
 
@@ -77,14 +96,10 @@ def result_is_garbage(view: View) -> Quote | None:
 
 @signal
 def commit_claims_same_behaviour(view: View) -> Quote | None:
-    messages = view.bundle.diff.messages if view.bundle.diff and view.reached else ()
-    subjects = (message.partition("\n")[0] for message in messages)
-    return first(Quote(subject) for subject in subjects if _SAME_BEHAVIOUR.search(subject))
+    return first(subject for subject, _ in view.commits if _SAME_BEHAVIOUR.search(subject.text))
 
 
 @signal
 def docs_still_promise_it(view: View) -> Quote | None:
-    title = words(view.test.title.rpartition("›")[2])
-    if any(title & words(each.hunk.text) for each in view.changes(Role.DOCS) if each.hunk.removed):
-        return None
-    return first(view.bundle.promises)
+    revised = any(view.title & words(each.hunk.text) for each in view.changes(Role.DOCS))
+    return None if revised or view.is_large_change else first(view.bundle.promises)

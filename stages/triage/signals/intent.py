@@ -1,58 +1,139 @@
 """Evidence that behaviour changed on purpose, or that the test itself is new."""
 
 import re
+from collections.abc import Iterator
 
-from ....schemas.bundle import Link, MissingKind, Quote
+from ....schemas.bundle import Link, MissingKind, Quote, RankedHunk
 from ....schemas.change import Role
-from ...words import tokens, words
-from .view import View, dropping, first, introducing, quote, signal, text_of
+from ...checkout.roles import is_changelog
+from ...words import terms, tokens, words
+from .view import RAISES, View, dropping, first, introducing, quote, signal, text_of
 
-_RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 _PROSE = re.compile(r'\s*(?:"""|#\s|//|/\*|\*\s)|\s*[A-Z][a-z]+ [a-z]+ [^=(){};]*$')
+_NEW_BEHAVIOUR = re.compile(
+    r"(?i)\b(?:renam|chang|rais|lower|increas|reduc|extend|shorten|drop|remov"
+    r"|switch|replac|allow|accept|requir"
+    r"|reject|refus|stop|return|default|deprecat|instead|no longer|now\b|breaking|rather than)|^\w+(?:\(.*\))?!:"
+)
+_DEPRECATED = re.compile(r"(?i)deprecat")
+_EXPECTED_AN_ERROR = re.compile(
+    r"DID NOT (?:RAISE|WARN)|not raised|did not throw|to throw an error|resolved.* instead"
+)
+_LITERAL = re.compile(r"""\b\d[\d_.]*|"[^"]*"|'[^']*'|(?<=>)[^<>]+(?=<)""")
+_TESTS = re.compile(r"assert|expect")
 
 
 @signal
 def expected_text_removed_by_diff(view: View) -> Quote | None:
-    return dropping(view.changes(Role.PRODUCT), _telling(view.only_expected))
+    return dropping(view.nearby, view.only_expected)
 
 
 @signal
 def actual_text_added_by_diff(view: View) -> Quote | None:
-    return introducing(view.changes(Role.PRODUCT), _telling(view.only_actual))
+    return introducing(view.nearby, view.only_actual)
+
+
+@signal
+def diff_changes_only_a_value(view: View) -> Quote | None:
+    """A new number or text in place of an old one is a decision far more often than a slip."""
+    for each in view.reached[:2]:
+        before, after = (
+            [_LITERAL.sub("", line.text) for line in side]
+            for side in (each.hunk.removed, each.hunk.added)
+        )
+        if before and before == after and not each.is_tweak:
+            return each.at
+    return None
 
 
 @signal
 def test_uses_name_that_diff_removed(view: View) -> Quote | None:
     missing = view.bundle.missing
-    if not missing or not missing.ours or view.bundle.crash:
+    if not missing or not missing.ours:
         return None
-    changes = view.changes(Role.PRODUCT)
-    if missing.kind in (MissingKind.ARGUMENT, MissingKind.KEY):
-        return dropping(changes, tokens(missing.name)) or first(each.at for each in view.reached)
-    return dropping(changes, tokens(missing.name))
+    name = tokens(missing.name)
+    by_test = name & tokens("\n".join(each.text for each in view.test_code)) or not view.test_code
+    if view.bundle.crash and missing.kind is not MissingKind.ARGUMENT:
+        return None
+    return dropping(view.changes(Role.PRODUCT), name) if by_test else None
+
+
+@signal
+def test_calls_with_old_signature(view: View) -> Quote | None:
+    missing = view.bundle.missing
+    direct = (
+        missing
+        and missing.kind is MissingKind.ARGUMENT
+        and not view.bundle.crash
+        and not view.is_assertion
+    )
+    return first(each.at for each in view.reached) if direct else None
+
+
+@signal
+def diff_retires_word_that_test_uses(view: View) -> Quote | None:
+    return first(each.at for each in view.changes(Role.PRODUCT) if each.retires)
 
 
 @signal
 def diff_adds_the_raise(view: View) -> Quote | None:
     crash = view.bundle.crash
-    return crash if crash and _RAISES.search(crash.text) and view.is_added(crash) else None
+    return crash if crash and RAISES.search(crash.text) and view.is_added(crash) else None
+
+
+@signal
+def diff_removes_the_expected_error(view: View) -> Quote | None:
+    if not view.says(_EXPECTED_AN_ERROR):
+        return None
+    return first(
+        quote(each, line)
+        for each in view.reached
+        for line in each.hunk.removed
+        if RAISES.search(line.text)
+    )
+
+
+@signal
+def deprecation_took_its_course(view: View) -> Quote | None:
+    about = view.says(_DEPRECATED) or _DEPRECATED.search(
+        view.bundle.test.text if view.bundle.test else ""
+    )
+    lines = ((each, line) for each in view.nearby for line in each.hunk.added + each.hunk.removed)
+    return (
+        first(quote(each, line) for each, line in lines if _DEPRECATED.search(line.text))
+        if about
+        else None
+    )
 
 
 @signal
 def docs_announce_change(view: View) -> Quote | None:
-    subject = _subject(view)
-    for each in view.changes(Role.DOCS):
-        for line in each.hunk.added:
-            if len(subject & words(line.text)) >= 2 or _telling(view.only_actual) & tokens(
-                line.text
-            ):
-                return quote(each, line)
-    return None
+    subject = (
+        view.title
+        | terms(view.statement.text)
+        | terms(" ".join(sorted(view.only_actual | view.only_expected)))
+    )
+    return first(each.at for each, said in _announcements(view) if len(subject & terms(said)) >= 2)
+
+
+@signal
+def docs_changed_with_code(view: View) -> Quote | None:
+    return first(each.at for each, _ in _announcements(view)) if view.reached else None
+
+
+@signal
+def docs_give_the_actual_value(view: View) -> Quote | None:
+    return introducing((each for each, _ in _announcements(view)), view.only_actual)
+
+
+@signal
+def docs_drop_the_expected_value(view: View) -> Quote | None:
+    return dropping(view.changes(Role.DOCS), view.only_expected)
 
 
 @signal
 def docstring_changed_with_code(view: View) -> Quote | None:
-    changed = {(each.hunk.path, each.definition) for each in view.reached}
+    changed = {(each.hunk.path, each.definition) for each in view.reached[:2]}
     return first(
         quote(each, line)
         for each in view.changes(Role.PRODUCT)
@@ -65,21 +146,26 @@ def docstring_changed_with_code(view: View) -> Quote | None:
 
 @signal
 def commit_names_what_test_checks(view: View) -> Quote | None:
-    messages = view.bundle.diff.messages if view.bundle.diff and view.reached else ()
-    checked = words(view.test.title.rpartition("›")[2]) | words(
-        " ".join(sorted(view.only_actual | view.only_expected))
-    )
     return first(
-        Quote(message.partition("\n")[0]) for message in messages if checked & words(message)
+        subject for subject, message in view.commits if len(view.title & words(message)) >= 2
     )
+
+
+@signal
+def commit_gives_the_value(view: View) -> Quote | None:
+    values = words(" ".join(sorted(view.only_actual | view.only_expected)))
+    return first(subject for subject, message in view.commits if values & words(message))
+
+
+@signal
+def commit_announces_new_behaviour(view: View) -> Quote | None:
+    return first(subject for subject, message in view.commits if _NEW_BEHAVIOUR.search(message))
 
 
 @signal
 def other_tests_were_updated(view: View) -> Quote | None:
     edited = (each for each in view.changes(Role.TEST) if each.link < Link.ON_STACK)
-    return first(
-        each.at for each in edited if re.search("assert|expect", text_of(each.hunk.removed))
-    )
+    return first(each.at for each in edited if _TESTS.search(text_of(each.hunk.removed)))
 
 
 @signal
@@ -87,15 +173,8 @@ def failing_test_is_new_or_edited(view: View) -> Quote | None:
     return view.statement if view.is_added(view.statement) else None
 
 
-def _telling(found: frozenset[str]) -> frozenset[str]:
-    """Without the tokens that any code has."""
-    return frozenset(
-        token for token in found if words(token) and token not in ("undefined", "Array", "Object")
-    )
-
-
-def _subject(view: View) -> frozenset[str]:
-    names = " ".join(each.definition for each in view.reached[:2])
-    return words(
-        f"{view.test.title.rpartition('›')[2]} {view.statement.text} {view.headline.text} {names}"
-    )
+def _announcements(view: View) -> Iterator[tuple[RankedHunk, str]]:
+    """Where there is a changelog among much else, it alone: other docs are full of examples."""
+    docs = [each for each in view.changes(Role.DOCS) if each.hunk.added]
+    logged = [each for each in docs if is_changelog(each.hunk.path)]
+    return ((each, text_of(each.hunk.added)) for each in (logged if view.is_large_change else docs))

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
+from ....schemas.bundle import Bundle, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role
-from ...words import tokens
+from ...words import tokens, words
 
 _T = TypeVar("_T")
 
+_LARGE_CHANGE = 40
+RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
 
 
@@ -23,11 +25,18 @@ class View:
         self.is_assertion = bool(ASSERTION.search(self.message))
         self.statement = bundle.statement or Quote("")
         self.hunks = bundle.hunks
-        self.reached = [h for h in self.changes(Role.PRODUCT) if h.link >= Link.REACHED]
+        self.nearby = [
+            each for each in self.changes(Role.PRODUCT) if each.link or each.bears_on_failure
+        ]
+        self.reached = [each for each in self.nearby if each.bears_on_failure]
         self.test_code = [bundle.test, *bundle.helpers] if bundle.test else list(bundle.helpers)
         expected, actual = tokens(bundle.comparison.expected), tokens(bundle.comparison.actual)
-        self.only_expected = expected - actual
-        self.only_actual = actual - expected
+        self.only_expected = _telling(expected - actual)
+        self.only_actual = _telling(actual - expected)
+        self.title = words(" ".join(self.test.names[-1:]))
+        self.is_large_change = bundle.diff is not None and bundle.diff.total > _LARGE_CHANGE
+        messages = bundle.diff.messages if bundle.diff and self.reached else ()
+        self.commits = [(Quote(message.partition("\n")[0]), message) for message in messages]
 
     def changes(self, *roles: Role) -> list[RankedHunk]:
         return [each for each in self.hunks if each.hunk.role in roles]
@@ -43,6 +52,13 @@ class View:
     def is_added(self, at: Quote) -> bool:
         hunks = (each.hunk for each in self.hunks if each.hunk.path == at.path)
         return any(line.number == at.line for hunk in hunks for line in hunk.added)
+
+
+def _telling(found: frozenset[str]) -> frozenset[str]:
+    """Without the tokens that any code has."""
+    return frozenset(
+        token for token in found if words(token) and token not in ("undefined", "Array", "Object")
+    )
 
 
 Rule = Callable[[View], Quote | None]

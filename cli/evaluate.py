@@ -1,0 +1,82 @@
+"""`whyred eval`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import json
+
+from ..budget.storage import write_atomically
+from ..golden import case, classifiers, curve, tables, trial
+from ..schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
+from ..schemas.evaluation import Evaluation, Scores
+from ..stages.text import count
+from ..stages.triage import calibration
+from .models import ModelSettings, consulting
+from .terminal import WRONG_INPUT, say, table, warn
+
+
+def evaluate(
+    folders: Sequence[Path], out: Path, settings: ModelSettings, *, samples: int, ablate: bool
+) -> int:
+    try:
+        cases = [each for folder in folders for each in case.find(folder)]
+        if not cases:
+            raise case.CaseError(f"{folders[0]} holds no <app>/cases/<id>/case.json")
+        with TemporaryDirectory() as scratch, consulting(settings) as consultant:
+            trials = [trial.run(each, Path(scratch, str(n))) for n, each in enumerate(cases)]
+            every = [classifiers.of_baseline(trials), classifiers.of_rules(trials, ablate=ablate)]
+            if not isinstance(consultant, str):
+                every.append(
+                    classifiers.of_model(trials, consultant, samples=samples, ablate=ablate)
+                )
+        _write(Evaluation(classifiers=every), out)
+    except (case.CaseError, OSError) as error:
+        warn(str(error))
+        return WRONG_INPUT
+    table(
+        count(len(cases), "case"),
+        ["", *(each.classifier for each in every)],
+        tables.headline_rows(every),
+    )
+    if every[-1].answered.value < 1:
+        warn(
+            f"{every[-1].classifier} left cases unanswered, and is not calibrated."
+            " Raise the budget, or run again to resume."
+        )
+    say(f"Report: {out / 'eval.md'}", dim=True)
+    return 0
+
+
+def _write(evaluation: Evaluation, out: Path) -> None:
+    file = out / "calibration.json"
+    measured = [
+        _calibration(each) for each in evaluation.classifiers[1:] if each.answered.value == 1
+    ]
+    merged = {each.classifier: each for each in (*calibration.read(file), *measured)}
+    files = {
+        "eval.json": json.format(json.encode(evaluation), indent=1) + b"\n",
+        "eval.md": tables.render(evaluation).encode(),
+        "reliability.svg": curve.render(evaluation.classifiers).encode(),
+    }
+    if calibration.is_newer(file):
+        warn(f"{file} is from a newer whyred, and is left alone.")
+    else:
+        files[file.name] = (
+            json.format(json.encode(CalibrationFile(CALIBRATION_VERSION, [*merged.values()])))
+            + b"\n"
+        )
+    for name, data in files.items():
+        write_atomically(out / name, data)
+
+
+def _calibration(scores: Scores) -> Calibration:
+    name, joint = scores.classifier, scores.joint
+    return Calibration(
+        name,
+        calibration.fingerprint(name),
+        joint.of,
+        round(joint.value, 3),
+        joint.interval,
+        scores.threshold,
+    )

@@ -1,0 +1,49 @@
+"""Takes one part of the evidence out of a bundle, and finds its signals anew."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from ..schemas.analysis import Origin, Rerun
+from ..schemas.bundle import Bundle
+from ..schemas.run import Error, Status
+from ..stages.triage.rules import with_signals
+
+
+def _history(bundle: Bundle) -> Bundle:
+    analysis = replace(bundle.analysis, has_history=False, origin=Origin.UNKNOWN, outcomes="")
+    return replace(
+        bundle, analysis=replace(analysis, flakiness=0, streak=0, earlier_errors=(), slowdown=None)
+    )
+
+
+def _retries(bundle: Bundle) -> Bundle:
+    test = replace(
+        bundle.failure.test, status=Status.FAILED, attempts=1, errors=bundle.failure.test.errors[:1]
+    )
+    failure = replace(bundle.failure, test=test, reruns=())
+    return replace(bundle, failure=failure, analysis=replace(bundle.analysis, rerun=Rerun.NONE))
+
+
+def _stack(bundle: Bundle) -> Bundle:
+    errors = tuple(Error(error.message) for error in bundle.failure.test.errors)
+    failure = replace(bundle.failure, test=replace(bundle.failure.test, errors=errors))
+    return replace(bundle, failure=failure, frames=(), statement=None, crash=None)
+
+
+_REMOVALS: dict[str, Callable[[Bundle], Bundle]] = {
+    "history": _history,
+    "retries": _retries,
+    "the stack": _stack,
+    "the test's source": lambda b: replace(b, test=None, helpers=()),
+    "product code": lambda b: replace(b, product=()),
+    "the diff": lambda b: replace(b, diff=None),
+    "commit messages": lambda b: replace(b, diff=b.diff and replace(b.diff, messages=())),
+    "unchanged docs": lambda b: replace(b, promises=()),
+    "earlier tests": lambda b: replace(b, neighbours=(), failure=replace(b.failure, earlier=())),
+}
+PARTS = tuple(_REMOVALS)
+
+
+def without(part: str, bundle: Bundle) -> Bundle:
+    return with_signals(_REMOVALS[part](bundle))

@@ -1,0 +1,175 @@
+"""Runs a case for real, measures its reruns, and writes its reports.
+
+    python -m whyred.golden.capture WORK_FOLDER CASE_FOLDER...
+
+It runs the shell commands of `recipe.json`, so use it only on cases that you trust.
+"""
+
+import hashlib
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..schemas.run import RED, Status
+from ..schemas.verdict import Determinism
+from ..stages.checkout.paths import PathMap
+from ..stages.normalise.files import read_run
+from .case import Case, CaseError, Reruns
+from .leaks import leaks
+
+_FEWEST_RERUNS = 5
+_MOST_RUNS = 25
+_PREAMBLE = 'export CI=true REPORT="$1" PYTHONDONTWRITEBYTECODE=1'
+_INSTALLED = ("node_modules", ".venv")
+
+
+class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
+    """An application's `recipe.json`, which a case's own overrides field by field."""
+
+    install: str
+    command: str  # writes the report to $REPORT
+    conditions: str = ""  # shell that comes first at the commit under test: the state of the runner
+    earlier_conditions: str = ""  # likewise, for the runs on main
+    history: str = "PPPPP"  # what the labelled test did on main: passed, or failed at least once
+
+
+class Workshop:
+    def __init__(self, folder: Path, case: Case) -> None:
+        self._case = case
+        self._folder = folder.resolve()
+        self._repo = self._folder / "app"
+        files = (case.app / "recipe.json", case.folder / "recipe.json")
+        fields = [msgspec.json.decode(file.read_bytes()) for file in files if file.exists()]
+        self._recipe = msgspec.convert({k: v for each in fields for k, v in each.items()}, Recipe)
+
+    def capture(self) -> Case:
+        case = self._case
+        if found := list(leaks(case)):
+            raise CaseError("\n".join(found))
+        history = tuple(self._history())
+        report, reruns = self._measure()
+        (case.folder / case.label.report).write_text(report, encoding="utf-8")
+        label = replace(case.label, history=history, reruns=reruns)
+        (case.folder / "case.json").write_bytes(
+            msgspec.json.format(msgspec.json.encode(label)) + b"\n"
+        )
+        return Case(case.folder, label)
+
+    def _measure(self) -> tuple[str, Reruns]:
+        """The first red report, and how often the test is red."""
+        steady = self._case.label.determinism is Determinism.DETERMINISTIC
+        red: list[str] = []
+        passed = False
+        for number, report in enumerate(self._runs(self._recipe.conditions, changed=True), 1):
+            status = self._status(report)
+            if status is None or (steady and status is not Status.FAILED):
+                was = status or "absent, or one of several"
+                raise CaseError(f"{self._case.name}: the test was {was} in run {number}")
+            passed |= status is not Status.FAILED
+            red += [report] if status in RED else []
+            if red and number >= _FEWEST_RERUNS and (steady or passed):
+                return red[0], Reruns(len(red), number)
+        raise CaseError(f"{self._case.name}: the test was red in {len(red)} of {_MOST_RUNS} runs")
+
+    def _history(self) -> Iterator[str]:
+        """Cases whose main is the same share its runs."""
+        case, recipe = self._case, self._recipe
+        setup = case.folder / "setup.diff"
+        main = (
+            (setup.read_text() if setup.exists() else "")
+            + recipe.command
+            + recipe.earlier_conditions
+        )
+        stem = hashlib.sha256(main.encode()).hexdigest()[:6]
+        unused = sorted((case.app / "runs").glob(f"{stem}-*"))
+        fresh = self._runs(recipe.earlier_conditions, changed=False)
+        spare: list[str] = []
+        for wanted in recipe.history:
+
+            def fits(report: str, red: bool = wanted == "F") -> bool:
+                return (self._status(report) in RED) == red
+
+            if file := next((each for each in unused if fits(each.read_text())), None):
+                unused.remove(file)
+            else:
+                while not any(map(fits, spare)):
+                    spare.append(next(fresh, ""))
+                    if not spare[-1]:
+                        raise CaseError(f"{case.name}: main never gave a {wanted} for the history")
+                report = next(filter(fits, spare))
+                spare.remove(report)
+                digest = hashlib.sha256(report.encode()).hexdigest()[:6]
+                file = case.app / "runs" / f"{stem}-{digest}{Path(case.label.report).suffix}"
+                file.parent.mkdir(exist_ok=True)
+                file.write_text(report, encoding="utf-8")
+            yield file.name
+
+    def _runs(self, conditions: str, *, changed: bool) -> Iterator[str]:
+        shutil.rmtree(self._repo, ignore_errors=True)
+        self._case.check_out(self._repo, changed=changed)
+        tools = self._folder / "tools"
+        if not (tools / "installed").exists():
+            shutil.copytree(self._case.app / "base", tools, dirs_exist_ok=True)
+            subprocess.run(["bash", "-ec", self._recipe.install], cwd=tools, check=True)
+            (tools / "installed").touch()
+        for name in (name for name in _INSTALLED if (tools / name).exists()):
+            (self._repo / name).symlink_to(tools / name)
+        report, log = self._folder / "report", self._folder / "log"
+        for _ in range(_MOST_RUNS):
+            report.unlink(missing_ok=True)
+            script = f"{_PREAMBLE}\n{conditions}\n{self._recipe.command}"
+            with log.open("wb") as output:
+                command = ["timeout", "300", "bash", "-c", script, "-", report]
+                subprocess.run(command, cwd=self._repo, stdout=output, stderr=output, check=False)
+            if not report.exists():
+                raise CaseError(f"{self._case.name}: the runner wrote no report; see {log}")
+            yield self._as_on_a_hosted_runner(report.read_text(encoding="utf-8"))
+
+    def _as_on_a_hosted_runner(self, report: str) -> str:
+        places = {
+            self._repo: "/home/runner/work/app/app",
+            self._folder / "tools": "/home/runner/work/app/app",
+            self._folder: "/home/runner/work/_temp",
+            Path(sys.base_prefix): "/opt/hostedtoolcache/Python/3.11/x64",
+            Path.home(): "/home/runner",
+        }
+        for here, there in places.items():
+            report = re.sub(rf"{re.escape(str(here))}\b", there, report)
+        report = re.sub(r"\bpytest-of-\w+", "pytest-of-runner", report)
+        return re.sub(r' hostname="[^"]+"', ' hostname="runner"', report)
+
+    def _status(self, report: str) -> Status | None:
+        """Of the one test that the label names."""
+        file = self._folder / "read"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(report, encoding="utf-8")
+        tests = (
+            test
+            for each in read_run([str(file)], PathMap(frozenset())).reports
+            for test in each.tests
+        )
+        named = [test.status for test in tests if self._case.label.test in test.title]
+        return named[0] if len(named) == 1 else None
+
+
+def main(work: str, *folders: str) -> int:
+    failed = 0
+    for folder in folders:
+        try:
+            case = Workshop(Path(work), Case.read(Path(folder).resolve())).capture()
+            print(case.name, case.label.reruns, flush=True)
+        except CaseError as error:
+            print(error, file=sys.stderr)
+            failed = 1
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,105 @@
+"""A labelled case on disk, and the repository that it describes."""
+
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ..schemas.verdict import Determinism, Owner, Quadrant
+from ..stages.text import decode
+
+
+class CaseError(Exception):
+    pass
+
+
+class Reruns(Struct, frozen=True):
+    failed: int
+    of: int
+
+
+class Label(Struct, frozen=True, kw_only=True):
+    """`case.json`. Of this, a classifier sees only the commit message, and that through git."""
+
+    owner: Owner
+    determinism: Determinism
+    bucket: str = ""
+    runner: str = ""
+    report: str
+    test: str
+    history: tuple[str, ...] = ()
+    reruns: Reruns | None = None
+    culprit: str | None = None
+    commit_message: str = "Update"
+    why: str = ""
+
+    @property
+    def quadrant(self) -> Quadrant:
+        return Quadrant((self.owner, self.determinism))
+
+
+@dataclass(frozen=True)
+class Case:
+    folder: Path
+    label: Label
+
+    @classmethod
+    def read(cls, folder: Path) -> "Case":
+        file = folder / "case.json"
+        try:
+            return cls(folder, msgspec.json.decode(decode(file.read_bytes()) or "", type=Label))
+        except (OSError, msgspec.DecodeError) as error:
+            raise CaseError(f"{file}: {error}") from error
+
+    @property
+    def app(self) -> Path:
+        return self.folder.parents[1]
+
+    @property
+    def name(self) -> str:
+        return f"{self.app.name}/{self.folder.name}"
+
+    def check_out(self, repo: Path, *, changed: bool = True) -> None:
+        """Build, in a scratch folder, a repository whose HEAD is the commit under test."""
+        try:
+            shutil.copytree(self.app / "base", repo, copy_function=shutil.copyfile)
+            for folder in (repo, *filter(Path.is_dir, repo.rglob("*"))):
+                folder.chmod(0o755)  # The cases themselves may be read-only.
+            _git(repo, "init", "--initial-branch=main")
+            commits = (("setup.diff", "Earlier work"), ("change.diff", self.label.commit_message))
+            for name, message in commits[: 1 + changed]:
+                diff = self.folder / name
+                if diff.exists() and diff.stat().st_size:
+                    _git(repo, "apply", str(diff.resolve()))
+                _git(repo, "add", "--all", "--force")
+                _git(
+                    repo, "commit", "--allow-empty", "--allow-empty-message", f"--message={message}"
+                )
+        except OSError as error:
+            raise CaseError(f"{self.folder}: {error}") from error
+        except subprocess.CalledProcessError as error:
+            raise CaseError(
+                f"{self.folder}: {error.stderr.decode(errors='replace').strip()}"
+            ) from error
+
+
+def find(root: Path) -> list[Case]:
+    """The cases of a folder of applications, or of one application."""
+    root = root.resolve()
+    files = sorted(root.glob("*/cases/*/case.json")) or sorted(root.glob("cases/*/case.json"))
+    return [Case.read(file.parent) for file in files]
+
+
+def _git(repo: Path, *arguments: str) -> None:
+    settings = (
+        "user.name=dev",
+        "user.email=dev@example.com",
+        "commit.gpgsign=false",
+        "core.autocrlf=false",
+        "core.hooksPath=none",
+    )
+    options = [word for setting in settings for word in ("-c", setting)]
+    subprocess.run(["git", *options, *arguments], cwd=repo, check=True, capture_output=True)

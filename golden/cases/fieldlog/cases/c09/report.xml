@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest" errors="0" failures="1" skipped="0" tests="25" time="0.161" timestamp="2026-12-25T20:29:07.980325+00:00" hostname="runner"><testcase classname="tests.test_cache" name="test_second_load_skips_the_parser" time="0.004" /><testcase classname="tests.test_cache" name="test_leaves_one_entry" time="0.001" /><testcase classname="tests.test_cli" name="test_ingest_then_report" time="0.004" /><testcase classname="tests.test_config" name="test_default_workers" time="0.000" /><testcase classname="tests.test_external" name="test_hook_status" time="0.003" /><testcase classname="tests.test_external" name="test_hook_is_stopped" time="0.022" /><testcase classname="tests.test_external" name="test_archive_round_trip" time="0.003" /><testcase classname="tests.test_parser.ParserTest" name="test_imperial_header" time="0.001" /><testcase classname="tests.test_parser.ParserTest" name="test_missing_markers" time="0.000" /><testcase classname="tests.test_parser.ParserTest" name="test_offset_becomes_utc" time="0.000" /><testcase classname="tests.test_parser.ParserTest" name="test_plain_row" time="0.000" /><testcase classname="tests.test_parser.ParserTest" name="test_text_in_a_number_column" time="0.001" /><testcase classname="tests.test_parser.LimitsTest" name="test_limits_are_inclusive" time="0.000" /><testcase classname="tests.test_parser.LimitsTest" name="test_names_each_field" time="0.000" /><testcase classname="tests.test_pipeline" name="test_stores_rows_in_time_order" time="0.002" /><testcase classname="tests.test_pipeline" name="test_counts_rejected_rows" time="0.001" /><testcase classname="tests.test_pipeline" name="test_bad_file_does_not_stop_the_rest" time="0.002" /><testcase classname="tests.test_pipeline" name="test_second_ingest_adds_nothing" time="0.002" /><testcase classname="tests.test_pipeline" name="test_resent_file_replaces_values" time="0.003" /><testcase classname="tests.test_report" name="test_low_and_high" time="0.001"><failure message="assert (2.5, 6.0) == (0.0, 6.0)&#10;  &#10;  At index 0 diff: 2.5 != 0.0&#10;  &#10;  Full diff:&#10;    (&#10;  -     0.0,&#10;  ?     ^ ^&#10;  +     2.5,&#10;  ?     ^ ^&#10;        6.0,&#10;    )">def test_low_and_high():
+        (day,) = daily([at("2024-01-20T03:00", 0.0), at("2024-01-20T09:00", 2.5), at("2024-01-20T14:00", 6.0)])
+&gt;       assert (day.low, day.high) == (0.0, 6.0)
+E       assert (2.5, 6.0) == (0.0, 6.0)
+E         
+E         At index 0 diff: 2.5 != 0.0
+E         
+E         Full diff:
+E           (
+E         -     0.0,
+E         ?     ^ ^
+E         +     2.5,
+E         ?     ^ ^
+E               6.0,
+E           )
+
+tests/test_report.py:11: AssertionError</failure></testcase><testcase classname="tests.test_report" name="test_rain_is_summed" time="0.000" /><testcase classname="tests.test_report" name="test_days_follow_the_zone" time="0.000" /><testcase classname="tests.test_report" name="test_render_without_temperatures" time="0.000" /><testcase classname="tests.test_watch" name="test_scan_hands_over_once" time="0.001" /><testcase classname="tests.test_watch" name="test_background_pickup" time="0.012" /></testsuite></testsuites>

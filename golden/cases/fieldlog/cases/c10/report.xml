@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest" errors="0" failures="1" skipped="0" tests="26" time="0.388" timestamp="2026-12-25T20:29:17.165313+00:00" hostname="runner"><testcase classname="tests.test_cache" name="test_second_load_skips_the_parser" time="0.006" /><testcase classname="tests.test_cache" name="test_leaves_one_entry" time="0.002" /><testcase classname="tests.test_cli" name="test_ingest_then_report" time="0.006" /><testcase classname="tests.test_config" name="test_default_workers" time="0.000" /><testcase classname="tests.test_external" name="test_hook_status" time="0.005" /><testcase classname="tests.test_external" name="test_hook_is_stopped" time="0.024" /><testcase classname="tests.test_external" name="test_archive_round_trip" time="0.009" /><testcase classname="tests.test_parser.ParserTest" name="test_imperial_header" time="0.001" /><testcase classname="tests.test_parser.ParserTest" name="test_missing_markers" time="0.005" /><testcase classname="tests.test_parser.ParserTest" name="test_offset_becomes_utc" time="0.001" /><testcase classname="tests.test_parser.ParserTest" name="test_plain_row" time="0.001" /><testcase classname="tests.test_parser.ParserTest" name="test_text_in_a_number_column" time="0.001" /><testcase classname="tests.test_parser.LimitsTest" name="test_limits_are_inclusive" time="0.001" /><testcase classname="tests.test_parser.LimitsTest" name="test_names_each_field" time="0.000" /><testcase classname="tests.test_pipeline" name="test_stores_rows_in_time_order" time="0.008" /><testcase classname="tests.test_pipeline" name="test_counts_rejected_rows" time="0.011" /><testcase classname="tests.test_pipeline" name="test_bad_file_does_not_stop_the_rest" time="0.011" /><testcase classname="tests.test_pipeline" name="test_second_ingest_adds_nothing" time="0.015" /><testcase classname="tests.test_pipeline" name="test_resent_file_replaces_values" time="0.019" /><testcase classname="tests.test_pipeline" name="test_same_upload_under_two_names" time="0.048"><failure message="assert {'card.csv': ...8a4e32.json'&quot;} == {}&#10;  &#10;  Left contains 1 more item:&#10;  {'card.csv': '[Errno 2] No such file or directory: '&#10;               &quot;'/tmp/pytest-of-runner/pytest-37/test_same_upload_under_two_nam0/cache/493c3451b4b255b4e23b30028cbb1f3be4c6632294c67cdaa5cd2a2b028a4e32.part' &quot;&#10;               '-&gt; '&#10;               &quot;'/tmp/pytest-of-runner/pytest-37/test_same_upload_under_two_nam0/cache/493c3451b4b255b4e23b30028cbb1f3be4c6632294c67cdaa5cd2a2b028a4e32.json'&quot;}&#10;  &#10;  Full diff:&#10;  - {}&#10;  + {&#10;  +     'card.csv': '[Errno 2] No such file or directory: '&#10;  +     &quot;'/tmp/pytest-of-runner/pytest-37/test_same_upload_under_two_nam0/cache/493c3451b4b255b4e23b30028cbb1f3be4c6632294c67cdaa5cd2a2b028a4e32.part' &quot;&#10;  +     '-&gt; '&#10;  +     &quot;'/tmp/pytest-of-runner/pytest-37/test_same_upload_under_two_nam0/cache/493c3451b4b255b4e23b30028cbb1f3be4c6632294c67cdaa5cd2a2b028a4e32.json'&quot;,&#10;  + }">drop = &lt;function drop.&lt;locals&gt;.write at 0x7fca75c15940&gt;
+store = &lt;fieldlog.store.Store object at 0x7fca75c1b1d0&gt;
+cache = &lt;fieldlog.cache.ParseCache object at 0x7fca75c18650&gt;
+
+    def test_same_upload_under_two_names(drop, store, cache):
+        rows = [f"ALP1,2024-03-15T{m // 60:02}:{m % 60:02},1,1,0" for m in range(240)]
+        outcome = ingest([drop("modem.csv", *rows), drop("card.csv", *rows)], store, cache)
+&gt;       assert outcome.failed == {}
+E       assert {'card.csv': ...8a4e32.json'"} == {}
+E         
+E         Left contains 1 more item:
+E         {'card.csv': '[Errno 2] No such file or directory: '
+E                      "'/tmp/pytest-of-runner/pytest-37/test_same_upload_under_two_nam0/cache/493c3451b4b255b4e23b30028cbb1f3be4c6632294c67cdaa5cd2a2b028a4e32.part' "
+E                      '-&gt; '
+E                      "'/tmp/pytest-of-runner/pytest-37/test_same_upload_under_two_nam0/cache/493c3451b4b255b4e23b30028cbb1f3be4c6632294c67cdaa5cd2a2b028a4e32.json'"}
+E         
+E         Full diff:
+E         - {}
+E         + {
+E         +     'card.csv': '[Errno 2] No such file or directory: '
+E         +     "'/tmp/pytest-of-runner/pytest-37/test_same_upload_under_two_nam0/cache/493c3451b4b255b4e23b30028cbb1f3be4c6632294c67cdaa5cd2a2b028a4e32.part' "
+E         +     '-&gt; '
+E         +     "'/tmp/pytest-of-runner/pytest-37/test_same_upload_under_two_nam0/cache/493c3451b4b255b4e23b30028cbb1f3be4c6632294c67cdaa5cd2a2b028a4e32.json'",
+E         + }
+
+tests/test_pipeline.py:37: AssertionError</failure></testcase><testcase classname="tests.test_report" name="test_low_and_high" time="0.001" /><testcase classname="tests.test_report" name="test_rain_is_summed" time="0.000" /><testcase classname="tests.test_report" name="test_days_follow_the_zone" time="0.001" /><testcase classname="tests.test_report" name="test_render_without_temperatures" time="0.000" /><testcase classname="tests.test_watch" name="test_scan_hands_over_once" time="0.001" /><testcase classname="tests.test_watch" name="test_background_pickup" time="0.017" /></testsuite></testsuites>

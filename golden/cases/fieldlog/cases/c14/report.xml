@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest" errors="0" failures="1" skipped="0" tests="25" time="0.356" timestamp="2026-12-25T20:29:35.455181+00:00" hostname="runner"><testcase classname="tests.test_cache" name="test_second_load_skips_the_parser" time="0.009"><failure message="AssertionError: assert Loaded(readin..., cached=True) == Loaded(readin... cached=False)&#10;  &#10;  Omitting 1 identical items, use -vv to show&#10;  Differing attributes:&#10;  ['cached']&#10;  &#10;  Drill down into differing attribute cached:&#10;    cached: True != False&#10;  &#10;  Full diff:&#10;  - Loaded(readings=[Reading(station='ALP1', time='2024-03-15T06:00:00+00:00', temp=1.0, wind=1.0, rain=0.0)], cached=False)&#10;  ?                                                                                                                   ^^^^&#10;  + Loaded(readings=[Reading(station='ALP1', time='2024-03-15T06:00:00+00:00', temp=1.0, wind=1.0, rain=0.0)], cached=True)&#10;  ?                                                                                                                   ^^^">drop = &lt;function drop.&lt;locals&gt;.write at 0x7f4dc8a0b740&gt;
+cache = &lt;fieldlog.cache.ParseCache object at 0x7f4dc89d4150&gt;
+
+    def test_second_load_skips_the_parser(drop, cache):
+        path = drop("a.csv", "ALP1,2024-03-15T06:00,1,1,0")
+        first = cache.load(path)
+        with mock.patch("fieldlog.parser.parse") as parse:
+&gt;           assert cache.load(path) == first
+E           AssertionError: assert Loaded(readin..., cached=True) == Loaded(readin... cached=False)
+E             
+E             Omitting 1 identical items, use -vv to show
+E             Differing attributes:
+E             ['cached']
+E             
+E             Drill down into differing attribute cached:
+E               cached: True != False
+E             
+E             Full diff:
+E             - Loaded(readings=[Reading(station='ALP1', time='2024-03-15T06:00:00+00:00', temp=1.0, wind=1.0, rain=0.0)], cached=False)
+E             ?                                                                                                                   ^^^^
+E             + Loaded(readings=[Reading(station='ALP1', time='2024-03-15T06:00:00+00:00', temp=1.0, wind=1.0, rain=0.0)], cached=True)
+E             ?                                                                                                                   ^^^
+
+tests/test_cache.py:8: AssertionError</failure></testcase><testcase classname="tests.test_cache" name="test_leaves_one_entry" time="0.002" /><testcase classname="tests.test_cli" name="test_ingest_then_report" time="0.010" /><testcase classname="tests.test_config" name="test_default_workers" time="0.001" /><testcase classname="tests.test_external" name="test_hook_status" time="0.008" /><testcase classname="tests.test_external" name="test_hook_is_stopped" time="0.025" /><testcase classname="tests.test_external" name="test_archive_round_trip" time="0.008" /><testcase classname="tests.test_parser.ParserTest" name="test_imperial_header" time="0.001" /><testcase classname="tests.test_parser.ParserTest" name="test_missing_markers" time="0.000" /><testcase classname="tests.test_parser.ParserTest" name="test_offset_becomes_utc" time="0.005" /><testcase classname="tests.test_parser.ParserTest" name="test_plain_row" time="0.000" /><testcase classname="tests.test_parser.ParserTest" name="test_text_in_a_number_column" time="0.001" /><testcase classname="tests.test_parser.LimitsTest" name="test_limits_are_inclusive" time="0.000" /><testcase classname="tests.test_parser.LimitsTest" name="test_names_each_field" time="0.000" /><testcase classname="tests.test_pipeline" name="test_stores_rows_in_time_order" time="0.006" /><testcase classname="tests.test_pipeline" name="test_counts_rejected_rows" time="0.014" /><testcase classname="tests.test_pipeline" name="test_bad_file_does_not_stop_the_rest" time="0.009" /><testcase classname="tests.test_pipeline" name="test_second_ingest_adds_nothing" time="0.008" /><testcase classname="tests.test_pipeline" name="test_resent_file_replaces_values" time="0.016" /><testcase classname="tests.test_report" name="test_low_and_high" time="0.001" /><testcase classname="tests.test_report" name="test_rain_is_summed" time="0.000" /><testcase classname="tests.test_report" name="test_days_follow_the_zone" time="0.001" /><testcase classname="tests.test_report" name="test_render_without_temperatures" time="0.000" /><testcase classname="tests.test_watch" name="test_scan_hands_over_once" time="0.005" /><testcase classname="tests.test_watch" name="test_background_pickup" time="0.014" /></testsuite></testsuites>

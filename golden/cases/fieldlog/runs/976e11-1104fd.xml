@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest" errors="0" failures="1" skipped="0" tests="26" time="1.401" timestamp="2026-12-25T19:58:11.216423+00:00" hostname="runner"><testcase classname="tests.test_cache" name="test_second_load_skips_the_parser" time="0.034" /><testcase classname="tests.test_cache" name="test_leaves_one_entry" time="0.013" /><testcase classname="tests.test_cli" name="test_ingest_then_report" time="0.043" /><testcase classname="tests.test_config" name="test_default_workers" time="0.001" /><testcase classname="tests.test_external" name="test_hook_status" time="0.022" /><testcase classname="tests.test_external" name="test_hook_is_stopped" time="0.055" /><testcase classname="tests.test_external" name="test_archive_round_trip" time="0.018" /><testcase classname="tests.test_parser.ParserTest" name="test_imperial_header" time="0.002" /><testcase classname="tests.test_parser.ParserTest" name="test_missing_markers" time="0.001" /><testcase classname="tests.test_parser.ParserTest" name="test_offset_becomes_utc" time="0.002" /><testcase classname="tests.test_parser.ParserTest" name="test_plain_row" time="0.002" /><testcase classname="tests.test_parser.ParserTest" name="test_text_in_a_number_column" time="0.002" /><testcase classname="tests.test_parser.LimitsTest" name="test_limits_are_inclusive" time="0.001" /><testcase classname="tests.test_parser.LimitsTest" name="test_names_each_field" time="0.001" /><testcase classname="tests.test_pipeline" name="test_stores_rows_in_time_order" time="0.020" /><testcase classname="tests.test_pipeline" name="test_counts_rejected_rows" time="0.015" /><testcase classname="tests.test_pipeline" name="test_bad_file_does_not_stop_the_rest" time="0.046" /><testcase classname="tests.test_pipeline" name="test_second_ingest_adds_nothing" time="0.039" /><testcase classname="tests.test_pipeline" name="test_resent_file_replaces_values" time="0.046" /><testcase classname="tests.test_pipeline" name="test_file_with_two_stations" time="0.025"><failure message="AssertionError: assert ['BAY2', 'ALP1'] == ['ALP1', 'BAY2']&#10;  &#10;  At index 0 diff: 'BAY2' != 'ALP1'&#10;  &#10;  Full diff:&#10;    [&#10;  +     'BAY2',&#10;        'ALP1',&#10;  -     'BAY2',&#10;    ]">drop = &lt;function drop.&lt;locals&gt;.write at 0x7f834cdd1940&gt;
+store = &lt;fieldlog.store.Store object at 0x7f834cdc99d0&gt;
+
+    def test_file_with_two_stations(drop, store):
+        ingest([drop("a.csv", "ALP1,2024-03-15T06:00,1,1,0", "BAY2,2024-03-15T06:00,9,4,0")], store)
+&gt;       assert store.stations() == ["ALP1", "BAY2"]
+E       AssertionError: assert ['BAY2', 'ALP1'] == ['ALP1', 'BAY2']
+E         
+E         At index 0 diff: 'BAY2' != 'ALP1'
+E         
+E         Full diff:
+E           [
+E         +     'BAY2',
+E               'ALP1',
+E         -     'BAY2',
+E           ]
+
+tests/test_pipeline.py:36: AssertionError</failure></testcase><testcase classname="tests.test_report" name="test_low_and_high" time="0.001" /><testcase classname="tests.test_report" name="test_rain_is_summed" time="0.001" /><testcase classname="tests.test_report" name="test_days_follow_the_zone" time="0.001" /><testcase classname="tests.test_report" name="test_render_without_temperatures" time="0.001" /><testcase classname="tests.test_watch" name="test_scan_hands_over_once" time="0.012" /><testcase classname="tests.test_watch" name="test_background_pickup" time="0.017" /></testsuite></testsuites>

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest" errors="0" failures="1" skipped="0" tests="26" time="1.205" timestamp="2026-12-25T19:59:07.497441+00:00" hostname="runner"><testcase classname="tests.test_api" name="test_title_shows_copies_on_the_shelf" time="0.012" /><testcase classname="tests.test_api" name="test_unknown_title" time="0.003" /><testcase classname="tests.test_api" name="test_borrowing_a_title_that_is_out" time="0.012" /><testcase classname="tests.test_api" name="test_incomplete_request" time="0.011" /><testcase classname="tests.test_catalog" name="test_import_names_each_title" time="0.021" /><testcase classname="tests.test_catalog" name="test_new_cards_validate" time="0.001" /><testcase classname="tests.test_catalog" name="test_mistyped_card_is_rejected" time="0.001" /><testcase classname="tests.test_exports" name="test_export_lists_open_loans" time="0.033"><failure message="AssertionError: assert ['loan,title,due'] == ['loan,title,...1,2025-06-30']&#10;  &#10;  Right contains one more item: '1,1,2025-06-30'&#10;  &#10;  Full diff:&#10;    [&#10;        'loan,title,due',&#10;  -     '1,1,2025-06-30',&#10;    ]">store = &lt;lendery.store.Store object at 0x7f9346e07750&gt;, book = 1, reader = 1
+tmp_path = PosixPath('/tmp/pytest-of-runner/pytest-226/test_export_lists_open_loans0')
+
+    def test_export_lists_open_loans(store, book, reader, tmp_path):
+        loans.check_out(store, book, reader, MONDAY)
+        path = exports.export_loans(store, tmp_path / "loans.csv")
+&gt;       assert path.read_text().splitlines() == ["loan,title,due", "1,1,2025-06-30"]
+E       AssertionError: assert ['loan,title,due'] == ['loan,title,...1,2025-06-30']
+E         
+E         Right contains one more item: '1,1,2025-06-30'
+E         
+E         Full diff:
+E           [
+E               'loan,title,due',
+E         -     '1,1,2025-06-30',
+E           ]
+
+tests/test_exports.py:9: AssertionError</failure></testcase><testcase classname="tests.test_exports" name="test_export_leaves_one_file" time="0.023" /><testcase classname="tests.test_fines" name="test_grace_days_are_free" time="0.001" /><testcase classname="tests.test_fines" name="test_a_week_late" time="0.005" /><testcase classname="tests.test_fines" name="test_long_overdue_loan" time="0.001" /><testcase classname="tests.test_holds" name="test_holds_are_served_in_turn" time="0.011" /><testcase classname="tests.test_holds" name="test_cancelling_moves_the_next_member_up" time="0.011" /><testcase classname="tests.test_loans" name="test_loan_runs_three_weeks" time="0.007" /><testcase classname="tests.test_loans" name="test_due_date_skips_a_holiday" time="0.007" /><testcase classname="tests.test_loans" name="test_loan_due_over_christmas" time="0.007" /><testcase classname="tests.test_loans" name="test_sixth_loan_is_refused" time="0.009" /><testcase classname="tests.test_loans" name="test_renewals_run_out" time="0.007" /><testcase classname="tests.test_loans" name="test_held_title_cannot_be_renewed" time="0.015" /><testcase classname="tests.test_loans" name="test_return_puts_the_copy_back" time="0.015" /><testcase classname="tests.test_reminders" name="test_reminder_three_days_ahead" time="0.165" /><testcase classname="tests.test_reminders" name="test_bounced_mail_is_kept" time="0.034" /><testcase classname="tests.test_reminders" name="test_send_time_follows_summer_time" time="0.001" /><testcase classname="tests.test_reminders" name="test_links_differ_between_loans" time="0.010" /><testcase classname="tests.test_reminders" name="test_overdue_notice_wording" time="0.008" /></testsuite></testsuites>

@@ -1,0 +1,108 @@
+"""Scores one classifier's verdicts against the labels."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..schemas.calibration import UNCALIBRATED_THRESHOLD
+from ..schemas.evaluation import Miss, Scores, Share
+from ..schemas.verdict import Determinism, Owner, Quadrant, Verdict
+from ..stages.triage.suspects import suspects
+from . import statistics
+from .statistics import share
+from .trial import Trial
+
+CONFIDENT = 0.8
+NO_VERDICT = "no verdict"
+_FEWEST_FOR_A_THRESHOLD = 10
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    trial: Trial
+    verdict: Verdict | None
+
+    @property
+    def truth(self) -> Quadrant:
+        return self.trial.case.label.quadrant
+
+    @property
+    def said(self) -> str:
+        return self.verdict.quadrant.label if self.verdict else NO_VERDICT
+
+    @property
+    def right(self) -> bool:
+        return self.said == self.truth.label
+
+    @property
+    def found_culprit(self) -> bool:
+        first = suspects(self.trial.bundle, self.verdict.quadrant)[:1] if self.verdict else ()
+        return [each.path for each in first] == [self.trial.case.label.culprit]
+
+
+def joint(trials: Sequence[Trial], verdicts: Sequence[Verdict | None]) -> Share:
+    return share(_Outcome(*pair).right for pair in zip(trials, verdicts, strict=True))
+
+
+def score(classifier: str, trials: Sequence[Trial], verdicts: Sequence[Verdict | None]) -> Scores:
+    """A missing verdict is a wrong one."""
+    every = [_Outcome(*pair) for pair in zip(trials, verdicts, strict=True)]
+    given = [(each, each.verdict) for each in every if each.verdict]
+    scored = [(verdict.confidence, each.right) for each, verdict in given]
+    bins = statistics.reliability(scored)
+    race = Quadrant.PRODUCT_RACE
+    return Scores(
+        classifier=classifier,
+        joint=share(each.right for each in every),
+        owner=share(bool(e.verdict and e.verdict.owner is e.truth.owner) for e in every),
+        determinism=share(
+            bool(e.verdict and e.verdict.determinism is e.truth.determinism) for e in every
+        ),
+        race_recall=share(each.right for each in every if each.truth is race),
+        race_precision=share(each.right for each in every if each.said == race.label),
+        regressions_called_intermittent=share(
+            bool(each.verdict and each.verdict.determinism is Determinism.INTERMITTENT)
+            for each in every
+            if each.truth is Quadrant.REGRESSION
+        ),
+        confident=share(bool(e.verdict and e.verdict.confidence >= CONFIDENT) for e in every),
+        right_when_confident=share(
+            right for confidence, right in scored if confidence >= CONFIDENT
+        ),
+        first_suspect=share(each.found_culprit for each in every if each.trial.case.label.culprit),
+        answered=share(each.verdict is not None for each in every),
+        calibration_error=statistics.calibration_error(bins),
+        auroc=statistics.auroc(scored),
+        threshold=_threshold(
+            [
+                (v.confidence, e.truth.owner is v.owner)
+                for e, v in given
+                if v.owner is Owner.APP_CODE
+            ]
+        ),
+        reliability=bins,
+        confusion={
+            q.label: dict(sorted(Counter(e.said for e in every if e.truth is q).items()))
+            for q in Quadrant
+        },
+        buckets=_by(every, lambda each: each.trial.case.label.bucket),
+        applications=_by(every, lambda each: each.trial.case.app.name),
+        misses=[Miss(e.trial.case.name, e.truth.label, e.said) for e in every if not e.right],
+        ablation={},
+    )
+
+
+def _threshold(blamed_on_the_app: statistics.Scored) -> float:
+    """A root cause is worth its price where the product really is at fault."""
+    if len(blamed_on_the_app) < _FEWEST_FOR_A_THRESHOLD:
+        return UNCALIBRATED_THRESHOLD
+    found = statistics.threshold(blamed_on_the_app)
+    return 1.0 if found is None else found
+
+
+def _by(every: list[_Outcome], key: Callable[[_Outcome], str]) -> dict[str, Share]:
+    return {
+        name: share(e.right for e in every if key(e) == name)
+        for name in sorted(set(map(key, every)))
+        if name
+    }

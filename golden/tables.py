@@ -1,0 +1,92 @@
+"""`eval.md`."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from ..schemas.evaluation import Evaluation, Scores, Share
+from ..schemas.verdict import Determinism, Owner, Quadrant
+from ..stages.report.footer import spending
+from ..stages.report.markdown import prose
+from .scoring import CONFIDENT, NO_VERDICT
+
+
+def figure(share: Share | None) -> str:
+    if not share or not share.of:
+        return "-"
+    low, high = share.interval
+    return f"{share.value:.0%} ({share.hits}/{share.of}; {low:.0%} to {high:.0%})"
+
+
+_ROWS: dict[str, Callable[[Scores], str]] = {
+    "Right on both axes": lambda s: figure(s.joint),
+    "Owner": lambda s: figure(s.owner),
+    "Determinism": lambda s: figure(s.determinism),
+    "Product races: recall": lambda s: figure(s.race_recall),
+    "Product races: precision": lambda s: figure(s.race_precision),
+    "Regressions called intermittent": lambda s: figure(s.regressions_called_intermittent),
+    f"Confidence of {CONFIDENT} or more": lambda s: figure(s.confident),
+    "Right among those": lambda s: figure(s.right_when_confident),
+    "First suspect is the culprit": lambda s: figure(s.first_suspect),
+    "Calibration error": lambda s: f"{s.calibration_error:.2f}",
+    "AUROC": lambda s: "-" if s.auroc is None else f"{s.auroc:.2f}",
+}
+_MODEL_ROWS: dict[str, Callable[[Scores], str]] = {
+    "Gave a verdict": lambda s: figure(s.answered),
+    "All samples agree": lambda s: figure(s.model and s.model.self_consistency),
+    "Invented quotes": lambda s: figure(s.model and s.model.invented_quotes),
+    "Spent": lambda s: spending(s.model.usage) if s.model else "-",
+}
+
+
+def headline_rows(every: Sequence[Scores]) -> list[list[str]]:
+    rows = _ROWS | (_MODEL_ROWS if any(each.model for each in every) else {})
+    return [[name, *map(cell, every)] for name, cell in rows.items()]
+
+
+def render(evaluation: Evaluation) -> str:
+    every = evaluation.classifiers
+    names = [each.classifier for each in every]
+    parts = [
+        "# Evaluation",
+        "Written by `whyred eval`. In brackets: the counts, and Wilson's 95% interval.",
+    ]
+    parts += [
+        _table(["", *names], headline_rows(every)),
+        "![The reliability curve](reliability.svg)",
+    ]
+    groups = {
+        "By bucket": [each.buckets for each in every],
+        "By application": [each.applications for each in every],
+        "Ablation": [each.ablation for each in every],
+    }
+    for title, columns in groups.items():
+        if keys := dict.fromkeys(key for column in columns for key in column):
+            rows = ([key, *(figure(column.get(key)) for column in columns)] for key in keys)
+            parts += [f"## {title}", _table(["Right on both axes", *names], rows)]
+    for scores in every:
+        parts += [f"## Confusion: {prose(scores.classifier)}", *_confusions(scores)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _confusions(scores: Scores) -> Iterable[str]:
+    def tally(truths: list[Quadrant], answers: list[str]) -> str:
+        return str(sum(scores.confusion[q.label].get(each, 0) for q in truths for each in answers))
+
+    axes = (
+        {quadrant.label: [quadrant] for quadrant in Quadrant},
+        {owner.value: [q for q in Quadrant if q.owner is owner] for owner in Owner},
+        {each.value: [q for q in Quadrant if q.determinism is each] for each in Determinism},
+    )
+    for classes in axes:
+        said = {name: [q.label for q in members] for name, members in classes.items()}
+        said |= {NO_VERDICT: [NO_VERDICT]} if scores.answered.value < 1 else {}
+        rows = (
+            [name, *(tally(truths, each) for each in said.values())]
+            for name, truths in classes.items()
+        )
+        yield _table(["Truth, and what was said", *said], rows)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [[prose(cell) if cell != "-" else cell for cell in row] for row in (header, *rows)]
+    lines.insert(1, ["---"] * len(header))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,64 @@
+"""`eval.json`. Other programs read it: fields may only be added."""
+
+from msgspec import Struct
+
+from .model import Usage
+
+
+class Share(Struct, frozen=True):
+    hits: int
+    of: int
+    interval: tuple[float, float]  # Wilson's, at 95%
+
+    @property
+    def value(self) -> float:
+        return self.hits / self.of if self.of else 0.0
+
+
+class Bin(Struct, frozen=True):
+    """A point of the reliability curve."""
+
+    confidence: float
+    right: Share
+
+
+class Miss(Struct, frozen=True):
+    case: str
+    truth: str
+    said: str
+
+
+class ModelFigures(Struct, frozen=True):
+    samples: int
+    self_consistency: Share  # of the cases, those where all samples agree
+    invented_quotes: Share
+    usage: Usage
+
+
+class Scores(Struct, frozen=True, kw_only=True):
+    classifier: str
+    joint: Share
+    owner: Share
+    determinism: Share
+    race_recall: Share
+    race_precision: Share
+    regressions_called_intermittent: Share
+    confident: Share
+    right_when_confident: Share
+    first_suspect: Share
+    answered: Share
+    calibration_error: float
+    auroc: float | None
+    threshold: float
+    reliability: list[Bin]
+    confusion: dict[str, dict[str, int]]  # by quadrant: the truth, then what was said
+    buckets: dict[str, Share]
+    applications: dict[str, Share]
+    misses: list[Miss]
+    ablation: dict[str, Share]  # joint accuracy, by variant
+    model: ModelFigures | None = None
+
+
+class Evaluation(Struct, frozen=True, kw_only=True):
+    version: int = 1
+    classifiers: list[Scores]

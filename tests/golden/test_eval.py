@@ -1,0 +1,168 @@
+"""`whyred eval`, on cases that a user captured with real pytest."""
+
+import json
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from model_server import TRIAGE, completion, message, tool_use
+from project import SHOP, Project, whyred
+
+from whyred.golden import capture, statistics
+
+CHANGES = {
+    "c1": ("shop/prices.py", ">=", ">", "Tidy the discount", "bulk", "app_code", "shop/prices.py"),
+    "c2": ("shop/cart.py", "Checkout", "Pay now", "Rename the label", "label", "test_code", "tests/test_cart.py"),
+}  # fmt: skip
+
+
+def write_cases(scratch):
+    app, project = scratch / "cases" / "shop", Project(scratch / "repo")
+    project.commit(files=SHOP)
+    shutil.copytree(project.root, app / "base", ignore=shutil.ignore_patterns(".git"))
+    command = f"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 {shlex.quote(sys.executable)} -m pytest --junitxml=$REPORT"
+    recipe = {"install": "true", "command": command, "history": "PP"}
+    (app / "recipe.json").write_text(json.dumps(recipe))
+    for name, (path, old, new, subject, test, owner, culprit) in CHANGES.items():
+        project.edit(path, old, new)
+        folder = app / "cases" / name
+        folder.mkdir(parents=True)
+        project.git("diff", f"--output={folder / 'change.diff'}")
+        project.git("checkout", ".")
+        label = {"owner": owner, "determinism": "deterministic", "report": "report.xml"}
+        label |= {"test": test, "culprit": culprit, "commit_message": subject}
+        (folder / "case.json").write_text(json.dumps(label | {"why": "The answer, in words."}))
+    return app
+
+
+@pytest.fixture(scope="module")
+def captured(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("golden")
+    app = write_cases(scratch)
+    assert capture.main(str(scratch / "work"), *map(str, (app / "cases").iterdir())) == 0
+    return app
+
+
+def scores(result):
+    found = json.loads((result.out / "eval.json").read_bytes())["classifiers"]
+    return {each["classifier"]: each for each in found}
+
+
+def hits(share):
+    return share["hits"], share["of"]
+
+
+def test_capture_measures_the_reruns_and_hides_this_machine(captured):
+    label = json.loads((captured / "cases/c1/case.json").read_bytes())
+    assert label["reruns"] == {"failed": 5, "of": 5}
+    assert sorted(label["history"]) == sorted(each.name for each in (captured / "runs").iterdir())
+    assert str(captured.parents[1]) not in (captured / "cases/c1/report.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("edit", "complaint"),
+    [
+        ({"test": "label"}, "the test was passed in run 1"),
+        ({"commit_message": "Add a subtleRegression"}, "'regression' in the commit message"),
+    ],
+)
+def test_capture_refuses_a_wrong_label_and_a_leak(tmp_path, capsys, edit, complaint):
+    file = write_cases(tmp_path) / "cases/c1/case.json"
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | edit))
+    assert capture.main(str(tmp_path / "work"), str(file.parent)) == 1
+    assert complaint in capsys.readouterr().err
+
+
+def test_the_baseline_and_the_rules_are_scored(captured):
+    result = whyred("eval", captured.parent, "--ablate")
+    found = scores(result)
+    assert hits(found["baseline"]["joint"]) == (1, 2)
+    assert found["baseline"]["confusion"]["stale test"] == {"regression": 1}
+    assert hits(found["rules"]["joint"]) == hits(found["rules"]["first_suspect"]) == (2, 2)
+    assert found["rules"]["ablation"]["without the diff"]["hits"] < 2
+    assert "100% (2/2; 34% to 100%)" in result.stdout
+    assert "## Ablation" in (result.out / "eval.md").read_text()
+    assert ElementTree.parse(result.out / "reliability.svg").find("{*}circle") is not None
+
+
+def test_a_run_states_what_was_measured_until_the_rules_change(captured, shop):
+    file = whyred("eval", captured).out / "calibration.json"
+    shop.edit("shop/prices.py", ">=", ">")
+    report = shop.pytest()
+    assert "right on both axes in 100% (34% to 100%) of 2 cases." in whyred("run", report).report
+    file.write_text(file.read_text().replace('"fingerprint": "', '"fingerprint": "other'))
+    assert "of 2 cases" not in whyred("run", report).report
+
+
+def test_a_newer_calibration_file_is_left_alone(captured):
+    file = Path(".whyred/calibration.json")
+    file.parent.mkdir()
+    file.write_text('{"version": 2}')
+    assert "from a newer whyred" in whyred("eval", captured).stderr
+    assert file.read_text() == '{"version": 2}'
+
+
+def test_a_model_is_sampled_and_its_calibration_is_its_own(captured, shop, anthropic):
+    quoting = TRIAGE | {"evidence": ["def total(price, quantity):", "never sent"]}
+    anthropic.script = [None, None, message(TRIAGE | {"owner": "environment"}), None]
+    anthropic.answer = lambda _: message(quoting)
+    model = scores(whyred("eval", captured, "--samples", "3"))["claude-sonnet-5-6"]
+    assert hits(model["joint"]) == hits(model["model"]["self_consistency"]) == (1, 2)
+    assert hits(model["model"]["invented_quotes"]) == (3, 4)
+    assert model["model"]["usage"]["calls"] == 6
+    assert not any("The answer, in words" in prompt for prompt in anthropic.prompts)
+
+    anthropic.answer = lambda _: None
+    shop.edit("shop/prices.py", ">=", ">")
+    report = shop.pytest()
+    assert "right on both axes in 50%" in whyred("run", report).report
+    assert "not measured" in whyred("run", report, "--model", "claude-haiku-4-5").report
+
+
+def test_a_model_that_the_budget_cut_short_is_not_calibrated(captured, anthropic):
+    result = whyred("eval", captured, "--max-tokens", "10")
+    assert "left cases unanswered" in result.stderr
+    assert "claude" not in (result.out / "calibration.json").read_text()
+
+
+@pytest.mark.parametrize("api", ["anthropic", "openrouter"])
+def test_the_ablation_lets_a_model_use_tools_for_a_few_steps(captured, request, api):
+    server = request.getfixturevalue(api)
+
+    def always_read(body):
+        if "tools" in body and body.get("tool_choice") != {"type": "none"}:
+            return tool_use(api, "read_file", path="shop/prices.py")
+        return (message if api == "anthropic" else completion)(TRIAGE)
+
+    server.answer = always_read
+    result = whyred("eval", captured, "--samples", "1", "--ablate")
+    *_, model = scores(result).values()
+    assert hits(model["ablation"]["with tools, in several steps"]) == (1, 2)
+    assert json.dumps(server.requests[-1].body).count("shop/prices.py, of 5 lines") == 4
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "complaint"),
+    [
+        ("case.json", "{", "c1/case.json"),
+        ("report.xml", "<testsuite", "c1/report.xml"),
+        ("change.diff", "no diff\n", "cases/c1"),
+    ],
+)
+def test_a_broken_case_is_named(captured, path, text, complaint):
+    app = shutil.copytree(captured, Path("shop"))
+    (app / "cases/c1" / path).write_text(text)
+    result = whyred("eval", app)
+    assert result.status == 2
+    assert complaint in result.stderr
+
+
+def test_the_statistics_match_worked_examples():
+    assert statistics.share([True] * 41 + [False] * 13).interval == (0.631, 0.854)
+    scored = [(0.9, True), (0.9, True), (0.6, True), (0.6, False), (0.3, False)]
+    assert statistics.auroc(scored) == round(5.5 / 6, 3)
+    assert statistics.calibration_error(statistics.reliability(scored)) == 0.14
+    assert statistics.threshold(scored, precision=0.75, fewest=2) == 0.6
