@@ -21,6 +21,7 @@ class Trait(StrEnum):
     """Something that a line of code does, as the parser saw it."""
 
     SLEEP = "sleep"
+    DELAY = "delay"  # a sleep in a function that the test hands to others
     POLL = "poll"
     WAIT = "wait"
     TIME_LIMIT = "time_limit"
@@ -38,6 +39,7 @@ class Trait(StrEnum):
     LATE_WRITE = "late_write"  # awaits, then writes what outlives the call
     LOCK = "lock"
     SHARED_WRITE = "shared_write"  # writes what outlives the test
+    COMMON_WRITE = "common_write"  # likewise, in code that the failing test runs too
     SHARED_FIXTURE = "shared_fixture"
 
 
@@ -75,7 +77,8 @@ class RankedHunk(Struct, frozen=True):
     score: float
     at: Quote  # its most telling line
     definition: str = ""
-    is_tweak: bool = False  # `at` changes only an operator or a truth value, or omits a little
+    is_logic: bool = False  # as opposed to signatures, imports and logging
+    is_tweak: bool = False  # `at` changes only an operator or a letter, or omits a little
     retires: str = ""  # a name that the test uses, and the hunk's file no longer has
 
     @property
@@ -133,6 +136,7 @@ class Bundle(Struct, frozen=True):
     neighbours: tuple[Snippet, ...]  # earlier tests, marked where they write what this one reads
     promises: tuple[Quote, ...]  # unchanged docs about what the test checks
     diff: Diff | None
+    workflow: str = ""  # the CI file that runs the tests
     signals: tuple[Signal, ...] = ()
 
     @property

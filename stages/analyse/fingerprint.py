@@ -29,6 +29,7 @@ _GENERIC = re.compile(
 _DETAIL = re.compile(
     r"^[ -]*((?:Locator|Expected|Received)[\w ]*: .*|waiting for .*|but: .*)", re.MULTILINE
 )
+_DIFFERENCE = re.compile(r"^([-+] (?! *(?:Expected|Received)\b).*\w.*)", re.MULTILINE)
 _EXPECTED_NUMBER = re.compile(r"\bexpected:? ?[<\[](-?\d{1,3}\.\d+)[>\]]")
 _ASSERTION = re.compile(r"assert|expect", re.IGNORECASE)
 # Wherever a test meets one of these, the cause is the same.
@@ -45,7 +46,9 @@ def fingerprint(test: TestResult) -> Fingerprint:
 
     details: list[str] = []
     if generic := _GENERIC.match(headline):
-        found = _DETAIL.findall(f"{error.message}\n{error.stack}")
+        found = _DETAIL.findall(f"{error.message}\n{error.stack}") or _DIFFERENCE.findall(
+            error.message[:4000]
+        )
         details = [shorten(line, 120) for line in dict.fromkeys(found)][:3]
         details = details or (lines[1:2] if headline.endswith(":") else [])
     said = [_mask(line) for line in (headline, *details)]

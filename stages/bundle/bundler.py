@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from ...schemas.analysis import Analysis, Frame
-from ...schemas.bundle import Bundle, Quote, Snippet
+from ...schemas.bundle import Bundle, Quote, Snippet, Trait
 from ...schemas.change import Change, Role
 from ...schemas.run import Failure, TestResult
 from .. import frames
@@ -13,17 +14,19 @@ from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..checkout.roles import role_of
 from . import message
-from .outline.model import Definition
+from .outline.model import Definition, Kind
 from .promises import Promises
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
-from .snippets import Snippets
+from .snippets import Snippets, written_name
 from .sources import Sources
 
 _MOST_FRAMES = 12
 _MOST_HELPERS = 12
 _MOST_PRODUCT = 30
 _NEAREST_NEIGHBOURS = 2
+_WORKFLOW = re.compile(r"\.github/workflows/[^/]+|\.gitlab-ci\.yml")
+_RUNS_TESTS = re.compile(r"\b(?:(?:py|vi)?test|jest|tox)\b")
 _INSTALLED = re.compile(r".*/site-packages/(.+/.+)")
 
 
@@ -102,6 +105,14 @@ class Bundler:
             neighbours=self._neighbours(failure, reach),
             promises=self._promises.about(f"{test.names[-1:]} {comparison.expected}"),
             diff=self._ranker.rank(clues) if self._ranker else None,
+            workflow=self._workflow,
+        )
+
+    @cached_property
+    def _workflow(self) -> str:
+        files = sorted(filter(_WORKFLOW.fullmatch, self._checkout.files))
+        return next(
+            (path for path in files if _RUNS_TESTS.search(self._checkout.read(path) or "")), ""
         )
 
     def _in_project(self, stack: list[Frame], test: TestResult) -> Iterator[Frame]:
@@ -134,6 +145,13 @@ class Bundler:
 
     def _neighbours(self, failure: Failure, reach: Reach) -> tuple[Snippet, ...]:
         read = {name for definition in reach for name in definition.names | definition.members}
+        hooks = (each for each in reach if each.kind is Kind.HOOK and not each.name.endswith("All"))
+        read -= {
+            written_name(f.subject)
+            for hook in hooks
+            for f in hook.facts
+            if f.trait is Trait.SHARED_WRITE
+        }
         found = (self._snippets.neighbour(test, reach, read) for test in failure.earlier if reach)
         snippets = enumerate(filter(None, found))
         return tuple(each for n, each in snippets if each.marks or n < _NEAREST_NEIGHBOURS)[:6]

@@ -6,15 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 from ...schemas.analysis import Frame
 from ...schemas.bundle import Diff, Link, Quote, RankedHunk
 from ...schemas.change import Change, DiffLine, Hunk, Role
+from ..checkout.roles import role_of
 from ..words import terms, tokens, words
-from . import edits
-from .edits import Edit
+from .edits import Edit, Edits
 from .outline.model import Definition
 from .reach import Reach
 from .sources import SCRIPTS, Sources
@@ -30,6 +29,7 @@ _LINK_SCORES = {
 _MOST_FROM_WORDS = 6
 _FOR_A_TWEAK = 3
 _FOR_A_RETIRED_NAME = 4
+_IDLE_SCORE = 2
 _SMALL_CHANGE = 40
 _IMPORT = re.compile(r"\s*(?:import |from \S+ import )")
 
@@ -58,6 +58,7 @@ class _Tie(NamedTuple):
 class Ranker:
     def __init__(self, change: Change, sources: Sources) -> None:
         self._change = change
+        self._sources = sources
         self._by_path: defaultdict[str, list[int]] = defaultdict(list)
         self._by_term: defaultdict[str, list[int]] = defaultdict(list)
         self._always: list[int] = []
@@ -72,12 +73,7 @@ class Ranker:
                 self._by_term[term].append(index)
             if hunk.role in (Role.SETUP, Role.DEPENDENCIES) or len(change.hunks) <= _SMALL_CHANGE:
                 self._always.append(index)
-
-        @cache
-        def edit(index: int) -> Edit:
-            return edits.read(change.hunks[index], sources)
-
-        self._edit = edit
+        self._edit = Edits(change.hunks, sources).at
 
     def rank(self, clues: Clues) -> Diff:
         affinity = self._affinity(clues)
@@ -97,12 +93,22 @@ class Ranker:
             hunk = self._change.hunks[index]
             if room[hunk.role]:
                 room[hunk.role] -= 1
-                tweaks = [line for line in self._edit(index).tweaks if line in tie.lines]
+                edit = self._edit(index)
+                tweaks = [line for line in edit.tweaks if line in tie.lines]
                 line = _most_telling(hunk, tweaks or tie.lines, clues, retired)
                 at = Quote(line.text.strip(), hunk.path, line.number)
                 name = tie.definition.name if tie.definition else ""
                 kept.append(
-                    RankedHunk(hunk, tie.link, round(score, 2), at, name, bool(tweaks), retired)
+                    RankedHunk(
+                        hunk,
+                        tie.link,
+                        round(score, 2),
+                        at,
+                        name,
+                        edit.is_logic,
+                        bool(tweaks),
+                        retired,
+                    )
                 )
         return Diff(tuple(kept), len(self._change.hunks), self._change.messages)
 
@@ -119,17 +125,32 @@ class Ranker:
     def _scored(self, index: int, clues: Clues, affinity: float) -> tuple[float, int, _Tie, str]:
         hunk, edit = self._change.hunks[index], self._edit(index)
         tie = _tie(hunk, edit, clues)
-        retired = _retired(hunk, edit, clues) if tie.link else ""
+        retired = self._retired(hunk, edit, clues) if tie.link else ""
         # A long hunk shares words with anything.
         from_words = affinity * 1.5 / max(1, len(self._differences[index]) / 20) ** 0.5
         score = _LINK_SCORES[tie.link] + tie.nearness + min(from_words, _MOST_FROM_WORDS)
         score += _FOR_A_RETIRED_NAME * bool(retired)
-        score += _FOR_A_TWEAK * (
-            tie.link >= Link.REACHED and any(line in tie.lines for line in edit.tweaks)
-        )
+        if tie.link >= Link.REACHED and any(line in tie.lines for line in edit.tweaks):
+            score += _FOR_A_TWEAK / (1 if len(edit.code) <= 2 else 2)
         if hunk.role in (Role.PRODUCT, Role.TEST) and not edit.is_logic and not retired:
             score /= 1.5 if edit.code else 3
+        if edit.only_defines and tie.link < Link.REACHED:
+            score = min(score, _IDLE_SCORE)
         return score, index, tie, retired
+
+    def _retired(self, hunk: Hunk, edit: Edit, clues: Clues) -> str:
+        """A name or word that the test uses, and that the hunk takes out of the product."""
+        used = edit.retired & tokens(clues.test) if hunk.role is Role.PRODUCT else ()
+        product = [path for path in clues.imported if role_of(path) is Role.PRODUCT] if used else []
+        gone = (
+            token
+            for token in sorted(used)
+            if len(token) > 3
+            and words(token)
+            and token not in hunk.path
+            and not any(token in self._sources.names(path) for path in product)
+        )
+        return max(gone, key=len, default="")
 
 
 def _tie(hunk: Hunk, edit: Edit, clues: Clues) -> _Tie:
@@ -162,22 +183,13 @@ def _tie(hunk: Hunk, edit: Edit, clues: Clues) -> _Tie:
     return _Tie(Link.IMPORTED if loaded else Link.NONE, 0, edit.code, first)
 
 
-def _retired(hunk: Hunk, edit: Edit, clues: Clues) -> str:
-    """A name or word that the test uses, and that the hunk takes out of its file."""
-    used = edit.retired & tokens(clues.test) if hunk.role is Role.PRODUCT else ()
-    return max(
-        (token for token in sorted(used) if len(token) > 3 and words(token)), key=len, default=""
-    )
-
-
 def _takes_away(hunk: Hunk, name: str) -> bool:
     if not name or hunk.role is not Role.PRODUCT:
         return False
-    last = re.split(r"[./]", re.sub(r"\.[cm]?[jt]sx?$", "", name))[-1]
-    removed, added = (
-        tokens("\n".join(line.text for line in side)) for side in (hunk.removed, hunk.added)
-    )
-    return last in removed - added
+    last = re.escape(re.split(r"[./]", re.sub(r"\.[cm]?[jt]sx?$", "", name))[-1])
+    removed, added = ("\n".join(line.text for line in side) for side in (hunk.removed, hunk.added))
+    uses = (rf"\b{last}\b", rf"\.{last}\b")
+    return any(re.search(use, removed) and not re.search(use, added) for use in uses)
 
 
 def _within(edit: Edit, definition: Definition) -> list[DiffLine]:

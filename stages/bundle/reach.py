@@ -28,7 +28,7 @@ class Graph:
 
     def __init__(self, sources: Sources, changed: Iterable[str]) -> None:
         self._sources = sources
-        self._changed = sorted(set(changed))
+        self._changed = frozenset(changed)
         self.files = cache(self._files)
         self.is_outside = cache(self._is_outside)
         self._index = cache(self._indexed)
@@ -172,7 +172,9 @@ class Graph:
             users = self._by_word.get(word, [])
             for user in users:
                 scores[user] += 1 / math.sqrt(len(users))
-        return sorted(scores, key=lambda user: -scores[user])[:_MOST_MATCHED_BY_TEXT]
+        best = sorted(scores, key=lambda user: -scores[user])
+        changed = [user for user in best if user.path in self._changed]
+        return best[:_MOST_MATCHED_BY_TEXT] + changed[: _MOST_MATCHED_BY_TEXT // 2]
 
     @cached_property
     def _by_word(self) -> dict[str, list[Definition]]:

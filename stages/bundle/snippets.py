@@ -59,22 +59,24 @@ class Snippets:
         definition = self.find_test(earlier)
         if definition is None or definition in reach:
             return None
-        marks = tuple(mark for mark, names in self._writes(definition) if names & read)
+        marks = tuple(
+            replace(mark, trait=Trait.COMMON_WRITE) if writer in reach else mark
+            for writer, mark in self._writes(definition)
+            if written_name(mark.subject) in read
+        )
         return replace(self.of(definition.path, definition, 0), marks=marks)
 
-    def _shared_writes(self, test: Definition) -> list[tuple[Mark, set[str]]]:
-        found: list[tuple[Mark, set[str]]] = []
+    def _shared_writes(self, test: Definition) -> list[tuple[Definition, Mark]]:
         # What a product in another process writes is not this worker's state.
         depth = 0 if self._graph.is_outside(test.path) else _DEPTH_OF_A_WRITE
-        for definition in self._graph.reach(test.path, [test], depth):
-            is_fixture = definition is not test and role_of(definition.path) is Role.TEST
-            for fact in (
-                definition.facts if not is_fixture and definition.kind is not Kind.VALUE else ()
-            ):
-                if fact.trait is Trait.SHARED_WRITE:
-                    names = [part for part in fact.subject.split(".") if re.fullmatch(r"\w+", part)]
-                    found.append((self._mark(definition, fact), set(names[-1:])))
-        return found
+        return [
+            (writer, self._mark(writer, fact))
+            for writer in self._graph.reach(test.path, [test], depth)
+            if writer is test
+            or (role_of(writer.path) is not Role.TEST and writer.kind is not Kind.VALUE)
+            for fact in writer.facts
+            if fact.trait is Trait.SHARED_WRITE
+        ]
 
     def _of(self, test_file: str, definition: Definition, distance: int) -> Snippet:
         facts = list(definition.facts)
@@ -106,3 +108,8 @@ class Snippets:
 
     def _mark(self, definition: Definition, fact: Fact) -> Mark:
         return Mark(fact.trait, self._sources.quote(definition.path, fact.line), fact.subject)
+
+
+def written_name(target: str) -> str:
+    """`LIMITS` for `config.LIMITS.update()`."""
+    return next((part for part in reversed(target.split(".")) if re.fullmatch(r"\w+", part)), "")

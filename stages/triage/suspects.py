@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...schemas.bundle import Bundle, Link, Quote
 from ...schemas.change import Role
 from ...schemas.verdict import Owner, Quadrant, Suspect
-from ..checkout.roles import role_of
+from ..checkout.roles import named_as_test, role_of
 from ..words import tokens
 from .rules import supporting
 
@@ -29,24 +29,30 @@ def suspects(bundle: Bundle, quadrant: Quadrant) -> tuple[Suspect, ...]:
 
 
 def _places(bundle: Bundle, quadrant: Quadrant) -> Iterator[Quote | None]:
-    hunks = bundle.hunks
-    if quadrant is Quadrant.REGRESSION:
-        yield from (each.at for each in hunks if each.link >= Link.REACHED)
-        yield bundle.crash
-    elif quadrant is Quadrant.STALE_TEST:
-        yield bundle.statement
-    if quadrant is not Quadrant.REGRESSION:
-        yield from (
-            signal.evidence
-            for signal in supporting(bundle.signals, quadrant)
-            if role_of(signal.evidence.path) is not Role.DOCS
-        )
-    if quadrant is Quadrant.BROKEN_SETUP:
-        yield from (each.at for each in hunks)
+    hunks, test = bundle.hunks, bundle.failure.test
+    reasons = supporting(bundle.signals, quadrant)
+    evidence = [each.evidence for each in reasons if role_of(each.evidence.path) is not Role.DOCS]
+    match quadrant:
+        case Quadrant.REGRESSION:
+            if bundle.missing and not any(each.is_tweak for each in hunks[:1]):
+                yield bundle.crash  # A rename missed this caller.
+            yield from (each.at for each in hunks if each.link >= Link.REACHED)
+            yield bundle.crash
+        case Quadrant.STALE_TEST | Quadrant.UNSYNCHRONISED_TEST:
+            in_tests = (at for at in evidence if named_as_test(at.path))
+            yield from in_tests if quadrant is Quadrant.UNSYNCHRONISED_TEST else ()
+            yield bundle.statement
+            yield from evidence
+        case Quadrant.BROKEN_SETUP:
+            yield from evidence
+            yield from (each.at for each in hunks)
+            yield Quote("", bundle.workflow)
+        case _:
+            yield from evidence
+            yield bundle.crash
     yield from (each.at for each in hunks if each.link and each.hunk.role is Role.PRODUCT)
     yield bundle.crash
     called = tokens(bundle.statement.text) if bundle.statement else frozenset[str]()
     nearest = sorted(bundle.product, key=lambda each: each.name not in called)
     yield from (Quote("", each.path, each.start) for each in nearest[:1])
-    test = bundle.failure.test
     yield bundle.statement or Quote("", test.file, bundle.test.start if bundle.test else test.line)

@@ -15,7 +15,8 @@ _HOOK = re.compile(r"(?:\w+\.)?(?:before|after)(?:Each|All)?$")
 _TEST = re.compile(
     r"(?:it|test|specify)(?:\.(?:only|concurrent|each|for|fails?|failing|sequential)|\(\))*$"
 )
-_MUTABLE = ("call_expression", "new_expression", "await_expression", "array", "object")
+_INSTANCES = ("new_expression", "await_expression")
+_FACTORY = re.compile(r"(?:create|make|build|open)\w*\(")
 
 
 def outline(path: str, source: str) -> Outline:
@@ -84,7 +85,7 @@ class _Outliner:
         definition = self._define(
             value if kind is Kind.FUNCTION else declarator, text_of(name), kind, owner
         )
-        if value.type in _MUTABLE and not definition.name.isupper():
+        if value.type in _INSTANCES or _FACTORY.match(dotted(value)):
             definition.facts.append(Fact(Trait.SHARED_FIXTURE, definition.start, definition.name))
 
     def _runner_call(self, statement: Node, owner: Definition | None) -> bool:

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from ....schemas.bundle import Trait
-from .model import MUTATING, Definition, Fact, Import, Kind, Outline, call_traits
+from .model import CONTAINER_WRITE, MUTATING, Definition, Fact, Import, Kind, Outline, call_traits
 
 FUNCTIONS = frozenset(
     {"arrow_function", "function_expression", "function_declaration", "method_definition"}
@@ -154,6 +154,8 @@ class FactFinder:
         trait = _trait_of(callee)
         if trait is Trait.SLEEP and self._loops:
             trait = Trait.POLL
+        elif trait is Trait.SLEEP and self._definition.kind is Kind.TEST and _nesting(node) > 1:
+            trait = Trait.DELAY
         awaited = node.parent is not None and node.parent.type == "await_expression"
         generous = trait is Trait.TIME_LIMIT and not any(map(is_short_limit, arguments))
         namesake = trait is Trait.ONE_SHOT_READ and (arguments or not awaited)
@@ -172,7 +174,10 @@ class FactFinder:
         root = re.split(r"[.(]", target)[0]
         if root in self._locals and root not in self._parameters:
             return
-        if root not in self._locals and root != "this" and not target.startswith(f"{root}("):
+        is_foreign = (
+            root not in self._locals and root != "this" and not target.startswith(f"{root}(")
+        )
+        if is_foreign and CONTAINER_WRITE.search(target):
             is_global = root in ("process", "globalThis", "global", "window")
             self._note(Trait.SHARED_WRITE, node, target if is_global else root)
         read = self._reads.get(_subject(target))
@@ -236,3 +241,16 @@ def _name_of(function: Node) -> str:
 def _subject(target: str) -> str:
     parts = target.split(".")
     return ".".join(parts[:2]) if parts[0] == "this" else parts[0]
+
+
+def _nesting(node: Node) -> int:
+    """The functions around a node, up to its test's own. A promise's executor does not count."""
+    depth = 0
+    while parent := node.parent:
+        call = parent.parent.parent if parent.type in FUNCTIONS and parent.parent else None
+        if call and dotted(child(call, "constructor")) != "Promise":
+            depth += 1
+            if re.match(r"(?:it|test)\b", dotted(child(call, "function"))):
+                break
+        node = parent
+    return depth

@@ -11,7 +11,13 @@ from ....schemas.bundle import Trait
 
 MUTATING = re.compile(
     r"(?:set|put|add|append|push|insert|update|save|write|store|remove|delete|pop|shift|splice"
-    r"|clear|extend|discard|register|replace_?[cC]hildren|setdefault|assign)(?![a-z])"
+    r"|clear|extend|discard|register|replace_?[cC]hildren|setdefault|assign|cache_clear)(?![a-z])"
+)
+
+# On a name of a module's own, only these surely write. Others, as `fs.writeFile`, are mere calls.
+CONTAINER_WRITE = re.compile(
+    r"\.(?:set|put|add|append|push|insert|update|remove|delete|pop|shift|splice|clear|extend"
+    r"|discard|register|setdefault|cache_clear)\(\)$|[^)]$"
 )
 
 

@@ -4,7 +4,7 @@ import ast
 import re
 
 from ....schemas.bundle import Trait
-from .model import MUTATING, Definition, Fact, Import, Outline, call_traits
+from .model import CONTAINER_WRITE, MUTATING, Definition, Fact, Import, Outline, call_traits
 
 _LONGEST_SHORT_LIMIT = 2.0
 _trait_of = call_traits(
@@ -17,8 +17,8 @@ _trait_of = call_traits(
         Trait.CLOCK: r"date(?:time)?\.(?:now|today|utcnow)|time\.time(?:_ns)?",
         Trait.ARRIVAL_ORDER: r"as_completed|imap_unordered|add_done_callback",
         Trait.CONCURRENT: r"Thread|Timer|Process|\w*Pool(?:Executor)?|TaskGroup|gather|create_task"
-        r"|ensure_future|run_in_executor|(?:pool|executor)\.submit|call_later|Popen",
-        Trait.WAIT: r"wait\w*|flush|drain|result|eventually",
+        r"|ensure_future|run_in_executor|(?:pool|executor)\.submit|call_later",
+        Trait.WAIT: r"wait\w*|flush|drain|result|eventually|a?close|shutdown",
         Trait.LOCK: r"acquire",
         Trait.SHARED_WRITE: r"chdir|putenv|setlocale|tzset|setcontext",
     }
@@ -94,14 +94,16 @@ class FactFinder(ast.NodeVisitor):
         self._writes: list[tuple[str, int]] = []
         self._sorted: set[ast.AST] = set()
         self._managed: set[str] = set()  # A pool waits for its work where its `with` ends.
-        self._loops = self._locks = 0
+        self._loops = self._locks = self._functions = 0
 
     def finish(self) -> None:
         for target, line in self._writes:
             root, *members = target.split(".")
-            if root in self._globals or (members and root not in self._locals):
+            is_foreign = root in self._globals or (members and root not in self._locals)
+            if is_foreign and CONTAINER_WRITE.search(target):
                 self._note(Trait.SHARED_WRITE, line, target)
             outlives = root in self._globals | self._parameters or root not in self._locals
+            outlives &= self._definition.name != "__init__"  # Nobody else has the object yet.
             if outlives and (read := self._first_reads.get(_subject(target))) and read <= line:
                 self._note(Trait.STALE_WRITE, read, target)
 
@@ -124,6 +126,17 @@ class FactFinder(ast.NodeVisitor):
         for alias in node.names:
             self._outline.imports.append(Import(module, alias.asname or alias.name, alias.name))
             self._definition.names.add(alias.name)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
+        self._functions += 1
+        self.generic_visit(node)
+        self._functions -= 1
+
+    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> None:
+        self.visit_FunctionDef(node)
+
+    def visit_Lambda(self, node: ast.Lambda) -> None:
+        self.visit_FunctionDef(node)
 
     def visit_Global(self, node: ast.Global) -> None:
         self._globals.update(node.names)
@@ -261,8 +274,8 @@ class FactFinder(ast.NodeVisitor):
             trait = Trait.WAIT
         elif name in ("Random", "default_rng") and node.args:
             trait = Trait.PINNED
-        elif trait is Trait.SLEEP and self._loops:
-            trait = Trait.POLL
+        elif trait is Trait.SLEEP and (self._loops or self._functions > 1):
+            trait = Trait.POLL if self._loops else Trait.DELAY
         if trait:
             self._note(trait, node.lineno, callee)
         limits = [k.value for k in node.keywords if k.arg and re.search("timeout|deadline", k.arg)]

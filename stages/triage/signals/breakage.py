@@ -5,8 +5,9 @@ import re
 from ....schemas.bundle import Link, MissingKind, Quote
 from ....schemas.change import Role
 from ...words import tokens, words
-from .view import RAISES, View, first, signal
+from .view import RAISES, TIMED_OUT, View, first, signal
 
+_GREEN_RUNS = 3
 _SLIP = re.compile(
     r"(?:Type|Attribute|Name|Reference|Index|Key|UnboundLocal|ZeroDivision|Syntax|Import|Range"
     r"|Recursion)Error|NullPointer|OutOfBounds|ClassCast|panic"
@@ -17,7 +18,7 @@ _UNPARSABLE = re.compile(
 )
 _RELAYED_SLIP = re.compile(rf"(?:{_SLIP.pattern})[(:]")
 _GARBAGE = re.compile(r"\bNaN\b|\[object \w+\]|Invalid Date|\w ?undefined|undefined ?\w")
-_SAME_BEHAVIOUR = re.compile(
+SAME_BEHAVIOUR = re.compile(
     r"(?i)\b(?:refactor|tid(?:y|ie)|clean|simplif|extract|inlin|dedup|reorgani[sz]|restructur|rewrit"
     r"|speed|faster|optimi[sz]|perf\b|cach|shar(?:e|ing)\b|reus|mov(?:e|ing)\b|split|consolidat|chore)"
 )
@@ -52,6 +53,17 @@ def product_code_crashed(view: View) -> Quote | None:
 
 
 @signal
+def output_shows_a_crash(view: View) -> Quote | None:
+    """A server or a thread died, and the test saw only what followed."""
+    lines = view.test.output.split("\n") if not product_code_crashed(view) else []
+    return first(
+        Quote(line.strip())
+        for line in lines
+        if _RELAYED_SLIP.search(line) and line.strip() not in view.message
+    )
+
+
+@signal
 def product_uses_missing_name(view: View) -> Quote | None:
     missing, crash = view.bundle.missing, view.bundle.crash
     if not missing or not missing.ours or missing.kind is MissingKind.KEY:
@@ -67,8 +79,34 @@ def product_uses_missing_name(view: View) -> Quote | None:
 
 
 @signal
+def change_edits_what_test_runs(view: View) -> Quote | None:
+    return first(each.at for each in view.edited)
+
+
+@signal
+def passed_until_this_change(view: View) -> Quote | None:
+    always = len(view.analysis.outcomes) >= _GREEN_RUNS and not view.analysis.outcomes.strip("P")
+    return first(each.at for each in view.edited) if always else None
+
+
+@signal
+def stuck_in_changed_code(view: View) -> Quote | None:
+    stuck = view.says(TIMED_OUT)
+    return first(each.at for each in view.reached if each.link >= Link.ON_STACK) if stuck else None
+
+
+@signal
 def diff_tweaks_logic(view: View) -> Quote | None:
     return first(each.at for each in view.reached[:3] if each.is_tweak)
+
+
+@signal
+def tweak_stands_alone(view: View) -> Quote | None:
+    """Nothing around it changed, so no larger plan explains it."""
+    alone = (
+        each for each in view.reached[:3] if len(each.hunk.added) <= len(each.hunk.removed) == 1
+    )
+    return first(each.at for each in alone if each.is_tweak)
 
 
 @signal
@@ -96,7 +134,7 @@ def result_is_garbage(view: View) -> Quote | None:
 
 @signal
 def commit_claims_same_behaviour(view: View) -> Quote | None:
-    return first(subject for subject, _ in view.commits if _SAME_BEHAVIOUR.search(subject.text))
+    return first(subject for subject, _ in view.commits if SAME_BEHAVIOUR.search(subject.text))
 
 
 @signal

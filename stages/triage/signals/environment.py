@@ -5,7 +5,8 @@ import re
 from ....schemas.bundle import MissingKind, Quote
 from ....schemas.change import Role
 from ...words import tokens, words
-from .view import View, dropping, first, quote, signal
+from . import machine
+from .view import TIMED_OUT, View, dropping, first, quote, signal
 
 _NETWORK = re.compile(
     r"ECONN(?:REFUSED|RESET|ABORTED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(?:HOST|NET)UNREACH|net::ERR_"
@@ -13,27 +14,7 @@ _NETWORK = re.compile(
     r"|(?i:connection (?:refused|reset|timed out)|name resolution|network is unreachable"
     r"|service unavailable|bad gateway|gateway time-?out|too many requests|remote end closed)"
 )
-_EXHAUSTED = re.compile(
-    r"EADDRINUSE|ENOSPC|ENOMEM|EMFILE|EAGAIN|EBUSY|MemoryError|OutOfMemory"
-    r"|(?i:already in use|no space left|too many open files|cannot allocate memory|out of memory"
-    r"|temporarily unavailable|can't start new thread|disk quota|disk is full|disk I/O error)"
-)
-_KILLED = re.compile(
-    r"SIGKILL|SIGTERM|BrokenProcessPool|(?:exit|status|code)\w* (?:137|143|-9|-15)\b"
-    r"|(?i:(?:target|page|browser|renderer|worker)\b.{0,30}"
-    r"(?:crashed|has been closed|exited unexpectedly))"
-)
-_NOT_INSTALLED = re.compile(
-    r"spawn\w* \S+ ENOENT|No such file or directory: '[\w.+-]+'$|ZoneInfoNotFound"
-    r"|NODE_MODULE_VERSION"
-    r"|(?i:command not found|: not found$|executable (?:doesn't exist|file not found)"
-    r"|is not installed|cannot open shared object|unsupported locale"
-    r"|missing dependencies|exit status 127)",
-    re.MULTILINE,
-)
-_DENIED = re.compile(
-    r"EACCES|EPERM|EROFS|CERTIFICATE_VERIFY|(?i:permission denied|read-?only (?:file|database))"
-)
+_SYSTEM_PATH = re.compile(r"(?i:no such file).{0,60}['\" ]/(?:usr|opt|etc|var|mnt|srv|run|dev)/")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
 _READS_ENVIRONMENT = re.compile(r"environ|getenv|process\.env|import\.meta\.env")
 _SLOWER = 1.8
@@ -46,22 +27,22 @@ def network_error(view: View) -> Quote | None:
 
 @signal
 def machine_resource_unavailable(view: View) -> Quote | None:
-    return view.says(_EXHAUSTED)
+    return view.says(machine.EXHAUSTED)
 
 
 @signal
 def process_killed(view: View) -> Quote | None:
-    return view.says(_KILLED)
+    return view.says(machine.KILLED)
 
 
 @signal
 def program_or_system_data_missing(view: View) -> Quote | None:
-    return view.says(_NOT_INSTALLED)
+    return view.says(machine.NOT_INSTALLED)
 
 
 @signal
 def access_denied(view: View) -> Quote | None:
-    return view.says(_DENIED)
+    return view.says(machine.DENIED)
 
 
 @signal
@@ -81,6 +62,28 @@ def environment_variable_missing(view: View) -> Quote | None:
 
 
 @signal
+def crash_concerns_environment_variable(view: View) -> Quote | None:
+    """Code that the change left alone choked on something that it takes from the environment."""
+    crash = view.bundle.crash
+    if crash is None or view.is_added(crash):
+        return None
+    about = words(f"{view.headline.text} {crash.text}") - words(crash.path)
+    return first(Quote(name) for name in sorted(_variables_read(view)) if about & words(name))
+
+
+@signal
+def system_path_missing(view: View) -> Quote | None:
+    return view.says(_SYSTEM_PATH)
+
+
+@signal
+def error_never_entered_project(view: View) -> Quote | None:
+    bundle = view.bundle
+    outside = bundle.raised_in_library and not bundle.frames and not view.is_assertion
+    return view.headline if outside and not view.says(TIMED_OUT) else None
+
+
+@signal
 def setup_change_touches_variable_that_code_reads(view: View) -> Quote | None:
     changes = view.changes(Role.SETUP)
     read = _variables_read(view) if changes else set[str]()
@@ -94,7 +97,7 @@ def setup_change_touches_variable_that_code_reads(view: View) -> Quote | None:
 
 @signal
 def setup_change_matches_error(view: View) -> Quote | None:
-    if view.is_assertion:
+    if view.is_assertion or view.is_large_change or view.says(TIMED_OUT):
         return None
     said = words(view.message[:600]) - words(view.analysis.fingerprint.type)
     changes = view.changes(Role.SETUP, Role.DEPENDENCIES)

@@ -7,19 +7,22 @@ from ....schemas.bundle import Link, MissingKind, Quote, RankedHunk
 from ....schemas.change import Role
 from ...checkout.roles import is_changelog
 from ...words import terms, tokens, words
+from .breakage import SAME_BEHAVIOUR, product_code_crashed
 from .view import RAISES, View, dropping, first, introducing, quote, signal, text_of
 
 _PROSE = re.compile(r'\s*(?:"""|#\s|//|/\*|\*\s)|\s*[A-Z][a-z]+ [a-z]+ [^=(){};]*$')
 _NEW_BEHAVIOUR = re.compile(
     r"(?i)\b(?:renam|chang|rais|lower|increas|reduc|extend|shorten|drop|remov"
-    r"|switch|replac|allow|accept|requir"
-    r"|reject|refus|stop|return|default|deprecat|instead|no longer|now\b|breaking|rather than)|^\w+(?:\(.*\))?!:"
+    r"|switch|replac|allow|accept|requir|reject|refus|stop|return|default|deprecat"
+    r"|instead|no longer|now\b|breaking|rather than)|^\w+(?:\(.*\))?!:"
 )
 _DEPRECATED = re.compile(r"(?i)deprecat")
 _EXPECTED_AN_ERROR = re.compile(
     r"DID NOT (?:RAISE|WARN)|not raised|did not throw|to throw an error|resolved.* instead"
 )
 _LITERAL = re.compile(r"""\b\d[\d_.]*|"[^"]*"|'[^']*'|(?<=>)[^<>]+(?=<)""")
+_CALLEE = re.compile(r"(\w{1,80})\(\) (?:got|takes|missing) ")
+_SMALL_EDIT = 4
 _TESTS = re.compile(r"assert|expect")
 
 
@@ -78,7 +81,11 @@ def diff_retires_word_that_test_uses(view: View) -> Quote | None:
 @signal
 def diff_adds_the_raise(view: View) -> Quote | None:
     crash = view.bundle.crash
-    return crash if crash and RAISES.search(crash.text) and view.is_added(crash) else None
+    return (
+        crash
+        if crash and view.reached and RAISES.search(crash.text) and view.is_added(crash)
+        else None
+    )
 
 
 @signal
@@ -128,7 +135,7 @@ def docs_give_the_actual_value(view: View) -> Quote | None:
 
 @signal
 def docs_drop_the_expected_value(view: View) -> Quote | None:
-    return dropping(view.changes(Role.DOCS), view.only_expected)
+    return dropping(view.changes(Role.DOCS), view.only_expected) if view.reached else None
 
 
 @signal
@@ -163,6 +170,40 @@ def commit_announces_new_behaviour(view: View) -> Quote | None:
 
 
 @signal
+def commit_explains_itself(view: View) -> Quote | None:
+    return first(subject for subject, message in view.commits if message.strip() != subject.text)
+
+
+@signal
+def small_edit_is_announced(view: View) -> Quote | None:
+    """There is little room in it for a second, unmeant change."""
+    size = sum(len(each.hunk.added) for each in view.reached)
+    code = words("\n".join(f"{each.definition} {each.hunk.text}" for each in view.edited[:1]))
+    said = [*view.commits, *((each.at, text) for each, text in _announcements(view))]
+    announcing = (at for at, text in said if code & words(text) and not SAME_BEHAVIOUR.search(text))
+    return first(announcing) if size <= _SMALL_EDIT else None
+
+
+@signal
+def large_change_alters_result(view: View) -> Quote | None:
+    """In a release's worth of work, results change more often by plan than by a slip."""
+    logged = (
+        view.is_large_change
+        and view.is_assertion
+        and not product_code_crashed(view)
+        and not view.bundle.missing
+    )
+    return first(each.at for each in view.reached) if logged else None
+
+
+@signal
+def test_double_has_old_signature(view: View) -> Quote | None:
+    called = _CALLEE.search(view.message) if view.bundle.missing else None
+    own = "\n".join(each.text for each in view.test_code)
+    return view.headline if called and re.search(rf"def {called[1]}\(", own) else None
+
+
+@signal
 def other_tests_were_updated(view: View) -> Quote | None:
     edited = (each for each in view.changes(Role.TEST) if each.link < Link.ON_STACK)
     return first(each.at for each in edited if _TESTS.search(text_of(each.hunk.removed)))
@@ -174,7 +215,11 @@ def failing_test_is_new_or_edited(view: View) -> Quote | None:
 
 
 def _announcements(view: View) -> Iterator[tuple[RankedHunk, str]]:
-    """Where there is a changelog among much else, it alone: other docs are full of examples."""
+    """The new words in the docs. In a large change only a changelog counts: the rest is noise."""
     docs = [each for each in view.changes(Role.DOCS) if each.hunk.added]
     logged = [each for each in docs if is_changelog(each.hunk.path)]
-    return ((each, text_of(each.hunk.added)) for each in (logged if view.is_large_change else docs))
+    for each in logged if view.is_large_change else docs:
+        yield (
+            each,
+            " ".join(sorted(tokens(text_of(each.hunk.added)) - tokens(text_of(each.hunk.removed)))),
+        )

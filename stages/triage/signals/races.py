@@ -1,26 +1,77 @@
 """Evidence that the product itself holds the nondeterminism."""
 
+import math
 import re
 from collections import Counter
 
 from ....schemas.bundle import Quote, Trait
 from .view import View, first, marked, quote, signal, text_of
 
-_ITEM = re.compile(r"\w+")
+_ITEM = re.compile(r"\d+\.\d+|\w+")
+_COLLISION = re.compile(
+    r"(?i:no such file).{0,400} -> |FileExistsError|EEXIST"
+    r"|UNIQUE constraint|duplicate key|changed size during|database is locked|deadlock"
+)
+_ORDER_PROMISED = re.compile(
+    r"(?i)\bsorted by|alphabetical|\bin (?:the |\w+ )?order"
+    r"|\b(?:first|last|oldest|newest) (?:first|wins)"
+)
+_ORDER_DISCLAIMED = re.compile(
+    r"(?i)\b(?:no (?:particular|fixed|specific|guaranteed)|any|arbitrary|unspecified) order"
+    r"|unordered|order is (?:not|un)"
+)
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
 _NONDETERMINISM = (*_CONCURRENCY, Trait.UNORDERED, Trait.POLL, Trait.RANDOM)
 _GUARD = re.compile(
     r"(?i:lock|mutex|semaphore|queue)\b|\.then\(|\.join\(\)|\.wait\(|\bsorted\(|\.sort\(|ORDER BY"
+    r"|gather\(|Promise\.all|mkstemp|TemporaryFile|uuid|UUID|\.abort\(|BEGIN "
 )
 
 
 @signal
 def same_items_in_other_order(view: View) -> Quote | None:
+    """Where a runner's diff removes and adds the same lines, they only moved."""
     comparison = view.bundle.comparison
     expected, actual = _ITEM.findall(comparison.expected), _ITEM.findall(comparison.actual)
+    moved = expected != actual or "\n+ " in view.message
     return (
         Quote(comparison.actual)
-        if expected != actual and sorted(expected) == sorted(actual)
+        if actual and moved and sorted(expected) == sorted(actual)
+        else None
+    )
+
+
+@signal
+def order_is_promised(view: View) -> Quote | None:
+    return None if order_is_disclaimed(view) else _said_of_order(view, _ORDER_PROMISED)
+
+
+@signal
+def order_is_disclaimed(view: View) -> Quote | None:
+    return _said_of_order(view, _ORDER_DISCLAIMED)
+
+
+@signal
+def error_of_colliding_writers(view: View) -> Quote | None:
+    said = view.says(_COLLISION) if view.concurrency else None
+    return said and (view.bundle.crash or said)
+
+
+@signal
+def diff_adds_a_pause_under_concurrency(view: View) -> Quote | None:
+    edits = (each for each in view.reached[:3] if "await " not in text_of(each.hunk.removed))
+    pauses = (
+        quote(each, line) for each in edits for line in each.hunk.added if "await " in line.text
+    )
+    return first(pauses) if test_runs_calls_concurrently(view) else None
+
+
+@signal
+def test_double_answers_at_random_times(view: View) -> Quote | None:
+    delays = marked(view.test_code, Trait.SLEEP, Trait.DELAY)
+    return (
+        first(at for at in marked(view.test_code, Trait.RANDOM) if at in delays)
+        if view.concurrency
         else None
     )
 
@@ -30,7 +81,7 @@ def diff_adds_nondeterminism(view: View) -> Quote | None:
     had = text_of(line for each in view.nearby for line in each.hunk.removed)
     return first(
         mark.at
-        for snippet in view.bundle.product
+        for snippet in view.product
         for mark in snippet.marks
         if mark.trait in _NONDETERMINISM
         and view.is_added(mark.at)
@@ -40,16 +91,15 @@ def diff_adds_nondeterminism(view: View) -> Quote | None:
 
 @signal
 def diff_removes_a_guard(view: View) -> Quote | None:
+    edits = view.reached[:4] if view.concurrency or same_items_in_other_order(view) else []
     kept = Counter(
-        _GUARD.findall(text_of(line for each in view.reached for line in each.hunk.added))
+        _GUARD.findall(text_of(line for each in view.nearby for line in each.hunk.added))
     )
     lost = (
-        Counter(
-            _GUARD.findall(text_of(line for each in view.reached for line in each.hunk.removed))
-        )
+        Counter(_GUARD.findall(text_of(line for each in edits for line in each.hunk.removed)))
         - kept
     )
-    lines = ((each, line) for each in view.reached for line in each.hunk.removed)
+    lines = ((each, line) for each in edits for line in each.hunk.removed)
     return first(
         quote(each, line) for each, line in lines if lost.keys() & _GUARD.findall(line.text)
     )
@@ -57,7 +107,7 @@ def diff_removes_a_guard(view: View) -> Quote | None:
 
 @signal
 def test_waits_for_the_work(view: View) -> Quote | None:
-    return first(marked(view.test_code[:1], Trait.WAIT, Trait.POLL))
+    return first(view.before_failure(Trait.WAIT, Trait.POLL))
 
 
 @signal
@@ -67,25 +117,38 @@ def test_runs_calls_concurrently(view: View) -> Quote | None:
 
 @signal
 def product_iterates_over_set(view: View) -> Quote | None:
-    return first(marked(view.bundle.product, Trait.UNORDERED))
+    depth = math.inf if same_items_in_other_order(view) else 1
+    return first(marked((each for each in view.product if each.distance <= depth), Trait.UNORDERED))
 
 
 @signal
 def product_takes_results_as_they_arrive(view: View) -> Quote | None:
-    return first(marked(view.bundle.product, Trait.ARRIVAL_ORDER))
+    return first(marked(view.product, Trait.ARRIVAL_ORDER))
 
 
 @signal
 def concurrent_calls_meet_unguarded_update(view: View) -> Quote | None:
-    concurrent = marked((*view.test_code, *view.bundle.product), Trait.CONCURRENT)
-    return first(marked(view.bundle.product, Trait.STALE_WRITE)) if concurrent else None
+    concurrent = marked((*view.test_code, *view.product), Trait.CONCURRENT)
+    return first(marked(view.product, Trait.STALE_WRITE)) if concurrent else None
 
 
 @signal
 def product_runs_concurrently(view: View) -> Quote | None:
-    return first(marked(view.bundle.product, *_CONCURRENCY))
+    return first(marked(view.product, *_CONCURRENCY))
 
 
 @signal
 def product_applies_late_response(view: View) -> Quote | None:
-    return first(marked(view.bundle.product, Trait.LATE_WRITE))
+    return first(marked(view.product, Trait.LATE_WRITE))
+
+
+def _said_of_order(view: View, pattern: re.Pattern[str]) -> Quote | None:
+    """In the docs, or in the functions that the test calls."""
+    called = (each for each in view.product if each.distance <= 1)
+    lines = (
+        Quote(text.strip(), each.path, number)
+        for each in called
+        for number, text in enumerate(each.text.split("\n"), each.start)
+    )
+    said = (at for at in (*lines, *view.bundle.promises) if pattern.search(at.text))
+    return first(said) if same_items_in_other_order(view) else None

@@ -30,15 +30,33 @@ def same_error_came_and_went(view: View) -> Quote | None:
 
 @signal
 def same_error_in_every_recent_run(view: View) -> Quote | None:
-    failing = view.analysis.origin is Origin.ALREADY_FAILING and view.analysis.streak > 1
+    failing = view.analysis.origin is Origin.ALREADY_FAILING and view.analysis.streak > 2
     return view.headline if failing else None
 
 
 @signal
 def new_error_in_flaky_test(view: View) -> Quote | None:
-    if view.analysis.origin is not Origin.NEW:
+    if view.analysis.origin is not Origin.NEW or same_statement_failed_otherwise(view):
         return None
     return first(Quote(error.sample) for error in view.analysis.earlier_errors if error.sample)
+
+
+@signal
+def same_statement_failed_otherwise(view: View) -> Quote | None:
+    earlier = view.analysis.earlier_errors if view.analysis.origin is Origin.NEW else ()
+    return first(Quote(error.sample) for error in earlier if error.same_site)
+
+
+@signal
+def same_error_with_other_values(view: View) -> Quote | None:
+    samples = [error.sample for error in view.analysis.earlier_errors if error.same_signature]
+    differs = view.is_assertion and samples and view.analysis.fingerprint.sample not in samples
+    return Quote(samples[0]) if differs else None
+
+
+@signal
+def failed_every_retry(view: View) -> Quote | None:
+    return view.headline if view.test.status is Status.FAILED and view.test.attempts > 1 else None
 
 
 @signal
@@ -53,3 +71,9 @@ def errors_differ_between_attempts(view: View) -> Quote | None:
 @signal
 def many_tests_fail_alike(view: View) -> Quote | None:
     return view.headline if view.bundle.cluster_size >= _MANY else None
+
+
+@signal
+def same_error_in_the_last_run(view: View) -> Quote | None:
+    failing = view.analysis.origin is Origin.ALREADY_FAILING and view.analysis.streak <= 2
+    return view.headline if failing else None

@@ -1,63 +1,57 @@
 """Evidence that the test assumes what was never promised: a speed, an order, a state."""
 
 import re
+from collections.abc import Iterator
 
 from ....schemas.bundle import Quote, Trait
 from .races import same_items_in_other_order
-from .view import View, first, marked, signal
+from .view import TIMED_OUT, View, first, marked, signal
 
-_TIMED_OUT = re.compile(r"(?i)timed? ?out|\bEmpty\b|assert False")
 _UPPER_BOUND = re.compile(r"<|[lL]ess")
+_COVERED = re.compile("intercepts pointer events|click intercepted|covered by another element")
+_OWN_PAGE = re.compile(r"async \(\{[^}]*\bpage\b")
 _AMBIGUOUS = re.compile(r"strict mode violation|Found multiple elements")
-
-
-def _before_failure(view: View, *traits: Trait) -> list[Quote]:
-    test = view.bundle.test
-    found = marked([test] if test else [], *traits)
-    return [at for at in found if not view.statement.line or at.line <= view.statement.line]
 
 
 @signal
 def test_sleeps_for_a_fixed_time(view: View) -> Quote | None:
-    return first(reversed(_before_failure(view, Trait.SLEEP)))
+    return first(reversed(view.before_failure(Trait.SLEEP)))
 
 
 @signal
 def test_limits_wall_clock_time(view: View) -> Quote | None:
-    timed = _before_failure(view, Trait.STOPWATCH, Trait.CLOCK)
+    timed = view.before_failure(Trait.STOPWATCH, Trait.CLOCK)
     return view.statement if timed and _UPPER_BOUND.search(view.statement.text) else None
 
 
 @signal
 def short_timeout_expired(view: View) -> Quote | None:
     limits = marked(view.test_code[:1], Trait.TIME_LIMIT)
-    return first(limits) if view.says(_TIMED_OUT) else None
+    return first(limits) if view.says(TIMED_OUT) or "assert False" in view.message else None
 
 
 @signal
 def test_reads_without_waiting(view: View) -> Quote | None:
-    return first(reversed(_before_failure(view, Trait.ONE_SHOT_READ, Trait.UNAWAITED)))
+    return first(reversed(view.before_failure(Trait.ONE_SHOT_READ, Trait.UNAWAITED)))
 
 
 @signal
 def test_draws_random_data(view: View) -> Quote | None:
     if marked(view.test_code, Trait.PINNED):
         return None
-    delays = {at.line for at in marked(view.test_code, Trait.SLEEP)}
+    delays = {at.line for at in marked(view.test_code, Trait.SLEEP, Trait.DELAY)}
     return first(at for at in marked(view.test_code, Trait.RANDOM) if at.line not in delays)
 
 
 @signal
 def test_reads_the_clock(view: View) -> Quote | None:
-    return (
-        None if marked(view.test_code, Trait.PINNED) else first(_before_failure(view, Trait.CLOCK))
-    )
+    return None if marked(view.test_code, Trait.PINNED) else first(view.before_failure(Trait.CLOCK))
 
 
 @signal
 def test_relies_on_set_order(view: View) -> Quote | None:
     returned = same_items_in_other_order(view) and marked(view.bundle.product, Trait.RETURNS_SET)
-    return first(_before_failure(view, Trait.UNORDERED)) or (view.statement if returned else None)
+    return first(view.before_failure(Trait.UNORDERED)) or (view.statement if returned else None)
 
 
 @signal
@@ -66,19 +60,46 @@ def selector_matches_several(view: View) -> Quote | None:
 
 
 @signal
+def element_is_covered_in_shared_page(view: View) -> Quote | None:
+    covered = _COVERED.search(f"{view.message}\n{view.test.error.stack}")
+    return (
+        view.statement
+        if covered
+        and view.bundle.failure.earlier
+        and not _OWN_PAGE.search(view.test_code[0].text if view.test_code else "")
+        else None
+    )
+
+
+@signal
+def test_checks_before_it_waits(view: View) -> Quote | None:
+    waits = marked(view.test_code[:1], Trait.WAIT) if view.concurrency else []
+    return None if view.before_failure(Trait.WAIT, Trait.POLL) else first(waits)
+
+
+@signal
 def earlier_test_writes_shared_state(view: View) -> Quote | None:
-    for neighbour in view.bundle.neighbours:
-        for mark in neighbour.marks:
-            return (
-                mark.at
-                if mark.at.path == neighbour.path
-                else Quote(neighbour.name, neighbour.path, neighbour.start)
-            )
-    return None
+    return first(_writes(view, Trait.SHARED_WRITE))
+
+
+@signal
+def diff_adds_test_that_writes_shared_state(view: View) -> Quote | None:
+    return first(filter(view.is_added, _writes(view, Trait.SHARED_WRITE, Trait.COMMON_WRITE)))
+
+
+@signal
+def tests_share_state_in_the_product(view: View) -> Quote | None:
+    return None if view.is_large_change else first(_writes(view, Trait.COMMON_WRITE))
 
 
 @signal
 def fixture_outlives_a_test(view: View) -> Quote | None:
-    return (
-        first(marked(view.bundle.helpers, Trait.SHARED_FIXTURE)) if view.bundle.neighbours else None
-    )
+    shared = marked(view.bundle.helpers, Trait.SHARED_FIXTURE)
+    return first(shared) if view.bundle.neighbours else None
+
+
+def _writes(view: View, *traits: Trait) -> Iterator[Quote]:
+    """The write where it stands in the earlier test, else that test."""
+    for test in view.bundle.neighbours:
+        for at in marked([test], *traits):
+            yield at if at.path == test.path else Quote(test.name, test.path, test.start)

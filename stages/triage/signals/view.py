@@ -4,14 +4,16 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from ....schemas.bundle import Bundle, Quote, RankedHunk, Snippet, Trait
+from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role
 from ...words import tokens, words
+from . import machine
 
 _T = TypeVar("_T")
 
 _LARGE_CHANGE = 40
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
+TIMED_OUT = re.compile(r"(?i)timed? ?out|\bEmpty\b")
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
 
 
@@ -28,14 +30,28 @@ class View:
         self.nearby = [
             each for each in self.changes(Role.PRODUCT) if each.link or each.bears_on_failure
         ]
+        if machine.is_refusal(self.message):  # Then only a change that the error names can matter.
+            named = _telling(tokens(self.headline.text))
+            self.nearby = [each for each in self.nearby if introducing([each], named)]
         self.reached = [each for each in self.nearby if each.bears_on_failure]
+        self.edited = [
+            each
+            for each in self.reached
+            if each.is_logic and each.hunk.removed and each.link >= Link.REACHED
+        ]
         self.test_code = [bundle.test, *bundle.helpers] if bundle.test else list(bundle.helpers)
         expected, actual = tokens(bundle.comparison.expected), tokens(bundle.comparison.actual)
         self.only_expected = _telling(expected - actual)
         self.only_actual = _telling(actual - expected)
         self.title = words(" ".join(self.test.names[-1:]))
+        subject = self.title | words(f"{self.statement.text} {self.headline.text}")
+        on_stack = {frame.path for frame in bundle.frames}
+        self.product = sorted(bundle.product, key=lambda each: -_relevance(each, subject, on_stack))
         self.is_large_change = bundle.diff is not None and bundle.diff.total > _LARGE_CHANGE
         messages = bundle.diff.messages if bundle.diff and self.reached else ()
+        self.concurrency = marked(
+            (*self.test_code, *bundle.product), Trait.CONCURRENT, Trait.UNAWAITED
+        )
         self.commits = [(Quote(message.partition("\n")[0]), message) for message in messages]
 
     def changes(self, *roles: Role) -> list[RankedHunk]:
@@ -49,9 +65,19 @@ class View:
         start = self.message.rfind("\n", 0, found.start()) + 1
         return Quote(self.message[start:].partition("\n")[0].strip())
 
+    def before_failure(self, *traits: Trait) -> list[Quote]:
+        """What the test itself did until it stopped."""
+        found = marked(filter(None, [self.bundle.test]), *traits)
+        return [at for at in found if not self.statement.line or at.line <= self.statement.line]
+
     def is_added(self, at: Quote) -> bool:
         hunks = (each.hunk for each in self.hunks if each.hunk.path == at.path)
         return any(line.number == at.line for hunk in hunks for line in hunk.added)
+
+
+def _relevance(code: Snippet, subject: frozenset[str], on_stack: set[str]) -> float:
+    shared = len(subject & words(f"{code.path} {code.text}"))
+    return shared + 2 * (code.path in on_stack) - code.distance / 2
 
 
 def _telling(found: frozenset[str]) -> frozenset[str]:
