@@ -1,0 +1,10 @@
+export * from './backup';
+export * from './client';
+export * from './downloads';
+export * from './feed';
+export * from './library';
+export * from './pairing';
+export * from './positions';
+export * from './retention';
+export * from './store';
+export type * from './types';
