@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="1" skipped="0" tests="38" time="0.945" timestamp="2026-12-25T20:51:27.552404+00:00" hostname="runner"><testcase classname="tests.test_api" name="test_filing_a_claim" time="0.034" /><testcase classname="tests.test_api" name="test_listing_claims" time="0.018" /><testcase classname="tests.test_api" name="test_a_refused_claim_is_not_kept" time="0.043" /><testcase classname="tests.test_api" name="test_approving_your_own_claim" time="0.023" /><testcase classname="tests.test_api" name="test_approving_twice" time="0.030" /><testcase classname="tests.test_api" name="test_exporting_approved_claims" time="0.027" /><testcase classname="tests.test_claims" name="test_approving_records_who_did_it" time="0.001" /><testcase classname="tests.test_claims" name="test_only_the_owner_submits" time="0.001" /><testcase classname="tests.test_claims" name="test_a_draft_cannot_be_approved" time="0.003" /><testcase classname="tests.test_claims" name="test_paging_through_claims" time="0.001" /><testcase classname="tests.test_claims" name="test_two_reviewers_one_decision" time="0.003" /><testcase classname="tests.test_cli" name="test_adding_and_listing" time="0.029" /><testcase classname="tests.test_cli" name="test_adding_over_the_limit" time="0.006" /><testcase classname="tests.test_export" name="test_csv_has_a_row_per_claim" time="0.001" /><testcase classname="tests.test_export" name="test_totals_by_category" time="0.001" /><testcase classname="tests.test_ledger" name="test_closing_the_month_lists_every_payment" time="0.022" /><testcase classname="tests.test_ledger" name="test_closing_the_month_lists_every_payment" time="0.025"><failure message="AssertionError: assert [('ana@example.com', 1840)] == [('ana@exampl...e.com', 9900)]&#10;  &#10;  Right contains one more item: ('ben@example.com', 9900)&#10;  &#10;  Full diff: (-: missing in left side, +: extra in left side)&#10;    [&#10;        (&#10;            'ana@example.com',&#10;            1840,&#10;        ),&#10;  -     (&#10;  -         'ben@example.com',&#10;  -         9900,&#10;  -     ),&#10;    ]">bank = &lt;tests.support.FakeBank object at 0x7f2316b61990&gt;
+
+    def test_closing_the_month_lists_every_payment(bank):
+        ledger = Ledger(bank)
+        ledger.record(ANA, 1840)
+        ledger.record(BEN, 9900)
+        ledger.close_month()
+&gt;       assert bank.transfers == [(ANA, 1840), (BEN, 9900)]
+E       AssertionError: assert [('ana@example.com', 1840)] == [('ana@exampl...e.com', 9900)]
+E         
+E         Right contains one more item: ('ben@example.com', 9900)
+E         
+E         Full diff: (-: missing in left side, +: extra in left side)
+E           [
+E               (
+E                   'ana@example.com',
+E                   1840,
+E               ),
+E         -     (
+E         -         'ben@example.com',
+E         -         9900,
+E         -     ),
+E           ]
+
+tests/test_ledger.py:11: AssertionError</failure></testcase><testcase classname="tests.test_money" name="test_parsing_amounts" time="0.000" /><testcase classname="tests.test_money" name="test_words_are_not_amounts" time="0.000" /><testcase classname="tests.test_money" name="test_formatting_groups_thousands" time="0.000" /><testcase classname="tests.test_money" name="test_converting" time="0.003" /><testcase classname="tests.test_money" name="test_splitting_keeps_the_total" time="0.000" /><testcase classname="tests.test_notify" name="test_everyone_is_told" time="0.001" /><testcase classname="tests.test_notify" name="test_a_bounce_is_reported" time="0.001" /><testcase classname="tests.test_policy" name="test_an_expensive_dinner_is_refused" time="0.000" /><testcase classname="tests.test_policy" name="test_a_coffee_needs_no_receipt" time="0.000" /><testcase classname="tests.test_policy" name="test_a_taxi_ride_needs_a_receipt" time="0.002" /><testcase classname="tests.test_policy" name="test_mileage_for_a_day_trip" time="0.000" /><testcase classname="tests.test_policy" name="test_late_on_the_last_day_is_booked_to_the_next_month" time="0.001" /><testcase classname="tests.test_rates" name="test_fetching_the_dollar" time="0.020" /><testcase classname="tests.test_rates" name="test_a_rate_is_fetched_once" time="0.020" /><testcase classname="tests.test_rates" name="test_an_unknown_currency" time="0.017" /><testcase classname="tests.test_rates" name="test_rates_for_a_trip" time="0.028" /><testcase classname="tests.test_receipts" name="test_a_receipt_can_be_read_back" time="0.001" /><testcase classname="tests.test_receipts" name="test_other_files_are_refused" time="0.011" /><testcase classname="tests.test_worker" name="test_a_job_has_a_result" time="0.009" /><testcase classname="tests.test_worker" name="test_the_queue_carries_on_after_an_error" time="0.003" /><testcase classname="tests.test_worker" name="test_a_payout_run_pays_approved_claims" time="0.019" /><testcase classname="tests.test_worker" name="test_shutting_down_during_a_payout_run" time="0.044" /></testsuite></testsuites>
