@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-live
+.PHONY: demo test lint docs eval test-live
 
 demo: .venv/installed
 	$(BIN)/whyred demo
@@ -13,6 +13,14 @@ lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
+
+docs: .venv/installed
+	$(BIN)/python tests/support/generated.py
+
+# The held-out applications alone: the rules were written with the others in sight.
+eval: .venv/installed
+	$(BIN)/whyred eval golden/cases/lendery golden/cases/podsync --offline --ablate --out docs/evaluation
+	mv docs/evaluation/calibration.json stages/triage/
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

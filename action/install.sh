@@ -3,6 +3,7 @@
 set -u
 unset PYTHONPATH PYTHONHOME
 venv="$RUNNER_TEMP/whyred-venv"
+project=$(cd "$(dirname "$0")/.." && pwd)
 
 find_python() {
   local candidate
@@ -27,7 +28,7 @@ bin="$venv/bin"
 if [ ! -e "$venv/installed" ]; then
   "$python" -I -m venv "$venv" || give_up "its environment could not be made."
   "$bin/python" -I -m pip install --quiet --disable-pip-version-check \
-    --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH" || give_up "it could not be installed."
+    --constraint "$project/constraints.txt" "$project" || give_up "it could not be installed."
   touch "$venv/installed"
 fi
 

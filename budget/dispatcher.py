@@ -6,6 +6,7 @@ questions' order, so the same input spends the budget the same way however fast 
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from msgspec import json, to_builtins
 from msgspec.structs import replace
 from tenacity import RetryCallState, Retrying, retry_if_result, wait_random_exponential
 
-from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
+from ..schemas.model import Answer, NoAnswer, Question, Shortfall, ToolUse, Usage
 from .call import Call
 from .ledger import Ledger
 from .prices import Price, list_price
@@ -65,6 +66,12 @@ class Dispatcher:
             seen.add(each)
         return outcomes
 
+    def affords(self, questions: Sequence[tuple[str, Question[Any]]]) -> bool:
+        """Whether the most that all these can cost would fit at once."""
+        trial = deepcopy(self._ledger)
+        costs = (self._cost(Call(*each, retries=False), None) for each in questions)
+        return not any(map(trial.reserve, costs))
+
     def is_recorded(self, model: str, question: Question[Any]) -> bool:
         return self._recordings.find(model, question) is not None
 
@@ -73,11 +80,10 @@ class Dispatcher:
             self._carrier.close()
 
     def _replayed(self, call: Call) -> bool:
-        with suppress(ValueError):
-            recorded = self._recordings.find(call.model, call.question) or ""
-            call.outcome = Answer(
-                decode(recorded, call.question.answer_type), Usage(), recorded=True
-            )
+        recorded = self._recordings.find(call.model, call.question) or ""
+        for kind in (call.question.answer_type, *([ToolUse] if call.question.tooling else [])):
+            with suppress(ValueError):
+                call.outcome = Answer(decode(recorded, kind), Usage(), recorded=True)
         return call.outcome is not None
 
     def _attempt(self, wave: list[Call]) -> list[Call]:
@@ -112,7 +118,7 @@ class Dispatcher:
         def deliver(index: int, reply: Reply) -> None:
             call = calls[index]
             replies[index] = _, value = call.check(reply)
-            if isinstance(value, call.question.answer_type):  # Now: an interruption must lose none.
+            if value is not None:  # Now: an interruption must lose none.
                 self._recordings.keep(call.model, call.question, self._redacted(value))
 
         if calls and self._carrier:
@@ -133,16 +139,15 @@ class Dispatcher:
 
     def _redacted(self, value: object) -> str:
         def clean(node: Any) -> Any:
-            kind = type(node).__name__
-            if kind == "dict":
-                return {name: clean(each) for name, each in node.items()}
-            return (
-                [*map(clean, node)]
-                if kind == "list"
-                else self._terms.redact(node)
-                if kind == "str"
-                else node
-            )
+            match type(node).__name__:
+                case "dict":
+                    return {name: clean(each) for name, each in node.items()}
+                case "list" | "tuple":
+                    return [*map(clean, node)]
+                case "str":
+                    return self._terms.redact(node)
+                case _:
+                    return node
 
         return json.encode(clean(to_builtins(value))).decode()
 

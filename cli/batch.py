@@ -58,7 +58,7 @@ def run_batch(
     folders = {run: f"runs/{slug(run)}" for run in jobs}
     setting = setting_of(checkout, settings)
     for run, result in results.items():
-        outputs.write(out / folders[run], result, outputs.markdown(result, setting))
+        outputs.write(out / folders[run], outputs.render(jobs[run], result, setting))
     summary = batch.summarise(results, folders)
     write_atomically(out / "summary.json", json.encode(summary))
     write_atomically(out / "summary.md", batch_summary.render(summary).encode())

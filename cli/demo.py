@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..machine.job import Inputs, Job
+from ..stages.checkout.change import ChangeSource
 from .models import ModelSettings
 from .run import Delivery, run
 from .terminal import say
@@ -28,6 +29,6 @@ def demo(out: Path) -> int:
             reports=(str(_DEMO / "report.xml"),),
             history=history,
             repo=repo,
-            diff=_DEMO / "change.diff",
+            source=ChangeSource(diff=_DEMO / "change.diff"),
         )
         return run(inputs, ModelSettings(offline=True), Delivery(out=out))

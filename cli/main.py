@@ -6,7 +6,7 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Context, Exit, Option, Typer
 
@@ -17,6 +17,9 @@ from . import environment
 from . import options as o
 from .options import setting
 from .terminal import say, warn
+
+if TYPE_CHECKING:
+    from ..stages.checkout.change import ChangeSource
 
 app = Typer(
     no_args_is_help=True,
@@ -36,6 +39,15 @@ def _never_breaking_a_build() -> Generator[None]:
         raise
     except Exception as error:
         warn(f"stopped by an error of its own, not of your build: {type(error).__name__}: {error}")
+
+
+def _change_source(base: str | None, diff: Path | None) -> "ChangeSource":
+    from ..stages.checkout.change import ChangeSource
+    from . import ci, github
+
+    found = ci.detect()
+    pull = found.pull_request if found else None
+    return ChangeSource(base, diff, found, partial(github.fetch_diff, pull) if pull else None)
 
 
 def _version(wanted: bool) -> None:
@@ -68,12 +80,8 @@ def run(
     ],
     name: o.Name = "",
     repo: o.Repo = Path(),
-    base: Annotated[
-        str | None, setting("base", "Default: from the CI event, else the default branch.", "REF")
-    ] = None,
-    diff: Annotated[
-        Path | None, setting("diff", "A unified diff, where there is no git history.", "FILE")
-    ] = None,
+    base: o.Base = None,
+    diff: o.Diff = None,
     rerun: Annotated[
         list[str] | None,
         setting("rerun", "Another attempt at the same commit; repeatable.", "REPORT"),
@@ -106,25 +114,21 @@ def run(
     """Triage the failures in test reports."""
     with _never_breaking_a_build():
         from ..machine.job import Inputs
-        from . import ci, github
+        from . import ci
         from .models import ModelSettings
         from .run import Delivery, run
 
-        found = ci.detect()
-        pull = found.pull_request if found else None
+        source = _change_source(base, diff)
         inputs = Inputs(
             reports=tuple(reports),
             history=o.history_file(history, name),
             repo=repo,
-            base=base,
-            diff=diff,
+            source=source,
             reruns=tuple(rerun or ()),
             exit_code=exit_code,
-            ci=found,
-            fetch_diff=partial(github.fetch_diff, pull) if pull else None,
         )
         if write_history is None:
-            write_history = found is not None and found.on_default_branch
+            write_history = source.ci is not None and source.ci.on_default_branch
         delivery = Delivery(
             out=out,
             name=name,
@@ -172,6 +176,57 @@ def batch(
 
         models = ModelSettings.of(context.params)
         raise Exit(run_batch(runs, repo, o.history_file(history, ""), out, models, dry_run=dry_run))
+
+
+@app.command()
+def review(
+    context: Context,
+    models: Annotated[str, setting("models", "The reviewers.", "A,B,C")],
+    synthesizer: Annotated[
+        str | None, setting("synthesizer", "Default: the first reviewer that answered.", "ID")
+    ] = None,
+    repo: o.Repo = Path(),
+    base: o.Base = None,
+    diff: o.Diff = None,
+    paths: Annotated[list[str] | None, setting("paths", "Review only these.", "GLOBS")] = None,
+    paths_ignore: Annotated[
+        list[str] | None, setting("paths-ignore", "Do not review these.", "GLOBS")
+    ] = None,
+    block: Annotated[
+        list[str] | None, setting("block", "Never send these, by diff or by tool.", "GLOBS")
+    ] = None,
+    tools: Annotated[bool, setting("tools", "Let reviewers read files.", negatable=True)] = True,
+    keep_singletons: Annotated[
+        bool, setting("keep-singletons", "Keep what only one model found.")
+    ] = False,
+    strict: Annotated[bool, setting("strict", "Exit 1 if no pack could be written.")] = False,
+    out: o.Out = o.FOLDER,
+    offline: o.Offline = False,
+    max_tokens: o.MaxTokens = Limits.tokens,
+    max_usd: o.MaxUsd = Limits.usd,
+    deadline: o.Deadline = Limits.seconds,
+    timeout: o.Timeout = 120,
+    price: o.PriceText = None,
+    answers: o.Answers = None,
+    replay_only: o.ReplayOnly = False,
+) -> None:
+    """Review a diff by the agreement of several models, and write fixes.json."""
+    written = False
+    with _never_breaking_a_build():
+        from ..machine.review import Panel
+        from ..stages.review.scope import Scope
+        from .models import ModelSettings
+        from .review import review
+
+        if not (names := o.parse_list([models])):
+            raise BadParameter("name at least one model", param_hint="--models")
+        panel = Panel(
+            models=names, synthesizer=synthesizer, tools=tools, keep_singletons=keep_singletons
+        )
+        scope = Scope(*map(o.parse_list, (paths, paths_ignore, block)))
+        settings = ModelSettings.of(context.params)
+        written = review(repo, _change_source(base, diff), scope, panel, settings, out)
+    raise Exit(int(strict and not written))
 
 
 @app.command("eval")

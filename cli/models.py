@@ -94,12 +94,14 @@ def consulting(settings: ModelSettings) -> Generator[Consultant | str]:
 
 
 @contextmanager
-def dispatching(settings: ModelSettings, models: Sequence[str]) -> Generator["Dispatcher"]:
+def dispatching(
+    settings: ModelSettings, models: Sequence[str], *, width: int = 4, retries: bool = True
+) -> Generator["Dispatcher"]:
     from ..budget.dispatcher import Dispatcher, Terms
     from ..budget.recordings import Recordings
 
-    carrier = None if settings.replay_only else _carrier(settings, models)
-    terms = Terms(settings.price, redact=redact)
+    carrier = None if settings.replay_only else _carrier(settings, models, width)
+    terms = Terms(settings.price, retries, redact)
     dispatcher = Dispatcher(carrier, Ledger(settings.limits), Recordings(settings.answers), terms)
     try:
         yield dispatcher
@@ -107,7 +109,7 @@ def dispatching(settings: ModelSettings, models: Sequence[str]) -> Generator["Di
         dispatcher.close()
 
 
-def _carrier(settings: ModelSettings, models: Sequence[str]) -> "Carrier":
+def _carrier(settings: ModelSettings, models: Sequence[str], width: int) -> "Carrier":
     routes = {model: endpoint for model in models if (endpoint := endpoint_for(model))}
     if settings.batch_state:
         from ..budget.message_batches import MessageBatches
@@ -115,4 +117,4 @@ def _carrier(settings: ModelSettings, models: Sequence[str]) -> "Carrier":
         return MessageBatches(routes[models[0]], settings.batch_state)
     from ..budget.direct import Direct
 
-    return Direct(routes, settings.timeout)
+    return Direct(routes, settings.timeout, width)

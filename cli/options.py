@@ -31,6 +31,12 @@ Name = Annotated[
 Repo = Annotated[
     Path, setting("repo", "The checkout that was tested.", "DIR", exists=True, file_okay=False)
 ]
+Base = Annotated[
+    str | None, setting("base", "Default: from the CI event, else the default branch.", "REF")
+]
+Diff = Annotated[
+    Path | None, setting("diff", "A unified diff, where there is no git history.", "FILE")
+]
 HistoryFile = Annotated[Path | None, setting("history", "Default: .whyred/history.json.", "FILE")]
 Out = Annotated[Path, setting("out", "The folder of the outputs.", "DIR")]
 Offline = Annotated[bool, setting("offline", "Call no model.")]
@@ -82,6 +88,11 @@ def parse_price(text: str | None) -> Price | None:
     if not all(0 <= each < math.inf for each in price):
         raise BadParameter("a price is zero or more", param_hint="--price")
     return price
+
+
+def parse_list(values: list[str] | None) -> tuple[str, ...]:
+    items = (item.strip() for value in values or () for item in re.split(r"[,\n]", value))
+    return tuple(dict.fromkeys(filter(None, items)))
 
 
 def parse_gate(values: list[str]) -> tuple[str, ...]:

@@ -40,11 +40,12 @@ def run(inputs: Inputs, models: ModelSettings, delivery: Delivery) -> int:
         Runner().run(walks)
     result = job.result(walks)
 
-    setting = replace(setting_of(job.checkout, models, inputs.ci), name=delivery.name)
-    report = outputs.markdown(result, setting)
+    setting = replace(setting_of(job.checkout, models, inputs.source.ci), name=delivery.name)
+    rendered = outputs.render(job, result, setting)
+    report = rendered.report
     written = None
     try:
-        outputs.write(delivery.out, result, report)
+        outputs.write(delivery.out, rendered)
         written = delivery.out
     except OSError as error:
         warn(f"the outputs could not be written to {delivery.out} ({error.strerror})")
@@ -53,7 +54,7 @@ def run(inputs: Inputs, models: ModelSettings, delivery: Delivery) -> int:
     if delivery.to_github:
         github.show(result, report, history_written=recorded)
     if delivery.comment:
-        github.comment(inputs.ci, result, report, delivery.name)
+        github.comment(inputs.source.ci, result, report, delivery.name)
     if caught := gate.caught(result.triage.failures, delivery.fail_on):
         warn(f"`--fail-on {','.join(delivery.fail_on)}` caught {count(len(caught), 'failure')}.")
     return status or int(bool(caught))

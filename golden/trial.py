@@ -9,6 +9,7 @@ from ..machine.runner import Runner
 from ..schemas.bundle import Bundle
 from ..schemas.change import Change
 from ..schemas.verdict import Verdict
+from ..stages.checkout.change import ChangeSource
 from ..stages.checkout.files import Checkout
 from ..stages.tools import Tools
 from .case import Case, CaseError
@@ -33,7 +34,12 @@ def run(case: Case, scratch: Path) -> Trial:
         except OSError as error:
             raise CaseError(f"{report}: {error.strerror}") from error
         found = Job(
-            Inputs(reports=(str(copy),), history=history, base="HEAD~1", anonymous=anonymous),
+            Inputs(
+                reports=(str(copy),),
+                history=history,
+                source=ChangeSource("HEAD~1"),
+                anonymous=anonymous,
+            ),
             checkout,
         )
         if found.unreadable:
@@ -53,5 +59,6 @@ def run(case: Case, scratch: Path) -> Trial:
         raise CaseError(
             f"{case.folder}: no failure with {case.label.test!r} in its title was bundled"
         )
-    change = tested.change if isinstance(tested.change, Change) else Change(())
-    return Trial(case, reported.bundle, reported.entry.verdict, Tools(checkout, change))
+    return Trial(
+        case, reported.bundle, reported.entry.verdict, Tools(checkout, tested.change or Change(()))
+    )

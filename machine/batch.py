@@ -8,6 +8,7 @@ from ..schemas.batch import BatchCause, BatchRun, BatchSummary, Estimate
 from ..schemas.model import Usage
 from ..schemas.state import Bundled, State
 from ..schemas.triage import Reported, TriagedRun
+from ..stages.checkout.change import ChangeSource
 from ..stages.checkout.files import Checkout
 from ..stages.report.causes import opinion
 from ..stages.report.entries import error_line
@@ -29,7 +30,10 @@ _TYPICAL_OUTPUT = 700
 def job(run: str, history: Path, checkout: Checkout) -> Job:
     diff = Path(run, "change.diff")
     inputs = Inputs(
-        reports=(run,), history=history, diff=diff if diff.is_file() else None, anonymous=True
+        reports=(run,),
+        history=history,
+        source=ChangeSource(diff=diff if diff.is_file() else None),
+        anonymous=True,
     )
     return Job(inputs, checkout)
 

@@ -1,15 +1,13 @@
 """One run, from its files to its final entries."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ..schemas.change import Change
-from ..schemas.ci import Ci
 from ..schemas.history import RunKey
 from ..schemas.model import Usage
 from ..schemas.run import Failure, TestRun
@@ -18,7 +16,7 @@ from ..schemas.triage import Degradation, Reported, Triage, TriagedRun
 from ..stages.analyse import history, store
 from ..stages.analyse.past import Past
 from ..stages.bundle.bundler import Bundler
-from ..stages.checkout import change as changes
+from ..stages.checkout.change import ChangeSource, NoDiff, tested_commit
 from ..stages.checkout.files import Checkout
 from ..stages.normalise.failures import failures, totals, with_exit_code
 from ..stages.normalise.files import read_run
@@ -43,12 +41,9 @@ class Inputs:
     reports: tuple[str, ...]
     history: Path
     repo: Path = Path()
-    base: str | None = None
-    diff: Path | None = None
+    source: ChangeSource = field(default_factory=ChangeSource)
     reruns: tuple[str, ...] = ()
     exit_code: int = 0
-    ci: Ci | None = None
-    fetch_diff: Callable[[], str] | None = None  # for when the checkout can't give it
     anonymous: bool = False  # the reports are not of the commit that is checked out
 
 
@@ -80,8 +75,9 @@ class Job:
         except store.NoHistory as error:
             stored, no_history = None, str(error)
         past = Past(stored, self._key, self.run)
-        found = self.change if isinstance(self.change, Change) else None
-        context = Context(past, Bundler(self.checkout, found), self.checkout, no_history, model)
+        context = Context(
+            past, Bundler(self.checkout, self.change), self.checkout, no_history, model
+        )
         return [Walk(failure.id, context, Normalised(failure)) for failure in self.failures]
 
     def result(self, walks: list[Walk]) -> TriagedRun:
@@ -101,36 +97,28 @@ class Job:
             lambda old: history.record(old, self._key, self.run, self.failures),
         )
 
+    @property
+    def change(self) -> Change | None:
+        return self._change if isinstance(self._change, Change) else None
+
     @cached_property
-    def change(self) -> Change | str:
+    def _change(self) -> Change | str:
         """The change under test, or why it is unknown."""
         inputs = self._inputs
-        if inputs.anonymous and not inputs.diff:
+        if inputs.anonymous and not inputs.source.diff:
             return "the run came without one. Put a `change.diff` in its folder"
         try:
-            return (
-                changes.from_file(inputs.diff)
-                if inputs.diff
-                else changes.from_git(self.checkout, inputs.base, inputs.ci)
-            )
-        except changes.NoDiff as error:
-            local = str(error)
-        if inputs.diff or inputs.base or not inputs.fetch_diff:
-            return local
-        try:
-            return changes.realigned(changes.from_text(inputs.fetch_diff()), self.checkout)
-        except changes.NoDiff as error:
-            return f"{error}, and {local}"
+            return inputs.source.find(self.checkout)
+        except NoDiff as error:
+            return str(error)
 
     @cached_property
     def _key(self) -> RunKey:
-        inputs = self._inputs
-        if inputs.ci and inputs.ci.key.id:
-            return inputs.ci.key
-        checked_out = not (inputs.anonymous or inputs.diff)
-        return RunKey(
-            self.run.digest, commit=changes.tested_commit(self.checkout) if checked_out else ""
-        )
+        source = self._inputs.source
+        if source.ci and source.ci.key.id:
+            return source.ci.key
+        checked_out = not (self._inputs.anonymous or source.diff)
+        return RunKey(self.run.digest, commit=tested_commit(self.checkout) if checked_out else "")
 
     def _degradations(self, walks: list[Walk]) -> tuple[Degradation, ...]:
         found = [
@@ -144,8 +132,8 @@ class Job:
                 reason=reasons[state], failures=count(number, "failure")
             )
             found.append(Degradation(state.value, number, sanitise(detail)))
-        if walks and isinstance(self.change, str):
-            detail = f"No diff, so the change is not among the evidence: {self.change}."
+        if walks and isinstance(self._change, str):
+            detail = f"No diff, so the change is not among the evidence: {self._change}."
             found.append(Degradation("no_diff", len(walks), sanitise(detail)))
         return tuple(found)
 

@@ -1,35 +1,59 @@
 """The files in `--out`."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import json
 
+from ..budget.storage import write_atomically
 from ..schemas.analysis import AnalysisFile, FailureAnalysis
 from ..schemas.bundle import Bundle
+from ..schemas.fix_pack import FixPack
 from ..schemas.state import Analysed, Transition
 from ..schemas.triage import Triage, TriagedRun
 from ..stages.report import document
+from ..stages.report.agent_prompts import fix_pack
 from ..stages.report.entries import Setting
+from .job import Job
 
 _T = TypeVar("_T")
 
 
-def markdown(run: TriagedRun, setting: Setting) -> str:
+FIX_PACK = "fixes.json"
+
+
+@dataclass(frozen=True)
+class Rendered:
+    run: TriagedRun
+    report: str
+    pack: FixPack | None
+
+
+def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
     try:
-        return document.render(run, setting)
+        pack = fix_pack(run, setting, job.checkout, job.change if run.reported else None)
+        return Rendered(run, document.render(run, setting, pack.fixes), pack)
     except Exception:
-        return document.render_plainly(run.triage)
+        return Rendered(run, document.render_plainly(run.triage), None)
 
 
-def write(out: Path, run: TriagedRun, report: str) -> None:
+def write_pack(out: Path, pack: FixPack) -> None:
+    write_atomically(out / FIX_PACK, json.format(json.encode(pack)) + b"\n")
+
+
+def write(out: Path, rendered: Rendered) -> None:
+    run = rendered.run
     out.mkdir(parents=True, exist_ok=True)
-    (out / "report.md").write_bytes(report.encode(errors="replace"))
+    (out / "report.md").write_bytes(rendered.report.encode(errors="replace"))
     (out / "triage.json").write_bytes(json.encode(run.triage))
     (out / "analysis.json").write_bytes(json.encode(AnalysisFile(failures=[*_analyses(run)])))
     _write_lines(out / "trace.jsonl", run.trace)
     _write_lines(out / "bundles.jsonl", (each.bundle for each in run.reported if each.bundle))
+    (out / FIX_PACK).unlink(missing_ok=True)
+    if rendered.pack:
+        write_pack(out, rendered.pack)
 
 
 def read_triage(out: Path) -> Triage:

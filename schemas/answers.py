@@ -9,6 +9,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from .fix_pack import Severity
 from .verdict import Determinism, Owner
 
 ALTERNATIVE_BELOW = 0.7
@@ -63,3 +64,23 @@ class FixAnswer(Struct, frozen=True):
     patch: Patch
     risks: Annotated[list[Sentences], _FEW]
     test_gap: Sentences
+
+
+class Remark(Struct, frozen=True):
+    severity: Severity
+    path: Name
+    line: int
+    issue: Name
+    agent_prompt: Annotated[str, Meta(extra_json_schema={"maxLength": 900})]
+
+
+class MergedRemark(Remark, frozen=True):
+    models_flagged: Annotated[list[Name], Meta(extra_json_schema={"maxItems": 10})]
+
+
+class ReviewAnswer(Struct, frozen=True):
+    fixes: Annotated[list[Remark], Meta(extra_json_schema={"maxItems": 10})]
+
+
+class SynthesisAnswer(Struct, frozen=True):
+    fixes: Annotated[list[MergedRemark], Meta(extra_json_schema={"maxItems": 30})]

@@ -27,6 +27,7 @@ class Hunk(Struct, frozen=True):
     path: str
     role: Role
     lines: tuple[DiffLine, ...]
+    moved_from: str = ""  # set on the hunk that stands for a rename
 
     @property
     def added(self) -> list[DiffLine]:
@@ -44,3 +45,5 @@ class Hunk(Struct, frozen=True):
 class Change(Struct, frozen=True):
     hunks: tuple[Hunk, ...]
     messages: tuple[str, ...] = ()
+    base: str | None = None  # as the user named it, else its hash
+    head: str | None = None

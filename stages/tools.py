@@ -9,7 +9,7 @@ from ..budget.schema import schema_of
 from ..schemas.change import Change
 from ..schemas.model import Tool, ToolCall, Tooling
 from .checkout.files import Checkout
-from .sanitise import cap, redact
+from .sanitise import cap
 from .text import fenced
 
 _LONGEST_RESULT = 8000
@@ -88,14 +88,9 @@ class Tools:
 
     def _read(self, wanted: _Read) -> str:
         path = wanted.path.removeprefix("./")
-        text = self._checkout.read(path)
-        if (
-            text is None
-            or self._is_blocked(path)
-            or self._is_blocked(self._checkout.behind_links(path))
-        ):
+        lines, start = self._checkout.lines(path), max(wanted.start_line, 1)
+        if not lines or any(map(self._is_blocked, (path, self._checkout.behind_links(path)))):
             return "That file does not exist, or is withheld."
-        lines, start = redact(text).split("\n"), max(wanted.start_line, 1)
         numbered = (
             f"{n} {line}" for n, line in enumerate(lines[start - 1 :][:_LINES_A_READ], start)
         )

@@ -2,10 +2,9 @@ import ast
 import re
 import tomllib
 
+import generated
 import pytest
 from project import ROOT, whyred
-
-from whyred.machine.diagram import mermaid
 
 LAYERS = ["schemas", "budget", "stages", "machine", "golden", "cli"]
 STAGES = {
@@ -70,16 +69,13 @@ def test_the_wheel_lists_every_package():
     assert set(listed) == {".".join(["whyred", *file.parent.parts]) for file in SOURCES}
 
 
-def test_the_readme_shows_what_the_demo_prints():
-    assert f"$ whyred demo\n{whyred('demo').stdout}```" in (ROOT / "README.md").read_text("utf-8")
-
-
-def test_the_docs_draw_the_table():
-    assert mermaid() in (ROOT / "docs/architecture.md").read_text("utf-8")
+@pytest.mark.parametrize("path", generated.FILES)
+def test_what_the_docs_take_from_the_code_is_current(path):
+    assert (ROOT / path).read_text("utf-8") == generated.FILES[path](path), "run `make docs`"
 
 
 @pytest.mark.parametrize(
-    "command", ["run", "batch", "eval", "history add", "history show", "trace", "demo"]
+    "command", ["run", "batch", "review", "eval", "history add", "history show", "trace", "demo"]
 )
 def test_the_docs_list_every_option(command):
     options = set(re.findall(r"--[a-z-]+", whyred(*command.split(), "--help").stdout)) - {"--help"}

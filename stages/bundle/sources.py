@@ -7,14 +7,12 @@ from functools import cache, cached_property
 
 from ...schemas.bundle import Quote
 from ..checkout.files import Checkout
-from ..sanitise import cap, redact
 from ..words import tokens
 from .outline import python
 from .outline.model import Definition, Import, Outline
 
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 _LARGEST_PARSED = 300_000
-_LONGEST_LINE = 400
 _ALIAS = re.compile(r"^[@~#$]\w*/")
 
 
@@ -22,7 +20,7 @@ class Sources:
     def __init__(self, checkout: Checkout) -> None:
         self.checkout = checkout
         self.outline = cache(self._outline)
-        self.lines = cache(self._lines)
+        self.lines = checkout.lines
         self.names = cache(self._names)
         self.imported = cache(self._imported)
         self.defined = cache(self._defined)
@@ -53,10 +51,6 @@ class Sources:
                 if not folder or f"{folder}/__init__.py" not in files:
                     folders[part].add(folder)
         return {name: sorted(found, key=lambda f: (len(f), f)) for name, found in folders.items()}
-
-    def _lines(self, path: str) -> list[str]:
-        text = self.checkout.read(path)
-        return [cap(line, _LONGEST_LINE) for line in redact(text).split("\n")] if text else []
 
     def _names(self, path: str) -> frozenset[str]:
         prose = self.outline(path).prose

@@ -1,8 +1,12 @@
 """Finds the change under test, or says why it can't and what would help."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from ...schemas.change import Change, DiffLine, Hunk
+from msgspec.structs import replace
+
+from ...schemas.change import Change, Hunk
 from ...schemas.ci import Ci
 from ..sanitise import sanitise
 from ..text import decode
@@ -21,24 +25,46 @@ class NoDiff(Exception):
     """Its text names the cause and the remedy."""
 
 
-def from_file(file: Path) -> Change:
+@dataclass(frozen=True)
+class ChangeSource:
+    base: str | None = None
+    diff: Path | None = None
+    ci: Ci | None = None
+    fetch_diff: Callable[[], str] | None = None  # for when the checkout can't give it
+
+    def find(self, checkout: Checkout) -> Change:
+        if self.diff:
+            return _from_file(self.diff)
+        try:
+            return _from_git(checkout, self.base, self.ci)
+        except NoDiff as local:
+            if self.base or not self.fetch_diff or not self.ci:
+                raise
+            try:
+                fetched = _realigned(_from_text(self.fetch_diff()), checkout)
+            except NoDiff as error:
+                raise NoDiff(f"{error}, and {local}") from error
+            return replace(fetched, base=self.ci.base or None, head=self.ci.key.commit)
+
+
+def _from_file(file: Path) -> Change:
     try:
         text = decode(file.read_bytes())
     except OSError as error:
         raise NoDiff(f"`{file}` can't be read ({error.strerror}). Check `--diff`") from error
     if text is None:
         raise NoDiff(f"`{file}` is not text. Write it with `git diff`, without `--text`")
-    return from_text(text)
+    return _from_text(text)
 
 
-def from_text(text: str) -> Change:
+def _from_text(text: str) -> Change:
     try:
         return Change(tuple(diff.parse(text)[0]))
     except diff.DiffError as error:
         raise NoDiff(f"{error}. Write it with `git diff`") from error
 
 
-def from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None = None) -> Change:
+def _from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None = None) -> Change:
     """From the base to the working tree, which is what the tests ran on."""
     git = checkout.git
     try:
@@ -64,10 +90,10 @@ def from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None = None) -> 
         messages = tuple(sanitise(message, 1000) for message in git.messages(base, head))
     except (GitError, diff.DiffError) as error:
         raise NoDiff(f"{error}. Run in a git checkout, or pass `--diff FILE`") from error
-    return Change(tuple(hunks), messages)
+    return Change(tuple(hunks), messages, base_ref or base, head)
 
 
-def realigned(change: Change, checkout: Checkout) -> Change:
+def _realigned(change: Change, checkout: Checkout) -> Change:
     """A pull request's own diff, renumbered for the checkout, which is its merge with the base."""
 
     def moved(hunk: Hunk) -> Hunk:
@@ -79,13 +105,9 @@ def realigned(change: Change, checkout: Checkout) -> Change:
             if texts[:1] == [line] and lines[n : n + len(texts)] == texts
         )
         shift = min((start + 1 - kept[0].number for start in starts), key=abs, default=0)
-        return Hunk(
-            hunk.path,
-            hunk.role,
-            tuple(DiffLine(e.sign, e.number + shift, e.text) for e in hunk.lines),
-        )
+        return replace(hunk, lines=tuple(replace(e, number=e.number + shift) for e in hunk.lines))
 
-    return Change(tuple(map(moved, change.hunks)), change.messages)
+    return Change(tuple(map(moved, change.hunks)))
 
 
 def tested_commit(checkout: Checkout) -> str:

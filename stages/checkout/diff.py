@@ -13,7 +13,7 @@ from ...schemas.change import DiffLine, Hunk, Role
 from ..sanitise import COLOUR, cap, redact
 from .roles import is_lock_file, is_sensitive, role_of
 
-_CONTEXT = 2
+_CONTEXT = 3
 _LONGEST_ADDITION = 30
 _LONGEST_LINE = 400
 _PARAGRAPH = re.compile(r"\s*(?:[-*+] |\d+\. |#|$)")
@@ -40,13 +40,8 @@ def parse(text: str) -> tuple[list[Hunk], list[str]]:
         if is_sensitive(old) or is_sensitive(path):
             continue
         if file.is_rename and old != path:  # A move breaks imports, though it changes no line.
-            hunks.append(
-                Hunk(
-                    redact(path),
-                    role_of(path),
-                    (DiffLine("-", 1, redact(old)), DiffLine("+", 1, redact(path))),
-                )
-            )
+            names = DiffLine("-", 1, redact(old)), DiffLine("+", 1, redact(path))
+            hunks.append(Hunk(redact(path), role_of(path), names, moved_from=redact(old)))
         if file.is_binary_file:
             binary.append(path)
         for lines in map(_lines, file):
@@ -90,7 +85,7 @@ def _runs(lines: list[DiffLine], is_prose: bool) -> Iterator[list[DiffLine]]:
         before = groups[index - 1][-_CONTEXT:] if index else []
         after = groups[index + 1][:_CONTEXT] if index + 1 < len(groups) else []
         removed = sum(line.sign == "-" for line in group)
-        if is_prose and len(group) > 2 * removed + _CONTEXT:
+        if is_prose and len(group) > 2 * removed + 2:
             cuts = [
                 n for n in range(2 * removed + 1, len(group)) if _PARAGRAPH.match(group[n].text)
             ]

@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
+from ..sanitise import cap, redact
 from ..text import decode
 from .git import Git, GitError
 from .paths import PathMap
 from .roles import is_sensitive
 
 _LARGEST_FILE = 1_000_000
+_LONGEST_LINE = 400
 _MOST_FILES_WITHOUT_GIT = 50_000
 _NOT_THE_PROJECT = frozenset({"node_modules", "site-packages", "__pycache__"})
 
@@ -24,6 +26,7 @@ class Checkout:
         self.subfolder = "/".join(folder.relative_to(self.root).parts)
         self._is_repository = top is not None
         self._texts: dict[str, str | None] = {}
+        self.lines = cache(self._lines)
 
     @cached_property
     def git(self) -> Git | GitError:
@@ -53,6 +56,11 @@ class Checkout:
         if path not in self._texts:
             self._texts[path] = self._read(path) if path in self.files else None
         return self._texts[path]
+
+    def _lines(self, path: str) -> list[str]:
+        """Fit to show: redacted, and each capped."""
+        text = self.read(path)
+        return [cap(line, _LONGEST_LINE) for line in redact(text).split("\n")] if text else []
 
     def behind_links(self, path: str) -> str:
         """Raises ValueError where a link leads out of the checkout."""

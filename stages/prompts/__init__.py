@@ -20,7 +20,7 @@ def question(prompt: str, answer_type: type[_T], *blocks: str) -> Question[_T]:
 @cache
 def system(prompt: str, answer_type: type) -> str:
     """The schema is in the text too, since some providers take the forced one only as a hint."""
-    parts = {name: _read(name) for name in ("rubric", "untrusted")}
+    parts = {name: _read(name) for name in ("rubric", "untrusted", "finding")}
     schema = json.encode(schema_of(answer_type)).decode()
     instructions = _read(prompt).format(**parts)
     return f"{instructions}\n\nAnswer with one JSON object that fits this schema:\n{schema}"

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from ...schemas.fix_pack import PackedFix, Severity
 from ...schemas.triage import Triage, TriagedRun
-from ..text import count
+from ..text import count, fenced
 from . import entries
 from .causes import Cause, Standing, causes
 from .entries import Setting
@@ -15,9 +16,10 @@ from .markdown import code, details, prose
 LONGEST = 64_000
 _OPEN_ENTRIES = 5
 _MOST_NOTES = 12
+_MOST_PROMPTS = 3
 
 
-def render(run: TriagedRun, setting: Setting) -> str:
+def render(run: TriagedRun, setting: Setting, fixes: Sequence[PackedFix]) -> str:
     triage, found = run.triage, causes(run.reported)
     name = f"{code(setting.name, 60)}: " if setting.name else ""
     answer = headline(triage, found, setting.branch)
@@ -32,7 +34,13 @@ def render(run: TriagedRun, setting: Setting) -> str:
         if (room := room - size(text) - 2) < 0:
             break
         shown.append((cause, text))
-    parts = [top, *_sections(shown, setting), _left_out(found[len(shown) :]), *bottom]
+    parts = [
+        top,
+        *_sections(shown, setting),
+        _left_out(found[len(shown) :]),
+        _prompts(fixes, room),
+        *bottom,
+    ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -65,6 +73,15 @@ def _sections(shown: Sequence[tuple[Cause, str]], setting: Setting) -> list[str]
                 details(summary, body) if sections or len(group) > _OPEN_ENTRIES else body
             )
     return sections
+
+
+def _prompts(fixes: Sequence[PackedFix], room: int) -> str:
+    """Of the first few fixes for this change. Entries have the first claim to the room."""
+    due = [fix for fix in fixes if fix.severity is not Severity.INFO]
+    blocks = [fenced(fix.agent_prompt, "text") for fix in due[:_MOST_PROMPTS]]
+    blocks += [f"`fixes.json` has all {len(fixes):,}."] * (len(fixes) > len(blocks))
+    text = details("Prompt for a coding agent", "\n\n".join(blocks))
+    return text if due and size(text) <= room else ""
 
 
 def _left_out(rest: Sequence[Cause]) -> str:

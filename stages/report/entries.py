@@ -97,7 +97,7 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
     ]
     if verdict:
         heading.append(f"{verdict.confidence:.0%}")
-    changed = _changed(cause)
+    changed = blamed_hunk(cause)
     top = [" · ".join(heading), _error_and_place(first, changed, setting)]
     bottom = [
         f"Why: {prose(verdict.reasoning)}" if verdict else "",
@@ -113,7 +113,7 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
     return "\n\n".join(filter(None, (entry, remedy.render(first.entry, setting.source_url))))
 
 
-def _changed(cause: Cause) -> RankedHunk | None:
+def blamed_hunk(cause: Cause) -> RankedHunk | None:
     """The hunk that holds the first suspect or, for a stale test, that made it stale."""
     bundle, suspects = cause.first.bundle, cause.first.entry.suspects
     if not bundle or not suspects:

@@ -26,7 +26,7 @@ def llama():
     ]
     command += [
         "-c",
-        "8192",
+        "16384",
         "-np",
         "1",
         "--offline",
@@ -67,3 +67,11 @@ def test_a_real_model_gives_a_verdict_that_fits_the_schema(broken):
     print(result.report)
     assert result.failure["verdict"]["classifier"] == "smollm2"
     assert result.triage["usage"]["input_tokens"] > 500
+
+
+def test_real_models_give_a_pack_that_fits_the_schema(broken):
+    """One model under two names: this shows that a pack is made, and nothing about agreement."""
+    limits = ("--timeout", "900", "--deadline", "1800", "--price", "0,0")
+    result = whyred("review", "--models", "smollm2-a,smollm2-b", "--no-tools", "--strict", *limits)
+    print(result.stdout, result.stderr, result.pack)
+    assert result.pack["stats"]["models_succeeded"] == 2

@@ -4,9 +4,11 @@ import json
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
+from jsonschema import Draft202012Validator
 from typer.testing import CliRunner
 
 from whyred.cli.main import app
@@ -24,7 +26,7 @@ class Outcome:
 
     @property
     def triage(self):
-        return json.loads((self.out / "triage.json").read_bytes())
+        return self._valid("triage")
 
     @property
     def failures(self):
@@ -40,6 +42,15 @@ class Outcome:
         return {each["reason"]: each["detail"] for each in self.triage["degraded"]}
 
     @property
+    def pack(self):
+        return self._valid("fixes")
+
+    def _valid(self, name):
+        document = json.loads((self.out / f"{name}.json").read_bytes())
+        _validator(name).validate(document)
+        return document
+
+    @property
     def report(self):
         return (self.out / "report.md").read_text(encoding="utf-8")
 
@@ -47,6 +58,13 @@ class Outcome:
     def everything(self):
         files = (each.read_text(encoding="utf-8") for each in self.out.rglob("*") if each.is_file())
         return "\n".join([self.stdout, self.stderr, *files])
+
+
+@cache
+def _validator(name):
+    return Draft202012Validator(
+        json.loads((ROOT / f"docs/schemas/{name}.schema.json").read_bytes())
+    )
 
 
 def whyred(*arguments):

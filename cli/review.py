@@ -1,0 +1,71 @@
+"""`whyred review`."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..machine import outputs
+from ..machine.review import NoPack, Panel, Review
+from ..schemas.fix_pack import FixPack
+from ..stages.checkout.change import ChangeSource, NoDiff
+from ..stages.checkout.files import Checkout
+from ..stages.report.footer import spending
+from ..stages.report.markdown import prose
+from ..stages.review.scope import Scope
+from ..stages.text import count, shorten
+from . import github
+from .models import ModelSettings, dispatching, endpoint_for
+from .terminal import say, warn
+
+_MOST_SHOWN = 10
+
+
+def review(
+    repo: Path, source: ChangeSource, scope: Scope, panel: Panel, settings: ModelSettings, out: Path
+) -> bool:
+    """Whether a pack was written."""
+    file = out / outputs.FIX_PACK
+    with suppress(OSError):
+        file.unlink()  # An earlier pack must never pass for this review's.
+    try:
+        pack = _ask(Checkout(repo), source, scope, panel, settings)
+        outputs.write_pack(out, pack)
+    except (NoPack, NoDiff, OSError) as error:
+        github.notice(f"no fix-pack was written: {error}.")
+        github.add_to_summary(prose(f"whyred review wrote no fix-pack: {error}."))
+        return False
+    _show(pack, file)
+    github.add_to_summary(prose(" ".join([f"whyred review: {_headline(pack)}", *pack.notices])))
+    github.set_outputs({"fixes": len(pack.fixes)})
+    return True
+
+
+def _ask(
+    checkout: Checkout, source: ChangeSource, scope: Scope, panel: Panel, settings: ModelSettings
+) -> FixPack:
+    if settings.offline or not (settings.replay_only or any(map(endpoint_for, panel.models))):
+        raise NoPack(
+            "whyred is offline"
+            if settings.offline
+            else f"there is no API key for {', '.join(panel.models)}"
+        )
+    # One reviewer that hangs must leave time for the others' next steps, and for the synthesizer.
+    settings = replace(settings, timeout=min(settings.timeout, settings.limits.seconds / 2))
+    models = [*panel.models, *filter(None, [panel.synthesizer])]
+    with dispatching(settings, models, width=len(panel.models), retries=False) as dispatcher:
+        return Review(panel, dispatcher).of(source.find(checkout), checkout, scope)
+
+
+def _headline(pack: FixPack) -> str:
+    fixes = "1 fix" if len(pack.fixes) == 1 else f"{len(pack.fixes)} fixes"
+    answered = f"{pack.stats.models_succeeded} of {count(len(pack.models), 'model')}"
+    return f"{fixes} from {answered}; {count(pack.dropped_singletons, 'singleton')} dropped."
+
+
+def _show(pack: FixPack, file: Path) -> None:
+    say(_headline(pack), bold=True)
+    for fix in pack.fixes[:_MOST_SHOWN]:
+        say(f"{fix.id} · {fix.severity} · {fix.path}:{fix.line} · {shorten(fix.issue, 120)}")
+    for notice in pack.notices:
+        warn(notice)
+    say(f"{spending(pack.usage)}. Fix-pack: {file}", dim=True)

@@ -1,0 +1,125 @@
+"""One review: fan out to the reviewers, merge their findings, and keep what they agree on."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from ..budget.conversation import Conversation, converse
+from ..budget.dispatcher import Dispatcher
+from ..schemas.change import Change
+from ..schemas.fix_pack import Finding, FixPack, Stats
+from ..schemas.model import NoAnswer, Usage
+from ..stages.checkout.files import Checkout
+from ..stages.fix_pack import pack
+from ..stages.review import agreement, questions, scope
+from ..stages.review.scope import Files, Scope
+from ..stages.sanitise import sanitise
+from ..stages.text import count, shorten
+from ..stages.tools import Tools
+
+_QUORUM = 2
+
+
+class NoPack(Exception):
+    """Its text says why nothing was reviewed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panel:
+    models: tuple[str, ...]
+    synthesizer: str | None = None  # by default, the first reviewer that answered
+    tools: bool = True
+    keep_singletons: bool = False
+
+
+class Review:
+    def __init__(self, panel: Panel, dispatcher: Dispatcher) -> None:
+        self._panel = panel
+        self._dispatcher = dispatcher
+        self._usage = Usage()
+        self._notices: list[str] = []
+
+    def of(self, change: Change, checkout: Checkout, wanted: Scope) -> FixPack:
+        panel, wanted = self._panel, wanted.blocking_moves(change)
+        every = wanted.files(change)
+        files = self._affordable(every)
+        reports = self._fan_out(files, Tools(checkout, change, wanted.is_blocked)) if files else {}
+        reported = [finding for each in reports.values() for finding in each]
+        synthesizer, merged = self._merge(list(reports), reported, files)
+        fewest = 1 if panel.keep_singletons else _QUORUM
+        agreed = [each for each in merged if len(each.models_flagged) >= fewest]
+        failed = len(panel.models) - len(reports) if files else 0
+        return pack(
+            agreed,
+            change,
+            models=panel.models,
+            synthesizer=synthesizer,
+            stats=Stats(len(reports), failed, len(reported), len(merged), len(agreed)),
+            usage=self._usage,
+            notices=self._notices,
+            omitted_files=[path for path in every if path not in files],
+        )
+
+    def _affordable(self, every: Files) -> Files:
+        """As much of the diff as all reviewers and the synthesizer can be sent."""
+        panel = self._panel
+        askees = (*panel.models, panel.synthesizer or panel.models[0])
+
+        def is_too_large(size: int) -> bool:
+            question = questions.for_reviewer(" " * size, tools=panel.tools)
+            return not self._dispatcher.affords([(model, question) for model in askees])
+
+        room = bisect_left(range(scope.size(every) + 1), True, key=is_too_large) - 1
+        files = scope.within(every, room)
+        omitted = [path for path in every if path not in files]
+        named = shorten(", ".join(omitted), 500)
+        if omitted and not files:
+            raise NoPack(f"the budget is too small for any file of the diff ({named})")
+        if omitted:
+            self._notices.append(f"The budget left out {count(len(omitted), 'file')}: {named}.")
+        elif not files:
+            self._notices.append("The change holds nothing to review.")
+        return files
+
+    def _fan_out(self, files: Files, tools: Tools) -> dict[str, list[Finding]]:
+        question = questions.for_reviewer(scope.render(files), tools=self._panel.tools)
+        talks = [Conversation(model, question, tools.use) for model in self._panel.models]
+        reports: dict[str, list[Finding]] = {}
+        for model, outcome in zip(
+            self._panel.models, converse(self._dispatcher, talks), strict=True
+        ):
+            self._usage += outcome.usage
+            if isinstance(outcome, NoAnswer):
+                self._notices.append(f"{model} was dropped: {_brief(outcome)}.")
+            else:
+                reports[model] = questions.findings(outcome.value.fixes, model, files)
+        if not reports:
+            raise NoPack(" ".join(["no reviewer answered.", *self._notices]).removesuffix("."))
+        if len(reports) < _QUORUM:
+            self._notices.append("Only one reviewer answered, so no finding has a second opinion.")
+        return reports
+
+    def _merge(
+        self, reviewers: list[str], reported: list[Finding], files: Files
+    ) -> tuple[str | None, list[Finding]]:
+        """Who merged the findings, if not code, and the result."""
+        placed = agreement.on_new_side(reported, files)
+        if len(reviewers) >= _QUORUM and placed:
+            model = self._panel.synthesizer or reviewers[0]
+            (outcome,) = self._dispatcher.ask([(model, questions.for_synthesizer(reported, files))])
+            self._usage += outcome.usage
+            if not isinstance(outcome, NoAnswer):
+                claimed = agreement.on_new_side(
+                    questions.findings(outcome.value.fixes, model, files), files
+                )
+                return model, [
+                    agreement.verified(each, reported) for each in dict.fromkeys(claimed)
+                ]
+            self._notices.append(
+                f"The synthesizer {model} failed, so findings were merged by"
+                f" location: {_brief(outcome)}."
+            )
+        return None, agreement.by_location(placed)
+
+
+def _brief(outcome: NoAnswer) -> str:
+    return shorten(sanitise(outcome.reason), 200).removesuffix(".")

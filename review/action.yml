@@ -1,0 +1,91 @@
+name: whyred review
+description: Reviews a diff by the agreement of several models, and uploads a fix-pack.
+branding:
+  icon: eye
+  color: red
+
+inputs:
+  models:
+    description: The reviewers, with commas between them.
+    required: true
+  synthesizer:
+    description: The model that merges their findings. By default, the first that answered.
+    default: ""
+  paths:
+    description: Review only these, one glob a line.
+    default: ""
+  paths-ignore:
+    description: Do not review these.
+    default: ""
+  block:
+    description: Never send these, by diff or by tool.
+    default: ""
+  tools:
+    description: Let reviewers read files. Turn it off for models without tools.
+    default: "true"
+  keep-singletons:
+    description: Keep the findings that only one model made.
+    default: "false"
+  strict:
+    description: Fail this step if no pack could be written.
+    default: "false"
+  artifact:
+    description: The name under which the pack is uploaded.
+    default: whyred-fixes
+  repo:
+    description: The folder of the checkout.
+    default: "."
+  token:
+    description: For the diff in a shallow checkout.
+    default: ${{ github.token }}
+
+outputs:
+  fixes:
+    description: The number of fixes; empty if there is no pack.
+    value: ${{ steps.review.outputs.fixes }}
+  pack:
+    description: The path of fixes.json.
+    value: ${{ steps.install.outputs.work }}/review/fixes.json
+
+runs:
+  using: composite
+  steps:
+    - id: install
+      name: Install whyred
+      shell: bash
+      env:
+        NAME: review ${{ inputs.artifact }}
+      run: bash "$GITHUB_ACTION_PATH/../action/install.sh"
+
+    - id: review
+      name: Review
+      shell: bash
+      env:
+        BIN: ${{ steps.install.outputs.bin }}
+        WHYRED_OUT: ${{ steps.install.outputs.work }}/review
+        WHYRED_MODELS: ${{ inputs.models }}
+        WHYRED_SYNTHESIZER: ${{ inputs.synthesizer }}
+        PATHS: ${{ inputs.paths }}
+        IGNORED: ${{ inputs.paths-ignore }}
+        BLOCKED: ${{ inputs.block }}
+        WHYRED_TOOLS: ${{ inputs.tools }}
+        WHYRED_KEEP_SINGLETONS: ${{ inputs.keep-singletons }}
+        WHYRED_STRICT: ${{ inputs.strict }}
+        WHYRED_REPO: ${{ inputs.repo }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: |
+        unset PYTHONPATH PYTHONHOME
+        if [ -n "$BIN" ]; then
+          "$BIN/whyred" review --paths="$PATHS" --paths-ignore="$IGNORED" --block="$BLOCKED"
+        else
+          [ "$WHYRED_STRICT" != true ]
+        fi
+
+    - name: Upload the pack
+      if: steps.review.outputs.fixes != ''
+      continue-on-error: true
+      uses: actions/upload-artifact@v7
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ steps.install.outputs.work }}/review/fixes.json
+        overwrite: true

@@ -1,0 +1,1 @@
+"""Reviews a diff by the agreement of several models."""
