@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+HELD_OUT := $(addprefix golden/cases/,lendery podsync rotaplan)
 
 .PHONY: demo test lint docs eval test-live
 
@@ -19,7 +20,7 @@ docs: .venv/installed
 
 # The held-out applications alone: the rules were written with the others in sight.
 eval: .venv/installed
-	$(BIN)/whyred eval golden/cases/lendery golden/cases/podsync --offline --ablate --out docs/evaluation
+	$(BIN)/whyred eval $(HELD_OUT) --offline --ablate --out docs/evaluation
 	mv docs/evaluation/calibration.json stages/triage/
 
 .venv/installed: pyproject.toml constraints.txt

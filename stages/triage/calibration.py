@@ -13,6 +13,7 @@ from ...schemas.calibration import CALIBRATION_VERSION, Calibration, Calibration
 from .. import prompts
 from ..text import decode
 from .model import PROMPT
+from .weights import RULES_FILE
 
 _FOLDER = Path(__file__).parent
 SHIPPED = _FOLDER / "calibration.json"
@@ -20,7 +21,12 @@ SHIPPED = _FOLDER / "calibration.json"
 
 def fingerprint(classifier: str) -> str:
     if classifier == "rules":
-        files = [*_FOLDER.glob("*.toml"), _FOLDER / "rules.py", *(_FOLDER / "signals").glob("*.py")]
+        files = [
+            RULES_FILE,
+            _FOLDER / "rules.py",
+            _FOLDER / "weights.py",
+            *_FOLDER.glob("signals/*.py"),
+        ]
         parts = [file.read_text(encoding="utf-8") for file in sorted(files, key=Path.as_posix)]
     else:
         parts = [classifier, PROMPT, prompts.system(PROMPT, TriageAnswer)]

@@ -1,13 +1,15 @@
 """Evidence that the change broke the product by accident."""
 
+import math
 import re
+from http import HTTPStatus
 
 from ....schemas.bundle import Link, MissingKind, Quote
 from ....schemas.change import Role
 from ...words import tokens, words
-from .view import RAISES, TIMED_OUT, View, first, signal
+from .view import RAISES, TIMED_OUT, View, first, quote, signal
 
-_GREEN_RUNS = 3
+_CONTROL = re.compile(r"\b(?:return|continue|break|while|acquire|wait|Promise)\b")
 _SLIP = re.compile(
     r"(?:Type|Attribute|Name|Reference|Index|Key|UnboundLocal|ZeroDivision|Syntax|Import|Range"
     r"|Recursion)Error|NullPointer|OutOfBounds|ClassCast|panic"
@@ -17,6 +19,8 @@ _UNPARSABLE = re.compile(
     r"|invalid JS syntax|unexpected token|\bTS\d{4}\b|\[build failed\]"
 )
 _RELAYED_SLIP = re.compile(rf"(?:{_SLIP.pattern})[(:]")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_HTTP_STATUSES = frozenset(HTTPStatus)
 _GARBAGE = re.compile(r"\bNaN\b|\[object \w+\]|Invalid Date|\w ?undefined|undefined ?\w")
 SAME_BEHAVIOUR = re.compile(
     r"(?i)\b(?:refactor|tid(?:y|ie)|clean|simplif|extract|inlin|dedup|reorgani[sz]|restructur|rewrit"
@@ -84,15 +88,19 @@ def change_edits_what_test_runs(view: View) -> Quote | None:
 
 
 @signal
-def passed_until_this_change(view: View) -> Quote | None:
-    always = len(view.analysis.outcomes) >= _GREEN_RUNS and not view.analysis.outcomes.strip("P")
-    return first(each.at for each in view.edited) if always else None
-
-
-@signal
 def stuck_in_changed_code(view: View) -> Quote | None:
     stuck = view.says(TIMED_OUT)
     return first(each.at for each in view.reached if each.link >= Link.ON_STACK) if stuck else None
+
+
+@signal
+def timeout_follows_new_control_flow(view: View) -> Quote | None:
+    lines = ((each, line) for each in view.reached[:3] for line in each.hunk.added)
+    return (
+        first(quote(*each) for each in lines if _CONTROL.search(each[1].text))
+        if view.says(TIMED_OUT)
+        else None
+    )
 
 
 @signal
@@ -141,3 +149,28 @@ def commit_claims_same_behaviour(view: View) -> Quote | None:
 def docs_still_promise_it(view: View) -> Quote | None:
     revised = any(view.title & words(each.hunk.text) for each in view.changes(Role.DOCS))
     return None if revised or view.is_large_change else first(view.bundle.promises)
+
+
+@signal
+def nothing_announces_the_change(view: View) -> Quote | None:
+    about = view.title | words(" ".join(sorted(view.only_actual | view.only_expected)))
+    said = view.changes(Role.DOCS, Role.TEST) or any(
+        about & words(text) for _, text in view.commits
+    )
+    return None if said else first(each.at for each in view.edited)
+
+
+@signal
+def edit_rides_on_dependency_update(view: View) -> Quote | None:
+    rides = view.changes(Role.DEPENDENCIES) and not view.is_large_change
+    return first(each.at for each in view.edited) if rides else None
+
+
+@signal
+def result_is_off_by_a_hair(view: View) -> Quote | None:
+    comparison = view.bundle.comparison
+    match [_NUMBER.findall(side) for side in (comparison.expected, comparison.actual)]:
+        case [[one], [other]] if one != other and float(one) not in _HTTP_STATUSES:
+            return Quote(other) if math.isclose(float(one), float(other), rel_tol=0.005) else None
+        case _:
+            return None

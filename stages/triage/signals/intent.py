@@ -11,11 +11,6 @@ from .breakage import SAME_BEHAVIOUR, product_code_crashed
 from .view import RAISES, View, dropping, first, introducing, quote, signal, text_of
 
 _PROSE = re.compile(r'\s*(?:"""|#\s|//|/\*|\*\s)|\s*[A-Z][a-z]+ [a-z]+ [^=(){};]*$')
-_NEW_BEHAVIOUR = re.compile(
-    r"(?i)\b(?:renam|chang|rais|lower|increas|reduc|extend|shorten|drop|remov"
-    r"|switch|replac|allow|accept|requir|reject|refus|stop|return|default|deprecat"
-    r"|instead|no longer|now\b|breaking|rather than)|^\w+(?:\(.*\))?!:"
-)
 _DEPRECATED = re.compile(r"(?i)deprecat")
 _EXPECTED_AN_ERROR = re.compile(
     r"DID NOT (?:RAISE|WARN)|not raised|did not throw|to throw an error|resolved.* instead"
@@ -38,15 +33,9 @@ def actual_text_added_by_diff(view: View) -> Quote | None:
 
 @signal
 def diff_changes_only_a_value(view: View) -> Quote | None:
-    """A new number or text in place of an old one is a decision far more often than a slip."""
-    for each in view.reached[:2]:
-        before, after = (
-            [_LITERAL.sub("", line.text) for line in side]
-            for side in (each.hunk.removed, each.hunk.added)
-        )
-        if before and before == after and not each.is_tweak:
-            return each.at
-    return None
+    """A new number or text in place of an old one is a decision more often than a slip."""
+    edits = view.reached[:2]
+    return edits[0].at if edits and all(map(_swaps_a_value, edits)) else None
 
 
 @signal
@@ -124,11 +113,6 @@ def docs_announce_change(view: View) -> Quote | None:
 
 
 @signal
-def docs_changed_with_code(view: View) -> Quote | None:
-    return first(each.at for each, _ in _announcements(view)) if view.reached else None
-
-
-@signal
 def docs_give_the_actual_value(view: View) -> Quote | None:
     return introducing((each for each, _ in _announcements(view)), view.only_actual)
 
@@ -156,17 +140,6 @@ def commit_names_what_test_checks(view: View) -> Quote | None:
     return first(
         subject for subject, message in view.commits if len(view.title & words(message)) >= 2
     )
-
-
-@signal
-def commit_gives_the_value(view: View) -> Quote | None:
-    values = words(" ".join(sorted(view.only_actual | view.only_expected)))
-    return first(subject for subject, message in view.commits if values & words(message))
-
-
-@signal
-def commit_announces_new_behaviour(view: View) -> Quote | None:
-    return first(subject for subject, message in view.commits if _NEW_BEHAVIOUR.search(message))
 
 
 @signal
@@ -223,3 +196,9 @@ def _announcements(view: View) -> Iterator[tuple[RankedHunk, str]]:
             each,
             " ".join(sorted(tokens(text_of(each.hunk.added)) - tokens(text_of(each.hunk.removed)))),
         )
+
+
+def _swaps_a_value(each: RankedHunk) -> bool:
+    sides = (each.hunk.removed, each.hunk.added)
+    before, after = ([_LITERAL.sub("", line.text) for line in side] for side in sides)
+    return bool(before) and before == after and not each.is_tweak

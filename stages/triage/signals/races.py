@@ -20,6 +20,7 @@ _ORDER_DISCLAIMED = re.compile(
     r"(?i)\b(?:no (?:particular|fixed|specific|guaranteed)|any|arbitrary|unspecified) order"
     r"|unordered|order is (?:not|un)"
 )
+_SHARED = re.compile(r"(?i)queue|thread|lock\b")
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
 _NONDETERMINISM = (*_CONCURRENCY, Trait.UNORDERED, Trait.POLL, Trait.RANDOM)
 _GUARD = re.compile(
@@ -102,6 +103,16 @@ def diff_removes_a_guard(view: View) -> Quote | None:
     lines = ((each, line) for each in edits for line in each.hunk.removed)
     return first(
         quote(each, line) for each, line in lines if lost.keys() & _GUARD.findall(line.text)
+    )
+
+
+@signal
+def diff_edits_concurrent_code(view: View) -> Quote | None:
+    edited = {(each.hunk.path, each.definition): each.at for each in view.reached[:3]}
+    traits = (*_CONCURRENCY, Trait.LOCK)
+    timing = (code for code in view.product if marked([code], *traits) or _SHARED.search(code.text))
+    return (
+        first(edited.get((code.path, code.name)) for code in timing) if view.concurrency else None
     )
 
 

@@ -48,18 +48,6 @@ def same_statement_failed_otherwise(view: View) -> Quote | None:
 
 
 @signal
-def same_error_with_other_values(view: View) -> Quote | None:
-    samples = [error.sample for error in view.analysis.earlier_errors if error.same_signature]
-    differs = view.is_assertion and samples and view.analysis.fingerprint.sample not in samples
-    return Quote(samples[0]) if differs else None
-
-
-@signal
-def failed_every_retry(view: View) -> Quote | None:
-    return view.headline if view.test.status is Status.FAILED and view.test.attempts > 1 else None
-
-
-@signal
 def errors_differ_between_attempts(view: View) -> Quote | None:
     lines = [error.message.split("\n")[:6] for error in view.test.errors]
     differing = (b for later in lines[1:] for a, b in zip(lines[0], later, strict=False) if a != b)

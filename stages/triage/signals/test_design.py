@@ -32,7 +32,9 @@ def short_timeout_expired(view: View) -> Quote | None:
 
 @signal
 def test_reads_without_waiting(view: View) -> Quote | None:
-    return first(reversed(view.before_failure(Trait.ONE_SHOT_READ, Trait.UNAWAITED)))
+    waited = max((at.line for at in view.before_failure(Trait.WAIT, Trait.POLL)), default=0)
+    unawaited = [at for at in view.before_failure(Trait.UNAWAITED) if at.line > waited]
+    return first(reversed(unawaited + view.before_failure(Trait.ONE_SHOT_READ)))
 
 
 @signal

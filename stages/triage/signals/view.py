@@ -13,7 +13,7 @@ _T = TypeVar("_T")
 
 _LARGE_CHANGE = 40
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
-TIMED_OUT = re.compile(r"(?i)timed? ?out|\bEmpty\b")
+TIMED_OUT = re.compile(r"(?i)timed? ?out|\bEmpty\b|STACK_TRACE_ERROR")  # as Vitest puts it
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
 
 
@@ -32,7 +32,11 @@ class View:
         ]
         if machine.is_refusal(self.message):  # Then only a change that the error names can matter.
             named = _telling(tokens(self.headline.text))
-            self.nearby = [each for each in self.nearby if introducing([each], named)]
+            self.nearby = [
+                each
+                for each in self.nearby
+                if introducing([each], named) and not RAISES.search(each.at.text)
+            ]
         self.reached = [each for each in self.nearby if each.bears_on_failure]
         self.edited = [
             each
