@@ -1,0 +1,64 @@
+"""The labelled cases themselves, and the figures that are published from them."""
+
+import json
+from collections import Counter
+
+import pytest
+from project import ROOT, whyred
+
+from whyred.golden import case
+from whyred.golden.leaks import leaks
+from whyred.schemas.verdict import Determinism
+from whyred.stages.triage.calibration import SHIPPED
+
+FOLDER = ROOT / "golden/cases"
+CASES = case.find(FOLDER)
+HELD_OUT = ("lendery", "podsync", "rotaplan")
+# Right on both axes. Raise a floor when the rules gain; lowering one needs a reason.
+HELD_OUT_FLOOR = 47
+FLOORS = {"boxoffice": 17, "claimsdesk": 24, "dispatchd": 18, "fieldlog": 17, "greengrocer": 23, "noteboard": 14, "stockroom": 29}  # fmt: skip
+HARD_BUCKETS = ("slow-runner", "data-dependent-test", "dependency-noise", "state-leak", "misleading-history")  # fmt: skip
+
+
+def right(result):
+    return json.loads((result.out / "eval.json").read_bytes())["classifiers"][1]["joint"]["hits"]
+
+
+def test_the_set_is_large_and_varied():
+    buckets = Counter(each.label.bucket for each in CASES)
+    assert len(CASES) >= 130
+    assert buckets["product-race"] >= 20
+    assert min(buckets[name] for name in HARD_BUCKETS) >= 2
+    assert {each.app.name for each in CASES} == {*HELD_OUT, *FLOORS}
+
+
+def test_the_reruns_bear_out_each_label():
+    for each in CASES:
+        reruns = each.label.reruns
+        assert reruns.failed > 0, each.name
+        if each.label.determinism is Determinism.DETERMINISTIC:
+            assert reruns.failed == reruns.of, each.name
+
+
+def test_no_case_gives_its_answer_away():
+    assert [leak for each in CASES for leak in leaks(each)] == []
+
+
+def test_the_published_figures_are_current_and_no_worse():
+    result = whyred("eval", *(FOLDER / name for name in HELD_OUT), "--ablate")
+    assert right(result) >= HELD_OUT_FLOOR
+    for file in (SHIPPED, *(ROOT / "docs/evaluation").iterdir()):
+        assert file.read_bytes() == (result.out / file.name).read_bytes(), "run `make eval`"
+    rows = (ROOT / "docs/evaluation/eval.md").read_text("utf-8").split("\n")
+    quoted = [
+        row
+        for row in (ROOT / "README.md").read_text("utf-8").split("\n")
+        if "% (" in row and row.startswith("|")
+    ]
+    assert quoted
+    assert set(quoted) <= set(rows)
+
+
+@pytest.mark.parametrize("app", FLOORS)
+def test_accuracy_holds_where_the_rules_were_developed(app):
+    assert right(whyred("eval", FOLDER / app)) >= FLOORS[app]
