@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 HELD_OUT := $(addprefix golden/cases/,lendery podsync rotaplan)
 
-.PHONY: demo test lint docs eval test-live
+.PHONY: demo test lint docs eval bench test-live
 
 demo: .venv/installed
 	$(BIN)/whyred demo
@@ -22,6 +22,10 @@ docs: .venv/installed
 eval: .venv/installed
 	$(BIN)/whyred eval $(HELD_OUT) --offline --ablate --out docs/evaluation
 	mv docs/evaluation/calibration.json stages/triage/
+
+bench: .venv/installed
+	$(BIN)/python -m compileall -q -x 'cases|sample' schemas budget stages machine cli
+	$(BIN)/python tests/bench/measure.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -57,12 +57,16 @@ def run_batch(
     results = {run: job.result(walks[run]) for run, job in jobs.items()}
     folders = {run: f"runs/{slug(run)}" for run in jobs}
     setting = setting_of(checkout, settings)
-    for run, result in results.items():
-        outputs.write(out / folders[run], outputs.render(jobs[run], result, setting))
     summary = batch.summarise(results, folders)
-    write_atomically(out / "summary.json", json.encode(summary))
-    write_atomically(out / "summary.md", batch_summary.render(summary).encode())
-    _show(summary, settings, out)
+    _show(summary, settings)
+    try:
+        for run, result in results.items():
+            outputs.write(out / folders[run], outputs.render(jobs[run], result, setting))
+        write_atomically(out / "summary.json", json.encode(summary))
+        write_atomically(out / "summary.md", batch_summary.render(summary).encode())
+        say(f"Summary: {out / 'summary.md'}", dim=True)
+    except OSError as error:
+        warn(f"the outputs could not be written to {out} ({error.strerror})")
     return status
 
 
@@ -99,7 +103,7 @@ def _progress_bar() -> Generator[Progress]:
         yield advance
 
 
-def _show(summary: BatchSummary, settings: ModelSettings, out: Path) -> None:
+def _show(summary: BatchSummary, settings: ModelSettings) -> None:
     rows = [
         (
             str(len(c.runs)),
@@ -117,4 +121,3 @@ def _show(summary: BatchSummary, settings: ModelSettings, out: Path) -> None:
         if settings.no_model
         else batch_summary.closing(summary)
     )
-    say(f"Summary: {out / 'summary.md'}", dim=True)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import typer
 from msgspec.structs import asdict
 
 from ..schemas.ci import Ci, PullRequest
@@ -17,13 +16,13 @@ from ..stages.sanitise import redact
 from .ci import on_github
 from .environment import variable
 from .options import slug
-from .terminal import say, warn
+from .terminal import emit, say, warn
 
 
 def show(run: TriagedRun, report: str, *, history_written: bool) -> None:
     found = causes(run.reported)
     for line in annotations(found):
-        typer.echo(line)
+        emit(line)
     add_to_summary(report)
     set_outputs(
         asdict(run.triage.totals)
@@ -80,7 +79,7 @@ def fetch_diff(pull: PullRequest) -> str:
 def notice(text: str) -> None:
     warn(text)
     if on_github():
-        typer.echo(command("notice", redact(text), {"title": "whyred"}))
+        emit(command("notice", redact(text), {"title": "whyred"}))
 
 
 def _append(name: str, text: str) -> None:

@@ -1,5 +1,7 @@
 """The command line. Each command imports its work when it is called, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Generator
@@ -35,7 +37,7 @@ app.add_typer(history_app, name="history")
 def _never_breaking_a_build() -> Generator[None]:
     try:
         yield
-    except (Exit, BadParameter, BrokenPipeError):
+    except (Exit, BadParameter):
         raise
     except Exception as error:
         warn(f"stopped by an error of its own, not of your build: {type(error).__name__}: {error}")
@@ -65,6 +67,8 @@ def whyred(
     ] = False,
 ) -> None:
     """Tells a developer with a red build: is this mine, and will a rerun help?"""
+    gc.set_threshold(200_000)  # A run builds many objects and few cycles,
+    atexit.register(gc.freeze)  # and none is worth collecting on the way out.
     conceal(environment.secrets())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,6 +1,8 @@
 """The only door to the terminal, where text from tests must stay text."""
 
+import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 
 import typer
@@ -17,14 +19,22 @@ def defused(text: str) -> str:
     return _WORKFLOW_COMMAND.sub(r"\g<0> ", redact(text))
 
 
+def emit(text: str, *, err: bool = False) -> None:
+    """Print text as it is. A closed pipe or a full disk silences the stream, and stops nothing."""
+    try:
+        typer.echo(text, err=err)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
+
+
 def say(
     text: str = "", colour: str | None = None, *, bold: bool = False, dim: bool = False
 ) -> None:
-    typer.secho(defused(text), fg=colour, bold=bold or None, dim=dim or None)
+    emit(typer.style(defused(text), fg=colour, bold=bold or None, dim=dim or None))
 
 
 def warn(text: str) -> None:
-    typer.secho(defused(f"whyred: {text}"), fg="yellow", err=True)
+    emit(typer.style(defused(f"whyred: {text}"), fg="yellow"), err=True)
 
 
 def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -44,4 +54,4 @@ def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> 
     with console.capture() as captured:
         console.print(grid)
     # Wrapping may have moved a `::` to the start of a line.
-    typer.echo(_WORKFLOW_COMMAND.sub(r"\g<0> ", captured.get()))
+    emit(_WORKFLOW_COMMAND.sub(r"\g<0> ", captured.get()))

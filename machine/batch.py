@@ -42,7 +42,7 @@ def estimate(walks: Sequence[Walk], consultant: Consultant) -> Estimate:
     """The rules' verdict stands in for the model's, to guess which causes go on to a fix."""
     first_call = next(index for index, row in enumerate(TABLE) if isinstance(row, Ask))
     Runner(TABLE[:first_call]).run(walks)
-    groups = by_cause(walk for walk in walks if walk.state is State.BUNDLED)
+    groups = by_cause(walk for walk in walks if walk.state == State.BUNDLED)
     calls = tokens = recorded = 0
     for group in groups:
         value: Bundled = group[0].value

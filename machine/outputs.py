@@ -45,15 +45,19 @@ def write_pack(out: Path, pack: FixPack) -> None:
 
 def write(out: Path, rendered: Rendered) -> None:
     run = rendered.run
-    out.mkdir(parents=True, exist_ok=True)
-    (out / "report.md").write_bytes(rendered.report.encode(errors="replace"))
-    (out / "triage.json").write_bytes(json.encode(run.triage))
-    (out / "analysis.json").write_bytes(json.encode(AnalysisFile(failures=[*_analyses(run)])))
-    _write_lines(out / "trace.jsonl", run.trace)
-    _write_lines(out / "bundles.jsonl", (each.bundle for each in run.reported if each.bundle))
-    (out / FIX_PACK).unlink(missing_ok=True)
+    files = {
+        "report.md": rendered.report.encode(errors="replace"),
+        "triage.json": json.encode(run.triage),
+        "analysis.json": json.encode(AnalysisFile(failures=[*_analyses(run)])),
+        "trace.jsonl": _lines(run.trace),
+        "bundles.jsonl": _lines(each.bundle for each in run.reported if each.bundle),
+    }
+    for name, data in files.items():
+        write_atomically(out / name, data)
     if rendered.pack:
         write_pack(out, rendered.pack)
+    else:
+        (out / FIX_PACK).unlink(missing_ok=True)
 
 
 def read_triage(out: Path) -> Triage:
@@ -83,10 +87,9 @@ def _analyses(run: TriagedRun) -> Iterator[FailureAnalysis]:
             )
 
 
-def _write_lines(file: Path, values: Iterable[object]) -> None:
+def _lines(values: Iterable[object]) -> Iterator[bytes]:
     encode = json.Encoder().encode
-    with file.open("wb") as stream:
-        stream.writelines(encode(value) + b"\n" for value in values)
+    return (encode(value) + b"\n" for value in values)
 
 
 def _read_lines(file: Path, kind: type[_T]) -> Iterator[_T]:

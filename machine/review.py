@@ -45,6 +45,8 @@ class Review:
         reports = self._fan_out(files, Tools(checkout, change, wanted.is_blocked)) if files else {}
         reported = [finding for each in reports.values() for finding in each]
         synthesizer, merged = self._merge(list(reports), reported, files)
+        if misplaced := len(reported) - len(agreement.on_new_side(reported, files)):
+            self._notices.append(f"{count(misplaced, 'finding')} lay outside the diff.")
         fewest = 1 if panel.keep_singletons else _QUORUM
         agreed = [each for each in merged if len(each.models_flagged) >= fewest]
         failed = len(panel.models) - len(reports) if files else 0

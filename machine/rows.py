@@ -26,7 +26,7 @@ class Row(Generic[A, B]):
     source: At[A]
     dest: At[B]
     work: Callable[[A, Context], tuple[B, str]]  # the next value, and the reason for the trace
-    when: Callable[[A, Context], object] = lambda _value, _context: True
+    when: Callable[[A, Context], object] | None = None
 
 
 @dataclass(frozen=True)
@@ -37,5 +37,5 @@ class Ask(Generic[A, T, B]):
     dest: At[B]
     question: Callable[[A], Question[T]]
     work: Callable[[A, T, Question[T], Context], tuple[B, str]]
-    when: Callable[[A, Context], object] = lambda _value, _context: True
+    when: Callable[[A, Context], object] | None = None
     at_once: bool = False  # taken as soon as a cause reaches its source, before later causes do

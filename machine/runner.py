@@ -32,9 +32,11 @@ class Runner:
     def __init__(self, table: Table = TABLE, progress: Progress | None = None) -> None:
         self._table = table
         self._progress = progress
-        transitions: Any = [[dest.value, source, dest] for source, dest in edges(table)]
+        # By their values: `transitions` is half as fast with enums.
+        states = [each.value for each in State]
+        moves: Any = [[dest.value, source.value, dest.value] for source, dest in edges(table)]
         self._machine = Machine(
-            model=None, states=State, transitions=transitions, auto_transitions=False
+            model=None, states=states, transitions=moves, auto_transitions=False
         )
 
     def run(self, walks: Sequence[Walk]) -> None:
@@ -46,8 +48,12 @@ class Runner:
                 self._step(row, walk)
 
     def _due(self, row: Row[Any, Any] | Ask[Any, Any, Any], walks: Sequence[Walk]) -> list[Walk]:
+        source = row.source.state.value
+        waiting = [walk for walk in walks if walk.state == source]
+        if row.when is None:
+            return waiting
         due: list[Walk] = []
-        for walk in (walk for walk in walks if walk.state is row.source.state):
+        for walk in waiting:
             with self._guarding([walk]):
                 if row.when(walk.value, walk.context):
                     due.append(walk)
@@ -115,7 +121,7 @@ class Runner:
             reason = sanitise(f"{type(error).__name__}: {error}", 300)
             for walk in walks:
                 dest = State.INTERNAL_ERROR
-                if walk.state is State.INTERNAL_ERROR:  # Even its way to the report failed.
+                if walk.state == State.INTERNAL_ERROR:  # Even its way to the report failed.
                     dest, walk.value = State.REPORTED, steps.report_barely(walk.value)
                 self._move(walk, dest, reason, 0)
 
@@ -128,7 +134,7 @@ class Runner:
         tokens: int | None = None,
         shared_with: str | None = None,
     ) -> None:
-        source = walk.state
+        source = State(walk.state)
         self._machine.events[dest.value].trigger(walk)
         walk.trace.append(
             Transition(

@@ -13,6 +13,6 @@ class Walk:
     failure: str
     context: Context
     value: Any  # The rows vouch for its type in each state.
-    state: State = State.NORMALISED
+    state: str = State.NORMALISED.value
     trace: list[Transition] = field(default_factory=list[Transition])
     usage: Usage = field(default_factory=Usage)

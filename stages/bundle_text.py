@@ -15,7 +15,7 @@ _LINKS = {
     Link.REACHED: " (in code that the test seems to run)",
 }
 _RERUNS = {Rerun.NONE: "none known", Rerun.PASSED: "passed", Rerun.FAILED: "failed again"}
-_LIBRARY_FRAME = re.compile(r"^\s*at .*(?:node_modules|node:|<anonymous>\)).*\n?", re.MULTILINE)
+_LIBRARY_FRAME = re.compile(r"^[ \t]*+at .*(?:node_modules|node:|<anonymous>\)).*\n?", re.MULTILINE)
 
 
 def render(bundle: Bundle) -> str:
@@ -24,7 +24,7 @@ def render(bundle: Bundle) -> str:
         1:
     ]
     earlier = [f"{e.times}×: {e.sample or '(no text)'}" for e in bundle.analysis.earlier_errors]
-    before = [f"{each.status}: {each.file} {each.title}" for each in bundle.failure.earlier[:5]]
+    before = [f"{each.status}: {each.file} {each.title}" for each in bundle.failure.earlier]
     stack = _LIBRARY_FRAME.sub("", test.error.stack).replace(test.error.message, "", 1).strip("\n")
     statement = bundle.statement
     sections = (

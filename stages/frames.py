@@ -44,7 +44,8 @@ _JAVA_LIBRARY = re.compile(
 )
 
 
-def parse(stack: str) -> list[Frame]:
+@lru_cache(maxsize=8192)
+def parse(stack: str) -> tuple[Frame, ...]:
     """The frames of a stack, innermost first."""
     frames: list[Frame] = []
     python: list[Frame] = []
@@ -58,12 +59,12 @@ def parse(stack: str) -> list[Frame]:
                 found = Frame(found.path, found.line, announced, found.library)
             (python if found.path.endswith(".py") else frames).append(found)
             announced = ""
-    return python[::-1] + frames
+    return (*reversed(python), *frames)
 
 
 def marked_statement(stack: str) -> str:
     """The line of the test at which the runner's own excerpt points."""
-    found = _MARKED.search(stack)
+    found = ">" in stack and _MARKED.search(stack)
     return found[1].strip() if found else ""
 
 

@@ -47,9 +47,10 @@ _SECRETS = [
     )
 ]
 # A line without any of these can't match a pattern above, and most lines have none.
-_HINT = re.compile(
-    r"pass|pwd|secret|token|credential|key|bearer|authorization|cookie|@|hooks\.|eyj|akia|asia"
-    r"|gh[pousr]_|_pat_|glpat|npm_|hf_|xox|pypi-|aiza|whsec|k_live|k_test|sk-"
+_HINTS = (
+    *("pass", "pwd", "secret", "token", "credential", "key", "bearer", "authorization", "cookie"),
+    *("@", "hooks.", "eyj", "akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_"),
+    *("glpat", "npm_", "hf_", "xox", "pypi-", "aiza", "whsec", "k_live", "k_test", "sk-"),
 )
 _LONGEST_CACHED_LINE = 400
 
@@ -62,28 +63,21 @@ def conceal(secrets: Iterable[str]) -> None:
 
 
 def sanitise(text: str, limit: int = 8000) -> str:
+    if not text:
+        return text
     # Nothing far past the limit will be shown, so it needn't be read either.
     unread = max(0, len(text) - 4 * limit - 20_000)
     text = _without_middle(text, unread)
     return cap(redact(text), limit, already_cut=unread)
 
 
-def sanitise_names(names: list[str]) -> list[str]:
-    """As `sanitise` on each, but quick for very many, of which few need it."""
-    return [
-        name
-        if _is_plain(name) and not any(secret in name for secret in _known_secrets)
-        else sanitise(name)
-        for name in names
-    ]
-
-
-def _is_plain(name: str) -> bool:
+def is_plain(name: str) -> bool:
+    """Whether `sanitise` would surely leave it alone. Far quicker than finding out."""
     return (
-        len(name) < 1000
+        len(name) < 500
         and name.isprintable()
-        and "[" not in name
-        and not _HINT.search(name.lower())
+        and not (("[" in name and COLOUR.search(name)) or _has_hint(name))
+        and not any(secret in name for secret in _known_secrets)
     )
 
 
@@ -113,9 +107,14 @@ def _without_middle(text: str, length: int, notice: str = "") -> str:
     return text[:head] + notice + text[head + length :] if length or notice else text
 
 
+def _has_hint(line: str) -> bool:
+    return any(map(line.lower().__contains__, _HINTS))
+
+
 def _line(line: str) -> str:
-    line = _INVISIBLE.sub("", COLOUR.sub("", line))
-    if _HINT.search(line.lower()):
+    if "[" in line or not (line.isascii() and line.isprintable()):
+        line = _INVISIBLE.sub("", COLOUR.sub("", line))
+    if _has_hint(line):
         for pattern in _SECRETS:
             line = pattern.sub(rf"\1{REDACTED}", line)
     return line

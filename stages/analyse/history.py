@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun, RunKey
 from ...schemas.run import Failure, Status, TestResult, TestRun
-from ..sanitise import sanitise_names
+from ..sanitise import is_plain, sanitise
 from .fingerprint import fingerprint
 
 KEPT_RUNS = 50
@@ -61,7 +61,8 @@ def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failu
 def _enter(rows: dict[str, str], tests: list[TestResult], back: int) -> list[TestResult]:
     """Write each letter `back` places from its row's end. Returns the tests new to that run."""
     unseen: list[TestResult] = []
-    for name, test in zip(sanitise_names([test.id for test in tests]), tests, strict=True):
+    for test in tests:
+        name = test.id if test.id in rows or is_plain(test.id) else sanitise(test.id)
         row = rows.get(name, "").rjust(back, Outcome.ABSENT)
         place = len(row) - back
         letter = LETTERS[test.status]

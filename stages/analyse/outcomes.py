@@ -1,5 +1,7 @@
 """Figures from one test's outcomes, which are letters, oldest first."""
 
+from functools import lru_cache
+
 from ...schemas.history import Outcome
 
 
@@ -7,6 +9,7 @@ def decided(outcomes: str) -> str:
     return outcomes.replace(Outcome.ABSENT, "").replace(Outcome.SKIPPED, "")
 
 
+@lru_cache(maxsize=4096)
 def flakiness(outcomes: str, half_life: float = 10) -> float:
     """Recency-weighted share of runs that differ from the run before.
 

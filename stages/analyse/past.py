@@ -1,5 +1,6 @@
 """Reads one failure against the history."""
 
+from functools import lru_cache
 from statistics import median
 
 from ...schemas.analysis import Analysis, EarlierError, Fingerprint, Origin, Rerun
@@ -24,14 +25,12 @@ class Past:
             same_commit = past.key.id == key.id or (key.commit and past.key.commit == key.commit)
             if not is_same_run(past.key, key):
                 (self._attempts if same_commit else self._earlier).append(index)
+        self._read = lru_cache(maxsize=256)(self._read_row)  # Most tests have the same past.
         self._slowdown = self._slowdown_of(run)
 
     def analyse(self, failure: Failure) -> Analysis:
         found = fingerprint(failure.test)
-        row = self._history.tests.get(failure.test.id, "")
-        row = row.rjust(len(self._history.runs), Outcome.ABSENT)
-        runs = self._history.runs
-        by_number = {runs[n].number: row[n] for n in self._earlier if decided(row[n])}
+        by_number, attempts = self._read(self._history.tests.get(failure.test.id, ""))
         outcomes = "".join(by_number.values())
 
         errors: list[EarlierError] = []
@@ -43,7 +42,7 @@ class Past:
                     EarlierError(error.sample, len(numbers), same, error.site == found.site)
                 )
                 matching |= numbers if same else set()
-        matches = [number in matching for number in by_number]
+        matches = [number in matching for number in by_number] if matching else []
         return Analysis(
             fingerprint=found,
             has_history=bool(self._earlier),
@@ -52,9 +51,16 @@ class Past:
             flakiness=flakiness(outcomes or LETTERS[failure.test.status]),
             streak=streak(outcomes),
             earlier_errors=tuple(errors),
-            rerun=_rerun(failure, "".join(row[n] for n in self._attempts)),
+            rerun=_rerun(failure, attempts),
             slowdown=self._slowdown,
         )
+
+    def _read_row(self, row: str) -> tuple[dict[int, str], str]:
+        """The outcomes of earlier runs by their numbers, and those of other attempts."""
+        runs = self._history.runs
+        row = row.rjust(len(runs), Outcome.ABSENT)
+        by_number = {runs[n].number: row[n] for n in self._earlier if decided(row[n])}
+        return by_number, "".join(row[n] for n in self._attempts)
 
     def _slowdown_of(self, run: TestRun) -> float | None:
         runs = [self._history.runs[index] for index in self._earlier]

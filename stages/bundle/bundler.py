@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from ...schemas.analysis import Analysis, Frame
 from ...schemas.bundle import Bundle, Quote, Snippet, Trait
@@ -22,6 +24,7 @@ from .snippets import Snippets, written_name
 from .sources import Sources
 
 _MOST_FRAMES = 12
+_MOST_EARLIER = 5
 _MOST_HELPERS = 12
 _MOST_PRODUCT = 30
 _NEAREST_NEIGHBOURS = 2
@@ -88,7 +91,7 @@ class Bundler:
             missing.name if missing and missing.ours else "",
         )
         return Bundle(
-            failure=failure,
+            failure=replace(failure, earlier=failure.earlier[:_MOST_EARLIER]),
             analysis=analysis,
             cluster_size=clusters[analysis.fingerprint.cluster],
             frames=own,
@@ -115,7 +118,7 @@ class Bundler:
             (path for path in files if _RUNS_TESTS.search(self._checkout.read(path) or "")), ""
         )
 
-    def _in_project(self, stack: list[Frame], test: TestResult) -> Iterator[Frame]:
+    def _in_project(self, stack: Sequence[Frame], test: TestResult) -> Iterator[Frame]:
         paths = self._checkout.paths
         for frame in stack:
             if frame.library:  # tox and nox install the project itself among the libraries
@@ -152,7 +155,10 @@ class Bundler:
             for f in hook.facts
             if f.trait is Trait.SHARED_WRITE
         }
-        found = (self._snippets.neighbour(test, reach, read) for test in failure.earlier if reach)
+        found = (
+            self._snippets.neighbour(test, reach, read)
+            for test in (failure.earlier if reach else ())
+        )
         snippets = enumerate(filter(None, found))
         return tuple(each for n, each in snippets if each.marks or n < _NEAREST_NEIGHBOURS)[:6]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from ...schemas.bundle import Comparison, Missing, MissingKind
 from ...schemas.run import Error
+from ..patterns import search
 
 _LONGEST_SIDE = 600
 _COMPARISONS = [
@@ -70,22 +71,24 @@ _MISSING = [
 
 def comparison(error: Error) -> Comparison:
     message = error.message
-    found = next(filter(None, (pattern.search(message) for pattern in _COMPARISONS)), None)
+    found = next(filter(None, (search(pattern, message) for pattern in _COMPARISONS)), None)
     expected, actual = (found["expected"], found["actual"]) if found else ("", "")
     if not found or re.search(r"\.\.\.|…", expected + actual):  # Only the runner's diff is whole.
         lines = _DIFF_LINE.findall(message.partition("Call log:")[0])
         expected, actual = (
-            " ".join([side, *(text.strip() for sign, text in lines if sign == wanted)]).strip()
+            " ".join([side, *(line.strip() for sign, line in lines if sign == wanted)]).strip()
             for side, wanted in ((expected, "-"), (actual, "+"))
         )
-    if not actual and (sought := _SOUGHT.search(f"{message}\n{error.stack}")):
+    text = f"{message}\n{error.stack}"
+    searched = any(word in text for word in ("Locator", "waiting for", "Unable to find"))
+    if not actual and searched and (sought := _SOUGHT.search(text)):
         expected = _LOCATOR_SYNTAX.sub("", sought[1] or sought[2]).strip("(), {}")
     return Comparison(expected[:_LONGEST_SIDE], actual[:_LONGEST_SIDE])
 
 
 def missing(error: Error, is_ours: Callable[[str], bool]) -> Missing | None:
     for kind, pattern in _MISSING:
-        if found := pattern.search(error.message[:1000]):
+        if found := search(pattern, error.message):
             module = (
                 found["name"] if kind is MissingKind.MODULE else found.groupdict().get("module")
             )

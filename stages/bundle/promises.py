@@ -1,5 +1,7 @@
 """Finds what the project's docs still promise about the behaviour that a test checks."""
 
+import re
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from ...schemas.bundle import Quote
@@ -8,6 +10,7 @@ from ..checkout.roles import is_changelog, role_of
 from ..words import words
 from .sources import Sources
 
+_PROSE_FILE = re.compile(r"(?:\.(?:mdx?|rst|adoc|txt)|README)$")
 _MOST_FILES = 20
 _MOST_QUOTES = 3
 _FEWEST_SHARED_WORDS = 2
@@ -20,23 +23,23 @@ class Promises:
         self._changed = {(hunk.path, line.number) for hunk in hunks for line in hunk.added}
 
     def about(self, subject: str) -> tuple[Quote, ...]:
-        wanted = words(subject) if self._lines else frozenset[str]()
-        shared = [(len(wanted & own), quote) for quote, own in self._lines]
-        best = sorted(
-            (pair for pair in shared if pair[0] >= _FEWEST_SHARED_WORDS), key=lambda p: -p[0]
-        )
-        return tuple(quote for _, quote in best[:_MOST_QUOTES])
+        wanted = words(subject) if self._by_word else frozenset[str]()
+        shared = Counter(quote for word in wanted for quote in self._by_word.get(word, ()))
+        enough = (quote for quote, number in shared.items() if number >= _FEWEST_SHARED_WORDS)
+        best = sorted(enough, key=lambda at: (-shared[at], at.path.count("/"), at.path, at.line))
+        return tuple(best[:_MOST_QUOTES])
 
     @cached_property
-    def _lines(self) -> list[tuple[Quote, frozenset[str]]]:
-        docs = [
+    def _by_word(self) -> dict[str, list[Quote]]:
+        files = self._sources.checkout.files
+        docs = (
             path
-            for path in self._sources.checkout.files
-            if role_of(path) is Role.DOCS and not is_changelog(path)
-        ]
-        return [
-            (Quote(text.strip(), path, number), words(text))
-            for path in sorted(docs, key=lambda path: (path.count("/"), path))[:_MOST_FILES]
-            for number, text in enumerate(self._sources.lines(path)[:300], 1)
-            if text.strip() and (path, number) not in self._changed
-        ]
+            for path in files
+            if _PROSE_FILE.search(path) and role_of(path) is Role.DOCS and not is_changelog(path)
+        )
+        index: defaultdict[str, list[Quote]] = defaultdict(list)
+        for path in sorted(docs, key=lambda path: (path.count("/"), path))[:_MOST_FILES]:
+            for number, text in enumerate(self._sources.lines(path)[:300], 1):
+                for word in words(text) if (path, number) not in self._changed else ():
+                    index[word].append(Quote(text.strip(), path, number))
+        return index

@@ -13,6 +13,7 @@ from ...schemas.change import DiffLine, Hunk, Role
 from ..sanitise import COLOUR, cap, redact
 from .roles import is_lock_file, is_sensitive, role_of
 
+_LARGEST = 20_000_000
 _CONTEXT = 3
 _LONGEST_ADDITION = 30
 _LONGEST_LINE = 400
@@ -27,6 +28,8 @@ class DiffError(Exception):
 
 def parse(text: str) -> tuple[list[Hunk], list[str]]:
     """The hunks of all but sensitive files, and the paths that the diff calls binary."""
+    if len(text) > _LARGEST:
+        raise DiffError("the diff is over the limit of 20 MB")
     try:
         patch = PatchSet(COLOUR.sub("", text).replace("\r\n", "\n"))
     except UnidiffParseError as error:

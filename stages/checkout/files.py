@@ -15,7 +15,7 @@ from .roles import is_sensitive
 _LARGEST_FILE = 1_000_000
 _LONGEST_LINE = 400
 _MOST_FILES_WITHOUT_GIT = 50_000
-_NOT_THE_PROJECT = frozenset({"node_modules", "site-packages", "__pycache__"})
+_NOT_THE_PROJECT = frozenset({"node_modules", "site-packages", "__pycache__", ".whyred"})
 
 
 class Checkout:
@@ -23,7 +23,7 @@ class Checkout:
         self.folder = folder = folder.resolve()
         top = next((up for up in (folder, *folder.parents) if os.path.lexists(up / ".git")), None)
         self.root = top or folder
-        self.subfolder = "/".join(folder.relative_to(self.root).parts)
+        self.subfolder = _as_in_git("/".join(folder.relative_to(self.root).parts))
         self._is_repository = top is not None
         self._texts: dict[str, str | None] = {}
         self.lines = cache(self._lines)
@@ -42,11 +42,13 @@ class Checkout:
             found = self.git.files() if isinstance(self.git, Git) else self._walk()
         except GitError:
             found = self._walk()
-        return frozenset(
+        listed = frozenset(
             path
             for path in found
             if _NOT_THE_PROJECT.isdisjoint(path.split("/")) and not is_sensitive(path)
         )
+        outs = (path.removesuffix("triage.json") for path in listed if path.endswith("triage.json"))
+        return listed - {f"{out}report.md" for out in outs}  # Our last report is no evidence.
 
     @cached_property
     def paths(self) -> PathMap:
@@ -64,11 +66,14 @@ class Checkout:
 
     def behind_links(self, path: str) -> str:
         """Raises ValueError where a link leads out of the checkout."""
-        return (self.root / path).resolve(strict=True).relative_to(self.root).as_posix()
+        return _as_in_git(self._file(path).resolve(strict=True).relative_to(self.root).as_posix())
+
+    def _file(self, path: str) -> Path:
+        return self.root / os.fsdecode(path.encode())
 
     def _read(self, path: str) -> str | None:
         try:
-            file = self.root / path
+            file = self._file(path)
             allowed = not is_sensitive(self.behind_links(path)) and file.is_file()
             return (
                 decode(file.read_bytes())
@@ -87,6 +92,11 @@ class Checkout:
                     if name == ".github" or not (name.startswith(".") or name in _NOT_THE_PROJECT)
                 )
                 parts = Path(folder).relative_to(self.root).parts
-                yield from ("/".join((*parts, name)) for name in names)
+                yield from (_as_in_git("/".join((*parts, name))) for name in names)
 
         return islice(every(), _MOST_FILES_WITHOUT_GIT)
+
+
+def _as_in_git(path: str) -> str:
+    """Git and reports write names in UTF-8, whatever the locale."""
+    return os.fsencode(path).decode(errors="replace")

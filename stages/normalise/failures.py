@@ -17,7 +17,7 @@ from ...schemas.run import (
     TestRun,
     Totals,
 )
-from ..sanitise import sanitise
+from ..sanitise import is_plain, sanitise
 from .results import broken
 
 _EARLIER_TESTS = 30
@@ -80,6 +80,8 @@ def _red_tests(report: Report) -> Iterator[tuple[TestResult, tuple[TestResult, .
 
 def _named(test: TestResult) -> TestResult:
     """Only what names the test and its outcome."""
+    if is_plain(" ".join([test.id, *(p for p in (test.file, *test.names) if p not in test.id)])):
+        return TestResult(test.id, test.file, test.names, test.status, test.runner)
     names = tuple(sanitise(name, 500) for name in test.names)
     return TestResult(sanitise(test.id), sanitise(test.file), names, test.status, test.runner)
 

@@ -13,6 +13,7 @@ from ..text import decode
 from . import json_reports, junit
 from .refusal import Malformed, NotAReport
 
+_LARGEST = 10**9
 _SUFFIXES = (".xml", ".json")
 _FIRST_MARKUP = re.compile(r'(?P<xml>^[ \t]*+<[?!A-Za-z])|\{\s*+"', re.MULTILINE)
 
@@ -61,6 +62,8 @@ def _expand(argument: str) -> Iterator[Path]:
 
 def _text(file: Path) -> tuple[str, bytes]:
     try:
+        if file.stat().st_size > _LARGEST:
+            raise Malformed("the file is over the limit of 1 GB. Split the run into shards")
         data = file.read_bytes()
     except OSError as error:
         raise Malformed(f"the file can't be read ({error.strerror})") from error

@@ -14,7 +14,7 @@ _LONGEST_TEXT = 100_000
 _STACK_BEGINS = re.compile(r"^(?: {0,8}(?:\t?at |❯ |>? *\d+ \|)|goroutine \d)", re.MULTILINE)
 _PYTEST_ERROR = re.compile(r"(?:^E(?: .*)?$\n?)+", re.MULTILINE)
 _PYTHON_ERROR = re.compile(r'^ *File ".*\n(?: .*\n)*+(\S.*)', re.MULTILINE)
-_PREAMBLE = re.compile(r"^(?:\s*● .*|=== [A-Z]+ .*| *--- FAIL: .*)\n", re.MULTILINE)
+_PREAMBLE = re.compile(r"^(?:[ \t]*+● .*|=== [A-Z]+ .*| *--- FAIL: .*)\n", re.MULTILINE)
 _GO_PLACE = re.compile(r"^\w+\.go:\d+:\s+")
 
 
@@ -30,13 +30,13 @@ def error_from(*texts: str) -> Error:
 
 
 def _message_in(text: str) -> str:
-    if blocks := _PYTEST_ERROR.findall(text):
+    if blocks := (text.startswith("E ") or "\nE" in text) and _PYTEST_ERROR.findall(text):
         text = dedent(re.sub(r"(?m)^E", "", blocks[-1]))
-    if raised := _PYTHON_ERROR.findall(text):
+    if raised := 'File "' in text and _PYTHON_ERROR.findall(text):
         return raised[-1]
-    text = _PREAMBLE.sub("", text)
     frames = _STACK_BEGINS.search(text)
-    return _GO_PLACE.sub("", dedent(text[: frames.start() if frames else None]).strip())
+    text = _PREAMBLE.sub("", text[: frames.start() if frames else None])
+    return _GO_PLACE.sub("", dedent(text).strip())
 
 
 def broken(file: str, runner: Runner, error: Error) -> TestResult:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from ..text import backticks, shorten
 
 _QUOTED = re.compile(r"`([^`]+)`")
-_LINKED = re.compile(r"\S*(?:@|#\d|://|www\.|\bGH-\d)\S*", re.IGNORECASE)
+_LINKED = re.compile(r"(?<!\S)\S*(?:@|#\d|://|www\.|\bGH-\d)\S*", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#]|:(?=\w+:)|^[-+=/]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from ...schemas.bundle import Bundle, Signal
 from ...schemas.verdict import Quadrant, Verdict
 from ..text import shorten
-from .signals import SIGNALS, View
-from .weights import meanings, probabilities, shipped, support
+from .signals import find
+from .weights import likeliest, meanings, support
 
 _MOST_REASONS = 2
 _MOST_QUOTES = 4
@@ -16,17 +16,14 @@ _WITHOUT_HISTORY = 0.9
 
 
 def with_signals(bundle: Bundle) -> Bundle:
-    view = View(bundle)
-    found = (Signal(name, evidence) for name, rule in SIGNALS.items() if (evidence := rule(view)))
-    return replace(bundle, signals=tuple(found))
+    return replace(bundle, signals=tuple(find(bundle)))
 
 
 def judge(bundle: Bundle) -> Verdict:
     signals, has_history = bundle.signals, bundle.analysis.has_history
-    chances = probabilities((signal.name for signal in signals), shipped())
-    quadrant = max(chances, key=chances.__getitem__)
+    quadrant, chance = likeliest(frozenset(signal.name for signal in signals))
     reasons = supporting(signals, quadrant)
-    confidence = min(chances[quadrant], _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
+    confidence = min(chance, _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
     confidence *= 1 if has_history else _WITHOUT_HISTORY
     evidence = [shorten(signal.evidence.text, 200) for signal in reasons[:_MOST_QUOTES]]
     return Verdict(

@@ -6,7 +6,6 @@ nondeterminism it would be does not, by itself, make a failure look intermittent
 
 import math
 import tomllib
-from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -16,8 +15,6 @@ from ...schemas.verdict import Determinism, Quadrant
 
 RULES_FILE = Path(__file__).with_name("rules.toml")
 PRIOR = "prior"
-
-Weights = Mapping[str, Mapping[str, float]]  # by signal, then by `intermittent` or a quadrant
 
 
 class Meaning(Struct, frozen=True):
@@ -31,12 +28,8 @@ def meanings() -> dict[str, Meaning]:
 
 
 @cache
-def shipped() -> Weights:
-    return {name: meaning.weights for name, meaning in meanings().items()}
-
-
-def probabilities(signals: Iterable[str], weights: Weights) -> dict[Quadrant, float]:
-    fired = [weights[name] for name in (PRIOR, *signals)]
+def likeliest(signals: frozenset[str]) -> tuple[Quadrant, float]:
+    fired = [meanings()[name].weights for name in (PRIOR, *sorted(signals))]
 
     def odds(key: str) -> float:
         return math.exp(sum(each.get(key, 0) for each in fired))
@@ -46,13 +39,13 @@ def probabilities(signals: Iterable[str], weights: Weights) -> dict[Quadrant, fl
     for determinism, chance in zip(Determinism, (steady, 1 - steady), strict=True):
         column = {q: odds(q.name.lower()) for q in Quadrant if q.determinism is determinism}
         chances |= {q: chance * share / sum(column.values()) for q, share in column.items()}
-    return chances
+    return max(chances.items(), key=lambda each: each[1])
 
 
 @cache
 def support(signal: str, quadrant: Quadrant) -> float:
     """How much a signal speaks for a quadrant. Its word on the owner counts most."""
-    weights = shipped()[signal]
+    weights = meanings()[signal].weights
     rivals = (q for q in Quadrant if q.determinism is quadrant.determinism and q is not quadrant)
     for_owner = (
         weights.get(quadrant.name.lower(), 0)

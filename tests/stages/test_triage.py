@@ -3,12 +3,14 @@ from pathlib import Path
 import pytest
 from project import quadrant, vitest, whyred
 
-from whyred.stages.triage.signals import SIGNALS
+from whyred.stages.triage.signals.registry import diff_signal, signal, source_signal
 from whyred.stages.triage.weights import PRIOR, meanings
 
 
 def test_every_signal_has_a_meaning_and_every_meaning_a_signal():
-    assert meanings().keys() - {PRIOR} == SIGNALS.keys()
+    assert meanings().keys() - {PRIOR} == {
+        rule.__name__ for rule in signal + diff_signal + source_signal
+    }
 
 
 @pytest.mark.parametrize("committed", [True, False])

@@ -1,6 +1,7 @@
 """A real git repository, real pytest, and the whyred command, for tests to drive."""
 
 import json
+import os
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -171,3 +172,28 @@ SHOP = {
             assert label() == "Checkout"
     """,
 }
+
+
+def process(*arguments, prelude="", env=None, stdout=subprocess.PIPE, **limits):
+    """The command in a process of its own, after some Python, under limits such as `CPU=10`."""
+    script = [
+        "import resource",
+        *(
+            f"resource.setrlimit(resource.RLIMIT_{name}, ({most}, {most}))"
+            for name, most in limits.items()
+        ),
+        "from whyred.cli.main import app",
+        dedent(prelude),
+        "app()",
+    ]
+    command = [sys.executable, "-B", "-c", "\n".join(script), *map(str, arguments)]
+    done = subprocess.run(
+        command,
+        env=os.environ | (env or {}),
+        stdout=stdout,
+        stderr=subprocess.PIPE,
+        errors="replace",
+        check=False,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return Outcome(done.returncode, done.stdout or "", done.stderr, Path(".whyred").resolve())

@@ -3,14 +3,14 @@
 Its name says what it saw. What that means is in `rules.toml`.
 """
 
-from . import breakage, environment, intent, races, repetition, test_design
-from .view import SIGNALS, View
+from . import announcements, breakage, environment, intent, races, repetition, test_design
+from .registry import find
 
 __all__ = [
-    "SIGNALS",
-    "View",
+    "announcements",
     "breakage",
     "environment",
+    "find",
     "intent",
     "races",
     "repetition",

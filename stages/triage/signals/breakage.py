@@ -7,7 +7,8 @@ from http import HTTPStatus
 from ....schemas.bundle import Link, MissingKind, Quote
 from ....schemas.change import Role
 from ...words import tokens, words
-from .view import RAISES, TIMED_OUT, View, first, quote, signal
+from .registry import diff_signal, signal
+from .view import RAISES, TIMED_OUT, View, first, quote
 
 _CONTROL = re.compile(r"\b(?:return|continue|break|while|acquire|wait|Promise)\b")
 _SLIP = re.compile(
@@ -28,12 +29,12 @@ SAME_BEHAVIOUR = re.compile(
 )
 
 
-@signal
+@diff_signal
 def change_reaches_test(view: View) -> Quote | None:
     return first(each.at for each in view.reached)
 
 
-@signal
+@diff_signal
 def change_is_out_of_reach(view: View) -> Quote | None:
     if not view.hunks or view.bundle.test is None:
         return None
@@ -41,7 +42,7 @@ def change_is_out_of_reach(view: View) -> Quote | None:
     return None if touched else view.headline
 
 
-@signal
+@diff_signal
 def crash_on_changed_line(view: View) -> Quote | None:
     crash = product_code_crashed(view)
     return first(each.at for each in view.reached if each.link >= Link.ON_STACK) if crash else None
@@ -82,18 +83,18 @@ def product_uses_missing_name(view: View) -> Quote | None:
     )  # The test only relays the error.
 
 
-@signal
+@diff_signal
 def change_edits_what_test_runs(view: View) -> Quote | None:
     return first(each.at for each in view.edited)
 
 
-@signal
+@diff_signal
 def stuck_in_changed_code(view: View) -> Quote | None:
     stuck = view.says(TIMED_OUT)
     return first(each.at for each in view.reached if each.link >= Link.ON_STACK) if stuck else None
 
 
-@signal
+@diff_signal
 def timeout_follows_new_control_flow(view: View) -> Quote | None:
     lines = ((each, line) for each in view.reached[:3] for line in each.hunk.added)
     return (
@@ -103,12 +104,12 @@ def timeout_follows_new_control_flow(view: View) -> Quote | None:
     )
 
 
-@signal
+@diff_signal
 def diff_tweaks_logic(view: View) -> Quote | None:
     return first(each.at for each in view.reached[:3] if each.is_tweak)
 
 
-@signal
+@diff_signal
 def tweak_stands_alone(view: View) -> Quote | None:
     """Nothing around it changed, so no larger plan explains it."""
     alone = (
@@ -117,7 +118,7 @@ def tweak_stands_alone(view: View) -> Quote | None:
     return first(each.at for each in alone if each.is_tweak)
 
 
-@signal
+@diff_signal
 def diff_rewrites_logic(view: View) -> Quote | None:
     return first(
         each.at
@@ -140,7 +141,7 @@ def result_is_garbage(view: View) -> Quote | None:
     return Quote(actual) if _GARBAGE.search(actual) else None
 
 
-@signal
+@diff_signal
 def commit_claims_same_behaviour(view: View) -> Quote | None:
     return first(subject for subject, _ in view.commits if SAME_BEHAVIOUR.search(subject.text))
 
@@ -151,7 +152,7 @@ def docs_still_promise_it(view: View) -> Quote | None:
     return None if revised or view.is_large_change else first(view.bundle.promises)
 
 
-@signal
+@diff_signal
 def nothing_announces_the_change(view: View) -> Quote | None:
     about = view.title | words(" ".join(sorted(view.only_actual | view.only_expected)))
     said = view.changes(Role.DOCS, Role.TEST) or any(
@@ -160,7 +161,7 @@ def nothing_announces_the_change(view: View) -> Quote | None:
     return None if said else first(each.at for each in view.edited)
 
 
-@signal
+@diff_signal
 def edit_rides_on_dependency_update(view: View) -> Quote | None:
     rides = view.changes(Role.DEPENDENCIES) and not view.is_large_change
     return first(each.at for each in view.edited) if rides else None

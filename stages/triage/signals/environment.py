@@ -6,7 +6,8 @@ from ....schemas.bundle import MissingKind, Quote
 from ....schemas.change import Role
 from ...words import tokens, words
 from . import machine
-from .view import TIMED_OUT, View, dropping, first, quote, signal
+from .registry import diff_signal, signal, source_signal
+from .view import TIMED_OUT, View, dropping, first, quote
 
 _NETWORK = re.compile(
     r"ECONN(?:REFUSED|RESET|ABORTED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(?:HOST|NET)UNREACH|net::ERR_"
@@ -55,13 +56,11 @@ def third_party_code_missing(view: View) -> Quote | None:
 def environment_variable_missing(view: View) -> Quote | None:
     missing = view.bundle.missing
     named = missing and missing.kind is MissingKind.KEY and missing.name.isupper()
-    read = {name for name in tokens(view.message) if _VARIABLE.fullmatch(name)} & _variables_read(
-        view
-    )
+    read = any(name in tokens(view.message) for name in _variables_read(view))
     return view.headline if (named and "environ" in view.test.error.stack) or read else None
 
 
-@signal
+@source_signal
 def crash_concerns_environment_variable(view: View) -> Quote | None:
     """Code that the change left alone choked on something that it takes from the environment."""
     crash = view.bundle.crash
@@ -83,7 +82,7 @@ def error_never_entered_project(view: View) -> Quote | None:
     return view.headline if outside and not view.says(TIMED_OUT) else None
 
 
-@signal
+@diff_signal
 def setup_change_touches_variable_that_code_reads(view: View) -> Quote | None:
     changes = view.changes(Role.SETUP)
     read = _variables_read(view) if changes else set[str]()
@@ -95,7 +94,7 @@ def setup_change_touches_variable_that_code_reads(view: View) -> Quote | None:
     )
 
 
-@signal
+@diff_signal
 def setup_change_matches_error(view: View) -> Quote | None:
     if view.is_assertion or view.is_large_change or view.says(TIMED_OUT):
         return None
@@ -110,7 +109,7 @@ def setup_change_matches_error(view: View) -> Quote | None:
     )
 
 
-@signal
+@diff_signal
 def only_setup_changed(view: View) -> Quote | None:
     return (
         None

@@ -1,44 +1,41 @@
 """Evidence that behaviour changed on purpose, or that the test itself is new."""
 
 import re
-from collections.abc import Iterator
 
 from ....schemas.bundle import Link, MissingKind, Quote, RankedHunk
 from ....schemas.change import Role
-from ...checkout.roles import is_changelog
-from ...words import terms, tokens, words
-from .breakage import SAME_BEHAVIOUR, product_code_crashed
-from .view import RAISES, View, dropping, first, introducing, quote, signal, text_of
+from ...words import tokens
+from .breakage import product_code_crashed
+from .registry import diff_signal, source_signal
+from .view import RAISES, View, dropping, first, introducing, quote, text_of
 
-_PROSE = re.compile(r'\s*(?:"""|#\s|//|/\*|\*\s)|\s*[A-Z][a-z]+ [a-z]+ [^=(){};]*$')
 _DEPRECATED = re.compile(r"(?i)deprecat")
 _EXPECTED_AN_ERROR = re.compile(
     r"DID NOT (?:RAISE|WARN)|not raised|did not throw|to throw an error|resolved.* instead"
 )
 _LITERAL = re.compile(r"""\b\d[\d_.]*|"[^"]*"|'[^']*'|(?<=>)[^<>]+(?=<)""")
 _CALLEE = re.compile(r"(\w{1,80})\(\) (?:got|takes|missing) ")
-_SMALL_EDIT = 4
 _TESTS = re.compile(r"assert|expect")
 
 
-@signal
+@diff_signal
 def expected_text_removed_by_diff(view: View) -> Quote | None:
     return dropping(view.nearby, view.only_expected)
 
 
-@signal
+@diff_signal
 def actual_text_added_by_diff(view: View) -> Quote | None:
     return introducing(view.nearby, view.only_actual)
 
 
-@signal
+@diff_signal
 def diff_changes_only_a_value(view: View) -> Quote | None:
     """A new number or text in place of an old one is a decision more often than a slip."""
     edits = view.reached[:2]
     return edits[0].at if edits and all(map(_swaps_a_value, edits)) else None
 
 
-@signal
+@diff_signal
 def test_uses_name_that_diff_removed(view: View) -> Quote | None:
     missing = view.bundle.missing
     if not missing or not missing.ours:
@@ -50,7 +47,7 @@ def test_uses_name_that_diff_removed(view: View) -> Quote | None:
     return dropping(view.changes(Role.PRODUCT), name) if by_test else None
 
 
-@signal
+@diff_signal
 def test_calls_with_old_signature(view: View) -> Quote | None:
     missing = view.bundle.missing
     direct = (
@@ -62,12 +59,12 @@ def test_calls_with_old_signature(view: View) -> Quote | None:
     return first(each.at for each in view.reached) if direct else None
 
 
-@signal
+@diff_signal
 def diff_retires_word_that_test_uses(view: View) -> Quote | None:
     return first(each.at for each in view.changes(Role.PRODUCT) if each.retires)
 
 
-@signal
+@diff_signal
 def diff_adds_the_raise(view: View) -> Quote | None:
     crash = view.bundle.crash
     return (
@@ -77,7 +74,7 @@ def diff_adds_the_raise(view: View) -> Quote | None:
     )
 
 
-@signal
+@diff_signal
 def diff_removes_the_expected_error(view: View) -> Quote | None:
     if not view.says(_EXPECTED_AN_ERROR):
         return None
@@ -89,7 +86,7 @@ def diff_removes_the_expected_error(view: View) -> Quote | None:
     )
 
 
-@signal
+@diff_signal
 def deprecation_took_its_course(view: View) -> Quote | None:
     about = view.says(_DEPRECATED) or _DEPRECATED.search(
         view.bundle.test.text if view.bundle.test else ""
@@ -102,62 +99,7 @@ def deprecation_took_its_course(view: View) -> Quote | None:
     )
 
 
-@signal
-def docs_announce_change(view: View) -> Quote | None:
-    subject = (
-        view.title
-        | terms(view.statement.text)
-        | terms(" ".join(sorted(view.only_actual | view.only_expected)))
-    )
-    return first(each.at for each, said in _announcements(view) if len(subject & terms(said)) >= 2)
-
-
-@signal
-def docs_give_the_actual_value(view: View) -> Quote | None:
-    return introducing((each for each, _ in _announcements(view)), view.only_actual)
-
-
-@signal
-def docs_drop_the_expected_value(view: View) -> Quote | None:
-    return dropping(view.changes(Role.DOCS), view.only_expected) if view.reached else None
-
-
-@signal
-def docstring_changed_with_code(view: View) -> Quote | None:
-    changed = {(each.hunk.path, each.definition) for each in view.reached[:2]}
-    return first(
-        quote(each, line)
-        for each in view.changes(Role.PRODUCT)
-        if (each.hunk.path, each.definition) in changed
-        and any(_PROSE.match(old.text) for old in each.hunk.removed)
-        for line in each.hunk.added
-        if _PROSE.match(line.text)
-    )
-
-
-@signal
-def commit_names_what_test_checks(view: View) -> Quote | None:
-    return first(
-        subject for subject, message in view.commits if len(view.title & words(message)) >= 2
-    )
-
-
-@signal
-def commit_explains_itself(view: View) -> Quote | None:
-    return first(subject for subject, message in view.commits if message.strip() != subject.text)
-
-
-@signal
-def small_edit_is_announced(view: View) -> Quote | None:
-    """There is little room in it for a second, unmeant change."""
-    size = sum(len(each.hunk.added) for each in view.reached)
-    code = words("\n".join(f"{each.definition} {each.hunk.text}" for each in view.edited[:1]))
-    said = [*view.commits, *((each.at, text) for each, text in _announcements(view))]
-    announcing = (at for at, text in said if code & words(text) and not SAME_BEHAVIOUR.search(text))
-    return first(announcing) if size <= _SMALL_EDIT else None
-
-
-@signal
+@diff_signal
 def large_change_alters_result(view: View) -> Quote | None:
     """In a release's worth of work, results change more often by plan than by a slip."""
     logged = (
@@ -169,33 +111,22 @@ def large_change_alters_result(view: View) -> Quote | None:
     return first(each.at for each in view.reached) if logged else None
 
 
-@signal
+@source_signal
 def test_double_has_old_signature(view: View) -> Quote | None:
     called = _CALLEE.search(view.message) if view.bundle.missing else None
     own = "\n".join(each.text for each in view.test_code)
     return view.headline if called and re.search(rf"def {called[1]}\(", own) else None
 
 
-@signal
+@diff_signal
 def other_tests_were_updated(view: View) -> Quote | None:
     edited = (each for each in view.changes(Role.TEST) if each.link < Link.ON_STACK)
     return first(each.at for each in edited if _TESTS.search(text_of(each.hunk.removed)))
 
 
-@signal
+@diff_signal
 def failing_test_is_new_or_edited(view: View) -> Quote | None:
     return view.statement if view.is_added(view.statement) else None
-
-
-def _announcements(view: View) -> Iterator[tuple[RankedHunk, str]]:
-    """The new words in the docs. In a large change only a changelog counts: the rest is noise."""
-    docs = [each for each in view.changes(Role.DOCS) if each.hunk.added]
-    logged = [each for each in docs if is_changelog(each.hunk.path)]
-    for each in logged if view.is_large_change else docs:
-        yield (
-            each,
-            " ".join(sorted(tokens(text_of(each.hunk.added)) - tokens(text_of(each.hunk.removed)))),
-        )
 
 
 def _swaps_a_value(each: RankedHunk) -> bool:

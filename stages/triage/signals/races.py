@@ -5,7 +5,8 @@ import re
 from collections import Counter
 
 from ....schemas.bundle import Quote, Trait
-from .view import View, first, marked, quote, signal, text_of
+from .registry import diff_signal, signal, source_signal
+from .view import View, first, marked, quote, text_of
 
 _ITEM = re.compile(r"\d+\.\d+|\w+")
 _COLLISION = re.compile(
@@ -52,13 +53,13 @@ def order_is_disclaimed(view: View) -> Quote | None:
     return _said_of_order(view, _ORDER_DISCLAIMED)
 
 
-@signal
+@source_signal
 def error_of_colliding_writers(view: View) -> Quote | None:
     said = view.says(_COLLISION) if view.concurrency else None
     return said and (view.bundle.crash or said)
 
 
-@signal
+@diff_signal
 def diff_adds_a_pause_under_concurrency(view: View) -> Quote | None:
     edits = (each for each in view.reached[:3] if "await " not in text_of(each.hunk.removed))
     pauses = (
@@ -67,7 +68,7 @@ def diff_adds_a_pause_under_concurrency(view: View) -> Quote | None:
     return first(pauses) if test_runs_calls_concurrently(view) else None
 
 
-@signal
+@source_signal
 def test_double_answers_at_random_times(view: View) -> Quote | None:
     delays = marked(view.test_code, Trait.SLEEP, Trait.DELAY)
     return (
@@ -77,7 +78,7 @@ def test_double_answers_at_random_times(view: View) -> Quote | None:
     )
 
 
-@signal
+@diff_signal
 def diff_adds_nondeterminism(view: View) -> Quote | None:
     had = text_of(line for each in view.nearby for line in each.hunk.removed)
     return first(
@@ -90,7 +91,7 @@ def diff_adds_nondeterminism(view: View) -> Quote | None:
     )
 
 
-@signal
+@diff_signal
 def diff_removes_a_guard(view: View) -> Quote | None:
     edits = view.reached[:4] if view.concurrency or same_items_in_other_order(view) else []
     kept = Counter(
@@ -106,7 +107,7 @@ def diff_removes_a_guard(view: View) -> Quote | None:
     )
 
 
-@signal
+@diff_signal
 def diff_edits_concurrent_code(view: View) -> Quote | None:
     edited = {(each.hunk.path, each.definition): each.at for each in view.reached[:3]}
     traits = (*_CONCURRENCY, Trait.LOCK)
@@ -116,39 +117,39 @@ def diff_edits_concurrent_code(view: View) -> Quote | None:
     )
 
 
-@signal
+@source_signal
 def test_waits_for_the_work(view: View) -> Quote | None:
     return first(view.before_failure(Trait.WAIT, Trait.POLL))
 
 
-@signal
+@source_signal
 def test_runs_calls_concurrently(view: View) -> Quote | None:
     return first(marked(view.test_code[:1], Trait.CONCURRENT))
 
 
-@signal
+@source_signal
 def product_iterates_over_set(view: View) -> Quote | None:
     depth = math.inf if same_items_in_other_order(view) else 1
     return first(marked((each for each in view.product if each.distance <= depth), Trait.UNORDERED))
 
 
-@signal
+@source_signal
 def product_takes_results_as_they_arrive(view: View) -> Quote | None:
     return first(marked(view.product, Trait.ARRIVAL_ORDER))
 
 
-@signal
+@source_signal
 def concurrent_calls_meet_unguarded_update(view: View) -> Quote | None:
     concurrent = marked((*view.test_code, *view.product), Trait.CONCURRENT)
     return first(marked(view.product, Trait.STALE_WRITE)) if concurrent else None
 
 
-@signal
+@source_signal
 def product_runs_concurrently(view: View) -> Quote | None:
     return first(marked(view.product, *_CONCURRENCY))
 
 
-@signal
+@source_signal
 def product_applies_late_response(view: View) -> Quote | None:
     return first(marked(view.product, Trait.LATE_WRITE))
 

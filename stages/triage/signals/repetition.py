@@ -3,7 +3,8 @@
 from ....schemas.analysis import Origin, Rerun
 from ....schemas.bundle import Quote
 from ....schemas.run import Status
-from .view import View, first, signal
+from .registry import signal
+from .view import View, first
 
 _MANY = 3
 

@@ -1,11 +1,12 @@
 """A bundle, cut the ways in which signals look at it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TypeVar
 
 from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role
+from ...patterns import search
 from ...words import tokens, words
 from . import machine
 
@@ -24,13 +25,15 @@ class View:
         self.analysis = bundle.analysis
         self.message = self.test.error.message
         self.headline = Quote(bundle.analysis.fingerprint.headline)
-        self.is_assertion = bool(ASSERTION.search(self.message))
+        self.is_assertion = bool(search(ASSERTION, self.message))
         self.statement = bundle.statement or Quote("")
         self.hunks = bundle.hunks
         self.nearby = [
             each for each in self.changes(Role.PRODUCT) if each.link or each.bears_on_failure
         ]
-        if machine.is_refusal(self.message):  # Then only a change that the error names can matter.
+        if self.nearby and machine.is_refusal(
+            self.message
+        ):  # Then only a change that the error names can matter.
             named = _telling(tokens(self.headline.text))
             self.nearby = [
                 each
@@ -47,10 +50,7 @@ class View:
         expected, actual = tokens(bundle.comparison.expected), tokens(bundle.comparison.actual)
         self.only_expected = _telling(expected - actual)
         self.only_actual = _telling(actual - expected)
-        self.title = words(" ".join(self.test.names[-1:]))
-        subject = self.title | words(f"{self.statement.text} {self.headline.text}")
-        on_stack = {frame.path for frame in bundle.frames}
-        self.product = sorted(bundle.product, key=lambda each: -_relevance(each, subject, on_stack))
+        self.product = sorted(bundle.product, key=self._relevance, reverse=True)
         self.is_large_change = bundle.diff is not None and bundle.diff.total > _LARGE_CHANGE
         messages = bundle.diff.messages if bundle.diff and self.reached else ()
         self.concurrency = marked(
@@ -58,12 +58,21 @@ class View:
         )
         self.commits = [(Quote(message.partition("\n")[0]), message) for message in messages]
 
+    @property
+    def title(self) -> frozenset[str]:
+        return words(" ".join(self.test.names[-1:]))
+
+    def _relevance(self, code: Snippet) -> float:
+        subject = self.title | words(f"{self.statement.text} {self.headline.text}")
+        on_stack = any(frame.path == code.path for frame in self.bundle.frames)
+        return len(subject & words(f"{code.path} {code.text}")) + 2 * on_stack - code.distance / 2
+
     def changes(self, *roles: Role) -> list[RankedHunk]:
         return [each for each in self.hunks if each.hunk.role in roles]
 
     def says(self, pattern: re.Pattern[str]) -> Quote | None:
         """The line of the error's message that matches."""
-        found = pattern.search(self.message)
+        found = search(pattern, self.message)
         if found is None:
             return None
         start = self.message.rfind("\n", 0, found.start()) + 1
@@ -79,25 +88,11 @@ class View:
         return any(line.number == at.line for hunk in hunks for line in hunk.added)
 
 
-def _relevance(code: Snippet, subject: frozenset[str], on_stack: set[str]) -> float:
-    shared = len(subject & words(f"{code.path} {code.text}"))
-    return shared + 2 * (code.path in on_stack) - code.distance / 2
-
-
 def _telling(found: frozenset[str]) -> frozenset[str]:
     """Without the tokens that any code has."""
     return frozenset(
         token for token in found if words(token) and token not in ("undefined", "Array", "Object")
     )
-
-
-Rule = Callable[[View], Quote | None]
-SIGNALS: dict[str, Rule] = {}
-
-
-def signal(rule: Rule) -> Rule:
-    SIGNALS[rule.__name__] = rule
-    return rule
 
 
 def first(found: Iterable[_T | None]) -> _T | None:

@@ -1,0 +1,81 @@
+"""Evidence that the docs or the commit announce what the test now sees."""
+
+import re
+from collections.abc import Iterator
+
+from ....schemas.bundle import Quote, RankedHunk
+from ....schemas.change import Role
+from ...checkout.roles import is_changelog
+from ...words import terms, tokens, words
+from .breakage import SAME_BEHAVIOUR
+from .registry import diff_signal
+from .view import View, dropping, first, introducing, quote, text_of
+
+_PROSE = re.compile(r'\s*(?:"""|#\s|//|/\*|\*\s)|\s*[A-Z][a-z]+ [a-z]+ [^=(){};]*$')
+_SMALL_EDIT = 4
+
+
+@diff_signal
+def docs_announce_change(view: View) -> Quote | None:
+    subject = (
+        view.title
+        | terms(view.statement.text)
+        | terms(" ".join(sorted(view.only_actual | view.only_expected)))
+    )
+    return first(each.at for each, said in _announcements(view) if len(subject & terms(said)) >= 2)
+
+
+@diff_signal
+def docs_give_the_actual_value(view: View) -> Quote | None:
+    return introducing((each for each, _ in _announcements(view)), view.only_actual)
+
+
+@diff_signal
+def docs_drop_the_expected_value(view: View) -> Quote | None:
+    return dropping(view.changes(Role.DOCS), view.only_expected) if view.reached else None
+
+
+@diff_signal
+def docstring_changed_with_code(view: View) -> Quote | None:
+    changed = {(each.hunk.path, each.definition) for each in view.reached[:2]}
+    return first(
+        quote(each, line)
+        for each in view.changes(Role.PRODUCT)
+        if (each.hunk.path, each.definition) in changed
+        and any(_PROSE.match(old.text) for old in each.hunk.removed)
+        for line in each.hunk.added
+        if _PROSE.match(line.text)
+    )
+
+
+@diff_signal
+def commit_names_what_test_checks(view: View) -> Quote | None:
+    return first(
+        subject for subject, message in view.commits if len(view.title & words(message)) >= 2
+    )
+
+
+@diff_signal
+def commit_explains_itself(view: View) -> Quote | None:
+    return first(subject for subject, message in view.commits if message.strip() != subject.text)
+
+
+@diff_signal
+def small_edit_is_announced(view: View) -> Quote | None:
+    """There is little room in it for a second, unmeant change."""
+    size = sum(len(each.hunk.added) for each in view.reached)
+    code = words("\n".join(f"{each.definition} {each.hunk.text}" for each in view.edited[:1]))
+    said = [*view.commits, *((each.at, text) for each, text in _announcements(view))]
+    announcing = (at for at, text in said if code & words(text) and not SAME_BEHAVIOUR.search(text))
+    return first(announcing) if size <= _SMALL_EDIT else None
+
+
+def _announcements(view: View) -> Iterator[tuple[RankedHunk, str]]:
+    """The new words in the docs. In a large change only a changelog counts: the rest is noise."""
+    docs = [each for each in view.changes(Role.DOCS) if each.hunk.added]
+    logged = [each for each in docs if is_changelog(each.hunk.path)]
+    for each in logged if view.is_large_change else docs:
+        yield (
+            each,
+            " ".join(sorted(tokens(text_of(each.hunk.added)) - tokens(text_of(each.hunk.removed)))),
+        )
