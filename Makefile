@@ -22,6 +22,7 @@ docs: .venv/installed
 eval: .venv/installed
 	$(BIN)/whyred eval $(HELD_OUT) --offline --ablate --out docs/evaluation
 	mv docs/evaluation/calibration.json stages/triage/
+	$(MAKE) docs
 
 bench: .venv/installed
 	$(BIN)/python -m compileall -q -x 'cases|sample' schemas budget stages machine cli
