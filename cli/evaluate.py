@@ -49,25 +49,18 @@ def evaluate(
 
 
 def _write(evaluation: Evaluation, out: Path) -> None:
+    write_atomically(out / "eval.json", json.format(json.encode(evaluation), indent=1) + b"\n")
+    write_atomically(out / "eval.md", tables.render(evaluation).encode())
+    write_atomically(out / "reliability.svg", curve.render(evaluation.classifiers).encode())
     file = out / "calibration.json"
-    measured = [
-        _calibration(each) for each in evaluation.classifiers[1:] if each.answered.value == 1
-    ]
-    merged = {each.classifier: each for each in (*calibration.read(file), *measured)}
-    files = {
-        "eval.json": json.format(json.encode(evaluation), indent=1) + b"\n",
-        "eval.md": tables.render(evaluation).encode(),
-        "reliability.svg": curve.render(evaluation.classifiers).encode(),
-    }
-    if calibration.is_newer(file):
-        warn(f"{file} is from a newer whyred, and is left alone.")
-    else:
-        files[file.name] = (
-            json.format(json.encode(CalibrationFile(CALIBRATION_VERSION, [*merged.values()])))
-            + b"\n"
-        )
-    for name, data in files.items():
-        write_atomically(out / name, data)
+    measured = [_calibration(e) for e in evaluation.classifiers[1:] if e.answered.value == 1]
+    try:
+        merged = {each.classifier: each for each in (*calibration.read(file), *measured)}
+    except calibration.Unreadable as error:
+        warn(f"{error}, and is left alone. Move it away to get a new one.")
+        return
+    stored = CalibrationFile(CALIBRATION_VERSION, [*merged.values()])
+    write_atomically(file, json.format(json.encode(stored)) + b"\n")
 
 
 def _calibration(scores: Scores) -> Calibration:

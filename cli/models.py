@@ -15,6 +15,7 @@ from ..stages.sanitise import redact
 from ..stages.triage import calibration
 from .environment import endpoints
 from .options import parse_price
+from .terminal import warn
 
 if TYPE_CHECKING:
     from ..budget.dispatcher import Dispatcher
@@ -30,7 +31,7 @@ class ModelSettings:
     timeout: float = 120
     price: Price | None = None
     answers: Path | None = None
-    calibration: Path = Path()
+    calibrations: Sequence[Calibration] = ()
     all_owners: bool = False
     batch_state: Path | None = None  # with it, calls go through Message Batches
 
@@ -46,7 +47,7 @@ class ModelSettings:
             timeout=options["timeout"],
             price=parse_price(options["price"]),
             answers=Path(options["answers"] or out / "answers"),
-            calibration=Path(options.get("calibration", "")),
+            calibrations=_calibrations(options.get("calibration")),
             all_owners=options.get("all_owners", False),
             batch_state=out / "message-batches.json" if options.get("message_batches") else None,
         )
@@ -69,7 +70,15 @@ class ModelSettings:
         return f"No API key for `{self.model}`" if self.model else "This key needs `--model`"
 
     def measured(self) -> Calibration | None:
-        return calibration.find("rules" if self.no_model else self.name, self.calibration)
+        return calibration.find("rules" if self.no_model else self.name, self.calibrations)
+
+
+def _calibrations(file: str | None) -> list[Calibration]:
+    try:
+        return calibration.read(Path(file)) if file else []
+    except calibration.Unreadable as error:
+        warn(f"{error}, and is ignored.")
+        return []
 
 
 def endpoint_for(model: str) -> Endpoint | None:

@@ -15,9 +15,10 @@ _TYPE = re.compile(
     r"((?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Warning|Exit)\w*|[\w$.]+(?=: ))"
 )
 _VOLATILE = re.compile(
+    r"(?<=/tmp)[\w-]{6,}|(?=[\da-fA-F+-])(?:"  # The lookahead only saves time.
     r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
     r"|\b0x[0-9a-fA-F]+|\b(?=[a-fA-F]{0,64}\d)[0-9a-fA-F]{5,}\b|\b[0-9a-f]{8,}\b"
-    r"|(?<=/tmp)[\w-]{6,}|[-+]?\d+(?:\.\d+)?"
+    r"|[-+]?\d+(?:\.\d+)?)"
 )
 _CHECKOUT_PATH = re.compile(
     r"(?<![\w/:])(?:file://)?(?:[A-Za-z]:)?(?:[/\\][\w.@~-]+){2,}[/\\](?=[\w.-]+\.[a-z]{1,4}\b)"

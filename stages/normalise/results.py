@@ -26,6 +26,8 @@ def error_from(*texts: str) -> Error:
     """The error of one attempt. Its first text is the cause; the others are kept in the stack."""
     stack = "\n\n".join(text.strip("\n").rstrip() for text in texts if text.strip())
     first = next((text for text in texts if text.strip()), "")
+    if "\nE" not in first and 'File "' not in first:  # Only Python says more after its frames.
+        first = first.partition("\n    at ")[0]
     return Error(_message_in(sanitise(first, _LONGEST_TEXT)), stack)
 
 

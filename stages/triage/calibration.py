@@ -1,6 +1,6 @@
 """What was measured about a classifier, if it was measured as it now is."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -19,6 +19,10 @@ _FOLDER = Path(__file__).parent
 SHIPPED = _FOLDER / "calibration.json"
 
 
+class Unreadable(Exception):
+    pass
+
+
 def fingerprint(classifier: str) -> str:
     if classifier == "rules":
         files = [
@@ -33,21 +37,21 @@ def fingerprint(classifier: str) -> str:
     return sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
-def find(classifier: str, file: Path) -> Calibration | None:
+def find(classifier: str, own: Sequence[Calibration]) -> Calibration | None:
     """The user's own measurement, else the one that whyred ships."""
     shipped = (replace(each, unseen=True) for each in read(SHIPPED))
-    named = [each for each in (*read(file), *shipped) if each.classifier == classifier]
+    named = [each for each in (*own, *shipped) if each.classifier == classifier]
     return next((each for each in named if each.fingerprint == fingerprint(classifier)), None)
 
 
 def read(file: Path) -> list[Calibration]:
-    with suppress(OSError, msgspec.DecodeError):
-        stored = msgspec.json.decode(decode(file.read_bytes()) or "", type=CalibrationFile)
-        return stored.classifiers if stored.version == CALIBRATION_VERSION else []
-    return []
-
-
-def is_newer(file: Path) -> bool:
-    with suppress(OSError, msgspec.DecodeError):
-        return version_of(decode(file.read_bytes()) or "") > CALIBRATION_VERSION
-    return False
+    """An absent file has measured nothing."""
+    try:
+        text = decode(file.read_bytes()) or ""
+        if version_of(text) > CALIBRATION_VERSION:
+            raise Unreadable(f"{file} is from a newer whyred")
+        return msgspec.json.decode(text, type=CalibrationFile).classifiers
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except (OSError, msgspec.DecodeError) as error:
+        raise Unreadable(f"{file} can't be read ({error})") from error

@@ -97,12 +97,17 @@ def test_a_run_states_what_was_measured_until_the_rules_change(captured, shop):
     assert "of 2 cases" not in whyred("run", report).report
 
 
-def test_a_newer_calibration_file_is_left_alone(captured):
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('{"version": 2}', "from a newer whyred"), ('{"version": 1,}', "trailing comma")],
+)
+def test_an_unreadable_calibration_file_is_named_and_left_alone(captured, text, cause):
     file = Path(".whyred/calibration.json")
     file.parent.mkdir()
-    file.write_text('{"version": 2}')
-    assert "from a newer whyred" in whyred("eval", captured).stderr
-    assert file.read_text() == '{"version": 2}'
+    file.write_text(text)
+    assert cause in whyred("eval", captured).stderr
+    assert cause in whyred("run", captured / "cases/c1/report.xml").stderr
+    assert file.read_text() == text
 
 
 def test_a_model_is_sampled_and_its_calibration_is_its_own(captured, shop, anthropic):
