@@ -27,6 +27,10 @@ class Conversation:
             [self.question.text, *(result for step in steps for result in step.results)]
         )
 
+    def conclude(self) -> None:
+        if (tooling := self.question.tooling) and tooling.steps:
+            self.question = replace(self.question, tooling=replace(tooling, must_answer=True))
+
     def go_on(self, use: ToolUse, tooling: Tooling) -> None:
         results = [self.use_tool(call) for call in use.calls[:_MOST_CALLS_A_STEP]]
         results += ["Too many calls in one step."] * (len(use.calls) - len(results))
@@ -42,6 +46,9 @@ def converse(
     """All go forward together, a step at a time."""
     ended: dict[int, Answer[Any] | NoAnswer] = {}
     while going := {n: each for n, each in enumerate(conversations) if n not in ended}:
+        if not dispatcher.affords(2 * [(each.model, each.question) for each in going.values()]):
+            for each in going.values():  # No room for another step and then an answer.
+                each.conclude()
         outcomes = dispatcher.ask([(each.model, each.question) for each in going.values()])
         for (index, each), outcome in zip(going.items(), outcomes, strict=True):
             each.usage += outcome.usage

@@ -18,9 +18,9 @@ from ..stages.checkout.files import Checkout
 from ..stages.report import batch_summary
 from ..stages.report.footer import spending
 from ..stages.text import count, shorten
+from .jobs import announce, rendered, setting_of
 from .models import ModelSettings, consulting, endpoint_for
 from .options import slug
-from .run import announce, setting_of
 from .terminal import WRONG_INPUT, say, table, warn
 
 _INTERRUPTED = 130
@@ -61,7 +61,7 @@ def run_batch(
     _show(summary, settings)
     try:
         for run, result in results.items():
-            outputs.write(out / folders[run], outputs.render(jobs[run], result, setting))
+            outputs.write(out / folders[run], rendered(jobs[run], result, setting))
         write_atomically(out / "summary.json", json.encode(summary))
         write_atomically(out / "summary.md", batch_summary.render(summary).encode())
         say(f"Summary: {out / 'summary.md'}", dim=True)

@@ -35,5 +35,11 @@ def endpoints() -> dict[str, Endpoint]:
     return {each.api: each for each in found if each.url and each.key}
 
 
+def forget_repository() -> None:
+    """A git hook sets these, and they would point every git that we start at the hook's files."""
+    for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
+        os.environ.pop(name, None)
+
+
 def variable(name: str) -> str:
     return os.environ.get(name, "").strip()

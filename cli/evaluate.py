@@ -30,6 +30,8 @@ def evaluate(
                 every.append(
                     classifiers.of_model(trials, consultant, samples=samples, ablate=ablate)
                 )
+            elif settings.model:
+                warn(f"{consultant}, so no model is scored.")
         _write(Evaluation(classifiers=every), out)
     except (case.CaseError, OSError) as error:
         warn(str(error))
@@ -44,7 +46,7 @@ def evaluate(
             f"{every[-1].classifier} left cases unanswered, and is not calibrated."
             " Raise the budget, or run again to resume."
         )
-    say(f"Report: {out / 'eval.md'}", dim=True)
+    say(f"Report: {out / 'eval.md'}. `whyred run` states what is in calibration.json.", dim=True)
     return 0
 
 

@@ -8,7 +8,7 @@ from ..stages.analyse import store
 from ..stages.analyse.outcomes import decided, flakiness, streak
 from ..stages.checkout.files import Checkout
 from ..stages.text import count
-from .run import announce, record
+from .jobs import announce, record
 from .terminal import say, table, warn
 
 _SHOWN_RUNS = 20
@@ -43,7 +43,9 @@ def show(file: Path, limit: int) -> None:
     say("P passed, F failed, R passed on a retry; oldest first.\n", dim=True)
     flaky = {test: flakiness(row) for test, row in troubled.items() if "R" in row or "FP" in row}
     broken = {
-        test: streak(row) for test, row in troubled.items() if not history.tests[test].endswith("-")
+        test: streak(row)
+        for test, row in troubled.items()
+        if not history.tests[test].endswith("-") and (test not in flaky or row.endswith("FFF"))
     }
     for title, column, scores in (("Flakiest", "Score", flaky), ("Broken longest", "Runs", broken)):
         worst = sorted(filter(scores.__getitem__, scores), key=lambda test: -scores[test])[:limit]

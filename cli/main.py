@@ -70,6 +70,7 @@ def whyred(
     gc.set_threshold(200_000)  # A run builds many objects and few cycles,
     atexit.register(gc.freeze)  # and none is worth collecting on the way out.
     conceal(environment.secrets())
+    environment.forget_repository()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -302,7 +303,7 @@ def history_show(
 @app.command()
 def trace(
     test: Annotated[
-        str | None, Argument(help="Part of a failure's id; shows its prompts too.")
+        str | None, Argument(help="Part of a failure's id or title; shows its prompts too.")
     ] = None,
     state: Annotated[State | None, Option(help="Only the walks through this state.")] = None,
     mermaid: Annotated[

@@ -86,7 +86,7 @@ def endpoint_for(model: str) -> Endpoint | None:
     if model.startswith("claude-"):
         order = ("anthropic", "openai")
     else:
-        order = ("openai", "openrouter") if "/" in model else ("openai", "anthropic")
+        order = ("openai", "openrouter") if "/" in model else ("openai",)
     return next((endpoints()[api] for api in order if api in endpoints()), None)
 
 

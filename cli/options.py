@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from typer import BadParameter, Option
 
 from ..budget.prices import Price
+from ..budget.wire import DEFAULT_MODEL
 
 FOLDER = Path(".whyred")
 
@@ -40,7 +41,7 @@ Diff = Annotated[
 HistoryFile = Annotated[Path | None, setting("history", "Default: .whyred/history.json.", "FILE")]
 Out = Annotated[Path, setting("out", "The folder of the outputs.", "DIR")]
 Offline = Annotated[bool, setting("offline", "Call no model.")]
-Model = Annotated[str | None, setting("model", "Default: claude-sonnet-5-6.", "ID")]
+Model = Annotated[str | None, setting("model", f"Default: {DEFAULT_MODEL}.", "ID")]
 MaxTokens = Annotated[int, setting("max-tokens", "For all calls together.", "N", min=0)]
 MaxUsd = Annotated[
     float, setting("max-usd", "For all calls together.", "X", min=0, callback=_number)

@@ -25,13 +25,15 @@ def review(
 ) -> bool:
     """Whether a pack was written."""
     file = out / outputs.FIX_PACK
+    earlier = ""
     with suppress(OSError):
-        file.unlink()  # An earlier pack must never pass for this review's.
+        file.unlink()  # It must never pass for this review's.
+        earlier = f" The earlier {file} was removed."
     try:
         pack = _ask(Checkout(repo), source, scope, panel, settings)
         outputs.write_pack(out, pack)
     except (NoPack, NoDiff, OSError) as error:
-        github.notice(f"no fix-pack was written: {error}.")
+        github.notice(f"no fix-pack was written: {error}.{earlier}")
         github.add_to_summary(prose(f"whyred review wrote no fix-pack: {error}."))
         return False
     _show(pack, file)

@@ -10,6 +10,7 @@ from ..machine import outputs
 from ..machine.diagram import mermaid
 from ..schemas.bundle import Bundle
 from ..schemas.model import Question
+from ..schemas.run import TITLE_SEPARATOR
 from ..schemas.state import DEGRADED, State, Transition
 from ..schemas.triage import Entry
 from ..stages import fix, root_cause
@@ -19,13 +20,13 @@ from .terminal import WRONG_INPUT, say, warn
 
 def trace(out: Path, test: str | None, state: State | None, *, diagram: bool) -> int:
     try:
-        walks = _walks(outputs.read_trace(out), test, state)
+        entries = {each.id: each for each in outputs.read_triage(out).failures}
+        walks = _walks(outputs.read_trace(out), _named(entries, test or ""), state)
         bundles = (
             {b.failure.id: b for b in outputs.read_bundles(out) if b.failure.id in walks}
             if test
             else {}
         )
-        entries = {each.id: each for each in outputs.read_triage(out).failures} if test else {}
     except (OSError, msgspec.DecodeError) as error:
         warn(f"{out} holds no readable trace ({error}). Run `whyred run` first, or pass `--out`.")
         return WRONG_INPUT
@@ -46,18 +47,32 @@ def trace(out: Path, test: str | None, state: State | None, *, diagram: bool) ->
     return 0
 
 
+def _named(entries: dict[str, Entry], test: str) -> set[str]:
+    """By a part of the id, of the title, or of the name that the rerun command gives."""
+    if test in entries:
+        return {test}
+    return {
+        failure
+        for failure, each in entries.items()
+        for name in (
+            failure,
+            each.title,
+            f"{each.file}::{each.title.replace(TITLE_SEPARATOR, '::')}",
+        )
+        if test.casefold() in name.casefold()
+    }
+
+
 def _walks(
-    steps: list[Transition], test: str | None, state: State | None
+    steps: list[Transition], wanted: set[str], state: State | None
 ) -> dict[str, list[Transition]]:
     walks: defaultdict[str, list[Transition]] = defaultdict(list)
     for step in steps:
         walks[step.failure].append(step)
-    if test in walks:
-        return {test: walks[test]}
     return {
         failure: walk
         for failure, walk in walks.items()
-        if (test or "").casefold() in failure.casefold()
+        if failure in wanted
         and (state is None or any(state in (step.source, step.dest) for step in walk))
     }
 

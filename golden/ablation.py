@@ -8,6 +8,7 @@ from ..schemas.analysis import Origin, Rerun
 from ..schemas.bundle import Bundle
 from ..schemas.run import Error, Status
 from ..stages.triage.rules import with_signals
+from .trial import Trial
 
 
 def _history(bundle: Bundle) -> Bundle:
@@ -25,16 +26,18 @@ def _retries(bundle: Bundle) -> Bundle:
     return replace(bundle, failure=failure, analysis=replace(bundle.analysis, rerun=Rerun.NONE))
 
 
-def _stack(bundle: Bundle) -> Bundle:
-    errors = tuple(Error(error.message) for error in bundle.failure.test.errors)
-    failure = replace(bundle.failure, test=replace(bundle.failure.test, errors=errors))
-    return replace(bundle, failure=failure, frames=(), statement=None, crash=None)
+def _stack(trial: Trial) -> Bundle:
+    """Bundled anew, since the stack also ranks the hunks and seeds the reach."""
+    failure, context = trial.bundle.failure, trial.context
+    test = replace(failure.test, errors=tuple(Error(each.message) for each in failure.test.errors))
+    return context.bundler.bundle(
+        replace(failure, test=test), trial.bundle.analysis, context.clusters
+    )
 
 
 _REMOVALS: dict[str, Callable[[Bundle], Bundle]] = {
     "history": _history,
     "retries": _retries,
-    "the stack": _stack,
     "the test's source": lambda b: replace(b, test=None, helpers=()),
     "product code": lambda b: replace(b, product=()),
     "the diff": lambda b: replace(b, diff=None),
@@ -42,8 +45,9 @@ _REMOVALS: dict[str, Callable[[Bundle], Bundle]] = {
     "unchanged docs": lambda b: replace(b, promises=()),
     "earlier tests": lambda b: replace(b, neighbours=(), failure=replace(b.failure, earlier=())),
 }
-PARTS = tuple(_REMOVALS)
+_STACK = "the stack"
+PARTS = (_STACK, *_REMOVALS)
 
 
-def without(part: str, bundle: Bundle) -> Bundle:
-    return with_signals(_REMOVALS[part](bundle))
+def without(part: str, trial: Trial) -> Bundle:
+    return with_signals(_stack(trial) if part == _STACK else _REMOVALS[part](trial.bundle))

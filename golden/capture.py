@@ -11,12 +11,14 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..budget.storage import write_atomically
 from ..schemas.run import RED, Status
 from ..schemas.verdict import Determinism
 from ..stages.checkout.paths import PathMap
@@ -82,33 +84,19 @@ class Workshop:
         """Cases whose main is the same share its runs."""
         case, recipe = self._case, self._recipe
         setup = case.folder / "setup.diff"
-        main = (
-            (setup.read_text() if setup.exists() else "")
-            + recipe.command
-            + recipe.earlier_conditions
-        )
-        stem = hashlib.sha256(main.encode()).hexdigest()[:6]
-        unused = sorted((case.app / "runs").glob(f"{stem}-*"))
-        fresh = self._runs(recipe.earlier_conditions, changed=False)
-        spare: list[str] = []
+        main = (setup.read_text() if setup.exists() else "") + recipe.command
+        stem = _digest(main + recipe.earlier_conditions)
+        stored = (file.read_text("utf-8") for file in sorted(case.app.glob(f"runs/{stem}-*")))
+        reports = chain(stored, self._runs(recipe.earlier_conditions, changed=False))
+        spare: dict[str, list[str]] = {"P": [], "F": []}
         for wanted in recipe.history:
-
-            def fits(report: str, red: bool = wanted == "F") -> bool:
-                return (self._status(report) in RED) == red
-
-            if file := next((each for each in unused if fits(each.read_text())), None):
-                unused.remove(file)
-            else:
-                while not any(map(fits, spare)):
-                    spare.append(next(fresh, ""))
-                    if not spare[-1]:
-                        raise CaseError(f"{case.name}: main never gave a {wanted} for the history")
-                report = next(filter(fits, spare))
-                spare.remove(report)
-                digest = hashlib.sha256(report.encode()).hexdigest()[:6]
-                file = case.app / "runs" / f"{stem}-{digest}{Path(case.label.report).suffix}"
-                file.parent.mkdir(exist_ok=True)
-                file.write_text(report, encoding="utf-8")
+            while not spare[wanted]:
+                if not (report := next(reports, "")):
+                    raise CaseError(f"{case.name}: main never gave a {wanted} for the history")
+                spare["F" if self._status(report) in RED else "P"].append(report)
+            report = spare[wanted].pop(0)
+            file = case.app / "runs" / f"{stem}-{_digest(report)}{Path(case.label.report).suffix}"
+            write_atomically(file, report.encode())
             yield file.name
 
     def _runs(self, conditions: str, *, changed: bool) -> Iterator[str]:
@@ -157,6 +145,10 @@ class Workshop:
         )
         named = [test.status for test in tests if self._case.label.test in test.title]
         return named[0] if len(named) == 1 else None
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
 def main(work: str, *folders: str) -> int:

@@ -1,5 +1,6 @@
 """A labelled case on disk, and the repository that it describes."""
 
+import os
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -65,9 +66,9 @@ class Case:
     def check_out(self, repo: Path, *, changed: bool = True) -> None:
         """Build, in a scratch folder, a repository whose HEAD is the commit under test."""
         try:
-            shutil.copytree(self.app / "base", repo, copy_function=shutil.copyfile)
-            for folder in (repo, *filter(Path.is_dir, repo.rglob("*"))):
-                folder.chmod(0o755)  # The cases themselves may be read-only.
+            shutil.copytree(self.app / "base", repo, symlinks=True, copy_function=shutil.copyfile)
+            for folder, _, _ in os.walk(repo):
+                Path(folder).chmod(0o755)  # The cases themselves may be read-only.
             _git(repo, "init", "--initial-branch=main")
             commits = (("setup.diff", "Earlier work"), ("change.diff", self.label.commit_message))
             for name, message in commits[: 1 + changed]:
@@ -102,4 +103,9 @@ def _git(repo: Path, *arguments: str) -> None:
         "core.hooksPath=none",
     )
     options = [word for setting in settings for word in ("-c", setting)]
-    subprocess.run(["git", *options, *arguments], cwd=repo, check=True, capture_output=True)
+    subprocess.run(
+        ["git", "--git-dir=.git", "--work-tree=.", *options, *arguments],
+        cwd=repo,
+        check=True,
+        capture_output=True,
+    )

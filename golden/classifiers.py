@@ -1,6 +1,7 @@
 """Puts the trials to each classifier."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -17,6 +18,8 @@ from .scoring import joint, score
 from .statistics import share
 from .trial import Trial
 
+_Verdicts = list[Verdict | None]
+
 
 def of_baseline(trials: Sequence[Trial]) -> Scores:
     return score("baseline", trials, [baseline.judge(trial.bundle) for trial in trials])
@@ -25,7 +28,7 @@ def of_baseline(trials: Sequence[Trial]) -> Scores:
 def of_rules(trials: Sequence[Trial], *, ablate: bool) -> Scores:
     variants = {
         f"without {part}": joint(
-            trials, [rules.judge(ablation.without(part, each.bundle)) for each in trials]
+            trials, [rules.judge(ablation.without(part, each)) for each in trials]
         )
         for part in (ablation.PARTS if ablate else ())
     }
@@ -36,57 +39,60 @@ def of_model(
     trials: Sequence[Trial], consultant: Consultant, *, samples: int, ablate: bool
 ) -> Scores:
     """The first sample is the one that is scored, and comes first in the budget."""
-    usage = Usage()
+    examiner = _Examiner(trials, consultant)
+    drawn = [examiner.ask([each.bundle for each in trials], sample) for sample in range(samples)]
+    variants = {
+        name: joint(trials, found)
+        for name, found in (examiner.variants() if ablate else ())
+        if found.count(None) <= drawn[0].count(None)  # Cut short, it would look like a loss.
+    }
+    figures = _figures(drawn, examiner.usage)
+    return replace(score(consultant.model, trials, drawn[0]), ablation=variants, model=figures)
+
+
+@dataclass
+class _Examiner:
+    trials: Sequence[Trial]
+    consultant: Consultant
+    usage: Usage = field(default_factory=Usage)
 
     def ask(
-        bundles: Sequence[Bundle], sample: int = 0, tooling: Tooling | None = None
-    ) -> list[Verdict | None]:
-        nonlocal usage
-        questions = (
-            replace(model.question(bundle), sample=sample, tooling=tooling) for bundle in bundles
-        )
+        self, bundles: Sequence[Bundle], sample: int = 0, tooling: Tooling | None = None
+    ) -> _Verdicts:
+        name = self.consultant.model
         talks = [
-            Conversation(consultant.model, q, t.tools.use)
-            for q, t in zip(questions, trials, strict=True)
+            Conversation(
+                name,
+                replace(model.question(bundle), sample=sample, tooling=tooling),
+                trial.tools.use,
+            )
+            for bundle, trial in zip(bundles, self.trials, strict=True)
         ]
-        outcomes = converse(consultant.dispatcher, talks)
-        usage = sum((outcome.usage for outcome in outcomes), usage)
+        outcomes = converse(self.consultant.dispatcher, talks)
+        self.usage = sum((outcome.usage for outcome in outcomes), self.usage)
         return [
-            model.verdict(outcome.value, talk.sent, consultant.model)
-            if isinstance(outcome, Answer)
-            else None
+            model.verdict(outcome.value, talk.sent, name) if isinstance(outcome, Answer) else None
             for outcome, talk in zip(outcomes, talks, strict=True)
         ]
 
-    bundles = [trial.bundle for trial in trials]
-    drawn = [ask(bundles, sample) for sample in range(samples)]
-    variants: dict[str, list[Verdict | None]] = {}
-    if ablate:
+    def variants(self) -> Iterator[tuple[str, _Verdicts]]:
+        bundles = [trial.bundle for trial in self.trials]
         for part in ablation.PARTS:
-            variants[f"without {part}"] = ask(
-                [ablation.without(part, bundle) for bundle in bundles]
-            )
-        variants["without signals"] = ask([replace(bundle, signals=()) for bundle in bundles])
-        variants["with tools, in several steps"] = ask(bundles, tooling=TOOLING)
+            yield f"without {part}", self.ask([ablation.without(part, t) for t in self.trials])
+        yield "without signals", self.ask([replace(each, signals=()) for each in bundles])
+        yield "with tools, in several steps", self.ask(bundles, tooling=TOOLING)
 
+
+def _figures(drawn: Sequence[_Verdicts], usage: Usage) -> ModelFigures:
     by_case = ([each for each in of_one if each] for of_one in zip(*drawn, strict=True))
+    sampled = (each for each in by_case if len(each) == len(drawn) > 1)
     verdicts = [verdict for sample in drawn for verdict in sample if verdict]
-    figures = ModelFigures(
-        samples=samples,
-        self_consistency=share(
-            len({v.quadrant for v in each}) == 1 for each in by_case if len(each) == samples > 1
-        ),
-        invented_quotes=share(
-            n < v.dropped_quotes
-            for v in verdicts
-            for n in range(v.dropped_quotes + len(v.evidence))
-        ),
+    quotes = (
+        n < v.dropped_quotes for v in verdicts for n in range(v.dropped_quotes + len(v.evidence))
+    )
+    return ModelFigures(
+        samples=len(drawn),
+        self_consistency=share(len({v.quadrant for v in each}) == 1 for each in sampled),
+        invented_quotes=share(quotes),
         usage=usage,
     )
-    # A variant that the budget cut short would look like a loss of accuracy.
-    whole = {
-        name: joint(trials, found)
-        for name, found in variants.items()
-        if found.count(None) <= drawn[0].count(None)
-    }
-    return replace(score(consultant.model, trials, drawn[0]), ablation=whole, model=figures)

@@ -8,6 +8,8 @@ from ..schemas.evaluation import Bin, Share
 Scored = Sequence[tuple[float, bool]]  # each verdict's confidence, and whether it was right
 
 _Z = 1.96
+_PRECISION = 0.8
+_FEWEST = 5
 _BIN_EDGES = (0.5, 0.65, 0.8, 0.9)
 
 
@@ -48,10 +50,10 @@ def auroc(scored: Scored) -> float | None:
     return round(wins / (len(right) * len(wrong)), 3)
 
 
-def threshold(scored: Scored, precision: float = 0.8, fewest: int = 5) -> float | None:
+def threshold(scored: Scored) -> float | None:
     """The lowest confidence from which verdicts are right often enough."""
     for level in sorted({confidence for confidence, _ in scored}):
         above = [right for confidence, right in scored if confidence >= level]
-        if len(above) >= fewest and sum(above) >= precision * len(above):
+        if len(above) >= _FEWEST and sum(above) >= _PRECISION * len(above):
             return level
     return None

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..machine.context import Context
 from ..machine.job import Inputs, Job
 from ..machine.runner import Runner
 from ..schemas.bundle import Bundle
@@ -21,6 +22,7 @@ class Trial:
     bundle: Bundle
     verdict: Verdict | None  # the rules'
     tools: Tools
+    context: Context
 
 
 def run(case: Case, scratch: Path) -> Trial:
@@ -51,14 +53,16 @@ def run(case: Case, scratch: Path) -> Trial:
     tested = job(case.folder / case.label.report, anonymous=False)
     walks = tested.walks("Offline")
     Runner().run(walks)
-    reported = next(
-        (each for each in tested.result(walks).reported if case.label.test in each.entry.title),
-        None,
-    )
-    if reported is None or reported.bundle is None:
+    named = [e for e in tested.result(walks).reported if case.label.test in e.entry.title]
+    if len(named) != 1 or (bundle := named[0].bundle) is None:
         raise CaseError(
-            f"{case.folder}: no failure with {case.label.test!r} in its title was bundled"
+            f"{case.folder}: {len(named)} failures have {case.label.test!r} in their title,"
+            " and exactly one must be bundled"
         )
     return Trial(
-        case, reported.bundle, reported.entry.verdict, Tools(checkout, tested.change or Change(()))
+        case,
+        bundle,
+        named[0].entry.verdict,
+        Tools(checkout, tested.change or Change(())),
+        walks[0].context,
     )

@@ -10,7 +10,6 @@ from ..schemas.state import Bundled, State
 from ..schemas.triage import Reported, TriagedRun
 from ..stages.checkout.change import ChangeSource
 from ..stages.checkout.files import Checkout
-from ..stages.report.causes import opinion
 from ..stages.report.entries import error_line
 from ..stages.triage import model
 from ..stages.triage.rules import judge
@@ -89,5 +88,5 @@ def _cause(cluster: str, found: list[tuple[str, Reported]]) -> BatchCause:
         list(broken),
         len(found),
         entry.verdict,
-        None if entry.verdict else opinion(entry),
+        entry.hint,
     )

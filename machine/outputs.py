@@ -1,7 +1,6 @@
 """The files in `--out`."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,30 +12,12 @@ from ..schemas.bundle import Bundle
 from ..schemas.fix_pack import FixPack
 from ..schemas.state import Analysed, Transition
 from ..schemas.triage import Triage, TriagedRun
-from ..stages.report import document
-from ..stages.report.agent_prompts import fix_pack
-from ..stages.report.entries import Setting
-from .job import Job
+from .rendering import Rendered
 
 _T = TypeVar("_T")
 
 
 FIX_PACK = "fixes.json"
-
-
-@dataclass(frozen=True)
-class Rendered:
-    run: TriagedRun
-    report: str
-    pack: FixPack | None
-
-
-def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
-    try:
-        pack = fix_pack(run, setting, job.checkout, job.change if run.reported else None)
-        return Rendered(run, document.render(run, setting, pack.fixes), pack)
-    except Exception:
-        return Rendered(run, document.render_plainly(run.triage), None)
 
 
 def write_pack(out: Path, pack: FixPack) -> None:

@@ -45,8 +45,6 @@ class Review:
         reports = self._fan_out(files, Tools(checkout, change, wanted.is_blocked)) if files else {}
         reported = [finding for each in reports.values() for finding in each]
         synthesizer, merged = self._merge(list(reports), reported, files)
-        if misplaced := len(reported) - len(agreement.on_new_side(reported, files)):
-            self._notices.append(f"{count(misplaced, 'finding')} lay outside the diff.")
         fewest = 1 if panel.keep_singletons else _QUORUM
         agreed = [each for each in merged if len(each.models_flagged) >= fewest]
         failed = len(panel.models) - len(reports) if files else 0
@@ -105,6 +103,8 @@ class Review:
     ) -> tuple[str | None, list[Finding]]:
         """Who merged the findings, if not code, and the result."""
         placed = agreement.on_new_side(reported, files)
+        if misplaced := len(reported) - len(placed):
+            self._notices.append(f"{count(misplaced, 'finding')} lay outside the diff.")
         if len(reviewers) >= _QUORUM and placed:
             model = self._panel.synthesizer or reviewers[0]
             (outcome,) = self._dispatcher.ask([(model, questions.for_synthesizer(reported, files))])
@@ -113,9 +113,13 @@ class Review:
                 claimed = agreement.on_new_side(
                     questions.findings(outcome.value.fixes, model, files), files
                 )
-                return model, [
-                    agreement.verified(each, reported) for each in dict.fromkeys(claimed)
-                ]
+                merged = [agreement.verified(each, reported) for each in dict.fromkeys(claimed)]
+                if lost := agreement.left_out(placed, merged):
+                    places = shorten(", ".join(f"{each.path}:{each.line}" for each in lost), 300)
+                    self._notices.append(
+                        f"The synthesizer left out what reviewers share: {places}."
+                    )
+                return model, merged
             self._notices.append(
                 f"The synthesizer {model} failed, so findings were merged by"
                 f" location: {_brief(outcome)}."

@@ -39,7 +39,6 @@ class Fingerprint(Struct, frozen=True):
 class EarlierError(Struct, frozen=True):
     sample: str
     times: int
-    same_signature: bool
     same_site: bool
 
 

@@ -8,6 +8,8 @@ from .analysis import Analysis, Frame, Origin
 from .change import Hunk
 from .run import Failure
 
+SMALL_CHANGE = 40  # hunks
+
 
 class Quote(Struct, frozen=True):
     """Text from the report or the repository, with its place where it has one."""

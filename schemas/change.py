@@ -47,3 +47,4 @@ class Change(Struct, frozen=True):
     messages: tuple[str, ...] = ()
     base: str | None = None  # as the user named it, else its hash
     head: str | None = None
+    withheld: tuple[str, ...] = ()  # changed files that are sensitive, or were before they moved

@@ -40,6 +40,7 @@ class Verdict(Struct, frozen=True):
     evidence: tuple[str, ...]
     classifier: str
     dropped_quotes: int = 0  # that a model gave, but were not in its input
+    determinism_confidence: float | None = None  # in that axis alone; only the rules give it
 
     @property
     def quadrant(self) -> Quadrant:

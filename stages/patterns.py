@@ -17,7 +17,7 @@ def search(pattern: re.Pattern[str], message: str) -> re.Match[str] | None:
 
 @lru_cache(maxsize=1)
 def _missed_in(message: str) -> set[str]:
-    return _missed_in_shape(_INCIDENTAL.sub("0", message))
+    return _missed_in_shape(_INCIDENTAL.sub(lambda found: "0" * len(found[0]), message))
 
 
 @lru_cache(maxsize=1024)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 REDACTED = "[redacted]"
+LONGEST_LINE = 400  # of source or a diff
 
 # XML can't hold an escape character, so reporters spell it in several ways.
 COLOUR = re.compile(
@@ -52,7 +53,6 @@ _HINTS = (
     *("@", "hooks.", "eyj", "akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_"),
     *("glpat", "npm_", "hf_", "xox", "pypi-", "aiza", "whsec", "k_live", "k_test", "sk-"),
 )
-_LONGEST_CACHED_LINE = 400
 
 _known_secrets: list[str] = []
 
@@ -84,7 +84,7 @@ def is_plain(name: str) -> bool:
 def redact(text: str) -> str:
     """The text without colour codes, invisible characters and secrets, line for line."""
     text = "\n".join(
-        _cached_line(line) if len(line) <= _LONGEST_CACHED_LINE else _line(line)
+        _cached_line(line) if len(line) <= LONGEST_LINE else _line(line)
         for line in text.split("\n")
     )
     for secret in _known_secrets:

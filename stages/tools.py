@@ -56,6 +56,7 @@ class Tools:
         self._checkout = checkout
         self._hunks = [hunk for hunk in change.hunks if not is_blocked(hunk.path)]
         self._messages = change.messages
+        self._withheld = change.withheld
         self._is_blocked = is_blocked
 
     def use(self, call: ToolCall) -> str:
@@ -89,7 +90,8 @@ class Tools:
     def _read(self, wanted: _Read) -> str:
         path = wanted.path.removeprefix("./")
         lines, start = self._checkout.lines(path), max(wanted.start_line, 1)
-        if not lines or any(map(self._is_blocked, (path, self._checkout.behind_links(path)))):
+        names = (path, self._checkout.behind_links(path)) if lines else ()
+        if not lines or any(self._is_blocked(each) or each in self._withheld for each in names):
             return "That file does not exist, or is withheld."
         numbered = (
             f"{n} {line}" for n, line in enumerate(lines[start - 1 :][:_LINES_A_READ], start)

@@ -30,7 +30,10 @@ class Past:
 
     def analyse(self, failure: Failure) -> Analysis:
         found = fingerprint(failure.test)
-        by_number, attempts = self._read(self._history.tests.get(failure.test.id, ""))
+        row = self._history.tests.get(failure.test.id, "")
+        if not failure.test.names:  # A file or the run is in a report only while it fails.
+            row = row.replace(Outcome.ABSENT, Outcome.PASSED)
+        by_number, attempts = self._read(row)
         outcomes = "".join(by_number.values())
 
         errors: list[EarlierError] = []
@@ -38,9 +41,7 @@ class Past:
         for error in self._history.errors.get(failure.test.id, ()):
             if numbers := by_number.keys() & error.runs:
                 same = error.signature == found.signature
-                errors.append(
-                    EarlierError(error.sample, len(numbers), same, error.site == found.site)
-                )
+                errors.append(EarlierError(error.sample, len(numbers), error.site == found.site))
                 matching |= numbers if same else set()
         matches = [number in matching for number in by_number] if matching else []
         return Analysis(

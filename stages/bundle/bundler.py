@@ -1,9 +1,10 @@
 """Puts one failure's bundle together."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -21,7 +22,7 @@ from .promises import Promises
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
 from .snippets import Snippets, written_name
-from .sources import Sources
+from .sources import SCRIPTS, Sources
 
 _MOST_FRAMES = 12
 _MOST_EARLIER = 5
@@ -77,7 +78,10 @@ class Bundler:
             else None
         )
 
-        comparison, missing = message.comparison(error), message.missing(error, self._is_ours)
+        comparison, missing = (
+            message.comparison(error),
+            message.missing(error, partial(self._is_ours, own)),
+        )
         said = f"{error.message[:1000]}\n{statement.text if statement else ''}"
         subject = f"{test.title}\n{source.text if source else ''}"
         clues = Clues(
@@ -168,9 +172,15 @@ class Bundler:
         quote = self._sources.quote(frame.path, frame.line)
         return quote if quote.text else Quote(fallback, frame.path, frame.line)
 
-    def _is_ours(self, module: str) -> bool:
-        return module.startswith((".", "/", "@/", "~/")) or self._sources.has_module(
-            module.partition(".")[0]
+    def _is_ours(self, stack: Sequence[Frame], module: str) -> bool:
+        """Also where a relative import lost its dot."""
+        name = module.partition(".")[0]
+        beside = (posixpath.join(posixpath.dirname(frame.path), name) for frame in stack[:1])
+        files = (stem + end for stem in beside for end in (".py", "/__init__.py", *SCRIPTS))
+        return (
+            module.startswith((".", "/", "@/", "~/"))
+            or self._sources.has_module(name)
+            or not self._checkout.files.isdisjoint(files)
         )
 
     @staticmethod

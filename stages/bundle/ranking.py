@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...schemas.analysis import Frame
-from ...schemas.bundle import Diff, Link, Quote, RankedHunk
+from ...schemas.bundle import SMALL_CHANGE, Diff, Link, Quote, RankedHunk
 from ...schemas.change import Change, DiffLine, Hunk, Role
 from ..checkout.roles import role_of
 from ..words import terms, tokens, words
@@ -30,7 +30,6 @@ _MOST_FROM_WORDS = 6
 _FOR_A_TWEAK = 3
 _FOR_A_RETIRED_NAME = 4
 _IDLE_SCORE = 2
-_SMALL_CHANGE = 40
 _IMPORT = re.compile(r"\s*(?:import |from \S+ import )")
 
 
@@ -71,7 +70,7 @@ class Ranker:
             self._by_path[hunk.path].append(index)
             for term in added ^ removed:
                 self._by_term[term].append(index)
-            if hunk.role in (Role.SETUP, Role.DEPENDENCIES) or len(change.hunks) <= _SMALL_CHANGE:
+            if hunk.role in (Role.SETUP, Role.DEPENDENCIES) or len(change.hunks) <= SMALL_CHANGE:
                 self._always.append(index)
         self._edit = Edits(change.hunks, sources).at
 

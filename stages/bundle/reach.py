@@ -125,7 +125,8 @@ class Graph:
         in_test = role_of(definition.path) is Role.TEST
         found: list[Definition] = []
         for name in sorted(definition.names):
-            found += self._bound(definition.path, name, index)
+            bound = self._bound(definition.path, name, index)
+            found += [each for each in bound if each.owner is definition.owner] or bound
         for member in sorted(definition.members | _routes(definition.strings)):
             found += self._members(definition, index.get(member, []), in_test)
         if definition.kind is Kind.CLASS:

@@ -17,6 +17,7 @@ from .reach import Graph, Reach
 from .sources import Sources
 
 _LONGEST = 3000
+_PROSE_LINES = 5
 _WINDOW = 8
 _DEPTH_OF_A_WRITE = 2
 
@@ -92,7 +93,12 @@ class Snippets:
                 if each.owner is definition
             )
             end = max(definition.start, min((each.start - 1 for each in inner), default=end))
-        text = "\n".join(self._sources.lines(definition.path)[definition.start - 1 : end])
+        lines = self._sources.lines(definition.path)[definition.start - 1 : end]
+        prose = self._sources.outline(definition.path).prose
+        text = "\n".join(  # A long docstring would crowd out the code.
+            "" if prose.issuperset(range(number - _PROSE_LINES, number + 2)) else line
+            for number, line in enumerate(lines, definition.start)
+        )
         marks = tuple(
             self._mark(definition, fact) for fact in sorted(set(facts), key=lambda f: (f.line, f))
         )

@@ -59,7 +59,8 @@ def _from_file(file: Path) -> Change:
 
 def _from_text(text: str) -> Change:
     try:
-        return Change(tuple(diff.parse(text)[0]))
+        hunks, _, withheld = diff.parse(text)
+        return Change(tuple(hunks), withheld=tuple(withheld))
     except diff.DiffError as error:
         raise NoDiff(f"{error}. Write it with `git diff`") from error
 
@@ -83,14 +84,14 @@ def _from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None = None) ->
         )
         if base == head and not base_ref and not uncommitted:
             base = _parent(git)
-        hunks, binary = diff.parse(uncommitted if base == head else git.diff(base))
+        hunks, binary, withheld = diff.parse(uncommitted if base == head else git.diff(base))
         # A change can mark its own files as binary in `.gitattributes`.
         if hidden := [path for path in binary if "\0" not in (checkout.read(path) or "\0")]:
-            hunks += diff.parse(git.diff(base, as_text=hidden))[0]
+            hunks += diff.parse(git.diff(base, as_text=hidden)).hunks
         messages = tuple(sanitise(message, 1000) for message in git.messages(base, head))
     except (GitError, diff.DiffError) as error:
         raise NoDiff(f"{error}. Run in a git checkout, or pass `--diff FILE`") from error
-    return Change(tuple(hunks), messages, base_ref or base, head)
+    return Change(tuple(hunks), messages, base_ref or base, head, tuple(withheld))
 
 
 def _realigned(change: Change, checkout: Checkout) -> Change:
@@ -107,7 +108,7 @@ def _realigned(change: Change, checkout: Checkout) -> Change:
         shift = min((start + 1 - kept[0].number for start in starts), key=abs, default=0)
         return replace(hunk, lines=tuple(replace(e, number=e.number + shift) for e in hunk.lines))
 
-    return Change(tuple(map(moved, change.hunks)))
+    return replace(change, hunks=tuple(map(moved, change.hunks)))
 
 
 def tested_commit(checkout: Checkout) -> str:

@@ -4,20 +4,20 @@ import codecs
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import Hunk as GitHunk
 from unidiff.patch import PatchedFile, PatchSet
 
 from ...schemas.change import DiffLine, Hunk, Role
-from ..sanitise import COLOUR, cap, redact
+from ..sanitise import COLOUR, LONGEST_LINE, cap, redact
 from .roles import is_lock_file, is_sensitive, role_of
 
 _LARGEST = 20_000_000
 _CONTEXT = 3
 _LONGEST_ADDITION = 30
-_LONGEST_LINE = 400
-_PARAGRAPH = re.compile(r"\s*(?:[-*+] |\d+\. |#|$)")
+_PARAGRAPH = re.compile(r"\s*(?:[-*+] |\d+\. |#)")
 _VERSION = re.compile(r"""\s*"?version"?\s*[:= ]|\s*\S+[@ ]v?\d+\.\d+""")
 _PACKAGE = re.compile(r"""\s*(?:name = "([^"]+)"|"?(?:node_modules/)?([@\w./-]+)[^:]*:\s*\{?$)""")
 
@@ -26,8 +26,13 @@ class DiffError(Exception):
     pass
 
 
-def parse(text: str) -> tuple[list[Hunk], list[str]]:
-    """The hunks of all but sensitive files, and the paths that the diff calls binary."""
+class Parsed(NamedTuple):
+    hunks: list[Hunk]
+    binary: list[str]
+    withheld: list[str]  # the files that are sensitive, or were before they moved
+
+
+def parse(text: str) -> Parsed:
     if len(text) > _LARGEST:
         raise DiffError("the diff is over the limit of 20 MB")
     try:
@@ -38,9 +43,11 @@ def parse(text: str) -> tuple[list[Hunk], list[str]]:
         raise DiffError("the file is no unified diff")
     hunks: list[Hunk] = []
     binary: list[str] = []
+    withheld: list[str] = []
     for file in patch:
         old, path = _paths(file)
         if is_sensitive(old) or is_sensitive(path):
+            withheld.append(path)
             continue
         if file.is_rename and old != path:  # A move breaks imports, though it changes no line.
             names = DiffLine("-", 1, redact(old)), DiffLine("+", 1, redact(path))
@@ -54,7 +61,7 @@ def parse(text: str) -> tuple[list[Hunk], list[str]]:
                 else _runs(lines, role_of(path) is Role.DOCS)
             )
             hunks += (Hunk(redact(path), role_of(path), tuple(run)) for run in runs)
-    return hunks, binary
+    return Parsed(hunks, binary, withheld)
 
 
 def _paths(file: PatchedFile) -> tuple[str, str]:
@@ -74,7 +81,7 @@ def _lines(hunk: GitHunk) -> list[DiffLine]:
     lines: list[DiffLine] = []
     number = max(hunk.target_start, 1)
     for line, text in zip(real, texts, strict=False):
-        lines.append(DiffLine(line.line_type, number, cap(text, _LONGEST_LINE)))
+        lines.append(DiffLine(line.line_type, number, cap(text, LONGEST_LINE)))
         number += not line.is_removed
     return lines
 
@@ -89,15 +96,18 @@ def _runs(lines: list[DiffLine], is_prose: bool) -> Iterator[list[DiffLine]]:
         after = groups[index + 1][:_CONTEXT] if index + 1 < len(groups) else []
         removed = sum(line.sign == "-" for line in group)
         if is_prose and len(group) > 2 * removed + 2:
-            cuts = [
-                n for n in range(2 * removed + 1, len(group)) if _PARAGRAPH.match(group[n].text)
-            ]
+            cuts = [n for n in range(2 * removed + 1, len(group)) if _starts_paragraph(group, n)]
         else:
             cuts = range(2 * removed + _LONGEST_ADDITION, len(group), _LONGEST_ADDITION)
         for start, end in pairwise([0, *cuts, len(group)]):
             yield (
                 ([] if start else before) + group[start:end] + (after if end == len(group) else [])
             )
+
+
+def _starts_paragraph(lines: list[DiffLine], index: int) -> bool:
+    text, before = lines[index].text.strip(), lines[index - 1].text.strip()
+    return bool(text and (not before or _PARAGRAPH.match(text)))
 
 
 def _version_changes(lines: list[DiffLine]) -> Iterator[list[DiffLine]]:

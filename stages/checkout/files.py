@@ -6,14 +6,13 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
-from ..sanitise import cap, redact
+from ..sanitise import LONGEST_LINE, cap, redact
 from ..text import decode
 from .git import Git, GitError
 from .paths import PathMap
 from .roles import is_sensitive
 
 _LARGEST_FILE = 1_000_000
-_LONGEST_LINE = 400
 _MOST_FILES_WITHOUT_GIT = 50_000
 _NOT_THE_PROJECT = frozenset({"node_modules", "site-packages", "__pycache__", ".whyred"})
 
@@ -62,7 +61,7 @@ class Checkout:
     def _lines(self, path: str) -> list[str]:
         """Fit to show: redacted, and each capped."""
         text = self.read(path)
-        return [cap(line, _LONGEST_LINE) for line in redact(text).split("\n")] if text else []
+        return [cap(line, LONGEST_LINE) for line in redact(text).split("\n")] if text else []
 
     def behind_links(self, path: str) -> str:
         """Raises ValueError where a link leads out of the checkout."""

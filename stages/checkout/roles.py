@@ -11,7 +11,8 @@ _SENSITIVE = re.compile(
     r"|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|kubeconfig|\.?(?:credentials|secrets?)"
     r"|[^/]*(?:credential|secret|service[_-]?account)[^/]*"
     r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|xml|properties))$)"
-    r"|\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|tfvars|tfstate)$",
+    r"|\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|tfvars|tfstate)"
+    r"(?:\.(?:json|backup|bak|old|orig))?$",
     re.IGNORECASE,
 )
 _LOCK = re.compile(

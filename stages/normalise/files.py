@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -40,15 +41,15 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
                 is_report[file.resolve()] = not stray
                 (ignored if stray else malformed).append(sanitise(f"{file}: {error}", 1000))
         if not any(is_report[file.resolve()] for file in files):
-            cause = "no test report was found there" if files or Path(argument).is_dir() else None
+            cause = "no test report was found there" if files or os.path.isdir(argument) else None  # noqa: PTH112
             missing.append(sanitise(f"{argument}: {cause or 'no such file'}"))
     digest = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
     return TestRun(tuple(reports), tuple(missing), tuple(malformed), tuple(ignored), digest)
 
 
 def _expand(argument: str) -> Iterator[Path]:
-    named = Path(argument)
-    matches = [argument] if named.exists() else glob.glob(argument, recursive=True)  # noqa: PTH207
+    is_literal = os.path.exists(argument)  # noqa: PTH110 - unlike pathlib's, it never raises
+    matches = [argument] if is_literal else glob.glob(argument, recursive=True)  # noqa: PTH207
     for path in sorted(map(Path, matches)):
         if not path.is_dir():
             yield path

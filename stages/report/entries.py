@@ -11,7 +11,7 @@ from ...schemas.triage import Reported
 from ...schemas.verdict import Determinism, Quadrant
 from ..text import count, fenced
 from . import remedy
-from .causes import Cause, Standing
+from .causes import Cause, Standing, is_only_intent_unclear
 from .commands import rerun_command
 from .markdown import code, place, prose, verbatim
 
@@ -68,8 +68,10 @@ def next_step(cause: Cause) -> str:
         return "read the error"
     if not verdict.unclear:
         return (_STEPS_AFTER_A_RETRY if retried else _NEXT_STEPS)[verdict.quadrant]
-    if not retried and cause.first.bundle.analysis.rerun is Rerun.NONE:
-        return "rerun once: a pass rules out a plain break"
+    if is_only_intent_unclear(verdict) and blamed_hunk(cause):
+        return "if the change was meant, update the test; if not, fix the code"
+    if cause.standing is Standing.UNCLEAR and cause.first.bundle.analysis.rerun is Rerun.NONE:
+        return "rerun once, to see whether it fails every time"
     if verdict.determinism is Determinism.DETERMINISTIC:
         return "run it on the base commit: a pass puts the cause in this change"
     return "run it alone, many times: if it never fails, something else disturbs it"
@@ -170,7 +172,11 @@ def _tests(cause: Cause) -> str:
     while len(titles) > 1 and len("".join(titles)) > 80:
         titles.pop()
     more = len(cause.members) - len(titles)
-    return f"Tests: {', '.join(titles)}" + (f" and {more:,} more" if more else "")
+    errors = len({member.entry.cluster for member in cause.members})
+    rest = (f" and {more:,} more" if more else "") + f", with {errors:,} different errors" * (
+        errors > 1
+    )
+    return f"Tests: {', '.join(titles)}{rest}"
 
 
 def _history_and_command(first: Reported, setting: Setting) -> str:

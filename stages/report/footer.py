@@ -15,6 +15,8 @@ def footer(triage: Triage, setting: Setting) -> str:
     if setting.model is None:
         keyless = (each.detail for each in triage.degraded if each.reason == State.NO_KEY)
         return f"{next(keyless, 'Verdicts come from rules.').removesuffix('.')}, {accuracy}."
+    if not any(each.verdict for each in triage.failures):
+        return f"`{setting.model}` gave no verdict. {spending(triage.usage)}."
     calibration = setting.calibration
     threshold = (
         f"{calibration.threshold:g}" if calibration else f"{UNCALIBRATED_THRESHOLD} (uncalibrated)"

@@ -47,5 +47,12 @@ def by_location(reported: Iterable[Finding]) -> list[Finding]:
     ]
 
 
+def left_out(reported: Iterable[Finding], merged: Sequence[Finding]) -> list[Finding]:
+    """What several models found at one place, where the merged findings have nothing."""
+    shared = (each for each in by_location(reported) if len(each.models_flagged) > 1)
+    kept = [each for each in merged if each.models_flagged]
+    return [each for each in shared if not any(_is_near(each, other) for other in kept)]
+
+
 def _is_near(one: Finding, other: Finding) -> bool:
     return one.path == other.path and abs(one.line - other.line) <= _TOLERANCE

@@ -40,7 +40,8 @@ def fingerprint(classifier: str) -> str:
 def find(classifier: str, own: Sequence[Calibration]) -> Calibration | None:
     """The user's own measurement, else the one that whyred ships."""
     shipped = (replace(each, unseen=True) for each in read(SHIPPED))
-    named = [each for each in (*own, *shipped) if each.classifier == classifier]
+    theirs = (replace(each, unseen=False) for each in own)
+    named = [each for each in (*theirs, *shipped) if each.classifier == classifier]
     return next((each for each in named if each.fingerprint == fingerprint(classifier)), None)
 
 

@@ -21,7 +21,7 @@ def with_signals(bundle: Bundle) -> Bundle:
 
 def judge(bundle: Bundle) -> Verdict:
     signals, has_history = bundle.signals, bundle.analysis.has_history
-    quadrant, chance = likeliest(frozenset(signal.name for signal in signals))
+    quadrant, chance, of_determinism = likeliest(frozenset(signal.name for signal in signals))
     reasons = supporting(signals, quadrant)
     confidence = min(chance, _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
     confidence *= 1 if has_history else _WITHOUT_HISTORY
@@ -34,6 +34,7 @@ def judge(bundle: Bundle) -> Verdict:
         or "Nothing in the evidence tells the causes apart.",
         tuple(dict.fromkeys(filter(None, evidence or [bundle.analysis.fingerprint.headline]))),
         "rules",
+        determinism_confidence=round(min(of_determinism, _SUREST), 2),
     )
 
 

@@ -28,7 +28,8 @@ def meanings() -> dict[str, Meaning]:
 
 
 @cache
-def likeliest(signals: frozenset[str]) -> tuple[Quadrant, float]:
+def likeliest(signals: frozenset[str]) -> tuple[Quadrant, float, float]:
+    """A quadrant, its chance, and the chance of its determinism alone."""
     fired = [meanings()[name].weights for name in (PRIOR, *sorted(signals))]
 
     def odds(key: str) -> float:
@@ -39,7 +40,12 @@ def likeliest(signals: frozenset[str]) -> tuple[Quadrant, float]:
     for determinism, chance in zip(Determinism, (steady, 1 - steady), strict=True):
         column = {q: odds(q.name.lower()) for q in Quadrant if q.determinism is determinism}
         chances |= {q: chance * share / sum(column.values()) for q, share in column.items()}
-    return max(chances.items(), key=lambda each: each[1])
+    best = max(chances, key=chances.__getitem__)
+    return (
+        best,
+        chances[best],
+        steady if best.determinism is Determinism.DETERMINISTIC else 1 - steady,
+    )
 
 
 @cache

@@ -170,4 +170,21 @@ def test_the_statistics_match_worked_examples():
     scored = [(0.9, True), (0.9, True), (0.6, True), (0.6, False), (0.3, False)]
     assert statistics.auroc(scored) == round(5.5 / 6, 3)
     assert statistics.calibration_error(statistics.reliability(scored)) == 0.14
-    assert statistics.threshold(scored, precision=0.75, fewest=2) == 0.6
+    assert statistics.threshold(scored * 3) == 0.9
+
+
+def test_a_git_hook_does_not_lead_it_into_the_users_repository(captured, shop, monkeypatch):
+    head = shop.git("rev-parse", "HEAD")
+    monkeypatch.setenv("GIT_DIR", str(shop.root / ".git"))
+    monkeypatch.setenv("GIT_INDEX_FILE", str(shop.root / ".git/index"))
+    assert hits(scores(whyred("eval", captured))["rules"]["joint"]) == (2, 2)
+    assert (shop.git("rev-parse", "HEAD"), shop.git("status", "--short")) == (head, "")
+
+
+def test_a_link_out_of_a_case_is_not_followed(captured, anthropic):
+    app = shutil.copytree(captured, Path("shop"))
+    Path("private.md").write_text("A bulk order is hushed.")
+    (app / "base/README.md").symlink_to(Path("private.md").resolve())
+    whyred("eval", app, "--samples", "1")
+    assert anthropic.prompts
+    assert "hushed" not in "".join(anthropic.prompts)

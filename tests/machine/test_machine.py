@@ -28,7 +28,7 @@ def faulty(function, victims):
     def call(value, *rest):
         if value.failure.test.title in victims:
             raise RuntimeError("injected")
-        return function(value, *rest)
+        return function is None or function(value, *rest)
 
     return call
 

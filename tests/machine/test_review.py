@@ -198,14 +198,25 @@ def test_no_tools_offers_none(panel):
 
 
 @pytest.mark.parametrize(
-    "path", [".env", "my vault/rates.py", "link.py", "moved.py", "../outside.txt"]
+    "path",
+    [
+        ".env",
+        "my vault/rates.py",
+        "link.py",
+        "moved.py",
+        "settings.local",
+        "prod.tfvars.json",
+        "../outside.txt",
+    ],
 )
 @pytest.mark.parametrize("tool", ["read_file", "diff"])
 def test_sensitive_and_blocked_files_never_leave(shop, openrouter, path, tool):
     shop.git("switch", "main")
-    shop.commit(files={"my vault/old.py": "hushed = 1\n" * 9})
+    shop.commit(files={"my vault/old.py": "hushed = 1\n" * 9, ".env.ci": "B=hushed\n"})
     shop.git("switch", "-C", "feature")
     shop.git("mv", "my vault/old.py", "moved.py")
+    shop.git("mv", ".env.ci", "settings.local")
+    shop.write({"prod.tfvars.json": '"hushed"'})
     Path("link.py").symlink_to("my vault/rates.py")
     files = {".env": "A=hushed\n", "my vault/rates.py": "hushed = 2\n", "../outside.txt": "hushed"}
     shop.commit(files=files | {"moved.py": "hushed = 1\n" * 10, "shop/new.py": "shown = 1\n"})
@@ -270,3 +281,25 @@ def test_the_action_uploads_the_pack_and_posts_nothing(panel, hub, tmp_path):
     for strict in (False, True):
         inputs = {"models": MODELS, "strict": str(strict).lower()}
         assert actions.play(*hub.job("pull_request"), ROOT / "review", **inputs).failed is strict
+
+
+def test_a_shared_finding_that_the_synthesizer_drops_is_named(panel):
+    panel.synthesizer = []
+    assert "left out what reviewers share: shop/prices.py:2" in review().stderr
+
+
+def test_reviewers_must_answer_before_their_tools_use_up_the_budget(panel, shop):
+    shop.commit(files={"shop/table.py": "".join(f"row_{n} = {n}\n" for n in range(1400))})
+
+    def read_on(body):
+        reply = tool_use("openai", "log") if "tools" in body else completion({"fixes": [remark()]})
+        reply.body["usage"]["prompt_tokens"] = 12_000
+        return reply
+
+    panel.reviewers = dict.fromkeys(panel.reviewers, read_on)
+    assert len(review().pack["fixes"]) == 1
+
+
+def test_a_model_is_never_sent_to_a_provider_that_was_not_chosen(panel, anthropic):
+    assert "no API key" in review(models="llama3,mistral").stderr
+    assert anthropic.requests == []

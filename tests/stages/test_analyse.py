@@ -173,3 +173,11 @@ def test_history_show_tells_flaky_from_broken():
     flaky, broken = whyred("history", "show").stdout.split("Broken longest")
     assert [name for name in ("flaps", "stuck", "fine") if name in flaky] == ["flaps"]
     assert [name for name in ("flaps", "stuck", "fine") if name in broken] == ["stuck"]
+
+
+def test_a_file_that_failed_to_load_and_was_mended_no_longer_fails_on_main(shop):
+    shop.edit("shop/cart.py", "def label", "def def label")
+    broken = [shop.pytest(f"broken{n}.xml") for n in range(4)]
+    shop.edit("shop/cart.py", "def def label", "def label")
+    whyred("history", "add", *broken[:3], shop.pytest())
+    assert whyred("run", broken[3]).failure["origin"] == "new"

@@ -161,3 +161,7 @@ def test_a_failing_exit_code_adds_nothing_to_a_red_report():
 
 def test_a_report_of_no_tests_is_not_called_green():
     assert "No test ran" in junit("<testsuites/>").report
+
+
+def test_a_name_that_no_file_can_have_is_a_missing_report():
+    assert whyred("run", "x" * 5000).status == 2

@@ -130,3 +130,88 @@ def test_a_rename_is_traced_to_the_change(shop, moved):
     report = whyred("run", shop.pytest()).report
     assert "likely from this change. A rerun won't fix it." in report
     assert ("+ shop/basket.py" if moved else "+ def subtotal") in report
+
+
+@pytest.mark.parametrize(
+    ("module", "owner"), [("prices", "app_code"), ("ledgerlib", "environment")]
+)
+def test_an_import_that_the_change_breaks_is_traced_to_it(shop, module, owner):
+    shop.edit("shop/cart.py", "from .prices", f"from {module}")
+    verdict = whyred("run", shop.pytest()).failure["verdict"]
+    assert verdict["owner"] == owner
+    assert f"from {module} import discount" in verdict["evidence"]
+
+
+def test_one_changed_line_is_one_cause_whatever_the_errors(shop):
+    test = "def test_{0}():\n    assert '{0}' * total(1, 10) == '{0}' * 5\n"
+    shop.commit(
+        files={
+            "tests/test_more.py": "from shop.cart import total\n"
+            + test.format("x")
+            + test.format("y")
+        }
+    )
+    shop.edit("shop/prices.py", ">=", ">")
+    result = whyred("run", shop.pytest(), "--base", "HEAD")
+    assert "3 failures from 1 cause" in result.report
+    assert "with 3 different errors" in result.report
+    assert len(result.pack["fixes"]) == 1
+    assert "Nothing was sent" in whyred("trace", "tests/test_more.py::test_x").stdout
+
+
+def test_another_error_in_place_of_the_promised_one_is_a_regression(project):
+    source = "def seat(number):\n    raise KeyError(number)\n"
+    test = "import pytest, hall\ndef test_it():\n    with pytest.raises(KeyError):\n        hall.seat(1)\n"
+    project.commit(files={"hall.py": source, "test_hall.py": test})
+    project.edit("hall.py", "KeyError", "ValueError")
+    project.commit("Tidy up")
+    assert quadrant(whyred("run", project.pytest()).failure) == ("app_code", "deterministic")
+
+
+def test_doubt_about_intent_alone_never_asks_for_a_rerun(shop):
+    shop.edit("shop/prices.py", "return 5", "return 6")
+    result = whyred("run", shop.pytest())
+    assert "Unclear, perhaps" in result.report
+    assert "A rerun won't fix it." in result.report
+    assert "if the change was meant, update the test; if not, fix the code" in result.report
+
+
+def test_the_bundle_spends_no_room_on_stubs_and_long_docstrings(shop):
+    docstring = "".join(f"    Remark {n}.\n" for n in range(30))
+    stub = "from typing import overload\n@overload\ndef discount(quantity: int): ...\n"
+    shop.commit(
+        files={
+            "shop/prices.py": f'{stub}def discount(quantity):\n    """\n{docstring}    """\n    return 1\n'
+        }
+    )
+    whyred("run", shop.pytest(), "--base", "HEAD")
+    bundle = whyred("trace", "bulk").stdout
+    assert ("return 1" in bundle, "Remark 0." in bundle) == (True, True)
+    assert ("@overload" in bundle, "Remark 9." in bundle) == (False, False)
+
+
+@pytest.mark.parametrize(
+    "phrase", ["Email already in use", "Permission denied", "Too many requests"]
+)
+def test_the_products_own_words_are_not_the_machines(project, phrase):
+    source = f"def join(seats):\n    return {phrase!r} if seats > 3 else 'ok'\n"
+    project.commit(
+        files={
+            "club.py": source,
+            "test_club.py": "from club import join\ndef test_it():\n    assert join(3) == 'ok'\n",
+        }
+    )
+    project.edit("club.py", ">", ">=")
+    assert quadrant(whyred("run", project.pytest()).failure) == ("app_code", "deterministic")
+
+
+def test_one_failure_does_not_change_the_verdict_on_another():
+    result = whyred(
+        "run", vitest(a=f"Error: worker {'a1' * 20} crashed", b="Error: worker 4821 crashed")
+    )
+    assert quadrant(result.failures[1]) == ("environment", "intermittent")
+
+
+def test_a_typo_in_a_label_is_a_regression(shop):
+    shop.edit("shop/cart.py", "Checkout", "Chekout")
+    assert quadrant(whyred("run", shop.pytest()).failure) == ("app_code", "deterministic")

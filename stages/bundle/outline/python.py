@@ -31,7 +31,8 @@ class _Outliner:
         for node in statements:
             match node:
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
-                    self._function(node, owner)
+                    if not any(dotted(each).endswith("overload") for each in node.decorator_list):
+                        self._function(node, owner)
                 case ast.ClassDef():
                     header = [*node.bases, *node.decorator_list]
                     self._block(node.body, self._define(node, node.name, Kind.CLASS, owner, header))

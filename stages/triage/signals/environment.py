@@ -23,33 +23,39 @@ _SLOWER = 1.8
 
 @signal
 def network_error(view: View) -> Quote | None:
-    return view.says(_NETWORK)
+    return view.machine_says(_NETWORK)
 
 
 @signal
 def machine_resource_unavailable(view: View) -> Quote | None:
-    return view.says(machine.EXHAUSTED)
+    return view.machine_says(machine.EXHAUSTED)
 
 
 @signal
 def process_killed(view: View) -> Quote | None:
-    return view.says(machine.KILLED)
+    return view.machine_says(machine.KILLED)
 
 
 @signal
 def program_or_system_data_missing(view: View) -> Quote | None:
-    return view.says(machine.NOT_INSTALLED)
+    return view.machine_says(machine.NOT_INSTALLED)
 
 
 @signal
 def access_denied(view: View) -> Quote | None:
-    return view.says(machine.DENIED)
+    return view.machine_says(machine.DENIED)
 
 
 @signal
 def third_party_code_missing(view: View) -> Quote | None:
     missing = view.bundle.missing
     return view.headline if missing and not missing.ours else None
+
+
+@diff_signal
+def diff_adds_use_of_missing_dependency(view: View) -> Quote | None:
+    at = view.bundle.crash or view.statement
+    return at if third_party_code_missing(view) and view.is_added(at) else None
 
 
 @signal

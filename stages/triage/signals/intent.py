@@ -61,17 +61,21 @@ def test_calls_with_old_signature(view: View) -> Quote | None:
 
 @diff_signal
 def diff_retires_word_that_test_uses(view: View) -> Quote | None:
-    return first(each.at for each in view.changes(Role.PRODUCT) if each.retires)
+    return first(
+        Quote(e.retires, e.at.path, e.at.line)
+        for e in view.changes(Role.PRODUCT)
+        if e.retires and not e.is_tweak
+    )
 
 
 @diff_signal
 def diff_adds_the_raise(view: View) -> Quote | None:
+    """A new one, not another in place of an old one."""
     crash = view.bundle.crash
-    return (
-        crash
-        if crash and view.reached and RAISES.search(crash.text) and view.is_added(crash)
-        else None
-    )
+    if not crash or not RAISES.search(crash.text) or not view.is_added(crash):
+        return None
+    there = [each for each in view.reached if each.link is Link.AT_FRAME]
+    return crash if there and not RAISES.search(text_of(there[0].hunk.removed)) else None
 
 
 @diff_signal

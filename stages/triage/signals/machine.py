@@ -4,7 +4,8 @@ import re
 
 EXHAUSTED = re.compile(
     r"EADDRINUSE|ENOSPC|ENOMEM|EMFILE|EAGAIN|EBUSY|MemoryError|OutOfMemory"
-    r"|(?i:already in use|no space left|too many open files|cannot allocate memory|out of memory"
+    r"|(?i:(?:address|port)\b.{0,20}already in use|no space left"
+    r"|too many open files|cannot allocate memory|out of memory"
     r"|temporarily unavailable|can't start new thread|disk quota|disk is full|disk I/O error)"
 )
 KILLED = re.compile(
@@ -23,7 +24,4 @@ NOT_INSTALLED = re.compile(
 DENIED = re.compile(
     r"EACCES|EPERM|EROFS|CERTIFICATE_VERIFY|(?i:permission denied|read-?only (?:file|database))"
 )
-
-
-def is_refusal(message: str) -> bool:
-    return any(each.search(message) for each in (EXHAUSTED, KILLED, NOT_INSTALLED, DENIED))
+REFUSALS = (EXHAUSTED, KILLED, NOT_INSTALLED, DENIED)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
+from ....schemas.bundle import SMALL_CHANGE, Bundle, Link, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role
 from ...patterns import search
 from ...words import tokens, words
@@ -12,7 +12,6 @@ from . import machine
 
 _T = TypeVar("_T")
 
-_LARGE_CHANGE = 40
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 TIMED_OUT = re.compile(r"(?i)timed? ?out|\bEmpty\b|STACK_TRACE_ERROR")  # as Vitest puts it
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
@@ -27,13 +26,13 @@ class View:
         self.headline = Quote(bundle.analysis.fingerprint.headline)
         self.is_assertion = bool(search(ASSERTION, self.message))
         self.statement = bundle.statement or Quote("")
+        self.test_code = [bundle.test, *bundle.helpers] if bundle.test else list(bundle.helpers)
         self.hunks = bundle.hunks
         self.nearby = [
             each for each in self.changes(Role.PRODUCT) if each.link or each.bears_on_failure
         ]
-        if self.nearby and machine.is_refusal(
-            self.message
-        ):  # Then only a change that the error names can matter.
+        if self.nearby and any(map(self.machine_says, machine.REFUSALS)):
+            # Then only a change that the error names can matter.
             named = _telling(tokens(self.headline.text))
             self.nearby = [
                 each
@@ -46,12 +45,11 @@ class View:
             for each in self.reached
             if each.is_logic and each.hunk.removed and each.link >= Link.REACHED
         ]
-        self.test_code = [bundle.test, *bundle.helpers] if bundle.test else list(bundle.helpers)
         expected, actual = tokens(bundle.comparison.expected), tokens(bundle.comparison.actual)
         self.only_expected = _telling(expected - actual)
         self.only_actual = _telling(actual - expected)
         self.product = sorted(bundle.product, key=self._relevance, reverse=True)
-        self.is_large_change = bundle.diff is not None and bundle.diff.total > _LARGE_CHANGE
+        self.is_large_change = bundle.diff is not None and bundle.diff.total > SMALL_CHANGE
         messages = bundle.diff.messages if bundle.diff and self.reached else ()
         self.concurrency = marked(
             (*self.test_code, *bundle.product), Trait.CONCURRENT, Trait.UNAWAITED
@@ -77,6 +75,13 @@ class View:
             return None
         start = self.message.rfind("\n", 0, found.start()) + 1
         return Quote(self.message[start:].partition("\n")[0].strip())
+
+    def machine_says(self, pattern: re.Pattern[str]) -> Quote | None:
+        """As `says`, unless the phrase stands in the project's own code."""
+        found = search(pattern, self.message)
+        code = (*self.bundle.product, *self.test_code)
+        is_own = found and " " in found[0] and any(found[0] in each.text for each in code)
+        return self.says(pattern) if found and not is_own else None
 
     def before_failure(self, *traits: Trait) -> list[Quote]:
         """What the test itself did until it stopped."""

@@ -1,0 +1,67 @@
+"""What `run`, `batch` and `history add` each do with a job."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote
+
+from ..machine.job import Job
+from ..machine.rendering import Rendered, render
+from ..schemas.ci import Ci
+from ..schemas.triage import TriagedRun
+from ..stages.analyse.store import NoHistory
+from ..stages.checkout.files import Checkout
+from ..stages.checkout.git import Git
+from ..stages.report.entries import Setting
+from .models import ModelSettings
+from .terminal import WRONG_INPUT, warn
+
+
+def announce(job: Job) -> int:
+    """Name the files that gave no results. Returns the exit status that they call for."""
+    for each in job.ignored:
+        warn(f"skipped {each}")
+    for each in job.unreadable:
+        warn(each)
+    return WRONG_INPUT if job.unreadable else 0
+
+
+def setting_of(checkout: Checkout, models: ModelSettings, ci: Ci | None = None) -> Setting:
+    setting = Setting(
+        subfolder=checkout.subfolder,
+        directory=_way_to(checkout.folder),
+        gradle="gradlew" in checkout.files,
+        model=None if models.no_model else models.name,
+        calibration=models.measured(),
+    )
+    if ci is None:
+        return setting
+    # Line numbers are those of what was tested, which may be a merge.
+    commit = (isinstance(checkout.git, Git) and checkout.git.resolve("HEAD")) or ci.key.commit
+    source_url = quote(f"{ci.blob_url}/{commit}", safe=":/") if ci.blob_url and commit else ""
+    return replace(
+        setting, branch=re.sub(r"[^\w./-]", "-", ci.default_branch), source_url=source_url
+    )
+
+
+def rendered(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
+    found = render(job, run, setting)
+    for trouble in found.troubles:
+        warn(trouble)
+    return found
+
+
+def record(job: Job) -> bool:
+    try:
+        if aside := job.record():
+            warn(f"the history was corrupt, and is set aside as {aside}")
+    except (NoHistory, OSError) as error:
+        warn(f"the history was not written: {error}")
+        return False
+    return True
+
+
+def _way_to(folder: Path) -> str:
+    """From here down to a package's folder. A checkout elsewhere is the reader's to find."""
+    here = Path.cwd()
+    return "/".join(folder.relative_to(here).parts) if folder.is_relative_to(here) else ""
