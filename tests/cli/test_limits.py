@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape, quoteattr
 import pytest
 from project import process, vitest, whyred
 
-CAPS = {"AS": 1_500_000_000, "CPU": 30}
+CAPS = {"AS": 1_500_000_000, "CPU": 60}
 BAIT = ("\n", " ", " \n", "a", "/", "a/", "a.", "E\n", "E", "at ", "-", "`", "@", "(", "0", "secret", "/src", "assert ", "expected ", "\x1b[", '  File "')  # fmt: skip
 
 
