@@ -1,16 +1,15 @@
 """Anthropic's Messages API, through its SDK, which is slow to import."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import anthropic
 import httpx2
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from ..schemas.model import ToolCall, Tooling, ToolUse
-from .wire import Bill, Endpoint, Reply, Request, Trouble, rejection
+from .wire import Bill, Endpoint, Reply, Request, TokenCount, Trouble, rejection
 
-_Count = Annotated[int, Meta(ge=0)]
 _SPEND_LIMITS = ("spend_limit", "spend limit", "reached your specified", "credit balance")
 _STOPS = {
     "end_turn": None,
@@ -28,10 +27,10 @@ class _Block(Struct):
 
 
 class _Usage(Struct):
-    input_tokens: _Count
-    output_tokens: _Count
-    cache_creation_input_tokens: _Count | None = None
-    cache_read_input_tokens: _Count | None = None
+    input_tokens: TokenCount
+    output_tokens: TokenCount
+    cache_creation_input_tokens: TokenCount | None = None
+    cache_read_input_tokens: TokenCount | None = None
 
 
 class _StopDetails(Struct):

@@ -90,15 +90,14 @@ class Dispatcher:
         """Give each open call one attempt. Returns those that are worth another."""
         waiting = [call for call in wave if call.outcome is None]
         while waiting := [call for call in waiting if not self._ended_early(call)]:
-            admitted: list[tuple[Call, Usage]] = []
+            admitted: list[Call] = []
             for call in waiting:
-                most = self._cost(call, None)
-                if refusal := self._ledger.reserve(most):
+                if refusal := self._ledger.reserve(self._cost(call, None)):
                     # While others hold reservations, it may yet fit once they settle.
                     self._exhausted = None if admitted else refusal
                     break
-                admitted.append((call, most))
-            self._send([call for call, _ in admitted])
+                admitted.append(call)
+            self._send(admitted)
             waiting = waiting[len(admitted) :]
         return [call for call in wave if call.outcome is None]
 

@@ -28,15 +28,11 @@ class Ledger:
     def seconds_left(self) -> float:
         return self._deadline - monotonic()
 
-    @property
-    def out_of_time(self) -> str:
-        return f"the deadline of {self._limits.seconds:g} s passed"
-
     def reserve(self, most: Usage) -> str | None:
         """Set aside the most that a call can cost, or say which limit forbids it."""
         usd = most.tokens * self._dearest_token if most.usd is None else most.usd
         if self.seconds_left <= 0:
-            return self.out_of_time
+            return f"the deadline of {self._limits.seconds:g} s passed"
         if (
             self._tokens + sum(each.tokens for each, _ in self._open) + most.tokens
             > self._limits.tokens

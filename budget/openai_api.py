@@ -8,9 +8,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ..schemas.model import ToolCall, Tooling, ToolUse
-from .wire import Bill, Endpoint, Reply, Request, Trouble, rejection
+from .wire import Bill, Endpoint, Reply, Request, TokenCount, Trouble, rejection
 
-_Count = Annotated[int, Meta(ge=0)]
 _FINISHES = {"stop": None, None: None, "length": Trouble.CUT_OFF, "error": Trouble.TRANSIENT}
 
 
@@ -48,8 +47,8 @@ class _Choice(Struct):
 
 
 class _Usage(Struct):
-    prompt_tokens: _Count
-    completion_tokens: _Count
+    prompt_tokens: TokenCount
+    completion_tokens: TokenCount
     cost: Annotated[float, Meta(ge=0)] | None = None
 
 

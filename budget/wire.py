@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from hashlib import sha256
 from time import time
-from typing import Any, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
-from msgspec import json
+from msgspec import Meta, json
 
 from ..schemas.model import Tooling, ToolUse
 
@@ -17,6 +16,8 @@ DEFAULT_MODEL = "claude-sonnet-5-6"
 
 # For what a provider adds around our text: roles, and its instructions for the schema.
 _OVERHEAD_TOKENS = 1000
+
+TokenCount = Annotated[int, Meta(ge=0)]
 
 
 @dataclass(frozen=True)
@@ -96,18 +97,16 @@ def rejection(
     """An HTTP error, which is not billed."""
     if trouble is None:
         transient = status in (408, 409, 429) or status >= 500
-        retry = transient and headers.get("x-should-retry") != "false"
-        trouble = (
-            Trouble.FATAL
-            if status in (401, 402, 403, 404)
-            else Trouble.TRANSIENT
-            if retry
-            else Trouble.FINAL
-        )
+        if transient and headers.get("x-should-retry") != "false":
+            trouble = Trouble.TRANSIENT
+        else:
+            trouble = Trouble.FATAL if status in (401, 402, 403, 404) else Trouble.FINAL
     return Reply(f"HTTP {status}: {message}", Bill(usd=0), trouble, retry_after(headers))
 
 
 def retry_after(headers: Mapping[str, str]) -> float:
+    from email.utils import parsedate_to_datetime  # 10 ms, which a keyless run need not pay
+
     value = headers.get("retry-after", "0")
     try:
         seconds = (

@@ -1,6 +1,6 @@
 """What a run does on GitHub Actions, beyond its files. None of it can fail the step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import asdict
@@ -10,7 +10,7 @@ from ..schemas.triage import TriagedRun
 from ..stages.checkout.change import NoDiff
 from ..stages.report import gate
 from ..stages.report.annotations import annotations, command
-from ..stages.report.causes import causes
+from ..stages.report.causes import Cause
 from ..stages.report.headline import rerun_helps
 from ..stages.sanitise import redact
 from .ci import on_github
@@ -19,8 +19,7 @@ from .options import slug
 from .terminal import emit, say, warn
 
 
-def show(run: TriagedRun, report: str, *, history_written: bool) -> None:
-    found = causes(run.reported)
+def show(run: TriagedRun, found: Sequence[Cause], report: str, *, history_written: bool) -> None:
     for line in annotations(found):
         emit(line)
     add_to_summary(report)

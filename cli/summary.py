@@ -1,11 +1,12 @@
 """The short summary of a run, for the terminal."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..schemas.state import State
 from ..schemas.triage import TriagedRun
 from ..stages.report import entries
-from ..stages.report.causes import Standing, causes
+from ..stages.report.causes import Cause, Standing
 from ..stages.report.entries import Setting
 from ..stages.report.footer import footer
 from ..stages.report.headline import UNREADABLE, headline, tally
@@ -21,8 +22,7 @@ _COLOURS = {
 }
 
 
-def show(run: TriagedRun, setting: Setting, out: Path | None) -> None:
-    found = causes(run.reported)
+def show(run: TriagedRun, found: Sequence[Cause], setting: Setting, out: Path | None) -> None:
     say(headline(run.triage, found, setting.branch), bold=True)
     say(tally(run.triage, found, setting.branch))
     for number, cause in enumerate(found[:_MOST_CAUSES], 1):

@@ -37,10 +37,7 @@ def trace(out: Path, test: str | None, state: State | None, *, diagram: bool) ->
     for failure, steps in () if diagram else walks.items():
         say(failure, bold=True)
         for step in steps:
-            say(
-                _line(step),
-                "yellow" if step.dest in DEGRADED else None,
-            )
+            say(_line(step), "yellow" if step.dest in DEGRADED else None)
         if bundle := bundles.get(failure):
             _show_prompts(bundle, entries[failure], steps)
         say()

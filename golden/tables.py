@@ -48,8 +48,6 @@ def render(evaluation: Evaluation) -> str:
     parts = [
         "# Evaluation",
         "Written by `whyred eval`. In brackets: the counts, and Wilson's 95% interval.",
-    ]
-    parts += [
         _table(["", *names], headline_rows(every)),
         "![The reliability curve](reliability.svg)",
     ]

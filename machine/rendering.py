@@ -1,11 +1,14 @@
 """Renders a run once. An error here costs as little as it can, and is named."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 from ..schemas.fix_pack import FixPack
 from ..schemas.triage import TriagedRun
 from ..stages.report import document
 from ..stages.report.agent_prompts import fix_pack
+from ..stages.report.causes import Cause, causes
 from ..stages.report.entries import Setting
 from .job import Job
 
@@ -13,21 +16,23 @@ from .job import Job
 @dataclass(frozen=True)
 class Rendered:
     run: TriagedRun
+    causes: Callable[[], list[Cause]]
     report: str
     pack: FixPack | None
     troubles: tuple[str, ...]
 
 
 def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
+    found = cache(partial(causes, run.reported))  # Grouped once, inside a guard: it too can fail.
     troubles: list[str] = []
     try:
-        pack = fix_pack(run, setting, job.checkout, job.change if run.reported else None)
+        pack = fix_pack(run, found(), setting, job.checkout, job.change if run.reported else None)
     except Exception as error:
         pack = None
         troubles.append(f"an error in whyred cost the fix-pack: {error!r}")
     try:
-        report = document.render(run, setting, pack.fixes if pack else ())
+        report = document.render(run, found(), setting, pack.fixes if pack else ())
     except Exception as error:
         report = document.render_plainly(run.triage)
         troubles.append(f"an error in whyred cost the full report: {error!r}")
-    return Rendered(run, report, pack, tuple(troubles))
+    return Rendered(run, found, report, pack, tuple(troubles))

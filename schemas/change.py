@@ -1,5 +1,6 @@
 """The change under test."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
@@ -19,6 +20,10 @@ class DiffLine(Struct, frozen=True, gc=False, array_like=True):
     sign: str  # "+", "-" or " "
     number: int  # on the new side; a removed line has that of the line that follows it
     text: str
+
+
+def text_of(lines: Iterable[DiffLine]) -> str:
+    return "\n".join(line.text for line in lines)
 
 
 class Hunk(Struct, frozen=True):

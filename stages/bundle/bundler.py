@@ -70,13 +70,10 @@ class Bundler:
         snippets += self._unparsed(own)
         helpers = [each for each in snippets if self._is_test(each.path, test)]
         product = [each for each in snippets if not self._is_test(each.path, test)]
-        source = (
-            self._snippets.of(test.file, definition, 0)
-            if definition
-            else helpers.pop(0)
-            if helpers and in_test
-            else None
-        )
+        if definition:
+            source = self._snippets.of(test.file, definition, 0)
+        else:
+            source = helpers.pop(0) if helpers and in_test else None
 
         comparison, missing = (
             message.comparison(error),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 
-from ...schemas.change import DiffLine, Hunk, Role
+from ...schemas.change import DiffLine, Hunk, Role, text_of
 from ..words import tokens
 from .outline.model import Definition, Outline
 from .sources import Sources
@@ -127,7 +127,7 @@ class Edits:
 
 
 def _names(lines: Iterable[DiffLine]) -> frozenset[str]:
-    return tokens("\n".join(line.text for line in lines))
+    return tokens(text_of(lines))
 
 
 def _code(added: list[DiffLine], removed: list[DiffLine], outline: Outline) -> list[DiffLine]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...schemas.analysis import Frame
 from ...schemas.bundle import SMALL_CHANGE, Diff, Link, Quote, RankedHunk
-from ...schemas.change import Change, DiffLine, Hunk, Role
+from ...schemas.change import Change, DiffLine, Hunk, Role, text_of
 from ..checkout.roles import role_of
 from ..words import terms, tokens, words
 from .edits import Edit, Edits
@@ -63,9 +63,7 @@ class Ranker:
         self._always: list[int] = []
         self._differences: list[frozenset[str]] = []
         for index, hunk in enumerate(change.hunks):
-            added, removed = (
-                terms("\n".join(line.text for line in side)) for side in (hunk.added, hunk.removed)
-            )
+            added, removed = terms(text_of(hunk.added)), terms(text_of(hunk.removed))
             self._differences.append(added ^ removed)
             self._by_path[hunk.path].append(index)
             for term in added ^ removed:
@@ -186,7 +184,7 @@ def _takes_away(hunk: Hunk, name: str) -> bool:
     if not name or hunk.role is not Role.PRODUCT:
         return False
     last = re.escape(re.split(r"[./]", re.sub(r"\.[cm]?[jt]sx?$", "", name))[-1])
-    removed, added = ("\n".join(line.text for line in side) for side in (hunk.removed, hunk.added))
+    removed, added = text_of(hunk.removed), text_of(hunk.added)
     uses = (rf"\b{last}\b", rf"\.{last}\b")
     return any(re.search(use, removed) and not re.search(use, added) for use in uses)
 
@@ -197,7 +195,7 @@ def _within(edit: Edit, definition: Definition) -> list[DiffLine]:
 
 def _most_telling(hunk: Hunk, lines: list[DiffLine], clues: Clues, retired: str) -> DiffLine:
     wanted = words(clues.error) | words(clues.test)
-    before = words("\n".join(line.text for line in hunk.removed))
+    before = words(text_of(hunk.removed))
 
     def worth(line: DiffLine) -> tuple[bool, bool, int]:
         fresh = words(line.text) - before if line.sign == "+" else words(line.text)

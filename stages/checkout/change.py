@@ -65,7 +65,7 @@ def _from_text(text: str) -> Change:
         raise NoDiff(f"{error}. Write it with `git diff`") from error
 
 
-def _from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None = None) -> Change:
+def _from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None) -> Change:
     """From the base to the working tree, which is what the tests ran on."""
     git = checkout.git
     try:
@@ -75,13 +75,10 @@ def _from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None = None) ->
         if head is None:
             raise GitError("the repository has no commit")
         uncommitted = git.diff(head)
-        base = (
-            _named_base(git, base_ref, head)
-            if base_ref
-            else _ci_base(git, ci, head)
-            if ci
-            else _default_base(git, head)
-        )
+        if base_ref:
+            base = _named_base(git, base_ref, head)
+        else:
+            base = _ci_base(git, ci, head) if ci else _default_base(git, head)
         if base == head and not base_ref and not uncommitted:
             base = _parent(git)
         hunks, binary, withheld = diff.parse(uncommitted if base == head else git.diff(base))

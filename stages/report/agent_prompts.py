@@ -1,6 +1,6 @@
 """A run's causes, as work for a coding agent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...schemas.change import Change
 from ...schemas.fix_pack import Finding, FixPack, Severity, Stats
@@ -11,7 +11,7 @@ from ..fix_pack import pack
 from ..sanitise import cap
 from ..text import count, fenced, shorten
 from . import entries
-from .causes import Cause, Standing, causes
+from .causes import Cause, Standing
 from .entries import Setting
 
 _CONFIDENT = 0.7
@@ -38,13 +38,17 @@ _TASKS = {
 
 
 def fix_pack(
-    run: TriagedRun, setting: Setting, checkout: Checkout, change: Change | None
+    run: TriagedRun,
+    found: Sequence[Cause],
+    setting: Setting,
+    checkout: Checkout,
+    change: Change | None,
 ) -> FixPack:
     """One fix for each cause with a suggested fix, or with a confident verdict and a suspect."""
     model = setting.model or "rules"
     due = [
         (cause, verdict)
-        for cause in causes(run.reported)
+        for cause in found
         if (verdict := cause.first.entry.verdict)
         and cause.first.entry.suspects
         and (

@@ -12,9 +12,8 @@ def headline(summary: BatchSummary) -> str:
     red = sum(bool(run.totals.failed) for run in summary.runs)
     runs, causes = count(len(summary.runs), "run"), count(len(summary.causes), "cause")
     empty = sum(not run.totals.tests for run in summary.runs)
-    return f"{red:,} of {runs} failed, from {causes}." + f" {empty:,} gave no results." * bool(
-        empty
-    )
+    silent = f" {empty:,} gave no results." if empty else ""
+    return f"{red:,} of {runs} failed, from {causes}.{silent}"
 
 
 def label(cause: BatchCause) -> str:
@@ -35,8 +34,7 @@ def render(summary: BatchSummary) -> str:
         f"{number}. **{count(len(cause.runs), 'run')}** · {count(cause.failures, 'failure')}"
         f" · {label(cause)}  \n"
         f"   {code(cause.error or 'no error text')} in {code(cause.example, 80)}"
-        + f"  \n   Broke {code(', '.join(cause.runs))}"
-        * bool(cause.runs)
+        + (f"  \n   Broke {code(', '.join(cause.runs))}" if cause.runs else "")
         for number, cause in enumerate(summary.causes[:_MOST_CAUSES], 1)
     ]
     rest = len(summary.causes) - len(entries)

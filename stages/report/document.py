@@ -6,7 +6,7 @@ from ...schemas.fix_pack import PackedFix, Severity
 from ...schemas.triage import Triage, TriagedRun
 from ..text import count, fenced
 from . import entries
-from .causes import Cause, Standing, causes
+from .causes import Cause, Standing
 from .entries import Setting
 from .footer import footer
 from .headline import aside, headline, tally
@@ -19,8 +19,10 @@ _MOST_NOTES = 12
 _MOST_PROMPTS = 3
 
 
-def render(run: TriagedRun, setting: Setting, fixes: Sequence[PackedFix]) -> str:
-    triage, found = run.triage, causes(run.reported)
+def render(
+    run: TriagedRun, found: Sequence[Cause], setting: Setting, fixes: Sequence[PackedFix]
+) -> str:
+    triage = run.triage
     name = f"{code(setting.name, 60)}: " if setting.name else ""
     answer = headline(triage, found, setting.branch)
     top = f"### {name}{answer}\n{tally(triage, found, setting.branch)}"

@@ -173,10 +173,9 @@ def _tests(cause: Cause) -> str:
         titles.pop()
     more = len(cause.members) - len(titles)
     errors = len({member.entry.cluster for member in cause.members})
-    rest = (f" and {more:,} more" if more else "") + f", with {errors:,} different errors" * (
-        errors > 1
-    )
-    return f"Tests: {', '.join(titles)}{rest}"
+    rest = f" and {more:,} more" if more else ""
+    variety = f", with {errors:,} different errors" if errors > 1 else ""
+    return f"Tests: {', '.join(titles)}{rest}{variety}"
 
 
 def _history_and_command(first: Reported, setting: Setting) -> str:

@@ -1,14 +1,12 @@
 """The real SDK and httpx, through the command, against every way in which a call can end."""
 
 import json
-import subprocess
-import sys
 import time
 
 import pytest
 from loopback import Loopback, Response
 from model_server import KEY, TRIAGE, completion, error, message
-from project import vitest, whyred
+from project import process, vitest, whyred
 
 UNSURE = TRIAGE | {"confidence": 0.6}  # No root cause follows, so each test counts one question.
 
@@ -250,13 +248,6 @@ def test_offline_sends_nothing(anthropic):
 
 def test_without_a_key_no_client_is_imported():
     probe = "import sys, atexit; atexit.register(lambda: print(sorted({'anthropic', 'httpx'} & {*sys.modules})))"
-    command = [
-        sys.executable,
-        "-c",
-        f"{probe}\nfrom whyred.cli.main import app; app()",
-        "run",
-        vitest(a="Error: no"),
-    ]
-    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.endswith(
-        "\n[]\n"
-    )
+    result = process("run", vitest(a="Error: no"), prelude=probe)
+    assert result.status == 0
+    assert result.stdout.endswith("\n[]\n")

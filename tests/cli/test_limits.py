@@ -1,4 +1,4 @@
-"""Huge and hostile input, each under a cap on memory and CPU time that quadratic work would pass."""
+"""Huge and hostile input, under caps on memory and CPU time that quadratic work would exceed."""
 
 import ast
 import json

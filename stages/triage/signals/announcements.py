@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ....schemas.bundle import Quote, RankedHunk
-from ....schemas.change import Role
+from ....schemas.change import Role, text_of
 from ...checkout.roles import is_changelog
 from ...words import terms, tokens, words
 from .breakage import SAME_BEHAVIOUR
 from .registry import diff_signal
-from .view import View, dropping, first, introducing, quote, text_of
+from .view import View, dropping, first, introducing, quote
 
 _PROSE = re.compile(r'\s*(?:"""|#\s|//|/\*|\*\s)|\s*[A-Z][a-z]+ [a-z]+ [^=(){};]*$')
 _SMALL_EDIT = 4

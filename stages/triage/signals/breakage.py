@@ -76,7 +76,7 @@ def product_uses_missing_name(view: View) -> Quote | None:
     name = tokens(missing.name)
     if crash and name & tokens(crash.text):
         return crash
-    if name & tokens("\n".join(each.text for each in view.test_code)):
+    if name & tokens(view.test_text):
         return None
     return crash or (
         view.headline if view.is_assertion else None

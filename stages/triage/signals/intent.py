@@ -3,11 +3,11 @@
 import re
 
 from ....schemas.bundle import Link, MissingKind, Quote, RankedHunk
-from ....schemas.change import Role
+from ....schemas.change import Role, text_of
 from ...words import tokens
 from .breakage import product_code_crashed
 from .registry import diff_signal, source_signal
-from .view import RAISES, View, dropping, first, introducing, quote, text_of
+from .view import RAISES, View, dropping, first, introducing, quote
 
 _DEPRECATED = re.compile(r"(?i)deprecat")
 _EXPECTED_AN_ERROR = re.compile(
@@ -41,7 +41,7 @@ def test_uses_name_that_diff_removed(view: View) -> Quote | None:
     if not missing or not missing.ours:
         return None
     name = tokens(missing.name)
-    by_test = name & tokens("\n".join(each.text for each in view.test_code)) or not view.test_code
+    by_test = name & tokens(view.test_text) or not view.test_code
     if view.bundle.crash and missing.kind is not MissingKind.ARGUMENT:
         return None
     return dropping(view.changes(Role.PRODUCT), name) if by_test else None
@@ -106,20 +106,19 @@ def deprecation_took_its_course(view: View) -> Quote | None:
 @diff_signal
 def large_change_alters_result(view: View) -> Quote | None:
     """In a release's worth of work, results change more often by plan than by a slip."""
-    logged = (
+    is_altered = (
         view.is_large_change
         and view.is_assertion
         and not product_code_crashed(view)
         and not view.bundle.missing
     )
-    return first(each.at for each in view.reached) if logged else None
+    return first(each.at for each in view.reached) if is_altered else None
 
 
 @source_signal
 def test_double_has_old_signature(view: View) -> Quote | None:
     called = _CALLEE.search(view.message) if view.bundle.missing else None
-    own = "\n".join(each.text for each in view.test_code)
-    return view.headline if called and re.search(rf"def {called[1]}\(", own) else None
+    return view.headline if called and re.search(rf"def {called[1]}\(", view.test_text) else None
 
 
 @diff_signal

@@ -5,8 +5,9 @@ import re
 from collections import Counter
 
 from ....schemas.bundle import Quote, Trait
+from ....schemas.change import text_of
 from .registry import diff_signal, signal, source_signal
-from .view import View, first, marked, quote, text_of
+from .view import View, first, marked, quote
 
 _ITEM = re.compile(r"\d+\.\d+|\w+")
 _COLLISION = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from ....schemas.bundle import SMALL_CHANGE, Bundle, Link, Quote, RankedHunk, Snippet, Trait
-from ....schemas.change import DiffLine, Role
+from ....schemas.change import DiffLine, Role, text_of
 from ...patterns import search
 from ...words import tokens, words
 from . import machine
@@ -60,6 +60,10 @@ class View:
     def title(self) -> frozenset[str]:
         return words(" ".join(self.test.names[-1:]))
 
+    @property
+    def test_text(self) -> str:
+        return "\n".join(each.text for each in self.test_code)
+
     def _relevance(self, code: Snippet) -> float:
         subject = self.title | words(f"{self.statement.text} {self.headline.text}")
         on_stack = any(frame.path == code.path for frame in self.bundle.frames)
@@ -110,10 +114,6 @@ def marked(snippets: Iterable[Snippet], *traits: Trait) -> list[Quote]:
 
 def quote(ranked: RankedHunk, line: DiffLine) -> Quote:
     return Quote(line.text.strip(), ranked.hunk.path, line.number)
-
-
-def text_of(lines: Iterable[DiffLine]) -> str:
-    return "\n".join(line.text for line in lines)
 
 
 def dropping(hunks: Iterable[RankedHunk], wanted: frozenset[str]) -> Quote | None:
