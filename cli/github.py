@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from ..schemas.ci import Ci, PullRequest
-from ..schemas.triage import TriagedRun
+from ..schemas.triage import Triage
 from ..stages.checkout.change import NoDiff
 from ..stages.report import gate
 from ..stages.report.annotations import annotations, command
@@ -19,14 +19,14 @@ from .options import slug
 from .terminal import emit, say, warn
 
 
-def show(run: TriagedRun, found: Sequence[Cause], report: str, *, history_written: bool) -> None:
+def show(triage: Triage, found: Sequence[Cause], report: str, *, history_written: bool) -> None:
     for line in annotations(found):
         emit(line)
     add_to_summary(report)
     set_outputs(
-        asdict(run.triage.totals)
+        asdict(triage.totals)
         | {
-            "new": len(gate.caught(run.triage.failures, ["new"])),
+            "new": len(gate.caught(triage.failures, ["new"])),
             "causes": len(found),
             "rerun-helps": rerun_helps(found),
             "history-written": history_written,
@@ -45,14 +45,14 @@ def set_outputs(values: Mapping[str, int]) -> None:
     )
 
 
-def comment(ci: Ci | None, run: TriagedRun, report: str, name: str) -> None:
+def comment(ci: Ci | None, triage: Triage, report: str, name: str) -> None:
     if ci is None or ci.pull_request is None:
         say("No comment: this is no pull request on GitHub.", dim=True)
         return
     from ..stages.publish.comment import publish
     from ..stages.publish.github import GitHub, GitHubError
 
-    pull, red = ci.pull_request, bool(run.triage.totals.failed)
+    pull, red = ci.pull_request, bool(triage.totals.failed)
     try:
         if not (token := variable("GITHUB_TOKEN")):
             raise GitHubError("`GITHUB_TOKEN` is not set")

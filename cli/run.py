@@ -44,11 +44,11 @@ def run(inputs: Inputs, models: ModelSettings, delivery: Delivery) -> int:
     except OSError as error:
         warn(f"the outputs could not be written to {delivery.out} ({error.strerror})")
     recorded = delivery.write_history and bool(job.run.reports) and record(job)
-    summary.show(result, documents.causes(), setting, written)
+    summary.show(result.triage, documents.causes(), setting, written)
     if delivery.to_github:
-        github.show(result, documents.causes(), report, history_written=recorded)
+        github.show(result.triage, documents.causes(), report, history_written=recorded)
     if delivery.comment:
-        github.comment(inputs.source.ci, result, report, delivery.name)
+        github.comment(inputs.source.ci, result.triage, report, delivery.name)
     if caught := gate.caught(result.triage.failures, delivery.fail_on):
         warn(f"`--fail-on {','.join(delivery.fail_on)}` caught {count(len(caught), 'failure')}.")
     return status or int(bool(caught))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..schemas.state import State
-from ..schemas.triage import TriagedRun
+from ..schemas.triage import Triage
 from ..stages.report import entries
 from ..stages.report.causes import Cause, Standing
 from ..stages.report.entries import Setting
@@ -22,9 +22,9 @@ _COLOURS = {
 }
 
 
-def show(run: TriagedRun, found: Sequence[Cause], setting: Setting, out: Path | None) -> None:
-    say(headline(run.triage, found, setting.branch), bold=True)
-    say(tally(run.triage, found, setting.branch))
+def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | None) -> None:
+    say(headline(triage, found, setting.branch), bold=True)
+    say(tally(triage, found, setting.branch))
     for number, cause in enumerate(found[:_MOST_CAUSES], 1):
         first, size = cause.first, len(cause.members)
         tests = count(size, "test") if size > 1 else shorten(first.entry.title, 60)
@@ -43,10 +43,10 @@ def show(run: TriagedRun, found: Sequence[Cause], setting: Setting, out: Path | 
     say()
     if len(found) > _MOST_CAUSES:
         say(f"And {count(len(found) - _MOST_CAUSES, 'more cause')}.")
-    for each in run.triage.degraded:
+    for each in triage.degraded:
         if each.reason not in (UNREADABLE, State.NO_KEY):  # for standard error, and the footer
             say(each.detail, dim=True)
-    if small_print := footer(run.triage, setting):
+    if small_print := footer(triage, setting):
         say(small_print, dim=True)
     if out:
         say(f"Report: {out / 'report.md'}", dim=True)

@@ -24,15 +24,18 @@ class Rendered:
 
 def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
     found = cache(partial(causes, run.reported))  # Grouped once, inside a guard: it too can fail.
+    triage = run.triage
     troubles: list[str] = []
     try:
-        pack = fix_pack(run, found(), setting, job.checkout, job.change if run.reported else None)
+        pack = fix_pack(
+            triage, found(), setting, job.checkout, job.change if run.reported else None
+        )
     except Exception as error:
         pack = None
         troubles.append(f"an error in whyred cost the fix-pack: {error!r}")
     try:
-        report = document.render(run, found(), setting, pack.fixes if pack else ())
+        report = document.render(triage, found(), setting, pack.fixes if pack else ())
     except Exception as error:
-        report = document.render_plainly(run.triage)
+        report = document.render_plainly(triage)
         troubles.append(f"an error in whyred cost the full report: {error!r}")
     return Rendered(run, found, report, pack, tuple(troubles))

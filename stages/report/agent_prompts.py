@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...schemas.change import Change
 from ...schemas.fix_pack import Finding, FixPack, Severity, Stats
-from ...schemas.triage import TriagedRun
+from ...schemas.triage import Triage
 from ...schemas.verdict import Determinism, Quadrant, Suspect, Verdict
 from ..checkout.files import Checkout
 from ..fix_pack import pack
@@ -38,7 +38,7 @@ _TASKS = {
 
 
 def fix_pack(
-    run: TriagedRun,
+    triage: Triage,
     found: Sequence[Cause],
     setting: Setting,
     checkout: Checkout,
@@ -58,12 +58,10 @@ def fix_pack(
     ]
     findings = [_finding(cause, verdict, setting, checkout) for cause, verdict in due]
     failures = sum(len(cause.members) for cause, _ in due)
-    silent = bool(run.reported) and not any(each.verdict for each in run.triage.failures)
+    silent = bool(triage.failures) and not any(each.verdict for each in triage.failures)
     stats = Stats(int(not silent), int(silent), failures, len(findings), len(findings))
-    notices = [each.detail for each in run.triage.degraded]
-    return pack(
-        findings, change, models=[model], stats=stats, usage=run.triage.usage, notices=notices
-    )
+    notices = [each.detail for each in triage.degraded]
+    return pack(findings, change, models=[model], stats=stats, usage=triage.usage, notices=notices)
 
 
 def _finding(cause: Cause, verdict: Verdict, setting: Setting, checkout: Checkout) -> Finding:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...schemas.fix_pack import PackedFix, Severity
-from ...schemas.triage import Triage, TriagedRun
+from ...schemas.triage import Triage
 from ..text import count, fenced
 from . import entries
 from .causes import Cause, Standing
@@ -20,9 +20,8 @@ _MOST_PROMPTS = 3
 
 
 def render(
-    run: TriagedRun, found: Sequence[Cause], setting: Setting, fixes: Sequence[PackedFix]
+    triage: Triage, found: Sequence[Cause], setting: Setting, fixes: Sequence[PackedFix]
 ) -> str:
-    triage = run.triage
     name = f"{code(setting.name, 60)}: " if setting.name else ""
     answer = headline(triage, found, setting.branch)
     top = f"### {name}{answer}\n{tally(triage, found, setting.branch)}"
