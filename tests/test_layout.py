@@ -82,3 +82,8 @@ def test_the_docs_list_every_option(command):
     documented = set(re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text("utf-8")))
     assert options
     assert options <= documented
+
+
+def test_the_version_is_the_packages():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert whyred("--version").stdout == f"whyred {declared}\n"

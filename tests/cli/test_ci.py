@@ -66,6 +66,12 @@ def test_only_the_default_branchs_own_code_writes_history(enter, event, writes):
     assert HISTORY.exists() == writes
 
 
+def test_the_default_branch_can_be_told_to_write_no_history(enter):
+    enter("push")
+    assert whyred("run", vitest(adds=None), "--no-write-history").status == 0
+    assert not HISTORY.exists()
+
+
 def test_shards_of_one_ci_run_add_up_and_a_second_attempt_is_its_own_run(enter, monkeypatch):
     enter("push")
     whyred("run", vitest(a="Error: no"))

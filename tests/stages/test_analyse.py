@@ -175,6 +175,26 @@ def test_history_show_tells_flaky_from_broken():
     assert [name for name in ("flaps", "stuck", "fine") if name in broken] == ["stuck"]
 
 
+def test_history_show_lists_only_the_worst_under_a_limit():
+    runs = [vitest(f"{n}.json", recent=CRASH if n else None, stuck=CRASH) for n in range(3)]
+    whyred("history", "add", *runs)
+    assert "recent" in whyred("history", "show").stdout
+    shown = whyred("history", "show", "--limit", 1).stdout
+    assert [name for name in ("recent", "stuck") if name in shown] == ["stuck"]
+
+
+def test_each_command_takes_the_history_that_is_named():
+    named = ("--history", "elsewhere/past.json")
+    whyred("history", "add", vitest("old.json", waits=CRASH), *named)
+    report = vitest(waits=CRASH)
+    assert whyred("batch", report, *named).status == 0
+    (batched,) = Path(".whyred/runs").glob("*/triage.json")
+    assert json.loads(batched.read_bytes())["failures"][0]["origin"] == "already_failing"
+    assert whyred("run", report, "--write-history", *named).failure["origin"] == "already_failing"
+    assert "2 runs, 1 test." in whyred("history", "show", *named).stdout
+    assert not HISTORY.exists()
+
+
 def test_a_file_that_failed_to_load_and_was_mended_no_longer_fails_on_main(shop):
     shop.edit("shop/cart.py", "def label", "def def label")
     broken = [shop.pytest(f"broken{n}.xml") for n in range(4)]
