@@ -11,13 +11,13 @@ from ..budget.prices import list_price
 from ..budget.storage import write_atomically
 from ..machine import batch, outputs
 from ..machine.job import Job
-from ..machine.runner import Progress, Runner
+from ..machine.walker import Progress, Walker
 from ..schemas.batch import BatchSummary
 from ..schemas.state import State
-from ..stages.checkout.files import Checkout
 from ..stages.report import batch_summary
 from ..stages.report.footer import spending
-from ..stages.text import count, shorten
+from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.text import count, shorten
 from .jobs import announce, rendered, setting_of
 from .models import ModelSettings, consulting, endpoint_for
 from .options import slug
@@ -49,7 +49,7 @@ def run_batch(
     try:
         with consulting(settings) as consultant, _progress_bar() as progress:
             walks = {run: job.walks(consultant) for run, job in jobs.items()}
-            Runner(progress=progress).run([walk for each in walks.values() for walk in each])
+            Walker(progress=progress).run([walk for each in walks.values() for walk in each])
     except KeyboardInterrupt:
         warn("interrupted. The answers so far are recorded: run the same command to resume.")
         return _INTERRUPTED

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..machine.job import Inputs, Job
-from ..stages.checkout.change import ChangeSource
+from ..stages.shared.checkout.change import ChangeSource
 from .models import ModelSettings
 from .run import Delivery, run
 from .terminal import say

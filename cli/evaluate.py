@@ -10,7 +10,7 @@ from ..budget.storage import write_atomically
 from ..golden import case, classifiers, curve, tables, trial
 from ..schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
 from ..schemas.evaluation import Evaluation, Scores
-from ..stages.text import count
+from ..stages.shared.text import count
 from ..stages.triage import calibration
 from .models import ModelSettings, consulting
 from .terminal import WRONG_INPUT, say, table, warn

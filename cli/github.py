@@ -7,12 +7,12 @@ from msgspec.structs import asdict
 
 from ..schemas.ci import Ci, PullRequest
 from ..schemas.triage import Triage
-from ..stages.checkout.change import NoDiff
 from ..stages.report import gate
 from ..stages.report.annotations import annotations, command
 from ..stages.report.causes import Cause
 from ..stages.report.headline import rerun_helps
-from ..stages.sanitise import redact
+from ..stages.shared.checkout.change import NoDiff
+from ..stages.shared.text.sanitise import redact
 from .ci import on_github
 from .environment import variable
 from .options import slug

@@ -6,8 +6,8 @@ from pathlib import Path
 from ..machine.job import Inputs, Job
 from ..stages.analyse import store
 from ..stages.analyse.outcomes import decided, flakiness, streak
-from ..stages.checkout.files import Checkout
-from ..stages.text import count
+from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.text import count
 from .jobs import announce, record
 from .terminal import say, table, warn
 

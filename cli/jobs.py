@@ -10,9 +10,9 @@ from ..machine.rendering import Rendered, render
 from ..schemas.ci import Ci
 from ..schemas.triage import TriagedRun
 from ..stages.analyse.store import NoHistory
-from ..stages.checkout.files import Checkout
-from ..stages.checkout.git import Git
 from ..stages.report.entries import Setting
+from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.checkout.git import Git
 from .models import ModelSettings
 from .terminal import WRONG_INPUT, warn
 

@@ -14,14 +14,14 @@ from typer import Argument, BadParameter, Context, Exit, Option, Typer
 
 from ..budget.ledger import Limits
 from ..schemas.state import State
-from ..stages.sanitise import conceal
+from ..stages.shared.text.sanitise import conceal
 from . import environment
 from . import options as o
 from .options import setting
 from .terminal import say, warn
 
 if TYPE_CHECKING:
-    from ..stages.checkout.change import ChangeSource
+    from ..stages.shared.checkout.change import ChangeSource
 
 app = Typer(
     no_args_is_help=True,
@@ -44,7 +44,7 @@ def _never_breaking_a_build() -> Generator[None]:
 
 
 def _change_source(base: str | None, diff: Path | None) -> "ChangeSource":
-    from ..stages.checkout.change import ChangeSource
+    from ..stages.shared.checkout.change import ChangeSource
     from . import ci, github
 
     found = ci.detect()

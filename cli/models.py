@@ -11,7 +11,7 @@ from ..budget.prices import Price
 from ..budget.wire import DEFAULT_MODEL, Endpoint
 from ..machine.consultant import Consultant
 from ..schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
-from ..stages.sanitise import redact
+from ..stages.shared.text.sanitise import redact
 from ..stages.triage import calibration
 from .environment import endpoints
 from .options import parse_price

@@ -7,12 +7,12 @@ from pathlib import Path
 from ..machine import outputs
 from ..machine.review import NoPack, Panel, Review
 from ..schemas.fix_pack import FixPack
-from ..stages.checkout.change import ChangeSource, NoDiff
-from ..stages.checkout.files import Checkout
 from ..stages.report.footer import spending
 from ..stages.report.markdown import prose
 from ..stages.review.scope import Scope
-from ..stages.text import count, shorten
+from ..stages.shared.checkout.change import ChangeSource, NoDiff
+from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.text import count, shorten
 from . import github
 from .models import ModelSettings, dispatching, endpoint_for
 from .terminal import say, warn

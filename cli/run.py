@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..machine import outputs
 from ..machine.job import Inputs, Job
-from ..machine.runner import Runner
+from ..machine.walker import Walker
 from ..stages.report import gate
-from ..stages.text import count
+from ..stages.shared.text import count
 from . import github, summary
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, consulting
@@ -31,7 +31,7 @@ def run(inputs: Inputs, models: ModelSettings, delivery: Delivery) -> int:
     status = announce(job)
     with consulting(models) as consultant:
         walks = job.walks(consultant)
-        Runner().run(walks)
+        Walker().run(walks)
     result = job.result(walks)
 
     setting = replace(setting_of(job.checkout, models, inputs.source.ci), name=delivery.name)

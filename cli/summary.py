@@ -10,7 +10,7 @@ from ..stages.report.causes import Cause, Standing
 from ..stages.report.entries import Setting
 from ..stages.report.footer import footer
 from ..stages.report.headline import UNREADABLE, headline, tally
-from ..stages.text import count, shorten
+from ..stages.shared.text import count, shorten
 from .terminal import say
 
 _MOST_CAUSES = 5

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import typer
 
-from ..stages.sanitise import redact
+from ..stages.shared.text.sanitise import redact
 
 WRONG_INPUT = 2  # the exit status for wrong usage, and for a missing or malformed report
 

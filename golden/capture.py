@@ -21,8 +21,8 @@ from msgspec.structs import replace
 from ..budget.storage import write_atomically
 from ..schemas.run import RED, Status
 from ..schemas.verdict import Determinism
-from ..stages.checkout.paths import PathMap
 from ..stages.normalise.files import read_run
+from ..stages.shared.checkout.paths import PathMap
 from .case import Case, CaseError, Reruns
 from .leaks import leaks
 

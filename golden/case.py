@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from ..schemas.verdict import Determinism, Owner, Quadrant
-from ..stages.text import decode
+from ..stages.shared.text import decode
 
 
 class CaseError(Exception):

@@ -11,7 +11,7 @@ from ..schemas.bundle import Bundle
 from ..schemas.evaluation import ModelFigures, Scores
 from ..schemas.model import Answer, Tooling, Usage
 from ..schemas.verdict import Verdict
-from ..stages.tools import TOOLING
+from ..stages.shared.prompts.tools import TOOLING
 from ..stages.triage import model, rules
 from . import ablation, baseline
 from .scoring import joint, score

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ..machine.context import Context
 from ..machine.job import Inputs, Job
-from ..machine.runner import Runner
+from ..machine.walker import Walker
 from ..schemas.bundle import Bundle
 from ..schemas.change import Change
 from ..schemas.verdict import Verdict
-from ..stages.checkout.change import ChangeSource
-from ..stages.checkout.files import Checkout
-from ..stages.tools import Tools
+from ..stages.shared.checkout.change import ChangeSource
+from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.prompts.tools import Tools
 from .case import Case, CaseError
 
 
@@ -52,7 +52,7 @@ def run(case: Case, scratch: Path) -> Trial:
         job(case.app / "runs" / name, anonymous=True).record()
     tested = job(case.folder / case.label.report, anonymous=False)
     walks = tested.walks("Offline")
-    Runner().run(walks)
+    Walker().run(walks)
     named = [e for e in tested.result(walks).reported if case.label.test in e.entry.title]
     if len(named) != 1 or (bundle := named[0].bundle) is None:
         raise CaseError(

@@ -8,19 +8,19 @@ from ..schemas.batch import BatchCause, BatchRun, BatchSummary, Estimate
 from ..schemas.model import Usage
 from ..schemas.state import Bundled, State
 from ..schemas.triage import Reported, TriagedRun
-from ..stages.checkout.change import ChangeSource
-from ..stages.checkout.files import Checkout
 from ..stages.report.entries import error_line
+from ..stages.shared.checkout.change import ChangeSource
+from ..stages.shared.checkout.files import Checkout
 from ..stages.triage import model
 from ..stages.triage.rules import judge
 from . import steps
 from .consultant import Consultant
 from .job import Inputs, Job
 from .rows import Ask
-from .runner import Runner
 from .sharing import by_cause
 from .table import TABLE
 from .walk import Walk
+from .walker import Walker
 
 _BYTES_A_TOKEN = 3
 _TYPICAL_OUTPUT = 700
@@ -40,7 +40,7 @@ def job(run: str, history: Path, checkout: Checkout) -> Job:
 def estimate(walks: Sequence[Walk], consultant: Consultant) -> Estimate:
     """The rules' verdict stands in for the model's, to guess which causes go on to a fix."""
     first_call = next(index for index, row in enumerate(TABLE) if isinstance(row, Ask))
-    Runner(TABLE[:first_call]).run(walks)
+    Walker(TABLE[:first_call]).run(walks)
     groups = by_cause(walk for walk in walks if walk.state == State.BUNDLED)
     calls = tokens = recorded = 0
     for group in groups:

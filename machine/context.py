@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..stages.analyse.past import Past
 from ..stages.bundle.bundler import Bundler
-from ..stages.checkout.files import Checkout
+from ..stages.shared.checkout.files import Checkout
 from .consultant import Consultant
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..schemas.state import State, Transition
-from .runner import edges
+from .walker import edges
 
 
 def mermaid(trace: Iterable[Transition] = ()) -> str:

@@ -16,13 +16,13 @@ from ..schemas.triage import Degradation, Reported, Triage, TriagedRun
 from ..stages.analyse import history, store
 from ..stages.analyse.past import Past
 from ..stages.bundle.bundler import Bundler
-from ..stages.checkout.change import ChangeSource, NoDiff, tested_commit
-from ..stages.checkout.files import Checkout
 from ..stages.normalise.failures import failures, totals, with_exit_code
 from ..stages.normalise.files import read_run
 from ..stages.report.headline import UNREADABLE
-from ..stages.sanitise import sanitise
-from ..stages.text import count
+from ..stages.shared.checkout.change import ChangeSource, NoDiff, tested_commit
+from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.text import count
+from ..stages.shared.text.sanitise import sanitise
 from .consultant import Consultant
 from .context import Context
 from .walk import Walk

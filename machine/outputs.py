@@ -59,8 +59,8 @@ def _analyses(run: TriagedRun) -> Iterator[FailureAnalysis]:
             found = each.won.analysis
             yield FailureAnalysis(
                 id=each.entry.id,
-                signature=found.fingerprint.signature,
-                cluster=found.fingerprint.cluster,
+                signature=found.keys.signature,
+                cluster=found.keys.cluster,
                 origin=found.origin,
                 outcomes=found.outcomes,
                 flakiness=found.flakiness,

@@ -8,13 +8,13 @@ from ..budget.dispatcher import Dispatcher
 from ..schemas.change import Change
 from ..schemas.fix_pack import Finding, FixPack, Stats
 from ..schemas.model import NoAnswer, Usage
-from ..stages.checkout.files import Checkout
-from ..stages.fix_pack import pack
 from ..stages.review import agreement, questions, scope
 from ..stages.review.scope import Files, Scope
-from ..stages.sanitise import sanitise
-from ..stages.text import count, shorten
-from ..stages.tools import Tools
+from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.fix_pack import pack
+from ..stages.shared.prompts.tools import Tools
+from ..stages.shared.text import count, shorten
+from ..stages.shared.text.sanitise import sanitise
 
 _QUORUM = 2
 

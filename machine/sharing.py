@@ -24,7 +24,7 @@ def by_cause(walks: Iterable[Walk]) -> list[list[Walk]]:
         value: Bundled = walk.value
         analysis = value.analysis
         groups[
-            analysis.fingerprint.cluster, value.failure.test.status, analysis.origin, analysis.rerun
+            analysis.keys.cluster, value.failure.test.status, analysis.origin, analysis.rerun
         ].append(walk)
     return sorted(groups.values(), key=lambda group: _priority(group[0].value))
 

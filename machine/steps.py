@@ -8,7 +8,7 @@ from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, Tr
 from ..schemas.triage import Entry, Reported
 from ..schemas.verdict import Owner, Suspect, Verdict
 from ..stages import fix, root_cause
-from ..stages.text import count
+from ..stages.shared.text import count
 from ..stages.triage import model
 from ..stages.triage.rules import judge, with_signals
 from ..stages.triage.suspects import suspects
@@ -46,7 +46,7 @@ def without_model(value: Bundled, context: Context) -> tuple[Bundled, str]:
 
 def analyse(value: Normalised, context: Context) -> tuple[Analysed, str]:
     analysis = context.past.analyse(value.failure)
-    context.clusters[analysis.fingerprint.cluster] += 1
+    context.clusters[analysis.keys.cluster] += 1
     known = f"origin {analysis.origin}, flakiness {analysis.flakiness:.2f}"
     return Analysed(
         value.failure, analysis
@@ -109,9 +109,7 @@ def report(value: Normalised, _: Context) -> tuple[Reported, str]:
     """The entry keeps whatever the walk won before it ended."""
     entry = report_barely(value).entry
     if isinstance(value, Analysed):
-        entry = replace(
-            entry, cluster=value.analysis.fingerprint.cluster, origin=value.analysis.origin
-        )
+        entry = replace(entry, cluster=value.analysis.keys.cluster, origin=value.analysis.origin)
     if isinstance(value, Triaged):
         entry = replace(
             entry, verdict=value.verdict, suspects=suspects(value.bundle, value.verdict.quadrant)

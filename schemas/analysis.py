@@ -27,7 +27,7 @@ class Rerun(StrEnum):
     FAILED = "failed"
 
 
-class Fingerprint(Struct, frozen=True):
+class ErrorKeys(Struct, frozen=True):
     type: str
     headline: str  # the message's first line
     sample: str  # the lines that tell this error from others, values included
@@ -43,7 +43,7 @@ class EarlierError(Struct, frozen=True):
 
 
 class Analysis(Struct, frozen=True):
-    fingerprint: Fingerprint
+    keys: ErrorKeys
     has_history: bool
     origin: Origin
     outcomes: str  # on the default branch, oldest first, without skips

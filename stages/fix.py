@@ -6,10 +6,11 @@ from ..schemas.answers import FixAnswer
 from ..schemas.bundle import Bundle
 from ..schemas.model import Question
 from ..schemas.remedy import Fix, RootCause
-from . import bundle_text, prompts
-from .checkout.citations import existing, is_known
-from .checkout.files import Checkout
-from .sanitise import sanitise
+from .shared import prompts
+from .shared.checkout.citations import existing, is_known
+from .shared.checkout.files import Checkout
+from .shared.prompts import bundle_text
+from .shared.text.sanitise import sanitise
 
 PROMPT = "fix.v1"
 

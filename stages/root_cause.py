@@ -5,10 +5,11 @@ from ..schemas.bundle import Bundle
 from ..schemas.model import Question
 from ..schemas.remedy import RootCause
 from ..schemas.verdict import Verdict
-from . import bundle_text, prompts
-from .checkout.citations import existing
-from .checkout.files import Checkout
-from .sanitise import sanitise
+from .shared import prompts
+from .shared.checkout.citations import existing
+from .shared.checkout.files import Checkout
+from .shared.prompts import bundle_text
+from .shared.text.sanitise import sanitise
 
 PROMPT = "root_cause.v1"
 

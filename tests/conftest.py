@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from model_server import KEY, ModelServer
 from project import SHOP, Project
 
-from whyred.stages.sanitise import conceal
+from whyred.stages.shared.text.sanitise import conceal
 
 settings.register_profile(
     "seeded",

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from ...schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun, RunKey
 from ...schemas.run import Failure, Status, TestResult, TestRun
-from ..sanitise import is_plain, sanitise
-from .fingerprint import fingerprint
+from ..shared.text.sanitise import is_plain, sanitise
+from .signature import keys_of
 
 KEPT_RUNS = 50
 
@@ -84,7 +84,7 @@ def _with_pace(run: PastRun, tests: list[TestResult]) -> PastRun:
 
 
 def _with_error(errors: list[PastError], test: TestResult, number: int) -> list[PastError]:
-    found = fingerprint(test)
+    found = keys_of(test)
     others = [error for error in errors if error.signature != found.signature]
     runs = {run for error in errors if error.signature == found.signature for run in error.runs}
     return [

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from statistics import median
 
-from ...schemas.analysis import Analysis, EarlierError, Fingerprint, Origin, Rerun
+from ...schemas.analysis import Analysis, EarlierError, ErrorKeys, Origin, Rerun
 from ...schemas.history import History, Outcome, RunKey
 from ...schemas.run import Failure, Status, TestRun
-from .fingerprint import fingerprint
 from .history import LETTERS, empty, is_same_run, pace
 from .outcomes import decided, flakiness, streak
+from .signature import keys_of
 
 _STREAK_BEYOND_CHANCE = 3
 _FEWEST_TIMED_TESTS = 3
@@ -29,7 +29,7 @@ class Past:
         self._slowdown = self._slowdown_of(run)
 
     def analyse(self, failure: Failure) -> Analysis:
-        found = fingerprint(failure.test)
+        found = keys_of(failure.test)
         row = self._history.tests.get(failure.test.id, "")
         if not failure.test.names:  # A file or the run is in a report only while it fails.
             row = row.replace(Outcome.ABSENT, Outcome.PASSED)
@@ -45,7 +45,7 @@ class Past:
                 matching |= numbers if same else set()
         matches = [number in matching for number in by_number] if matching else []
         return Analysis(
-            fingerprint=found,
+            keys=found,
             has_history=bool(self._earlier),
             origin=_origin(found, outcomes, matches, errors) if self._earlier else Origin.UNKNOWN,
             outcomes=outcomes,
@@ -76,7 +76,7 @@ class Past:
 
 
 def _origin(
-    found: Fingerprint, outcomes: str, matches: list[bool], errors: list[EarlierError]
+    found: ErrorKeys, outcomes: str, matches: list[bool], errors: list[EarlierError]
 ) -> Origin:
     """`matches` says, for each outcome, whether that run failed with today's signature."""
     if not any(matches):

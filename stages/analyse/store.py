@@ -9,7 +9,7 @@ import msgspec
 
 from ...budget.storage import locked, version_of, write_atomically
 from ...schemas.history import HISTORY_VERSION, History, Outcome
-from ..text import decode
+from ..shared.text import decode
 from .history import empty
 
 _NO_OUTCOME = re.compile(f"[^{re.escape(''.join(Outcome))}]")

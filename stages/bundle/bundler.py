@@ -12,12 +12,12 @@ from ...schemas.analysis import Analysis, Frame
 from ...schemas.bundle import Bundle, Quote, Snippet, Trait
 from ...schemas.change import Change, Role
 from ...schemas.run import Failure, TestResult
-from .. import frames
-from ..checkout.files import Checkout
-from ..checkout.paths import PathMap
-from ..checkout.roles import role_of
+from ..shared.checkout.files import Checkout
+from ..shared.checkout.paths import PathMap
+from ..shared.checkout.roles import role_of
+from ..shared.languages import stacks
+from ..shared.languages.outline import Definition, Kind
 from . import message
-from .outline.model import Definition, Kind
 from .promises import Promises
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
@@ -47,7 +47,7 @@ class Bundler:
 
     def bundle(self, failure: Failure, analysis: Analysis, clusters: Counter[str]) -> Bundle:
         test, error = failure.test, failure.test.error
-        stack = frames.parse(error.stack) or frames.parse(test.output)
+        stack = stacks.parse(error.stack) or stacks.parse(test.output)
         own = tuple(self._in_project(stack, test))[:_MOST_FRAMES]
         definition = self._snippets.find_test(test, own)
         reach = self._reach(test, definition, own)
@@ -59,7 +59,7 @@ class Bundler:
             None,
         )
         statement = self._quote(
-            stopped or next(iter(in_test), None), frames.marked_statement(error.stack)
+            stopped or next(iter(in_test), None), stacks.marked_statement(error.stack)
         )
 
         snippets = [
@@ -94,7 +94,7 @@ class Bundler:
         return Bundle(
             failure=replace(failure, earlier=failure.earlier[:_MOST_EARLIER]),
             analysis=analysis,
-            cluster_size=clusters[analysis.fingerprint.cluster],
+            cluster_size=clusters[analysis.keys.cluster],
             frames=own,
             raised_in_library=bool(stack)
             and stack[0].library

@@ -8,8 +8,8 @@ from difflib import SequenceMatcher
 from functools import cache, cached_property
 
 from ...schemas.change import DiffLine, Hunk, Role, text_of
-from ..words import tokens
-from .outline.model import Definition, Outline
+from ..shared.languages.outline import Definition, Outline
+from ..shared.text.words import tokens
 from .sources import Sources
 
 _NO_CODE = re.compile(r"\s*(?:$|#(?!\w+[.(= ])|//|/\*|\* |\*/|[)\]}]+[,;]?$)")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from ...schemas.bundle import Comparison, Missing, MissingKind
 from ...schemas.run import Error
-from ..patterns import search
 
 _LONGEST_SIDE = 600
 _COMPARISONS = [
@@ -71,7 +70,7 @@ _MISSING = [
 
 def comparison(error: Error) -> Comparison:
     message = error.message
-    found = next(filter(None, (search(pattern, message) for pattern in _COMPARISONS)), None)
+    found = next(filter(None, (pattern.search(message) for pattern in _COMPARISONS)), None)
     expected, actual = (found["expected"], found["actual"]) if found else ("", "")
     if not found or re.search(r"\.\.\.|…", expected + actual):  # Only the runner's diff is whole.
         lines = _DIFF_LINE.findall(message.partition("Call log:")[0])
@@ -88,7 +87,7 @@ def comparison(error: Error) -> Comparison:
 
 def missing(error: Error, is_ours: Callable[[str], bool]) -> Missing | None:
     for kind, pattern in _MISSING:
-        if found := search(pattern, error.message):
+        if found := pattern.search(error.message):
             module = (
                 found["name"] if kind is MissingKind.MODULE else found.groupdict().get("module")
             )

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ...schemas.bundle import Quote
 from ...schemas.change import Change, Role
-from ..checkout.roles import is_changelog, role_of
-from ..words import words
+from ..shared.checkout.roles import is_changelog, role_of
+from ..shared.text.words import words
 from .sources import Sources
 
 _PROSE_FILE = re.compile(r"(?:\.(?:mdx?|rst|adoc|txt)|README)$")

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from ...schemas.analysis import Frame
 from ...schemas.bundle import SMALL_CHANGE, Diff, Link, Quote, RankedHunk
 from ...schemas.change import Change, DiffLine, Hunk, Role, text_of
-from ..checkout.roles import role_of
-from ..words import terms, tokens, words
+from ..shared.checkout.roles import role_of
+from ..shared.languages.outline import Definition
+from ..shared.text.words import terms, tokens, words
 from .edits import Edit, Edits
-from .outline.model import Definition
 from .reach import Reach
 from .sources import SCRIPTS, Sources
 

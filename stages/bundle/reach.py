@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from ...schemas.change import Role
-from ..checkout.roles import role_of
-from ..words import words
-from .outline.model import Definition, Kind
+from ..shared.checkout.roles import role_of
+from ..shared.languages.outline import Definition, Kind
+from ..shared.text.words import words
 from .sources import SCRIPTS, Sources
 
 _MOST_FILES = 150

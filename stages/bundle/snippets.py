@@ -10,9 +10,9 @@ from ...schemas.analysis import Frame
 from ...schemas.bundle import Mark, Snippet, Trait
 from ...schemas.change import Role
 from ...schemas.run import TestResult
-from ..checkout.roles import role_of
-from ..sanitise import cap
-from .outline.model import Definition, Fact, Kind
+from ..shared.checkout.roles import role_of
+from ..shared.languages.outline import Definition, Fact, Kind
+from ..shared.text.sanitise import cap
 from .reach import Graph, Reach
 from .sources import Sources
 

@@ -6,10 +6,10 @@ from collections import defaultdict
 from functools import cache, cached_property
 
 from ...schemas.bundle import Quote
-from ..checkout.files import Checkout
-from ..words import tokens
-from .outline import python
-from .outline.model import Definition, Import, Outline
+from ..shared.checkout.files import Checkout
+from ..shared.languages import python_outline
+from ..shared.languages.outline import Definition, Import, Outline
+from ..shared.text.words import tokens
 
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 _LARGEST_PARSED = 300_000
@@ -63,10 +63,12 @@ class Sources:
         if not source or len(source) > _LARGEST_PARSED:
             return Outline()
         if path.endswith(".py"):
-            return python.outline(path, source)
-        from .outline import javascript  # Loads a native parser, which Python projects never need.
+            return python_outline.outline(path, source)
+        from ..shared.languages import (
+            javascript_outline,
+        )  # Loads a native parser, which Python projects never need.
 
-        return javascript.outline(path, source)
+        return javascript_outline.outline(path, source)
 
     def _defined(self, path: str) -> dict[str, list[Definition]]:
         by_name: defaultdict[str, list[Definition]] = defaultdict(list)

@@ -17,8 +17,8 @@ from ...schemas.run import (
     TestRun,
     Totals,
 )
-from ..sanitise import is_plain, sanitise
-from .results import broken
+from ..shared.formats.results import broken
+from ..shared.text.sanitise import is_plain, sanitise
 
 _EARLIER_TESTS = 30
 _MOST_ERRORS = 5

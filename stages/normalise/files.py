@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...schemas.run import Report, TestResult, TestRun
-from ..checkout.paths import PathMap
-from ..sanitise import sanitise
-from ..text import decode
-from . import json_reports, junit
-from .refusal import Malformed, NotAReport
+from ..shared.checkout.paths import PathMap
+from ..shared.formats import junit, registry
+from ..shared.formats.refusal import Malformed, NotAReport
+from ..shared.text import decode
+from ..shared.text.sanitise import sanitise
 
 _LARGEST = 10**9
 _SUFFIXES = (".xml", ".json")
@@ -80,4 +80,4 @@ def _tests(text: str, paths: PathMap) -> list[TestResult]:
     if not text or text.isspace():
         raise Malformed("the file is empty")
     markup = _FIRST_MARKUP.search(text)
-    return junit.read(text, paths) if markup and markup["xml"] else json_reports.read(text, paths)
+    return junit.read(text, paths) if markup and markup["xml"] else registry.read(text, paths)

@@ -6,10 +6,10 @@ from ...schemas.change import Change
 from ...schemas.fix_pack import Finding, FixPack, Severity, Stats
 from ...schemas.triage import Triage
 from ...schemas.verdict import Determinism, Quadrant, Suspect, Verdict
-from ..checkout.files import Checkout
-from ..fix_pack import pack
-from ..sanitise import cap
-from ..text import count, fenced, shorten
+from ..shared.checkout.files import Checkout
+from ..shared.fix_pack import pack
+from ..shared.text import count, fenced, shorten
+from ..shared.text.sanitise import cap
 from . import entries
 from .causes import Cause, Standing
 from .entries import Setting

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..text import count, shorten
+from ..shared.text import count, shorten
 from . import entries
 from .causes import Cause, Standing
 

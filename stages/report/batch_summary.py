@@ -1,7 +1,7 @@
 """`summary.md` of a batch."""
 
 from ...schemas.batch import BatchCause, BatchSummary
-from ..text import count
+from ..shared.text import count
 from .footer import spending
 from .markdown import code, prose
 

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from ...schemas.run import Runner, TestResult
-from ..sanitise import REDACTED
+from ..shared.text.sanitise import REDACTED
 
 _LONGEST_NAME = 300
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...schemas.fix_pack import PackedFix, Severity
 from ...schemas.triage import Triage
-from ..text import count, fenced
+from ..shared.text import count, fenced
 from . import entries
 from .causes import Cause, Standing
 from .entries import Setting

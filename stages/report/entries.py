@@ -9,7 +9,7 @@ from ...schemas.change import Role
 from ...schemas.history import Outcome
 from ...schemas.triage import Reported
 from ...schemas.verdict import Determinism, Quadrant
-from ..text import count, fenced
+from ..shared.text import count, fenced
 from . import remedy
 from .causes import Cause, Standing, is_only_intent_unclear
 from .commands import rerun_command
@@ -85,7 +85,7 @@ def command(reported: Reported, setting: Setting) -> str | None:
 
 def error_line(reported: Reported) -> str:
     if reported.bundle:
-        return reported.bundle.analysis.fingerprint.sample
+        return reported.bundle.analysis.keys.sample
     return reported.entry.message.partition("\n")[0]
 
 

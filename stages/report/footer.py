@@ -4,7 +4,7 @@ from ...schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
 from ...schemas.model import Usage
 from ...schemas.state import State
 from ...schemas.triage import Triage
-from ..text import count
+from ..shared.text import count
 from .entries import Setting
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...schemas.analysis import Origin
 from ...schemas.bundle import Link
 from ...schemas.triage import Reported, Triage
-from ..text import count
+from ..shared.text import count
 from .causes import Cause, Standing
 
 UNREADABLE = "unreadable_report"

@@ -6,7 +6,7 @@ Inside a code span GitHub renders no markup, links nothing and notifies nobody.
 import re
 from urllib.parse import quote
 
-from ..text import backticks, shorten
+from ..shared.text import backticks, shorten
 
 _QUOTED = re.compile(r"`([^`]+)`")
 _LINKED = re.compile(r"(?<!\S)\S*(?:@|#\d|://|www\.|\bGH-\d)\S*", re.IGNORECASE)

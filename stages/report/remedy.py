@@ -2,7 +2,7 @@
 
 from ...schemas.remedy import Fix, RootCause
 from ...schemas.triage import Entry
-from ..text import count, fenced
+from ..shared.text import count, fenced
 from .markdown import details, place, prose
 
 

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from ...schemas.answers import MergedRemark, Remark, ReviewAnswer, SynthesisAnswer
 from ...schemas.fix_pack import Finding
 from ...schemas.model import Question
-from .. import prompts
-from ..sanitise import sanitise
-from ..text import fenced, shorten
-from ..tools import TOOLING
+from ..shared import prompts
+from ..shared.prompts.tools import TOOLING
+from ..shared.text import fenced, shorten
+from ..shared.text.sanitise import sanitise
 from .scope import Files, render
 
 _MOST_OUTPUT = 8192  # Reasoning models spend much of it before they answer.

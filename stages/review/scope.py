@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from glob import escape
 
 from ...schemas.change import Change, DiffLine, Role
-from ..checkout.roles import role_of
+from ..shared.checkout.roles import role_of
 
 Files = Mapping[str, Sequence[DiffLine]]  # by path
 

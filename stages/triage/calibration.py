@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from ...budget.storage import version_of
 from ...schemas.answers import TriageAnswer
 from ...schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
-from .. import prompts
-from ..text import decode
+from ..shared import prompts
+from ..shared.text import decode
 from .model import PROMPT
 from .weights import RULES_FILE
 

@@ -6,8 +6,9 @@ from ...schemas.answers import TriageAnswer
 from ...schemas.bundle import Bundle
 from ...schemas.model import Question
 from ...schemas.verdict import Verdict
-from .. import bundle_text, prompts
-from ..sanitise import sanitise
+from ..shared import prompts
+from ..shared.prompts import bundle_text
+from ..shared.text.sanitise import sanitise
 
 PROMPT = "triage.v1"
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ...schemas.bundle import Bundle, Signal
 from ...schemas.verdict import Quadrant, Verdict
-from ..text import shorten
+from ..shared.text import shorten
 from .signals import find
 from .weights import likeliest, meanings, support
 
@@ -32,7 +32,7 @@ def judge(bundle: Bundle) -> Verdict:
         round(confidence, 2),
         " ".join(map(sentence, reasons[:_MOST_REASONS]))
         or "Nothing in the evidence tells the causes apart.",
-        tuple(dict.fromkeys(filter(None, evidence or [bundle.analysis.fingerprint.headline]))),
+        tuple(dict.fromkeys(filter(None, evidence or [bundle.analysis.keys.headline]))),
         "rules",
         determinism_confidence=round(min(of_determinism, _SUREST), 2),
     )

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...schemas.bundle import Bundle, Link, Quote
 from ...schemas.change import Role
 from ...schemas.verdict import Owner, Quadrant, Suspect
-from ..checkout.roles import named_as_test, role_of
-from ..words import tokens
+from ..shared.checkout.roles import named_as_test, role_of
+from ..shared.text.words import tokens
 from .rules import supporting
 
 _MOST = 5

@@ -12,8 +12,8 @@ from project import vitest, whyred
 from whyred.budget.schema import schema_of
 from whyred.machine.consultant import Consultant
 from whyred.machine.job import Inputs, Job
-from whyred.machine.runner import Runner, edges
 from whyred.machine.table import TABLE
+from whyred.machine.walker import Walker, edges
 from whyred.schemas.model import Answer, NoAnswer, Shortfall, Usage
 from whyred.schemas.state import State
 
@@ -77,7 +77,7 @@ def test_whatever_fails_each_failure_is_reported_once(faults, has_history, outco
         )
     )
     walks = job.walks(Consultant("scripted", Scripted(outcomes)) if outcomes else "No API key")
-    Runner(with_faults(faults)).run(walks)
+    Walker(with_faults(faults)).run(walks)
     entries = job.result(walks).triage.failures
 
     assert [entry.title for entry in entries] == list(TESTS)

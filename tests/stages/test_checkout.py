@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from project import vitest, whyred
 
-from whyred.stages.checkout.git import Git
-from whyred.stages.checkout.paths import PathMap
+from whyred.stages.shared.checkout.git import Git
+from whyred.stages.shared.checkout.paths import PathMap
 
 BROKEN = {"path": "shop/prices.py", "line": 2}
 

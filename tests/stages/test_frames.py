@@ -1,6 +1,6 @@
 import pytest
 
-from whyred.stages import frames
+from whyred.stages.shared.languages import stacks
 
 STACKS = {
     "python": (
@@ -52,4 +52,4 @@ STACKS = {
 @pytest.mark.parametrize("language", STACKS)
 def test_frames_come_innermost_first(language):
     stack, expected = STACKS[language]
-    assert [(f.path, f.line, f.function, f.library) for f in frames.parse(stack)] == expected
+    assert [(f.path, f.line, f.function, f.library) for f in stacks.parse(stack)] == expected

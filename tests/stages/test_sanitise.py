@@ -1,7 +1,7 @@
 import pytest
 from project import vitest, whyred
 
-from whyred.stages.sanitise import sanitise
+from whyred.stages.shared.text.sanitise import sanitise
 
 BODY = "Zq81xT4mW0aK7pL2vB9nC3dF6gH5jR8sY1uE"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ....schemas.bundle import Quote, RankedHunk
 from ....schemas.change import Role, text_of
-from ...checkout.roles import is_changelog
-from ...words import terms, tokens, words
+from ...shared.checkout.roles import is_changelog
+from ...shared.text.words import terms, tokens, words
 from .breakage import SAME_BEHAVIOUR
 from .registry import diff_signal
 from .view import View, dropping, first, introducing, quote

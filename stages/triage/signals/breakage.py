@@ -6,7 +6,7 @@ from http import HTTPStatus
 
 from ....schemas.bundle import Link, MissingKind, Quote
 from ....schemas.change import Role
-from ...words import tokens, words
+from ...shared.text.words import tokens, words
 from .registry import diff_signal, signal
 from .view import RAISES, TIMED_OUT, View, first, quote
 
@@ -53,7 +53,7 @@ def product_code_crashed(view: View) -> Quote | None:
     crash = view.bundle.crash
     if crash is None and view.is_assertion and view.bundle.missing is None:
         return view.says(_RELAYED_SLIP)
-    slipped = _SLIP.search(view.analysis.fingerprint.type)
+    slipped = _SLIP.search(view.analysis.keys.type)
     return crash if crash and slipped and not RAISES.search(crash.text) else None
 
 

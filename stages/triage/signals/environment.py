@@ -4,8 +4,8 @@ import re
 
 from ....schemas.bundle import MissingKind, Quote
 from ....schemas.change import Role
-from ...words import tokens, words
-from . import machine
+from ...shared.text.words import tokens, words
+from . import refusals
 from .registry import diff_signal, signal, source_signal
 from .view import TIMED_OUT, View, dropping, first, quote
 
@@ -28,22 +28,22 @@ def network_error(view: View) -> Quote | None:
 
 @signal
 def machine_resource_unavailable(view: View) -> Quote | None:
-    return view.machine_says(machine.EXHAUSTED)
+    return view.machine_says(refusals.EXHAUSTED)
 
 
 @signal
 def process_killed(view: View) -> Quote | None:
-    return view.machine_says(machine.KILLED)
+    return view.machine_says(refusals.KILLED)
 
 
 @signal
 def program_or_system_data_missing(view: View) -> Quote | None:
-    return view.machine_says(machine.NOT_INSTALLED)
+    return view.machine_says(refusals.NOT_INSTALLED)
 
 
 @signal
 def access_denied(view: View) -> Quote | None:
-    return view.machine_says(machine.DENIED)
+    return view.machine_says(refusals.DENIED)
 
 
 @signal
@@ -104,7 +104,7 @@ def setup_change_touches_variable_that_code_reads(view: View) -> Quote | None:
 def setup_change_matches_error(view: View) -> Quote | None:
     if view.is_assertion or view.is_large_change or view.says(TIMED_OUT):
         return None
-    said = words(view.message[:600]) - words(view.analysis.fingerprint.type)
+    said = words(view.message[:600]) - words(view.analysis.keys.type)
     changes = view.changes(Role.SETUP, Role.DEPENDENCIES)
     lines = ((each, line) for each in changes for line in each.hunk.added + each.hunk.removed)
     missing = view.bundle.missing

@@ -4,7 +4,7 @@ import re
 
 from ....schemas.bundle import Link, MissingKind, Quote, RankedHunk
 from ....schemas.change import Role, text_of
-from ...words import tokens
+from ...shared.text.words import tokens
 from .breakage import product_code_crashed
 from .registry import diff_signal, source_signal
 from .view import RAISES, View, dropping, first, introducing, quote

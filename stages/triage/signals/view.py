@@ -6,9 +6,8 @@ from typing import TypeVar
 
 from ....schemas.bundle import SMALL_CHANGE, Bundle, Link, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role, text_of
-from ...patterns import search
-from ...words import tokens, words
-from . import machine
+from ...shared.text.words import tokens, words
+from . import refusals
 
 _T = TypeVar("_T")
 
@@ -23,15 +22,15 @@ class View:
         self.test = bundle.failure.test
         self.analysis = bundle.analysis
         self.message = self.test.error.message
-        self.headline = Quote(bundle.analysis.fingerprint.headline)
-        self.is_assertion = bool(search(ASSERTION, self.message))
+        self.headline = Quote(bundle.analysis.keys.headline)
+        self.is_assertion = bool(ASSERTION.search(self.message))
         self.statement = bundle.statement or Quote("")
         self.test_code = [bundle.test, *bundle.helpers] if bundle.test else list(bundle.helpers)
         self.hunks = bundle.hunks
         self.nearby = [
             each for each in self.changes(Role.PRODUCT) if each.link or each.bears_on_failure
         ]
-        if self.nearby and any(map(self.machine_says, machine.REFUSALS)):
+        if self.nearby and any(map(self.machine_says, refusals.REFUSALS)):
             # Then only a change that the error names can matter.
             named = _telling(tokens(self.headline.text))
             self.nearby = [
@@ -74,7 +73,7 @@ class View:
 
     def says(self, pattern: re.Pattern[str]) -> Quote | None:
         """The line of the error's message that matches."""
-        found = search(pattern, self.message)
+        found = pattern.search(self.message)
         if found is None:
             return None
         start = self.message.rfind("\n", 0, found.start()) + 1
@@ -82,7 +81,7 @@ class View:
 
     def machine_says(self, pattern: re.Pattern[str]) -> Quote | None:
         """As `says`, unless the phrase stands in the project's own code."""
-        found = search(pattern, self.message)
+        found = pattern.search(self.message)
         code = (*self.bundle.product, *self.test_code)
         is_own = found and " " in found[0] and any(found[0] in each.text for each in code)
         return self.says(pattern) if found and not is_own else None

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..schemas.analysis import Frame
+from ....schemas.analysis import Frame
 
 _LONGEST_LINE = 600
 _PATH = r"(?P<path>(?:[A-Za-z]:)?[^\s:\"'<>()]+\.{}):(?P<line>\d{{1,9}})"

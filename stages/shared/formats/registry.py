@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from ...schemas.run import TestResult
+from ....schemas.run import TestResult
 from ..checkout.paths import PathMap
 from . import ctrf, jest, playwright
 from .refusal import Malformed, NotAReport

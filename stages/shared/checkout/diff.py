@@ -10,8 +10,8 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import Hunk as GitHunk
 from unidiff.patch import PatchedFile, PatchSet
 
-from ...schemas.change import DiffLine, Hunk, Role
-from ..sanitise import COLOUR, LONGEST_LINE, cap, redact
+from ....schemas.change import DiffLine, Hunk, Role
+from ..text.sanitise import COLOUR, LONGEST_LINE, cap, redact
 from .roles import is_lock_file, is_sensitive, role_of
 
 _LARGEST = 20_000_000

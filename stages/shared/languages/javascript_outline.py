@@ -8,7 +8,7 @@ from tree_sitter import Language, Node, Parser
 
 from ....schemas.bundle import Trait
 from .javascript_facts import FUNCTIONS, FactFinder, child, dotted, is_short_limit, line_of, text_of
-from .model import Definition, Fact, Import, Kind, Outline
+from .outline import Definition, Fact, Import, Kind, Outline
 
 _GROUP = re.compile(r"(?:\w+\.)?(?:describe|suite|context)\b")
 _HOOK = re.compile(r"(?:\w+\.)?(?:before|after)(?:Each|All)?$")

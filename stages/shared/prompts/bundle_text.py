@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..schemas.analysis import Rerun
-from ..schemas.bundle import Bundle, Diff, Link, RankedHunk, Snippet
-from ..schemas.run import Status
-from .sanitise import cap
-from .text import count, fenced
+from ....schemas.analysis import Rerun
+from ....schemas.bundle import Bundle, Diff, Link, RankedHunk, Snippet
+from ....schemas.run import Status
+from ..text import count, fenced
+from ..text.sanitise import cap
 
 _LINKS = {
     Link.AT_FRAME: " (wrote a line that is on the stack)",

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from ...schemas.run import RED, TITLE_SEPARATOR, Runner, Status, TestResult
+from ....schemas.run import RED, TITLE_SEPARATOR, Runner, Status, TestResult
 from ..checkout.paths import PathMap
 from .junit_errors import FINAL, RETRIED, errors_of, joined
 from .results import as_attempts, as_namesakes, identify

@@ -7,8 +7,8 @@ from textwrap import dedent
 
 from msgspec.structs import replace
 
-from ...schemas.run import RED, TITLE_SEPARATOR, Error, Runner, Status, TestResult
-from ..sanitise import sanitise
+from ....schemas.run import RED, TITLE_SEPARATOR, Error, Runner, Status, TestResult
+from ..text.sanitise import sanitise
 
 _LONGEST_TEXT = 100_000
 _STACK_BEGINS = re.compile(r"^(?: {0,8}(?:\t?at |❯ |>? *\d+ \|)|goroutine \d)", re.MULTILINE)

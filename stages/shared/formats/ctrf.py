@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct, field, json
 
-from ...schemas.run import Error, Runner, Status, TestResult
+from ....schemas.run import Error, Runner, Status, TestResult
 from ..checkout.paths import PathMap
 from .results import as_attempts, as_namesakes, error_from, identify
 

@@ -3,11 +3,11 @@
 import hashlib
 import re
 
-from ...schemas.analysis import Fingerprint, Frame
+from ...schemas.analysis import ErrorKeys, Frame
 from ...schemas.run import TestResult
-from .. import frames
-from ..checkout.roles import named_as_test
-from ..text import shorten
+from ..shared.checkout.roles import named_as_test
+from ..shared.languages import stacks
+from ..shared.text import shorten
 
 SIGNATURE_VERSION = 1
 
@@ -37,13 +37,13 @@ _ASSERTION = re.compile(r"assert|expect", re.IGNORECASE)
 _OUTAGE = re.compile(r"ECONNREFUSED|ENOTFOUND|net::ERR_|[Cc]onnection refused|browserType\.launch")
 
 
-def fingerprint(test: TestResult) -> Fingerprint:
+def keys_of(test: TestResult) -> ErrorKeys:
     error = test.error
     lines = [line.strip() for line in error.message.split("\n", 40)[:40] if line.strip()]
     headline = shorten(lines[0], 300) if lines else ""
     kind = _type(headline)
-    own = [frame for frame in frames.parse(error.stack) if not frame.library]
-    statement = frames.marked_statement(error.stack)
+    own = [frame for frame in stacks.parse(error.stack) if not frame.library]
+    statement = stacks.marked_statement(error.stack)
 
     details: list[str] = []
     if generic := _GENERIC.match(headline):
@@ -56,7 +56,7 @@ def fingerprint(test: TestResult) -> Fingerprint:
     # An expected fraction is the test's own constant; an expected count is often computed.
     stated = [statement if generic else "", *_EXPECTED_NUMBER.findall(headline)]
     places = [_place(frame) for frame in own[:3]]
-    return Fingerprint(
+    return ErrorKeys(
         type=kind,
         headline=headline,
         sample=shorten(" ".join([headline, *details]), 240),

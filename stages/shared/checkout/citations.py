@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ...schemas.answers import Citation
-from ...schemas.bundle import Bundle
+from ....schemas.answers import Citation
+from ....schemas.bundle import Bundle
 from .files import Checkout
 
 

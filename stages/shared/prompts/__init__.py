@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from msgspec import json
 
-from ...budget.schema import schema_of
-from ...schemas.model import Question
+from ....budget.schema import schema_of
+from ....schemas.model import Question
 
 _T = TypeVar("_T")
 _FOLDER = Path(__file__).parent

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from ....schemas.bundle import Trait
-from .model import CONTAINER_WRITE, MUTATING, Definition, Fact, Import, Kind, Outline, call_traits
+from .outline import CONTAINER_WRITE, MUTATING, Definition, Fact, Import, Kind, Outline, call_traits
 
 FUNCTIONS = frozenset(
     {"arrow_function", "function_expression", "function_declaration", "method_definition"}

@@ -4,7 +4,7 @@ import ast
 import warnings
 
 from ....schemas.bundle import Trait
-from .model import Definition, Fact, Kind, Outline
+from .outline import Definition, Fact, Kind, Outline
 from .python_facts import FactFinder, dotted, set_valued_names
 
 _HOOKS = ("setUp", "tearDown", "setup_", "teardown_", "asyncSetUp")

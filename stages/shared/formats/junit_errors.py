@@ -4,7 +4,7 @@ import re
 from textwrap import dedent
 from xml.etree.ElementTree import Element
 
-from ...schemas.run import Error, Runner
+from ....schemas.run import Error, Runner
 from .results import error_from
 
 FINAL = ("failure", "error")

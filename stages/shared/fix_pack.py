@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 from msgspec.structs import asdict
 
-from ..schemas.change import Change
-from ..schemas.fix_pack import Finding, FixPack, PackedFix, Stats
-from ..schemas.model import Usage
+from ...schemas.change import Change
+from ...schemas.fix_pack import Finding, FixPack, PackedFix, Stats
+from ...schemas.model import Usage
 
 
 def pack(

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ...schemas.change import Role
+from ....schemas.change import Role
 
 _SENSITIVE = re.compile(
     r"(?:^|/)(?:\.(?:git|ssh|aws|gnupg|kube|docker)/|\.?secrets?/(?!.*\.(?:py|[jt]sx?|go|java)$)"

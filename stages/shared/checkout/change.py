@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ...schemas.change import Change, Hunk
-from ...schemas.ci import Ci
-from ..sanitise import sanitise
+from ....schemas.change import Change, Hunk
+from ....schemas.ci import Ci
 from ..text import decode
+from ..text.sanitise import sanitise
 from . import diff
 from .files import Checkout
 from .git import Git, GitError

@@ -4,7 +4,7 @@ import ast
 import re
 
 from ....schemas.bundle import Trait
-from .model import CONTAINER_WRITE, MUTATING, Definition, Fact, Import, Outline, call_traits
+from .outline import CONTAINER_WRITE, MUTATING, Definition, Fact, Import, Outline, call_traits
 
 _LONGEST_SHORT_LIMIT = 2.0
 _trait_of = call_traits(

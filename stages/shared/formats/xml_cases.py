@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 from xml.parsers.expat import ErrorString
 
-from ..sanitise import COLOUR
+from ..text.sanitise import COLOUR
 from .refusal import Malformed, NotAReport
 
 DEEPEST = 200

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
-from ..sanitise import LONGEST_LINE, cap, redact
 from ..text import decode
+from ..text.sanitise import LONGEST_LINE, cap, redact
 from .git import Git, GitError
 from .paths import PathMap
 from .roles import is_sensitive

@@ -9,7 +9,7 @@ from transitions import Machine
 
 from ..schemas.model import Answer, NoAnswer, Question, Shortfall
 from ..schemas.state import State, Transition
-from ..stages.sanitise import sanitise
+from ..stages.shared.text.sanitise import sanitise
 from . import steps
 from .rows import Ask, Row
 from .sharing import by_cause
@@ -28,7 +28,7 @@ def edges(table: Table = TABLE) -> list[tuple[State, State]]:
     return found + [(source, State.INTERNAL_ERROR) for source in sources]
 
 
-class Runner:
+class Walker:
     def __init__(self, table: Table = TABLE, progress: Progress | None = None) -> None:
         self._table = table
         self._progress = progress

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 
 from msgspec import Struct, json
 
-from ...schemas.run import Error, Runner, Status, TestResult
+from ....schemas.run import Error, Runner, Status, TestResult
 from ..checkout.paths import PathMap
 from .refusal import Malformed
 from .results import as_namesakes, broken, error_from, identify

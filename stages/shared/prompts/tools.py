@@ -5,12 +5,12 @@ from collections.abc import Callable
 import msgspec
 from msgspec import Struct
 
-from ..budget.schema import schema_of
-from ..schemas.change import Change
-from ..schemas.model import Tool, ToolCall, Tooling
-from .checkout.files import Checkout
-from .sanitise import cap
-from .text import fenced
+from ....budget.schema import schema_of
+from ....schemas.change import Change
+from ....schemas.model import Tool, ToolCall, Tooling
+from ..checkout.files import Checkout
+from ..text import fenced
+from ..text.sanitise import cap
 
 _LONGEST_RESULT = 8000
 _LINES_A_READ = 150

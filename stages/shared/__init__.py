@@ -1,0 +1,1 @@
+"""What stages have in common. Nothing here imports a stage."""
