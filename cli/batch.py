@@ -10,7 +10,9 @@ from msgspec import json, structs
 from ..budget.prices import list_price
 from ..budget.storage import write_atomically
 from ..machine import batch, outputs
+from ..machine.consultant import Consultant
 from ..machine.job import Job
+from ..machine.triage import triage
 from ..machine.walker import Progress, Walker
 from ..schemas.batch import BatchSummary
 from ..schemas.state import State
@@ -31,12 +33,11 @@ def run_batch(
     runs: Sequence[str],
     repo: Path,
     history: Path,
-    out: Path,
     settings: ModelSettings,
     *,
     dry_run: bool,
 ) -> int:
-    endpoint = endpoint_for(settings.name)
+    endpoint, out = endpoint_for(settings.name), settings.terms.out
     if settings.batch_state and endpoint and endpoint.api != "anthropic":
         warn("`--message-batches` needs a model of Anthropic's, and its key.")
         return WRONG_INPUT
@@ -48,13 +49,12 @@ def run_batch(
         return status
     try:
         with consulting(settings) as consultant, _progress_bar() as progress:
-            walks = {run: job.walks(consultant) for run, job in jobs.items()}
-            Walker(progress=progress).run([walk for each in walks.values() for walk in each])
+            triaged = triage(list(jobs.values()), consultant, Walker(progress=progress))
     except KeyboardInterrupt:
         warn("interrupted. The answers so far are recorded: run the same command to resume.")
         return _INTERRUPTED
 
-    results = {run: job.result(walks[run]) for run, job in jobs.items()}
+    results = dict(zip(jobs, triaged, strict=True))
     folders = {run: f"runs/{slug(run)}" for run in jobs}
     setting = setting_of(checkout, settings)
     summary = batch.summarise(results, folders)
@@ -71,16 +71,17 @@ def run_batch(
 
 
 def _estimate(jobs: list[Job], settings: ModelSettings) -> None:
-    with consulting(replace(settings, offline=False, replay_only=True)) as consultant:
-        assert not isinstance(consultant, str)
-        found = batch.estimate([walk for job in jobs for walk in job.walks(consultant)], consultant)
+    terms = replace(settings.terms, offline=False, replay_only=True)
+    with consulting(replace(settings, terms=terms)) as consultant:
+        assert isinstance(consultant, Consultant)
+        found = batch.estimate(jobs, consultant)
     price = settings.price or list_price(settings.name)
     price = price.halved() if price and settings.batch_state else price
     usage = structs.replace(
         found.usage, usd=price and price.of(found.usage.input_tokens, found.usage.output_tokens)
     )
-    causes, limits = count(found.causes, "cause"), settings.limits
-    say(f"{count(len(jobs), 'run')}, {causes}, {found.recorded:,} already answered.", bold=True)
+    questions, limits = count(found.questions, "question"), settings.limits
+    say(f"{count(len(jobs), 'run')}, {questions}, {found.recorded:,} already answered.", bold=True)
     say(f"With {settings.name}, about {spending(usage)}.")
     say(f"Nothing was sent. The limits are {limits.tokens:,} tokens and ${limits.usd:g}.")
 
@@ -96,6 +97,8 @@ def _progress_bar() -> Generator[Progress]:
     ) as bar:
 
         def advance(state: State, done: int, total: int) -> None:
+            if state not in _TASKS:
+                return
             if state not in tasks:
                 tasks[state] = bar.add_task(_TASKS[state], total=total)
             bar.update(tasks[state], completed=done)
@@ -117,7 +120,7 @@ def _show(summary: BatchSummary, settings: ModelSettings) -> None:
     if rows:
         table("", ("Runs", "Failures", "Verdict", "Error"), rows)
     say(
-        f"{settings.no_model}: verdicts come from rules."
+        f"{settings.no_model.reason}: verdicts come from rules."
         if settings.no_model
         else batch_summary.closing(summary)
     )

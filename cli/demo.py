@@ -5,8 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..machine.job import Inputs, Job
+from ..stages.publish.forge import Forge
 from ..stages.shared.checkout.change import ChangeSource
+from .environment import variable
+from .jobs import record
 from .models import ModelSettings
+from .options import Terms
 from .run import Delivery, run
 from .terminal import say
 
@@ -22,13 +26,15 @@ def demo(out: Path) -> int:
         repo = Path(shutil.copytree(_DEMO / "shop", Path(scratch, "shop")))
         history = Path(scratch, "history.json")
         for earlier in sorted(_DEMO.glob("main-*.xml")):
-            Job(
-                Inputs(reports=(str(earlier),), history=history, repo=repo, anonymous=True)
-            ).record()
+            record(Job(Inputs(reports=(str(earlier),), history=history, repo=repo, anonymous=True)))
         inputs = Inputs(
             reports=(str(_DEMO / "report.xml"),),
             history=history,
             repo=repo,
             source=ChangeSource(diff=_DEMO / "change.diff"),
         )
-        return run(inputs, ModelSettings(offline=True), Delivery(out=out))
+        return run(
+            inputs,
+            ModelSettings(Terms(out, offline=True)),
+            Delivery(out=out, forge=Forge(variable)),
+        )

@@ -8,6 +8,7 @@ from msgspec import json
 
 from ..budget.storage import write_atomically
 from ..golden import case, classifiers, curve, tables, trial
+from ..machine.consultant import Consultant
 from ..schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
 from ..schemas.evaluation import Evaluation, Scores
 from ..stages.shared.text import count
@@ -17,8 +18,9 @@ from .terminal import WRONG_INPUT, say, table, warn
 
 
 def evaluate(
-    folders: Sequence[Path], out: Path, settings: ModelSettings, *, samples: int, ablate: bool
+    folders: Sequence[Path], settings: ModelSettings, *, samples: int, ablate: bool
 ) -> int:
+    out = settings.terms.out
     try:
         cases = [each for folder in folders for each in case.find(folder)]
         if not cases:
@@ -26,12 +28,12 @@ def evaluate(
         with TemporaryDirectory() as scratch, consulting(settings) as consultant:
             trials = [trial.run(each, Path(scratch, str(n))) for n, each in enumerate(cases)]
             every = [classifiers.of_baseline(trials), classifiers.of_rules(trials, ablate=ablate)]
-            if not isinstance(consultant, str):
+            if isinstance(consultant, Consultant):
                 every.append(
                     classifiers.of_model(trials, consultant, samples=samples, ablate=ablate)
                 )
             elif settings.model:
-                warn(f"{consultant}, so no model is scored.")
+                warn(f"{consultant.reason}, so no model is scored.")
         _write(Evaluation(classifiers=every), out)
     except (case.CaseError, OSError) as error:
         warn(str(error))

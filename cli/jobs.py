@@ -9,7 +9,7 @@ from ..machine.job import Job
 from ..machine.rendering import Rendered, render
 from ..schemas.ci import Ci
 from ..schemas.triage import TriagedRun
-from ..stages.analyse.store import NoHistory
+from ..stages.analyse import store
 from ..stages.report.entries import Setting
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.git import Git
@@ -28,11 +28,10 @@ def announce(job: Job) -> int:
 
 def setting_of(checkout: Checkout, models: ModelSettings, ci: Ci | None = None) -> Setting:
     setting = Setting(
-        subfolder=checkout.subfolder,
+        checkout,
         directory=_way_to(checkout.folder),
-        gradle="gradlew" in checkout.files,
         model=None if models.no_model else models.name,
-        calibration=models.measured(),
+        calibration=models.measured,
     )
     if ci is None:
         return setting
@@ -53,9 +52,9 @@ def rendered(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
 
 def record(job: Job) -> bool:
     try:
-        if aside := job.record():
+        if aside := store.add(job.inputs.history, job.key, job.run, job.failures):
             warn(f"the history was corrupt, and is set aside as {aside}")
-    except (NoHistory, OSError) as error:
+    except (store.NoHistory, OSError) as error:
         warn(f"the history was not written: {error}")
         return False
     return True

@@ -6,22 +6,17 @@ import io
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from typer import Argument, BadParameter, Context, Exit, Option, Typer
+from typer import Argument, BadParameter, Exit, Option, Typer
 
-from ..budget.ledger import Limits
 from ..schemas.state import State
 from ..stages.shared.text.sanitise import conceal
 from . import environment
 from . import options as o
 from .options import setting
 from .terminal import say, warn
-
-if TYPE_CHECKING:
-    from ..stages.shared.checkout.change import ChangeSource
 
 app = Typer(
     no_args_is_help=True,
@@ -41,15 +36,6 @@ def _never_breaking_a_build() -> Generator[None]:
         raise
     except Exception as error:
         warn(f"stopped by an error of its own, not of your build: {type(error).__name__}: {error}")
-
-
-def _change_source(base: str | None, diff: Path | None) -> "ChangeSource":
-    from ..stages.shared.checkout.change import ChangeSource
-    from . import ci, github
-
-    found = ci.detect()
-    pull = found.pull_request if found else None
-    return ChangeSource(base, diff, found, partial(github.fetch_diff, pull) if pull else None)
 
 
 def _version(wanted: bool) -> None:
@@ -77,8 +63,8 @@ def whyred(
 
 
 @app.command()
+@o.grouped
 def run(
-    context: Context,
     reports: Annotated[
         list[str],
         Argument(metavar="REPORT...", help="Files, folders or globs; all are shards of one run."),
@@ -99,31 +85,25 @@ def run(
         bool | None,
         setting("write-history", "Default: only in CI on the default branch.", negatable=True),
     ] = None,
-    out: o.Out = o.FOLDER,
     comment: Annotated[bool, setting("comment", "Keep one comment on the pull request.")] = False,
     fail_on: Annotated[
         list[str] | None, setting("fail-on", "Exit 1 for these, such as new,product-race.", "KINDS")
     ] = None,
-    offline: o.Offline = False,
     model: o.Model = None,
-    max_tokens: o.MaxTokens = Limits.tokens,
-    max_usd: o.MaxUsd = Limits.usd,
-    deadline: o.Deadline = Limits.seconds,
-    timeout: o.Timeout = 120,
-    price: o.PriceText = None,
-    answers: o.Answers = None,
-    replay_only: o.ReplayOnly = False,
+    terms: o.Terms = o.TERMS,
     all_owners: o.AllOwners = False,
-    calibration: o.CalibrationFile = o.FOLDER / "calibration.json",
+    calibration: o.CalibrationFile = o.CALIBRATION,
 ) -> None:
     """Triage the failures in test reports."""
     with _never_breaking_a_build():
         from ..machine.job import Inputs
-        from . import ci
+        from ..stages import publish
+        from ..stages.shared.checkout.change import ChangeSource
         from .models import ModelSettings
         from .run import Delivery, run
 
-        source = _change_source(base, diff)
+        forge = publish.detect(environment.variable)
+        source = ChangeSource(base, diff, forge.ci, forge.diff)
         inputs = Inputs(
             reports=tuple(reports),
             history=o.history_file(history, name),
@@ -135,26 +115,25 @@ def run(
         if write_history is None:
             write_history = source.ci is not None and source.ci.on_default_branch
         delivery = Delivery(
-            out=out,
+            out=terms.out,
+            forge=forge,
             name=name,
             write_history=write_history,
             comment=comment,
             fail_on=o.parse_gate(fail_on or []),
-            to_github=ci.on_github(),
         )
-        raise Exit(run(inputs, ModelSettings.of(context.params), delivery))
+        raise Exit(run(inputs, ModelSettings(terms, model, all_owners, calibration), delivery))
 
 
 @app.command()
+@o.grouped
 def batch(
-    context: Context,
     runs: Annotated[
         list[str],
         Argument(metavar="RUN...", help="A report, or a folder of reports with a change.diff."),
     ],
     repo: o.Repo = Path(),
     history: o.HistoryFile = None,
-    out: o.Out = o.FOLDER,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Estimate the cost, and send nothing.")
     ] = False,
@@ -162,30 +141,24 @@ def batch(
         bool,
         Option("--message-batches", help="Use Anthropic's Message Batches, at half the price."),
     ] = False,
-    offline: o.Offline = False,
     model: o.Model = None,
-    max_tokens: o.MaxTokens = Limits.tokens,
-    max_usd: o.MaxUsd = Limits.usd,
-    deadline: o.Deadline = 24 * 3600,
-    timeout: o.Timeout = 120,
-    price: o.PriceText = None,
-    answers: o.Answers = None,
-    replay_only: o.ReplayOnly = False,
+    terms: o.Terms = o.PATIENT_TERMS,
     all_owners: o.AllOwners = False,
-    calibration: o.CalibrationFile = o.FOLDER / "calibration.json",
+    calibration: o.CalibrationFile = o.CALIBRATION,
 ) -> None:
     """Triage many runs under one budget. Run it again to resume."""
     with _never_breaking_a_build():
         from .batch import run_batch
         from .models import ModelSettings
 
-        models = ModelSettings.of(context.params)
-        raise Exit(run_batch(runs, repo, o.history_file(history, ""), out, models, dry_run=dry_run))
+        state = terms.out / "message-batches.json" if message_batches else None
+        models = ModelSettings(terms, model, all_owners, calibration, state)
+        raise Exit(run_batch(runs, repo, o.history_file(history, ""), models, dry_run=dry_run))
 
 
 @app.command()
+@o.grouped
 def review(
-    context: Context,
     models: Annotated[str, setting("models", "The reviewers.", "A,B,C")],
     synthesizer: Annotated[
         str | None, setting("synthesizer", "Default: the first reviewer that answered.", "ID")
@@ -205,21 +178,15 @@ def review(
         bool, setting("keep-singletons", "Keep what only one model found.")
     ] = False,
     strict: Annotated[bool, setting("strict", "Exit 1 if no pack could be written.")] = False,
-    out: o.Out = o.FOLDER,
-    offline: o.Offline = False,
-    max_tokens: o.MaxTokens = Limits.tokens,
-    max_usd: o.MaxUsd = Limits.usd,
-    deadline: o.Deadline = Limits.seconds,
-    timeout: o.Timeout = 120,
-    price: o.PriceText = None,
-    answers: o.Answers = None,
-    replay_only: o.ReplayOnly = False,
+    terms: o.Terms = o.TERMS,
 ) -> None:
     """Review a diff by the agreement of several models, and write fixes.json."""
     written = False
     with _never_breaking_a_build():
         from ..machine.review import Panel
+        from ..stages import publish
         from ..stages.review.scope import Scope
+        from ..stages.shared.checkout.change import ChangeSource
         from .models import ModelSettings
         from .review import review
 
@@ -229,14 +196,15 @@ def review(
             models=names, synthesizer=synthesizer, tools=tools, keep_singletons=keep_singletons
         )
         scope = Scope(*map(o.parse_list, (paths, paths_ignore, block)))
-        settings = ModelSettings.of(context.params)
-        written = review(repo, _change_source(base, diff), scope, panel, settings, out)
+        forge = publish.detect(environment.variable)
+        source = ChangeSource(base, diff, forge.ci, forge.diff)
+        written = review(repo, source, forge, scope, panel, ModelSettings(terms))
     raise Exit(int(strict and not written))
 
 
 @app.command("eval")
+@o.grouped
 def evaluate(
-    context: Context,
     cases: Annotated[
         list[Path],
         Argument(
@@ -246,30 +214,20 @@ def evaluate(
             help="An application's cases, or a folder of applications.",
         ),
     ],
-    out: o.Out = o.FOLDER,
     samples: Annotated[
         int, Option(min=1, metavar="N", help="How often a model is asked each case.")
     ] = 3,
     ablate: Annotated[
         bool, Option("--ablate", help="Also score without each part of the bundle.")
     ] = False,
-    offline: o.Offline = False,
     model: o.Model = None,
-    max_tokens: o.MaxTokens = Limits.tokens,
-    max_usd: o.MaxUsd = Limits.usd,
-    deadline: o.Deadline = 24 * 3600,
-    timeout: o.Timeout = 120,
-    price: o.PriceText = None,
-    answers: o.Answers = None,
-    replay_only: o.ReplayOnly = False,
+    terms: o.Terms = o.PATIENT_TERMS,
 ) -> None:
     """Score the classifiers on labelled cases, and write their calibration."""
     from .evaluate import evaluate
     from .models import ModelSettings
 
-    raise Exit(
-        evaluate(cases, out, ModelSettings.of(context.params), samples=samples, ablate=ablate)
-    )
+    raise Exit(evaluate(cases, ModelSettings(terms, model), samples=samples, ablate=ablate))
 
 
 @history_app.command("add")

@@ -1,20 +1,21 @@
 """Chooses the model and its endpoint, and opens the door to it."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..budget.ledger import Ledger, Limits
 from ..budget.prices import Price
 from ..budget.wire import DEFAULT_MODEL, Endpoint
-from ..machine.consultant import Consultant
+from ..machine.consultant import Consultant, NoModel
 from ..schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
 from ..stages.shared.text.sanitise import redact
 from ..stages.triage import calibration
+from . import options
 from .environment import endpoints
-from .options import parse_price
 from .terminal import warn
 
 if TYPE_CHECKING:
@@ -22,63 +23,47 @@ if TYPE_CHECKING:
     from ..budget.wire import Carrier
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class ModelSettings:
+    terms: options.Terms
     model: str | None = None
-    offline: bool = False
-    replay_only: bool = False
-    limits: Limits = field(default_factory=Limits)
-    timeout: float = 120
-    price: Price | None = None
-    answers: Path | None = None
-    calibrations: Sequence[Calibration] = ()
     all_owners: bool = False
+    calibration: Path | None = None
     batch_state: Path | None = None  # with it, calls go through Message Batches
 
-    @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "ModelSettings":
-        """From a command's options, of which each command has those that make sense for it."""
-        out = Path(options["out"])
-        return cls(
-            model=options.get("model"),
-            offline=options.get("offline", False),
-            replay_only=options["replay_only"],
-            limits=Limits(options["max_tokens"], options["max_usd"], options["deadline"]),
-            timeout=options["timeout"],
-            price=parse_price(options["price"]),
-            answers=Path(options["answers"] or out / "answers"),
-            calibrations=_calibrations(options.get("calibration")),
-            all_owners=options.get("all_owners", False),
-            batch_state=out / "message-batches.json" if options.get("message_batches") else None,
-        )
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.terms.max_tokens, self.terms.max_usd, self.terms.deadline)
+
+    @property
+    def price(self) -> Price | None:
+        return options.parse_price(self.terms.price)
 
     @property
     def name(self) -> str:
         return self.model or DEFAULT_MODEL
 
     @property
-    def no_model(self) -> str | None:
-        """Why no model can be asked."""
-        if self.offline:
-            return "Offline"
-        if self.replay_only or (
-            endpoint_for(self.model) if self.model else "anthropic" in endpoints()
-        ):
+    def no_model(self) -> NoModel | None:
+        if self.terms.offline:
+            return NoModel("Offline")
+        has_key = endpoint_for(self.model) if self.model else "anthropic" in endpoints()
+        if self.terms.replay_only or has_key:
             return None
         if not endpoints():
-            return "No API key"
-        return f"No API key for `{self.model}`" if self.model else "This key needs `--model`"
+            return NoModel("No API key")
+        return NoModel(
+            f"No API key for `{self.model}`" if self.model else "This key needs `--model`"
+        )
 
+    @cached_property
     def measured(self) -> Calibration | None:
-        return calibration.find("rules" if self.no_model else self.name, self.calibrations)
-
-
-def _calibrations(file: str | None) -> list[Calibration]:
-    try:
-        return calibration.read(Path(file)) if file else []
-    except calibration.Unreadable as error:
-        warn(f"{error}, and is ignored.")
-        return []
+        try:
+            own = calibration.read(self.calibration) if self.calibration else []
+        except calibration.Unreadable as error:
+            warn(f"{error}, and is ignored.")
+            own = []
+        return calibration.find("rules" if self.no_model else self.name, own)
 
 
 def endpoint_for(model: str) -> Endpoint | None:
@@ -91,12 +76,11 @@ def endpoint_for(model: str) -> Endpoint | None:
 
 
 @contextmanager
-def consulting(settings: ModelSettings) -> Generator[Consultant | str]:
-    """A consultant, or why there is none."""
+def consulting(settings: ModelSettings) -> Generator[Consultant | NoModel]:
     if reason := settings.no_model:
         yield reason
         return
-    measured = settings.measured()
+    measured = settings.measured
     threshold = measured.threshold if measured else UNCALIBRATED_THRESHOLD
     with dispatching(settings, [settings.name]) as dispatcher:
         yield Consultant(settings.name, dispatcher, threshold, settings.all_owners)
@@ -109,9 +93,10 @@ def dispatching(
     from ..budget.dispatcher import Dispatcher, Terms
     from ..budget.recordings import Recordings
 
-    carrier = None if settings.replay_only else _carrier(settings, models, width)
+    carrier = None if settings.terms.replay_only else _carrier(settings, models, width)
     terms = Terms(settings.price, retries, redact)
-    dispatcher = Dispatcher(carrier, Ledger(settings.limits), Recordings(settings.answers), terms)
+    answers = Recordings(settings.terms.answers or settings.terms.out / "answers")
+    dispatcher = Dispatcher(carrier, Ledger(settings.limits), answers, terms)
     try:
         yield dispatcher
     finally:
@@ -126,4 +111,4 @@ def _carrier(settings: ModelSettings, models: Sequence[str], width: int) -> "Car
         return MessageBatches(routes[models[0]], settings.batch_state)
     from ..budget.direct import Direct
 
-    return Direct(routes, settings.timeout, width)
+    return Direct(routes, settings.terms.timeout, width)

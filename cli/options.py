@@ -3,15 +3,22 @@
 import hashlib
 import math
 import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import BadParameter, Option
 
+from ..budget.ledger import Limits
 from ..budget.prices import Price
 from ..budget.wire import DEFAULT_MODEL
 
 FOLDER = Path(".whyred")
+CALIBRATION = FOLDER / "calibration.json"
+_TOGETHER = "For all calls together."
 
 
 def setting(name: str, help: str, metavar: str | None = None, **more: Any) -> Any:
@@ -20,10 +27,13 @@ def setting(name: str, help: str, metavar: str | None = None, **more: Any) -> An
     return Option(flags, envvar=variable, help=help, metavar=metavar, readable=False, **more)
 
 
-def _number(value: float) -> float:
-    if math.isnan(value):
-        raise BadParameter("give a number")
-    return value
+def amount(name: str, help: str, metavar: str) -> Any:
+    def number(value: float) -> float:
+        if math.isnan(value):
+            raise BadParameter("give a number")
+        return value
+
+    return setting(name, help, metavar, min=0, callback=number)
 
 
 Name = Annotated[
@@ -40,29 +50,73 @@ Diff = Annotated[
 ]
 HistoryFile = Annotated[Path | None, setting("history", "Default: .whyred/history.json.", "FILE")]
 Out = Annotated[Path, setting("out", "The folder of the outputs.", "DIR")]
-Offline = Annotated[bool, setting("offline", "Call no model.")]
 Model = Annotated[str | None, setting("model", f"Default: {DEFAULT_MODEL}.", "ID")]
-MaxTokens = Annotated[int, setting("max-tokens", "For all calls together.", "N", min=0)]
-MaxUsd = Annotated[
-    float, setting("max-usd", "For all calls together.", "X", min=0, callback=_number)
-]
-Deadline = Annotated[
-    float, setting("deadline", "For all calls together.", "SECONDS", min=0, callback=_number)
-]
-Timeout = Annotated[
-    float, setting("timeout", "For one attempt at a call.", "SECONDS", min=0, callback=_number)
-]
-PriceText = Annotated[str | None, setting("price", "Dollars per million tokens.", "IN,OUT")]
-Answers = Annotated[
-    Path | None, setting("answers", "Recorded answers. Default: answers/ in --out.", "DIR")
-]
-ReplayOnly = Annotated[bool, setting("replay-only", "Use recorded answers, and never the network.")]
 AllOwners = Annotated[
     bool, setting("all-owners", "Ask for a root cause and a fix whoever the owner is.")
 ]
 CalibrationFile = Annotated[
     Path, setting("calibration", "What was measured about the classifier.", "FILE")
 ]
+
+
+def parse_price(text: str | None) -> Price | None:
+    if not text:
+        return None
+    try:
+        price = Price(*map(float, text.split(",")))
+    except (TypeError, ValueError) as error:
+        raise BadParameter("give two numbers, such as 2,10", param_hint="--price") from error
+    if not all(0 <= each < math.inf for each in price):
+        raise BadParameter("a price is zero or more", param_hint="--price")
+    return price
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The options of every command that can call a model."""
+
+    out: Out = FOLDER
+    offline: Annotated[bool, setting("offline", "Call no model.")] = False
+    max_tokens: Annotated[int, setting("max-tokens", _TOGETHER, "N", min=0)] = Limits.tokens
+    max_usd: Annotated[float, amount("max-usd", _TOGETHER, "X")] = Limits.usd
+    deadline: Annotated[float, amount("deadline", _TOGETHER, "SECONDS")] = Limits.seconds
+    timeout: Annotated[float, amount("timeout", "For one attempt at a call.", "SECONDS")] = 120
+    price: Annotated[str | None, setting("price", "Dollars per million tokens.", "IN,OUT")] = None
+    answers: Annotated[
+        Path | None, setting("answers", "Recorded answers. Default: answers/ in --out.", "DIR")
+    ] = None
+    replay_only: Annotated[
+        bool, setting("replay-only", "Use recorded answers, and never the network.")
+    ] = False
+
+    def __post_init__(self) -> None:
+        parse_price(self.price)
+
+
+TERMS, PATIENT_TERMS = Terms(), Terms(deadline=24 * 3600)
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass of options as one parameter, whose default has theirs."""
+    parameters = signature(command).parameters
+    groups: dict[str, Any] = {
+        name: each.default for name, each in parameters.items() if is_dataclass(each.default)
+    }
+    flat = [each for name, each in parameters.items() if name not in groups] + [
+        Parameter(f.name, Parameter.KEYWORD_ONLY, default=getattr(group, f.name), annotation=f.type)
+        for group in groups.values()
+        for f in fields(group)
+    ]
+
+    @wraps(command)
+    def call(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = replace(group, **{f.name: given.pop(f.name) for f in fields(group)})
+        command(**given)
+
+    vars(call)["__signature__"] = Signature(flat)
+    call.__annotations__ = {each.name: each.annotation for each in flat}
+    return call
 
 
 def history_file(given: Path | None, name: str) -> Path:
@@ -77,18 +131,6 @@ def slug(name: str) -> str:
         if safe == name
         else f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
     )
-
-
-def parse_price(text: str | None) -> Price | None:
-    if not text:
-        return None
-    try:
-        price = Price(*map(float, text.split(",")))
-    except (TypeError, ValueError) as error:
-        raise BadParameter("give two numbers, such as 2,10", param_hint="--price") from error
-    if not all(0 <= each < math.inf for each in price):
-        raise BadParameter("a price is zero or more", param_hint="--price")
-    return price
 
 
 def parse_list(values: list[str] | None) -> tuple[str, ...]:

@@ -7,13 +7,14 @@ from pathlib import Path
 from ..machine import outputs
 from ..machine.review import NoPack, Panel, Review
 from ..schemas.fix_pack import FixPack
+from ..stages.publish.forge import Forge
 from ..stages.report.footer import spending
 from ..stages.report.markdown import prose
 from ..stages.review.scope import Scope
 from ..stages.shared.checkout.change import ChangeSource, NoDiff
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.text import count, shorten
-from . import github
+from . import forge
 from .models import ModelSettings, dispatching, endpoint_for
 from .terminal import say, warn
 
@@ -21,9 +22,15 @@ _MOST_SHOWN = 10
 
 
 def review(
-    repo: Path, source: ChangeSource, scope: Scope, panel: Panel, settings: ModelSettings, out: Path
+    repo: Path,
+    source: ChangeSource,
+    host: Forge,
+    scope: Scope,
+    panel: Panel,
+    settings: ModelSettings,
 ) -> bool:
     """Whether a pack was written."""
+    out = settings.terms.out
     file = out / outputs.FIX_PACK
     earlier = ""
     with suppress(OSError):
@@ -33,26 +40,29 @@ def review(
         pack = _ask(Checkout(repo), source, scope, panel, settings)
         outputs.write_pack(out, pack)
     except (NoPack, NoDiff, OSError) as error:
-        github.notice(f"no fix-pack was written: {error}.{earlier}")
-        github.add_to_summary(prose(f"whyred review wrote no fix-pack: {error}."))
+        forge.notice(host, f"no fix-pack was written: {error}.{earlier}")
+        forge.hand_over(host, prose(f"whyred review wrote no fix-pack: {error}."), {})
         return False
     _show(pack, file)
-    github.add_to_summary(prose(" ".join([f"whyred review: {_headline(pack)}", *pack.notices])))
-    github.set_outputs({"fixes": len(pack.fixes)})
+    summary = prose(" ".join([f"whyred review: {_headline(pack)}", *pack.notices]))
+    forge.hand_over(host, summary, {"fixes": len(pack.fixes)})
     return True
 
 
 def _ask(
     checkout: Checkout, source: ChangeSource, scope: Scope, panel: Panel, settings: ModelSettings
 ) -> FixPack:
-    if settings.offline or not (settings.replay_only or any(map(endpoint_for, panel.models))):
+    if settings.terms.offline or not (
+        settings.terms.replay_only or any(map(endpoint_for, panel.models))
+    ):
         raise NoPack(
             "whyred is offline"
-            if settings.offline
+            if settings.terms.offline
             else f"there is no API key for {', '.join(panel.models)}"
         )
     # One reviewer that hangs must leave time for the others' next steps, and for the synthesizer.
-    settings = replace(settings, timeout=min(settings.timeout, settings.limits.seconds / 2))
+    timeout = min(settings.terms.timeout, settings.terms.deadline / 2)
+    settings = replace(settings, terms=replace(settings.terms, timeout=timeout))
     models = [*panel.models, *filter(None, [panel.synthesizer])]
     with dispatching(settings, models, width=len(panel.models), retries=False) as dispatcher:
         return Review(panel, dispatcher).of(source.find(checkout), checkout, scope)

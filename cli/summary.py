@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..schemas.state import State
-from ..schemas.triage import Triage
+from ..schemas.triage import UNREADABLE, Triage
 from ..stages.report import entries
 from ..stages.report.causes import Cause, Standing
 from ..stages.report.entries import Setting
 from ..stages.report.footer import footer
-from ..stages.report.headline import UNREADABLE, headline, tally
+from ..stages.report.headline import headline, tally
 from ..stages.shared.text import count, shorten
 from .terminal import say
 

@@ -8,10 +8,9 @@ import msgspec
 
 from ..machine import outputs
 from ..machine.diagram import mermaid
-from ..schemas.bundle import Bundle
 from ..schemas.model import Question
 from ..schemas.run import TITLE_SEPARATOR
-from ..schemas.state import DEGRADED, State, Transition
+from ..schemas.state import DEGRADED, Bundled, State, Transition
 from ..schemas.triage import Entry
 from ..stages import fix, root_cause
 from ..stages.triage import model
@@ -81,7 +80,7 @@ def _line(step: Transition) -> str:
     return f"  {edge:<32}{step.ms:>8.1f} ms  {step.reason}{cost}{shared}"
 
 
-def _show_prompts(bundle: Bundle, entry: Entry, steps: list[Transition]) -> None:
+def _show_prompts(bundle: Bundled, entry: Entry, steps: list[Transition]) -> None:
     questions: list[Question[Any]] = [model.question(bundle)]
     if entry.verdict and any(
         step.source is State.TRIAGED and step.dest is not State.REPORTED for step in steps

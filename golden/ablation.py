@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from ..schemas.analysis import Origin, Rerun
 from ..schemas.bundle import Bundle
 from ..schemas.run import Error, Status
-from ..stages.triage.rules import with_signals
+from ..schemas.state import Bundled
+from ..stages.triage.rules import weigh
 from .trial import Trial
 
 
@@ -28,11 +29,9 @@ def _retries(bundle: Bundle) -> Bundle:
 
 def _stack(trial: Trial) -> Bundle:
     """Bundled anew, since the stack also ranks the hunks and seeds the reach."""
-    failure, context = trial.bundle.failure, trial.context
+    failure = trial.value.failure
     test = replace(failure.test, errors=tuple(Error(each.message) for each in failure.test.errors))
-    return context.bundler.bundle(
-        replace(failure, test=test), trial.bundle.analysis, context.clusters
-    )
+    return trial.bundler.bundle(replace(failure, test=test), trial.value.analysis)
 
 
 _REMOVALS: dict[str, Callable[[Bundle], Bundle]] = {
@@ -49,5 +48,5 @@ _STACK = "the stack"
 PARTS = (_STACK, *_REMOVALS)
 
 
-def without(part: str, trial: Trial) -> Bundle:
-    return with_signals(_stack(trial) if part == _STACK else _REMOVALS[part](trial.bundle))
+def without(part: str, trial: Trial) -> Bundled:
+    return weigh(_stack(trial) if part == _STACK else _REMOVALS[part](trial.value.bundle))

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from ..budget.conversation import Conversation, converse
 from ..machine.consultant import Consultant
-from ..schemas.bundle import Bundle
 from ..schemas.evaluation import ModelFigures, Scores
 from ..schemas.model import Answer, Tooling, Usage
+from ..schemas.state import Bundled
 from ..schemas.verdict import Verdict
 from ..stages.shared.prompts.tools import TOOLING
-from ..stages.triage import model, rules
+from ..stages.triage import model
 from . import ablation, baseline
 from .scoring import joint, score
 from .statistics import share
@@ -22,17 +22,17 @@ _Verdicts = list[Verdict | None]
 
 
 def of_baseline(trials: Sequence[Trial]) -> Scores:
-    return score("baseline", trials, [baseline.judge(trial.bundle) for trial in trials])
+    return score("baseline", trials, [baseline.judge(trial.value.bundle) for trial in trials])
 
 
 def of_rules(trials: Sequence[Trial], *, ablate: bool) -> Scores:
     variants = {
-        f"without {part}": joint(
-            trials, [rules.judge(ablation.without(part, each)) for each in trials]
-        )
+        f"without {part}": joint(trials, [ablation.without(part, each).hint for each in trials])
         for part in (ablation.PARTS if ablate else ())
     }
-    return replace(score("rules", trials, [trial.verdict for trial in trials]), ablation=variants)
+    return replace(
+        score("rules", trials, [trial.value.verdict for trial in trials]), ablation=variants
+    )
 
 
 def of_model(
@@ -40,7 +40,7 @@ def of_model(
 ) -> Scores:
     """The first sample is the one that is scored, and comes first in the budget."""
     examiner = _Examiner(trials, consultant)
-    drawn = [examiner.ask([each.bundle for each in trials], sample) for sample in range(samples)]
+    drawn = [examiner.ask([each.value for each in trials], sample) for sample in range(samples)]
     variants = {
         name: joint(trials, found)
         for name, found in (examiner.variants() if ablate else ())
@@ -57,7 +57,7 @@ class _Examiner:
     usage: Usage = field(default_factory=Usage)
 
     def ask(
-        self, bundles: Sequence[Bundle], sample: int = 0, tooling: Tooling | None = None
+        self, bundles: Sequence[Bundled], sample: int = 0, tooling: Tooling | None = None
     ) -> _Verdicts:
         name = self.consultant.model
         talks = [
@@ -76,7 +76,7 @@ class _Examiner:
         ]
 
     def variants(self) -> Iterator[tuple[str, _Verdicts]]:
-        bundles = [trial.bundle for trial in self.trials]
+        bundles = [trial.value for trial in self.trials]
         for part in ablation.PARTS:
             yield f"without {part}", self.ask([ablation.without(part, t) for t in self.trials])
         yield "without signals", self.ask([replace(each, signals=()) for each in bundles])

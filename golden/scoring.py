@@ -36,7 +36,7 @@ class _Outcome:
 
     @property
     def found_culprit(self) -> bool:
-        first = suspects(self.trial.bundle, self.verdict.quadrant)[:1] if self.verdict else ()
+        first = suspects(self.trial.value, self.verdict.quadrant)[:1] if self.verdict else ()
         return [each.path for each in first] == [self.trial.case.label.culprit]
 
 

@@ -4,12 +4,13 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..machine.context import Context
+from ..machine.consultant import NoModel
 from ..machine.job import Inputs, Job
-from ..machine.walker import Walker
-from ..schemas.bundle import Bundle
+from ..machine.triage import triage
 from ..schemas.change import Change
-from ..schemas.verdict import Verdict
+from ..schemas.state import Triaged
+from ..stages.analyse import store
+from ..stages.bundle.bundler import Bundler
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.prompts.tools import Tools
@@ -19,10 +20,9 @@ from .case import Case, CaseError
 @dataclass(frozen=True)
 class Trial:
     case: Case
-    bundle: Bundle
-    verdict: Verdict | None  # the rules'
+    value: Triaged  # by the rules
     tools: Tools
-    context: Context
+    bundler: Bundler
 
 
 def run(case: Case, scratch: Path) -> Trial:
@@ -49,20 +49,15 @@ def run(case: Case, scratch: Path) -> Trial:
         return found
 
     for name in case.label.history:
-        job(case.app / "runs" / name, anonymous=True).record()
+        earlier = job(case.app / "runs" / name, anonymous=True)
+        store.add(history, earlier.key, earlier.run, earlier.failures)
     tested = job(case.folder / case.label.report, anonymous=False)
-    walks = tested.walks("Offline")
-    Walker().run(walks)
-    named = [e for e in tested.result(walks).reported if case.label.test in e.entry.title]
-    if len(named) != 1 or (bundle := named[0].bundle) is None:
+    (result,) = triage([tested], NoModel())
+    named = [each.won for each in result.reported if case.label.test in each.entry.title]
+    if len(named) != 1 or not isinstance(named[0], Triaged):
         raise CaseError(
             f"{case.folder}: {len(named)} failures have {case.label.test!r} in their title,"
             " and exactly one must be bundled"
         )
-    return Trial(
-        case,
-        bundle,
-        named[0].entry.verdict,
-        Tools(checkout, tested.change or Change(())),
-        walks[0].context,
-    )
+    tools = Tools(checkout, tested.change or Change(()))
+    return Trial(case, named[0], tools, Bundler(checkout, tested.change))

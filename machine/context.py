@@ -1,12 +1,12 @@
-"""What all the walks of one run share."""
+"""What all the walks of one run share. No step changes it."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..stages.analyse.past import Past
+from ..stages.analyse.store import NoHistory
 from ..stages.bundle.bundler import Bundler
 from ..stages.shared.checkout.files import Checkout
-from .consultant import Consultant
+from .consultant import Consultant, NoModel
 
 
 @dataclass(frozen=True)
@@ -14,12 +14,11 @@ class Context:
     past: Past
     bundler: Bundler
     checkout: Checkout
-    no_history: str | None  # why there is none
-    model: Consultant | str  # or why there is none
-    clusters: Counter[str] = field(default_factory=Counter[str])
+    no_history: NoHistory | None
+    model: Consultant | NoModel
 
     @property
     def consultant(self) -> Consultant:
-        if isinstance(self.model, str):
-            raise LookupError(self.model)
+        if isinstance(self.model, NoModel):
+            raise LookupError(self.model.reason)
         return self.model

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..schemas.state import State, Transition
-from .walker import edges
+from .table import edges
 
 
 def mermaid(trace: Iterable[Transition] = ()) -> str:

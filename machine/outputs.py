@@ -8,9 +8,8 @@ from msgspec import json
 
 from ..budget.storage import write_atomically
 from ..schemas.analysis import AnalysisFile, FailureAnalysis
-from ..schemas.bundle import Bundle
 from ..schemas.fix_pack import FixPack
-from ..schemas.state import Analysed, Transition
+from ..schemas.state import Analysed, Bundled, Transition
 from ..schemas.triage import Triage, TriagedRun
 from .rendering import Rendered
 
@@ -31,7 +30,7 @@ def write(out: Path, rendered: Rendered) -> None:
         "triage.json": json.encode(run.triage),
         "analysis.json": json.encode(AnalysisFile(failures=[*_analyses(run)])),
         "trace.jsonl": _lines(run.trace),
-        "bundles.jsonl": _lines(each.bundle for each in run.reported if each.bundle),
+        "bundles.jsonl": _lines(each.won for each in run.reported if each.bundle),
     }
     for name, data in files.items():
         write_atomically(out / name, data)
@@ -49,13 +48,13 @@ def read_trace(out: Path) -> list[Transition]:
     return list(_read_lines(out / "trace.jsonl", Transition))
 
 
-def read_bundles(out: Path) -> Iterator[Bundle]:
-    return _read_lines(out / "bundles.jsonl", Bundle)
+def read_bundles(out: Path) -> Iterator[Bundled]:
+    return _read_lines(out / "bundles.jsonl", Bundled)
 
 
 def _analyses(run: TriagedRun) -> Iterator[FailureAnalysis]:
     for each in run.reported:
-        if isinstance(each.won, Analysed):
+        if isinstance(each.won, Analysed | Bundled):
             found = each.won.analysis
             yield FailureAnalysis(
                 id=each.entry.id,

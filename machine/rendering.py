@@ -27,9 +27,7 @@ def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
     triage = run.triage
     troubles: list[str] = []
     try:
-        pack = fix_pack(
-            triage, found(), setting, job.checkout, job.change if run.reported else None
-        )
+        pack = fix_pack(triage, found(), setting, job.change if run.reported else None)
     except Exception as error:
         pack = None
         troubles.append(f"an error in whyred cost the fix-pack: {error!r}")

@@ -1,15 +1,16 @@
 """The types in which the table is written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from ..schemas.model import Question
+from ..schemas.model import Answer, NoAnswer
 from ..schemas.state import State
 from .context import Context
 
 A = TypeVar("A")
 B = TypeVar("B")
+Q = TypeVar("Q")
 T = TypeVar("T")
 
 
@@ -18,11 +19,12 @@ class At(Generic[A]):
     """A state, tied to the type of its value, so that pyright rejects a miswired row."""
 
     state: State
-    holds: type[A]
 
 
 @dataclass(frozen=True)
 class Row(Generic[A, B]):
+    """A move that each failure makes by itself."""
+
     source: At[A]
     dest: At[B]
     work: Callable[[A, Context], tuple[B, str]]  # the next value, and the reason for the trace
@@ -30,12 +32,18 @@ class Row(Generic[A, B]):
 
 
 @dataclass(frozen=True)
-class Ask(Generic[A, T, B]):
-    """A row that needs a model's answer, or else leads to `api_error` or `budget_exhausted`."""
+class Ask(Generic[A, Q, T, B]):
+    """A move under a budget. Failures that are alike share one question, and its answer."""
 
     source: At[A]
     dest: At[B]
-    question: Callable[[A], Question[T]]
-    work: Callable[[A, T, Question[T], Context], tuple[B, str]]
+    question: Callable[[Sequence[A]], Q]
+    ask: Callable[[Sequence[Q], Context], Sequence[Answer[T] | NoAnswer]]
+    work: Callable[[A, T, Q, Context], tuple[B, str]]
+    or_else: Sequence[At[Any]]  # where a `NoAnswer` leads, with the value unchanged
     when: Callable[[A, Context], object] | None = None
-    at_once: bool = False  # taken as soon as a cause reaches its source, before later causes do
+    width: Callable[[Context], int] = lambda context: context.consultant.dispatcher.width
+    at_once: bool = False  # taken as soon as a group reaches its source, before later groups do
+
+
+Table = Sequence[Row[Any, Any] | Ask[Any, Any, Any, Any]]

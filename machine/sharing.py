@@ -1,14 +1,14 @@
-"""Which failures share a model's call, and whose call comes first."""
+"""Which failures share a question, and whose question comes first."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from ..schemas.analysis import Origin
 from ..schemas.run import Status
 from ..schemas.state import Bundled
-from ..stages.triage.rules import judge
-from .walk import Walk
 
+_T = TypeVar("_T")
 _KNOWN = {
     Origin.NEW: 0,
     Origin.UNKNOWN: 0,
@@ -17,18 +17,15 @@ _KNOWN = {
 }
 
 
-def by_cause(walks: Iterable[Walk]) -> list[list[Walk]]:
-    """A group's first stands for the rest. New comes before known, and unclear before clear."""
-    groups: defaultdict[object, list[Walk]] = defaultdict(list)
-    for walk in sorted(walks, key=lambda walk: walk.failure):
-        value: Bundled = walk.value
-        analysis = value.analysis
-        groups[
-            analysis.keys.cluster, value.failure.test.status, analysis.origin, analysis.rerun
-        ].append(walk)
-    return sorted(groups.values(), key=lambda group: _priority(group[0].value))
+def alike(items: Iterable[_T], value_of: Callable[[_T], Bundled]) -> list[list[_T]]:
+    """Group failures with one error and one past. New comes before known, unclear before clear."""
+    groups: defaultdict[object, list[_T]] = defaultdict(list)
+    for item in sorted(items, key=lambda item: value_of(item).failure.id):
+        analysis, status = value_of(item).analysis, value_of(item).failure.test.status
+        groups[analysis.keys.cluster, status, analysis.origin, analysis.rerun].append(item)
+    return sorted(groups.values(), key=lambda group: _priority(value_of(group[0])))
 
 
 def _priority(value: Bundled) -> tuple[int, bool, float]:
     retried = value.failure.test.status is Status.FLAKY
-    return _KNOWN[value.analysis.origin], retried, judge(value.bundle).confidence
+    return _KNOWN[value.analysis.origin], retried, value.hint.confidence

@@ -1,19 +1,23 @@
 """The work and the conditions of the table's rows."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from msgspec.structs import astuple, replace
 
 from ..schemas.answers import FixAnswer, RootCauseAnswer, TriageAnswer
-from ..schemas.model import Question
-from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, Triaged
+from ..schemas.model import Answer, NoAnswer, Question
+from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, Triaged, Won
 from ..schemas.triage import Entry, Reported
-from ..schemas.verdict import Owner, Suspect, Verdict
+from ..schemas.verdict import Suspect, Verdict
 from ..stages import fix, root_cause
 from ..stages.shared.text import count
-from ..stages.triage import model
-from ..stages.triage.rules import judge, with_signals
+from ..stages.triage import model, rules
 from ..stages.triage.suspects import suspects
+from .consultant import Consultant, NoModel
 from .context import Context
 
+_T = TypeVar("_T")
 _MERE_GUESS = 0.3  # A fix for a root cause that its own author doubts so much would mislead.
 
 
@@ -22,14 +26,12 @@ def lacks_history(_: Normalised, context: Context) -> bool:
 
 
 def lacks_model(_: Bundled, context: Context) -> bool:
-    return isinstance(context.model, str)
+    return isinstance(context.model, NoModel)
 
 
 def deserves_root_cause(value: Triaged, context: Context) -> bool:
-    if isinstance(context.model, str):
-        return False
-    wanted = context.model.all_owners or value.verdict.owner is Owner.APP_CODE
-    return wanted and value.verdict.confidence >= context.model.threshold
+    consultant = context.model
+    return isinstance(consultant, Consultant) and consultant.looks_into(value.verdict)
 
 
 def deserves_fix(value: RootCaused, _: Context) -> bool:
@@ -37,52 +39,54 @@ def deserves_fix(value: RootCaused, _: Context) -> bool:
 
 
 def without_history(value: Normalised, context: Context) -> tuple[Normalised, str]:
-    return value, context.no_history or ""
+    return value, str(context.no_history)
 
 
 def without_model(value: Bundled, context: Context) -> tuple[Bundled, str]:
-    return value, str(context.model)
+    return value, context.model.reason if isinstance(context.model, NoModel) else ""
 
 
 def analyse(value: Normalised, context: Context) -> tuple[Analysed, str]:
     analysis = context.past.analyse(value.failure)
-    context.clusters[analysis.keys.cluster] += 1
     known = f"origin {analysis.origin}, flakiness {analysis.flakiness:.2f}"
-    return Analysed(
-        value.failure, analysis
-    ), known if analysis.has_history else "this run's retries only"
+    reason = known if analysis.has_history else "this run's retries only"
+    return Analysed(value.failure, analysis), reason
 
 
 def bundle(value: Analysed, context: Context) -> tuple[Bundled, str]:
-    found = with_signals(context.bundler.bundle(value.failure, value.analysis, context.clusters))
+    found = context.bundler.bundle(value.failure, value.analysis)
+    bundled = rules.weigh(found)
     hunks = count(len(found.diff.hunks), "hunk") if found.diff else "no diff"
-    reason = (
-        f"{count(len(found.product), 'definition')}, {hunks}, {count(len(found.signals), 'signal')}"
-    )
-    return Bundled(value.failure, value.analysis, found), reason
+    definitions = count(len(found.product), "definition")
+    return bundled, f"{definitions}, {hunks}, {count(len(bundled.signals), 'signal')}"
 
 
 def triage_by_rules(value: Bundled, _: Context) -> tuple[Triaged, str]:
-    return triaged(value, judge(value.bundle))
+    return _triaged(value, value.hint)
 
 
-def triaged(value: Bundled, verdict: Verdict) -> tuple[Triaged, str]:
+def _triaged(value: Bundled, verdict: Verdict) -> tuple[Triaged, str]:
     reason = f"{verdict.classifier}: {verdict.quadrant.label}, {verdict.confidence:.0%}"
-    return Triaged(value.failure, value.analysis, value.bundle, verdict), reason
+    return Triaged(*astuple(value), verdict=verdict), reason
 
 
-def ask_verdict(value: Bundled) -> Question[TriageAnswer]:
-    return model.question(value.bundle)
+def consult(questions: Sequence[Question[_T]], context: Context) -> Sequence[Answer[_T] | NoAnswer]:
+    consultant = context.consultant
+    return consultant.dispatcher.ask([(consultant.model, each) for each in questions])
+
+
+def ask_verdict(alike: Sequence[Bundled]) -> Question[TriageAnswer]:
+    return model.question(alike[0])
 
 
 def take_verdict(
     value: Bundled, answer: TriageAnswer, asked: Question[TriageAnswer], context: Context
 ) -> tuple[Triaged, str]:
-    return triaged(value, model.verdict(answer, asked.text, context.consultant.model))
+    return _triaged(value, model.verdict(answer, asked.text, context.consultant.model))
 
 
-def ask_cause(value: Triaged) -> Question[RootCauseAnswer]:
-    return root_cause.question(value.bundle, value.verdict)
+def ask_cause(alike: Sequence[Triaged]) -> Question[RootCauseAnswer]:
+    return root_cause.question(alike[0], alike[0].verdict)
 
 
 def take_cause(
@@ -93,30 +97,28 @@ def take_cause(
     return RootCaused(*astuple(value), root_cause=cause), reason
 
 
-def ask_fix(value: RootCaused) -> Question[FixAnswer]:
-    return fix.question(value.bundle, value.root_cause)
+def ask_fix(alike: Sequence[RootCaused]) -> Question[FixAnswer]:
+    return fix.question(alike[0], alike[0].root_cause)
 
 
 def take_fix(
     value: RootCaused, answer: FixAnswer, _: object, context: Context
 ) -> tuple[Fixed, str]:
-    return Fixed(
-        *astuple(value), fix=fix.checked(answer, value.bundle, context.checkout)
-    ), "a fix was suggested"
+    checked = fix.checked(answer, value.bundle, context.checkout)
+    return Fixed(*astuple(value), fix=checked), "a fix was suggested"
 
 
-def report(value: Normalised, _: Context) -> tuple[Reported, str]:
+def report(value: Won, _: Context) -> tuple[Reported, str]:
     """The entry keeps whatever the walk won before it ended."""
     entry = report_barely(value).entry
-    if isinstance(value, Analysed):
+    if isinstance(value, Analysed | Bundled):
         entry = replace(entry, cluster=value.analysis.keys.cluster, origin=value.analysis.origin)
     if isinstance(value, Triaged):
         entry = replace(
-            entry, verdict=value.verdict, suspects=suspects(value.bundle, value.verdict.quadrant)
+            entry, verdict=value.verdict, suspects=suspects(value, value.verdict.quadrant)
         )
     elif isinstance(value, Bundled):
-        hint = judge(value.bundle)
-        entry = replace(entry, hint=hint, suspects=suspects(value.bundle, hint.quadrant))
+        entry = replace(entry, hint=value.hint, suspects=suspects(value, value.hint.quadrant))
     if isinstance(value, RootCaused):
         cited = (Suspect(each.path, each.line) for each in value.root_cause.files)
         entry = replace(
@@ -129,7 +131,7 @@ def report(value: Normalised, _: Context) -> tuple[Reported, str]:
     return Reported(entry, value), "with a verdict" if entry.verdict else "without a verdict"
 
 
-def report_barely(value: Normalised) -> Reported:
+def report_barely(value: Won) -> Reported:
     """What the test's report alone says. With no cluster, the failure is a cause of its own."""
     failure, test = value.failure, value.failure.test
     error = test.error

@@ -1,42 +1,42 @@
-"""The machine. Nothing but these rows, swept in order, changes a failure's state.
+"""The machine: every move that a failure can make.
 
-A failure takes the first row that leaves its state and whose condition holds. An exception in any
-row leads to `internal_error`, for that failure alone.
+The rows are swept in order. A failure takes the first that leaves its state and whose condition
+holds. `TABLE` has no annotation, since one would stop pyright from checking each row's types.
 """
 
-from typing import Any
-
-from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, State, Triaged
+from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, State, Triaged, Won
 from ..schemas.triage import Reported
 from . import steps
 from .rows import Ask, At, Row
 
-NORMALISED = At(State.NORMALISED, Normalised)
-ANALYSED = At(State.ANALYSED, Analysed)
-BUNDLED = At(State.BUNDLED, Bundled)
-TRIAGED = At(State.TRIAGED, Triaged)
-ROOT_CAUSED = At(State.ROOT_CAUSED, RootCaused)
-FIXED = At(State.FIXED, Fixed)
-REPORTED = At(State.REPORTED, Reported)
+NORMALISED = At[Normalised](State.NORMALISED)
+ANALYSED = At[Analysed](State.ANALYSED)
+BUNDLED = At[Bundled](State.BUNDLED)
+TRIAGED = At[Triaged](State.TRIAGED)
+ROOT_CAUSED = At[RootCaused](State.ROOT_CAUSED)
+FIXED = At[Fixed](State.FIXED)
+REPORTED = At[Reported](State.REPORTED)
 
-MISSING_HISTORY = At(State.MISSING_HISTORY, Normalised)
-NO_KEY = At(State.NO_KEY, Bundled)
-API_ERROR = At(State.API_ERROR, Bundled)
-BUDGET_EXHAUSTED = At(State.BUDGET_EXHAUSTED, Bundled)
-INTERNAL_ERROR = At(State.INTERNAL_ERROR, Normalised)
+MISSING_HISTORY = At[Normalised](State.MISSING_HISTORY)
+NO_KEY = At[Bundled](State.NO_KEY)
+API_ERROR = At[Bundled](State.API_ERROR)
+BUDGET_EXHAUSTED = At[Bundled](State.BUDGET_EXHAUSTED)
+INTERNAL_ERROR = At[Won](State.INTERNAL_ERROR)
+UNANSWERED = (API_ERROR, BUDGET_EXHAUSTED)
 
-Table = tuple[Row[Any, Any] | Ask[Any, Any, Any], ...]
-
-TABLE: Table = (
+# fmt: off
+TABLE = (
     Row(NORMALISED, MISSING_HISTORY, steps.without_history, when=steps.lacks_history),
     Row(NORMALISED, ANALYSED, steps.analyse),
     Row(MISSING_HISTORY, ANALYSED, steps.analyse),
     Row(ANALYSED, BUNDLED, steps.bundle),
     Row(BUNDLED, NO_KEY, steps.without_model, when=steps.lacks_model),
     Row(NO_KEY, TRIAGED, steps.triage_by_rules),
-    Ask(BUNDLED, TRIAGED, steps.ask_verdict, steps.take_verdict),
-    Ask(TRIAGED, ROOT_CAUSED, steps.ask_cause, steps.take_cause, when=steps.deserves_root_cause),
-    Ask(ROOT_CAUSED, FIXED, steps.ask_fix, steps.take_fix, when=steps.deserves_fix, at_once=True),
+    Ask(BUNDLED, TRIAGED, steps.ask_verdict, steps.consult, steps.take_verdict, UNANSWERED),
+    Ask(TRIAGED, ROOT_CAUSED, steps.ask_cause, steps.consult, steps.take_cause, UNANSWERED,
+        when=steps.deserves_root_cause),
+    Ask(ROOT_CAUSED, FIXED, steps.ask_fix, steps.consult, steps.take_fix, UNANSWERED,
+        when=steps.deserves_fix, at_once=True),
     Row(TRIAGED, REPORTED, steps.report),
     Row(ROOT_CAUSED, REPORTED, steps.report),
     Row(FIXED, REPORTED, steps.report),
@@ -44,3 +44,21 @@ TABLE: Table = (
     Row(BUDGET_EXHAUSTED, REPORTED, steps.report),
     Row(INTERNAL_ERROR, REPORTED, steps.report),
 )
+# fmt: on
+
+
+def on_error(state: State, value: Won) -> tuple[State, Won | Reported]:
+    """The move after an exception in any row, for that failure alone."""
+    if state is State.INTERNAL_ERROR:  # Even its way to the report failed.
+        return State.REPORTED, steps.report_barely(value)
+    return State.INTERNAL_ERROR, value
+
+
+def edges() -> list[tuple[State, State]]:
+    found = [
+        (row.source.state, dest.state)
+        for row in TABLE
+        for dest in (row.dest, *(row.or_else if isinstance(row, Ask) else ()))
+    ]
+    sources = dict.fromkeys(source for source, _ in found if source is not State.INTERNAL_ERROR)
+    return found + [(source, State.INTERNAL_ERROR) for source in sources]

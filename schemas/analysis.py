@@ -28,6 +28,8 @@ class Rerun(StrEnum):
 
 
 class ErrorKeys(Struct, frozen=True):
+    """What an error is compared with others by."""
+
     type: str
     headline: str  # the message's first line
     sample: str  # the lines that tell this error from others, values included
@@ -44,6 +46,7 @@ class EarlierError(Struct, frozen=True):
 
 class Analysis(Struct, frozen=True):
     keys: ErrorKeys
+    cluster_size: int  # the failures of this run in its cluster
     has_history: bool
     origin: Origin
     outcomes: str  # on the default branch, oldest first, without skips

@@ -32,6 +32,6 @@ class BatchSummary(Struct, frozen=True, kw_only=True):
 
 
 class Estimate(Struct, frozen=True):
-    causes: int
+    questions: int
     recorded: int
     usage: Usage

@@ -125,7 +125,6 @@ class Signal(Struct, frozen=True):
 class Bundle(Struct, frozen=True):
     failure: Failure
     analysis: Analysis
-    cluster_size: int
     frames: tuple[Frame, ...]  # those in the project, innermost first
     raised_in_library: bool
     comparison: Comparison
@@ -139,7 +138,6 @@ class Bundle(Struct, frozen=True):
     promises: tuple[Quote, ...]  # unchanged docs about what the test checks
     diff: Diff | None
     workflow: str = ""  # the CI file that runs the tests
-    signals: tuple[Signal, ...] = ()
 
     @property
     def hunks(self) -> tuple[RankedHunk, ...]:

@@ -19,4 +19,12 @@ class Ci(Struct, frozen=True, kw_only=True):
     base: str = ""  # a commit, which a shallow clone may lack
     head: str = ""  # of the proposed change, where the checkout may be its merge with the base
     blob_url: str = ""  # to which a commit and a path are appended
-    pull_request: PullRequest | None = None  # on GitHub
+    pull_request: PullRequest | None = None
+
+
+class Annotation(Struct, frozen=True):
+    level: str  # "error", "warning" or "notice"
+    title: str
+    message: str
+    path: str = ""
+    line: int = 1

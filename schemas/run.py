@@ -18,17 +18,6 @@ class Status(StrEnum):
 RED = frozenset({Status.FAILED, Status.FLAKY})
 
 
-class Runner(StrEnum):
-    PYTEST = "pytest"
-    VITEST = "vitest"
-    JEST = "jest"
-    PLAYWRIGHT = "playwright"
-    MOCHA = "mocha"
-    GO = "go"
-    JVM = "jvm"
-    UNKNOWN = "unknown"
-
-
 class Error(Struct, frozen=True, gc=False):
     message: str = ""
     stack: str = ""
@@ -41,13 +30,13 @@ class TestResult(Struct, frozen=True, gc=False):
     file: str
     names: tuple[str, ...]  # its groups, then its own name; empty for a file or the run
     status: Status
-    runner: Runner = Runner.UNKNOWN
+    runner: str = "unknown"
     seconds: float = 0.0
     worker: str = ""
     errors: tuple[Error, ...] = ()  # of each failed attempt whose text the report kept
     attempts: int = 1
     output: str = ""
-    scope: str = ""  # the Playwright project, Java class or Go package
+    scope: str = ""  # the project, class or package that its runner selects it by
     line: int = 0
 
     @property

@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from .analysis import Analysis
-from .bundle import Bundle
+from .bundle import Bundle, Signal
 from .remedy import Fix, RootCause
 from .run import Failure
 from .verdict import Verdict
@@ -46,8 +46,18 @@ class Analysed(Normalised, frozen=True):
     analysis: Analysis
 
 
-class Bundled(Analysed, frozen=True):
+class Bundled(Struct, frozen=True):
     bundle: Bundle
+    signals: tuple[Signal, ...]
+    hint: Verdict  # the rules'
+
+    @property
+    def failure(self) -> Failure:
+        return self.bundle.failure
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.bundle.analysis
 
 
 class Triaged(Bundled, frozen=True):
@@ -60,6 +70,9 @@ class RootCaused(Triaged, frozen=True):
 
 class Fixed(RootCaused, frozen=True):
     fix: Fix
+
+
+Won = Normalised | Bundled  # a failure's value in any state but the last
 
 
 class Transition(Struct, frozen=True, omit_defaults=True, gc=False):

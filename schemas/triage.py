@@ -6,9 +6,11 @@ from .analysis import Origin
 from .bundle import Bundle
 from .model import Usage
 from .remedy import Fix, RootCause
-from .run import Status, Totals
-from .state import Bundled, Normalised, State, Transition
+from .run import Failure, Status, Totals
+from .state import Bundled, State, Transition, Won
 from .verdict import Suspect, Verdict
+
+UNREADABLE = "unreadable_report"  # a degradation's reason
 
 
 class Entry(Struct, frozen=True):
@@ -46,7 +48,11 @@ class Reported(Struct, frozen=True):
     """A failure's final entry, and all that its walk won on the way."""
 
     entry: Entry
-    won: Normalised
+    won: Won
+
+    @property
+    def failure(self) -> Failure:
+        return self.won.failure
 
     @property
     def bundle(self) -> Bundle | None:

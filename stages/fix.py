@@ -6,6 +6,7 @@ from ..schemas.answers import FixAnswer
 from ..schemas.bundle import Bundle
 from ..schemas.model import Question
 from ..schemas.remedy import Fix, RootCause
+from ..schemas.state import Bundled
 from .shared import prompts
 from .shared.checkout.citations import existing, is_known
 from .shared.checkout.files import Checkout
@@ -19,11 +20,11 @@ _FILE_PATCH = re.compile(
 )
 
 
-def question(bundle: Bundle, cause: RootCause) -> Question[FixAnswer]:
+def question(value: Bundled, cause: RootCause) -> Question[FixAnswer]:
     places = [f"{each.path}:{each.line}" for each in cause.files]
     said = "\n".join([f"{cause.mechanism}: {cause.hypothesis}", *places])
     return prompts.question(
-        PROMPT, FixAnswer, bundle_text.render(bundle), bundle_text.block("Root cause", said)
+        PROMPT, FixAnswer, bundle_text.render(value), bundle_text.block("Root cause", said)
     )
 
 

@@ -4,6 +4,7 @@ from ..schemas.answers import RootCauseAnswer
 from ..schemas.bundle import Bundle
 from ..schemas.model import Question
 from ..schemas.remedy import RootCause
+from ..schemas.state import Bundled
 from ..schemas.verdict import Verdict
 from .shared import prompts
 from .shared.checkout.citations import existing
@@ -14,10 +15,10 @@ from .shared.text.sanitise import sanitise
 PROMPT = "root_cause.v1"
 
 
-def question(bundle: Bundle, verdict: Verdict) -> Question[RootCauseAnswer]:
+def question(value: Bundled, verdict: Verdict) -> Question[RootCauseAnswer]:
     triage = f"{verdict.owner}, {verdict.determinism}: {verdict.reasoning}"
     return prompts.question(
-        PROMPT, RootCauseAnswer, bundle_text.render(bundle), bundle_text.block("Triage", triage)
+        PROMPT, RootCauseAnswer, bundle_text.render(value), bundle_text.block("Triage", triage)
     )
 
 

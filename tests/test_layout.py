@@ -1,5 +1,7 @@
 import ast
 import re
+import subprocess
+import sys
 import tomllib
 
 import generated
@@ -18,6 +20,8 @@ STAGES = {
     "publish",
     "review",
 }
+# They name whyred's own source, the demo's project, and what may be read in a folder of secrets.
+EXCUSED = {"calibration.py", "demo.py", "sensitive.py"}
 DATA = {"sample", "cases"}
 SOURCES = [
     file.relative_to(ROOT)
@@ -54,6 +58,72 @@ def test_stages_never_call_each_other():
         if imported[0] == "stages" and imported[1] in STAGES - {file.parts[1].removesuffix(".py")}
     ]
     assert crossing == []
+
+
+def test_stages_shows_only_stages():
+    assert {f.parts[1].removesuffix(".py") for f in SOURCES if f.parts[0] == "stages"} == {
+        *STAGES,
+        "shared",
+        "__init__",
+    }
+
+
+def code_of(file):
+    """Its names and strings, without docstrings and comments."""
+    tree = ast.parse((ROOT / file).read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value = ast.Constant("")
+    return ast.unparse(tree)
+
+
+@pytest.mark.parametrize(
+    ("knowledge", "homes"),
+    [
+        (
+            r"(?i)\bpython|javascript|\bjava\b|\.(?:py|tsx?|jsx?|go|kt)\b|\[jt\]s|conftest",
+            {"languages", "runners"},
+        ),
+        (
+            r"(?i)pytest|vitest|jest|playwright|mocha|gradle|surefire",
+            {"runners", "formats", "languages"},
+        ),
+        (r"JUnit|(?i:ctrf)|testsuite|xml\.", {"formats", "runners"}),
+        (r"GITHUB_|GITLAB_|\bCI_|GitHub|GitLab", {"publish"}),
+    ],
+)
+def test_each_kind_of_outside_knowledge_stays_in_its_folder(knowledge, homes):
+    found = {
+        file: re.findall(knowledge, code_of(file))
+        for file in SOURCES
+        if file.parts[0] != "golden" and file.name not in EXCUSED
+    }
+    assert any(words for file, words in found.items() if homes & set(file.parts))
+    assert {
+        str(file): words for file, words in found.items() if words and not homes & set(file.parts)
+    } == {}
+
+
+def test_pyright_rejects_a_miswired_row(tmp_path):
+    for file in SOURCES:
+        (tmp_path / "whyred" / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "whyred" / file).write_bytes((ROOT / file).read_bytes())
+    table = tmp_path / "whyred/machine/table.py"
+    miswired = [
+        "Row(NORMALISED, BUNDLED, steps.bundle),",
+        "Row(ANALYSED, FIXED, steps.bundle),",
+        "Ask(TRIAGED, ROOT_CAUSED, steps.ask_verdict, steps.consult, steps.take_cause, ()),",
+    ]
+    top, start, rest = table.read_text().partition("TABLE = (\n")
+    table.write_text(top + start + "\n".join([*miswired, rest]))
+    command = [sys.executable, "-m", "pyright", "--pythonpath", sys.executable, table]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stdout
+    first = top.count("\n") + 2
+    assert {int(n) for n in re.findall(r"table.py:(\d+):\d+ - error", said)} == {
+        first,
+        first + 1,
+        first + 2,
+    }
 
 
 def test_only_the_cli_reads_environment_variables():

@@ -1,6 +1,8 @@
 """Reads one failure against the history."""
 
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from statistics import median
 
 from ...schemas.analysis import Analysis, EarlierError, ErrorKeys, Origin, Rerun
@@ -17,7 +19,10 @@ _FEWEST_TIMED_TESTS = 3
 class Past:
     """The history as one run sees it: without itself, and with its own commit's runs apart."""
 
-    def __init__(self, history: History | None, key: RunKey, run: TestRun) -> None:
+    def __init__(
+        self, history: History | None, key: RunKey, run: TestRun, failures: Sequence[Failure]
+    ) -> None:
+        self._failures = failures
         self._history = history or empty()
         self._earlier: list[int] = []
         self._attempts: list[int] = []
@@ -28,8 +33,16 @@ class Past:
         self._read = lru_cache(maxsize=256)(self._read_row)  # Most tests have the same past.
         self._slowdown = self._slowdown_of(run)
 
+    @cached_property
+    def _keys(self) -> dict[str, ErrorKeys]:
+        return {failure.id: keys_of(failure.test) for failure in self._failures}
+
+    @cached_property
+    def _cluster_sizes(self) -> Counter[str]:
+        return Counter(keys.cluster for keys in self._keys.values())
+
     def analyse(self, failure: Failure) -> Analysis:
-        found = keys_of(failure.test)
+        found = self._keys[failure.id]
         row = self._history.tests.get(failure.test.id, "")
         if not failure.test.names:  # A file or the run is in a report only while it fails.
             row = row.replace(Outcome.ABSENT, Outcome.PASSED)
@@ -46,6 +59,7 @@ class Past:
         matches = [number in matching for number in by_number] if matching else []
         return Analysis(
             keys=found,
+            cluster_size=self._cluster_sizes[found.cluster],
             has_history=bool(self._earlier),
             origin=_origin(found, outcomes, matches, errors) if self._earlier else Origin.UNKNOWN,
             outcomes=outcomes,

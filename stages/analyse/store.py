@@ -1,16 +1,17 @@
 """The history on disk: never half written, and never replaced unless we understood it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 import msgspec
 
 from ...budget.storage import locked, version_of, write_atomically
-from ...schemas.history import HISTORY_VERSION, History, Outcome
+from ...schemas.history import HISTORY_VERSION, History, Outcome, RunKey
+from ...schemas.run import Failure, TestRun
 from ..shared.text import decode
-from .history import empty
+from .history import empty, record
 
 _NO_OUTCOME = re.compile(f"[^{re.escape(''.join(Outcome))}]")
 
@@ -49,8 +50,8 @@ def load(file: Path) -> History:
     return history
 
 
-def update(file: Path, change: Callable[[History], History]) -> Path | None:
-    """Change the stored history. Returns where a corrupt file was set aside, if one was."""
+def add(file: Path, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> Path | None:
+    """Add a run to the stored history. Returns where a corrupt file was set aside, if one was."""
     aside = None
     with locked(file):
         try:
@@ -61,7 +62,7 @@ def update(file: Path, change: Callable[[History], History]) -> Path | None:
             names = (file.with_name(f"{file.name}.corrupt{f'-{n}' if n else ''}") for n in count())
             aside = file.rename(next(name for name in names if not name.exists()))
             history = empty()
-        write_atomically(file, msgspec.json.encode(change(history)))
+        write_atomically(file, msgspec.json.encode(record(history, key, run, failures)))
     return aside
 
 

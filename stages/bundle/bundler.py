@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
@@ -15,14 +14,15 @@ from ...schemas.run import Failure, TestResult
 from ..shared.checkout.files import Checkout
 from ..shared.checkout.paths import PathMap
 from ..shared.checkout.roles import role_of
-from ..shared.languages import stacks
+from ..shared.languages import LANGUAGES, language_of, stacks
 from ..shared.languages.outline import Definition, Kind
+from ..shared.runners import RUNNERS
 from . import message
 from .promises import Promises
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
 from .snippets import Snippets, written_name
-from .sources import SCRIPTS, Sources
+from .sources import Sources
 
 _MOST_FRAMES = 12
 _MOST_EARLIER = 5
@@ -30,8 +30,7 @@ _MOST_HELPERS = 12
 _MOST_PRODUCT = 30
 _NEAREST_NEIGHBOURS = 2
 _WORKFLOW = re.compile(r"\.github/workflows/[^/]+|\.gitlab-ci\.yml")
-_RUNS_TESTS = re.compile(r"\b(?:(?:py|vi)?test|jest|tox)\b")
-_INSTALLED = re.compile(r".*/site-packages/(.+/.+)")
+_RUNS_TESTS = re.compile(rf"\b(?:test|tox|{'|'.join(each.name for each in RUNNERS)})\b")
 
 
 class Bundler:
@@ -45,7 +44,7 @@ class Bundler:
         self._ranker = Ranker(change, self._sources) if change else None
         self._promises = Promises(self._sources, change)
 
-    def bundle(self, failure: Failure, analysis: Analysis, clusters: Counter[str]) -> Bundle:
+    def bundle(self, failure: Failure, analysis: Analysis) -> Bundle:
         test, error = failure.test, failure.test.error
         stack = stacks.parse(error.stack) or stacks.parse(test.output)
         own = tuple(self._in_project(stack, test))[:_MOST_FRAMES]
@@ -94,7 +93,6 @@ class Bundler:
         return Bundle(
             failure=replace(failure, earlier=failure.earlier[:_MOST_EARLIER]),
             analysis=analysis,
-            cluster_size=clusters[analysis.keys.cluster],
             frames=own,
             raised_in_library=bool(stack)
             and stack[0].library
@@ -122,10 +120,10 @@ class Bundler:
     def _in_project(self, stack: Sequence[Frame], test: TestResult) -> Iterator[Frame]:
         paths = self._checkout.paths
         for frame in stack:
-            if frame.library:  # tox and nox install the project itself among the libraries
-                installed = _INSTALLED.match(frame.path)
-                path = installed and paths.locate(installed[1])
-                path = path if installed and path and path.endswith(installed[1]) else None
+            if frame.library:
+                own = re.match(language_of(frame.path).installed or "(?!)", frame.path)
+                path = own and paths.locate(own["own"])
+                path = path if own and path and path.endswith(own["own"]) else None
             else:
                 path = paths.locate(frame.path) or self._changed.locate(frame.path)
                 if not path and test.file not in self._checkout.files:  # no checkout to ask
@@ -170,15 +168,9 @@ class Bundler:
         return quote if quote.text else Quote(fallback, frame.path, frame.line)
 
     def _is_ours(self, stack: Sequence[Frame], module: str) -> bool:
-        """Also where a relative import lost its dot."""
-        name = module.partition(".")[0]
-        beside = (posixpath.join(posixpath.dirname(frame.path), name) for frame in stack[:1])
-        files = (stem + end for stem in beside for end in (".py", "/__init__.py", *SCRIPTS))
-        return (
-            module.startswith((".", "/", "@/", "~/"))
-            or self._sources.has_module(name)
-            or not self._checkout.files.isdisjoint(files)
-        )
+        """Whether a missing module is the project's, also where a relative import lost its dot."""
+        folder = posixpath.dirname(stack[0].path) if stack else ""
+        return any(each.owns(module, folder, self._checkout.paths) for each in LANGUAGES)
 
     @staticmethod
     def _is_test(path: str, test: TestResult) -> bool:

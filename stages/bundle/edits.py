@@ -8,15 +8,16 @@ from difflib import SequenceMatcher
 from functools import cache, cached_property
 
 from ...schemas.change import DiffLine, Hunk, Role, text_of
+from ..shared.languages import in_any_language
 from ..shared.languages.outline import Definition, Outline
 from ..shared.text.words import tokens
 from .sources import Sources
 
 _NO_CODE = re.compile(r"\s*(?:$|#(?!\w+[.(= ])|//|/\*|\* |\*/|[)\]}]+[,;]?$)")
-_NO_LOGIC = re.compile(
-    r"\s*(?:(?:async )?def |import |from \S+ import |\) *->"
-    r"|\*{0,2}\w+: [^=]+(?:,| = [\w.\"']+,)$|@\w*\.?overload"
-    r"|(?:console|log|logger|logging)\.(?:log|debug|info|warn\w*)\()"
+_NO_LOGIC = in_any_language(
+    lambda each: "|".join(filter(None, (each.declarations, each.imports))),
+    r"\*{0,2}\w+: [^=]+(?:,| = [\w.\"']+,)$",  # a parameter with its type
+    r"(?:console|log|logger|logging)\.(?:log|debug|info|warn\w*)\(",
 )
 _PIECE = re.compile(r"\w+|[<>=!]=+|&&|\|\||\?\?|\?\.|\S")
 _LOGIC = re.compile(r"[-+*/!012]|[<>]=?|[=!]==?|&&|\|\||\?[?.]|and|or|not|await|[Tt]rue|[Ff]alse")
@@ -71,7 +72,7 @@ class Edits:
         is_known = is_deleted or self._sources.lines(hunk.path)
         gone = _names(line for line in code if line.sign == "-") if is_known else frozenset[str]()
         retired = gone - self._sources.names(hunk.path)
-        logic = [line for line in code if not _NO_LOGIC.match(line.text)]
+        logic = [line for line in code if not _NO_LOGIC.match(line.text.lstrip())]
         return Edit(
             code=code,
             definitions=[definition for definition in around if definition],
@@ -85,7 +86,7 @@ class Edits:
     def _lost_statement(
         self, code: list[DiffLine], retired: frozenset[str]
     ) -> tuple[DiffLine, ...]:
-        """One that did not move, and whose names live on."""
+        """The statement that a hunk only deletes, unless it moved or its names are gone too."""
         line = code[0]
         is_lone = len(code) == 1 and line.sign == "-" and line.text[:1].isspace()
         return (

@@ -12,11 +12,12 @@ from ...schemas.analysis import Frame
 from ...schemas.bundle import SMALL_CHANGE, Diff, Link, Quote, RankedHunk
 from ...schemas.change import Change, DiffLine, Hunk, Role, text_of
 from ..shared.checkout.roles import role_of
+from ..shared.languages import in_any_language, language_of
 from ..shared.languages.outline import Definition
 from ..shared.text.words import terms, tokens, words
 from .edits import Edit, Edits
 from .reach import Reach
-from .sources import SCRIPTS, Sources
+from .sources import Sources
 
 _KEPT = {Role.PRODUCT: 12, Role.TEST: 4, Role.DOCS: 5, Role.SETUP: 5, Role.DEPENDENCIES: 4}
 _LINK_SCORES = {
@@ -30,7 +31,7 @@ _MOST_FROM_WORDS = 6
 _FOR_A_TWEAK = 3
 _FOR_A_RETIRED_NAME = 4
 _IDLE_SCORE = 2
-_IMPORT = re.compile(r"\s*(?:import |from \S+ import )")
+_IMPORT = in_any_language(lambda each: each.imports)
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,16 +175,18 @@ def _tie(hunk: Hunk, edit: Edit, clues: Clues) -> _Tie:
                 Link.REACHED, 2 / max(1, clues.reach[nearest]), _within(edit, nearest), nearest
             )
     related = hunk.path in clues.imported or on_stack or _is_subject(hunk.path, clues.test_file)
-    if related and edit.code and not hunk.path.endswith((".py", *SCRIPTS)):  # which we don't parse
+    if related and edit.code and not language_of(hunk.path).is_parsed:
         return _Tie(Link.REACHED, 0, edit.code, None)
     loaded = related or (clues.everything_imported and hunk.role is Role.PRODUCT)
     return _Tie(Link.IMPORTED if loaded else Link.NONE, 0, edit.code, first)
 
 
 def _takes_away(hunk: Hunk, name: str) -> bool:
+    """Whether the hunk removes the name that the error misses."""
     if not name or hunk.role is not Role.PRODUCT:
         return False
-    last = re.escape(re.split(r"[./]", re.sub(r"\.[cm]?[jt]sx?$", "", name))[-1])
+    stem = name.rpartition(".")[0] if "/" in name and language_of(name).suffixes else name
+    last = re.escape(re.split(r"[./]", stem)[-1])
     removed, added = text_of(hunk.removed), text_of(hunk.added)
     uses = (rf"\b{last}\b", rf"\.{last}\b")
     return any(re.search(use, removed) and not re.search(use, added) for use in uses)
@@ -201,7 +204,7 @@ def _most_telling(hunk: Hunk, lines: list[DiffLine], clues: Clues, retired: str)
         fresh = words(line.text) - before if line.sign == "+" else words(line.text)
         return (
             line.sign == "+",
-            not _IMPORT.match(line.text),
+            not _IMPORT.match(line.text.lstrip()),
             len(fresh & wanted) + (retired in tokens(line.text)),
         )
 

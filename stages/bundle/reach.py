@@ -9,15 +9,17 @@ from functools import cache, cached_property
 
 from ...schemas.change import Role
 from ..shared.checkout.roles import role_of
+from ..shared.languages import in_any_language, language_of
 from ..shared.languages.outline import Definition, Kind
 from ..shared.text.words import words
-from .sources import SCRIPTS, Sources
+from .sources import Sources
 
 _MOST_FILES = 150
 _MOST_DEFINITIONS = 400
 _MOST_NAMESAKES = 6
 _MOST_MATCHED_BY_TEXT = 6
 _ROUTE = re.compile(r"(?<![\w.])/[a-z][\w/-]+")
+_DRIVER = in_any_language(lambda each: each.drivers)
 _CALLED_IMPLICITLY = re.compile(r"__\w+__|constructor|do_[A-Z]+|run")
 
 Reach = dict[Definition, int]  # the distance in calls, nearest first
@@ -50,7 +52,7 @@ class Graph:
     def hooks(self, test: Definition) -> list[Definition]:
         return [
             definition
-            for path in (test.path, *self._conftests(test.path))
+            for path in (test.path, *self._fixture_files(test.path))
             for definition in self._sources.outline(path).definitions
             if definition.kind is Kind.HOOK
             and (
@@ -61,14 +63,13 @@ class Graph:
     def named(self, test_file: str, name: str) -> list[Definition]:
         return self._index(self._scope(test_file)).get(name, [])
 
-    def _conftests(self, path: str) -> list[str]:
-        parts = path.split("/") if path.endswith(".py") else []
-        files = ("/".join([*parts[:n], "conftest.py"]) for n in reversed(range(len(parts))))
+    def _fixture_files(self, path: str) -> list[str]:
+        files = language_of(path).fixture_files(path)
         return [file for file in files if file in self._sources.checkout.files]
 
     def _files(self, test_file: str) -> tuple[str, ...]:
         """The test's file and all that it imports, nearest first."""
-        found = [test_file, *self._conftests(test_file)]
+        found = [test_file, *self._fixture_files(test_file)]
         seen = set(found)
         for path in found:
             if len(found) >= _MOST_FILES:
@@ -82,9 +83,7 @@ class Graph:
         """Whether the test drives the product through a browser or a process, not by imports."""
         own = [path for path in self.files(test_file) if role_of(path) is Role.TEST]
         modules = {each.module for path in own for each in self._sources.outline(path).imports}
-        drives = any(
-            re.search("playwright|selenium|puppeteer|subprocess|child_process", m) for m in modules
-        )
+        drives = any(map(_DRIVER.search, modules))
         return drives or len(own) == len(self.files(test_file))
 
     def _scope(self, test_file: str) -> tuple[str, ...]:
@@ -99,7 +98,7 @@ class Graph:
             (
                 p
                 for p in self._sources.checkout.files
-                if p.endswith((".py", *SCRIPTS)) and role_of(p) is Role.PRODUCT
+                if language_of(p).is_parsed and role_of(p) is Role.PRODUCT
             ),
             key=lambda p: (p not in self._changed, posixpath.dirname(p) not in folders, p),
         )
@@ -142,7 +141,7 @@ class Graph:
 
     def _bound(self, path: str, name: str, index: dict[str, list[Definition]]) -> list[Definition]:
         """What a bare name means in a file: its own definition, an import, or a fixture."""
-        files = [path, *self._conftests(path)] if role_of(path) is Role.TEST else [path]
+        files = [path, *self._fixture_files(path)] if role_of(path) is Role.TEST else [path]
         for file in files:
             own = self._sources.defined(file).get(name, [])
             if free := [

@@ -11,6 +11,7 @@ from ...schemas.bundle import Mark, Snippet, Trait
 from ...schemas.change import Role
 from ...schemas.run import TestResult
 from ..shared.checkout.roles import role_of
+from ..shared.languages import language_of
 from ..shared.languages.outline import Definition, Fact, Kind
 from ..shared.text.sanitise import cap
 from .reach import Graph, Reach
@@ -35,7 +36,7 @@ class Snippets:
             return None
         tests = [each for each in definitions if each.kind is Kind.TEST]
         lines = [frame.line for frame in frames if frame.path == test.file] + [test.line]
-        name = test.names[-1].partition("[")[0] if test.file.endswith(".py") else test.names[-1]
+        name = language_of(test.file).defined_name(test.names[-1])
         named = [each for each in tests if each.name == name]
         around = (
             each for each in named or tests for line in lines if each.start <= line <= each.end
@@ -50,7 +51,7 @@ class Snippets:
         )
 
     def around(self, frame: Frame) -> Snippet:
-        """Where the parser knows no definition."""
+        """The lines around a frame, for where the parser knows no definition."""
         lines = self._sources.lines(frame.path)
         start, end = max(1, frame.line - _WINDOW), min(len(lines), frame.line + _WINDOW // 2)
         return Snippet(frame.path, frame.function, start, end, "\n".join(lines[start - 1 : end]))

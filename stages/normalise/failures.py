@@ -11,13 +11,13 @@ from ...schemas.run import (
     Error,
     Failure,
     Report,
-    Runner,
     Status,
     TestResult,
     TestRun,
     Totals,
 )
 from ..shared.formats.results import broken
+from ..shared.runners import UNKNOWN
 from ..shared.text.sanitise import is_plain, sanitise
 
 _EARLIER_TESTS = 30
@@ -34,7 +34,7 @@ def with_exit_code(run: TestRun, code: int) -> TestRun:
         else f"left no report ({'; '.join(run.missing + run.malformed)})"
     )
     error = Error(f"The test runner exited with status {code}, but {shows}.")
-    lost = Report("--exit-code", [replace(broken("", Runner.UNKNOWN, error), id=EXIT_STATUS_ID)])
+    lost = Report("--exit-code", [replace(broken("", UNKNOWN.name, error), id=EXIT_STATUS_ID)])
     return replace(run, reports=(*run.reports, lost), missing=run.missing if run.reports else ())
 
 

@@ -3,20 +3,18 @@
 import glob
 import hashlib
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...schemas.run import Report, TestResult, TestRun
+from ...schemas.run import Report, TestRun
 from ..shared.checkout.paths import PathMap
-from ..shared.formats import junit, registry
+from ..shared.formats import registry
 from ..shared.formats.refusal import Malformed, NotAReport
 from ..shared.text import decode
 from ..shared.text.sanitise import sanitise
 
 _LARGEST = 10**9
 _SUFFIXES = (".xml", ".json")
-_FIRST_MARKUP = re.compile(r'(?P<xml>^[ \t]*+<[?!A-Za-z])|\{\s*+"', re.MULTILINE)
 
 
 def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
@@ -34,7 +32,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
             is_report[file.resolve()] = True
             try:
                 text, digest = _text(file)
-                reports.append(Report(sanitise(str(file)), _tests(text, paths)))
+                reports.append(Report(sanitise(str(file)), registry.read(text, paths)))
                 digests.append(digest)
             except Malformed as error:
                 stray = isinstance(error, NotAReport) and file != Path(argument)
@@ -74,10 +72,3 @@ def _text(file: Path) -> tuple[str, bytes]:
         refusal = NotAReport if is_sidecar else Malformed
         raise refusal("the file is not text in UTF-8, Windows-1252, or UTF-16 with its mark")
     return text, hashlib.sha256(data).digest()
-
-
-def _tests(text: str, paths: PathMap) -> list[TestResult]:
-    if not text or text.isspace():
-        raise Malformed("the file is empty")
-    markup = _FIRST_MARKUP.search(text)
-    return junit.read(text, paths) if markup and markup["xml"] else registry.read(text, paths)

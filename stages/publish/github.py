@@ -1,164 +1,134 @@
-"""The few calls that whyred makes to GitHub's API."""
+"""GitHub Actions. The API's client is imported late, since most runs never call it."""
 
-from collections.abc import Callable, Iterator
-from time import time
-from typing import Any, TypeVar
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 
-import httpx
 import msgspec
-from msgspec import Struct
-from tenacity import (
-    RetryCallState,
-    Retrying,
-    retry_if_exception,
-    stop_after_attempt,
-    wait_random_exponential,
-)
+from msgspec import Struct, field
 
-from ...budget.wire import retry_after
-from ...schemas.ci import PullRequest
+from ...schemas.ci import Annotation, Ci, PullRequest
+from ...schemas.history import RunKey
+from ..shared.checkout.change import NoDiff
+from .forge import Forge, ForgeError, integer
 
-_T = TypeVar("_T")
-
-BACKOFF = wait_random_exponential(multiplier=1, min=0.25, max=4)
-_LONGEST_WAIT = 15
-_MOST_PAGES = 50
-_WORKFLOW_AUTHOR = "github-actions[bot]"
+_MOST_OF_A_LEVEL = 10
+# Under other events, such as `workflow_run`, the ref is the default branch but the code may not be.
+_EVENTS_THAT_TEST_THEIR_REF = ("push", "schedule", "workflow_dispatch")
 
 
-class GitHubError(Exception):
-    def __init__(self, cause: str, wait: float | None = None) -> None:
-        super().__init__(cause)
-        self.wait = wait  # the seconds after which another attempt could succeed, if one could
-
-
-class _User(Struct):
-    login: str
-
-
-class Comment(Struct):
-    id: int
-    body: str | None = None
-    user: _User | None = None
-
-
-class _Head(Struct):
-    sha: str
+class _Commit(Struct):
+    sha: str = ""
 
 
 class _Pull(Struct):
-    head: _Head
+    number: int = 0
+    base: _Commit = field(default_factory=_Commit)
+    head: _Commit = field(default_factory=_Commit)
 
 
-class _Viewer(Struct):
-    viewer: _User
+class _Queue(Struct):
+    base_sha: str = ""
+    head_ref: str = ""
 
 
-class _Query(Struct):
-    data: _Viewer
+class _Repository(Struct):
+    default_branch: str = ""
 
 
-def with_retries(action: Callable[[], _T]) -> _T:
-    def wait_of(error: BaseException | None) -> float | None:
-        return error.wait if isinstance(error, GitHubError) else None
-
-    def pause(state: RetryCallState) -> float:
-        return max(wait_of(state.outcome and state.outcome.exception()) or 0, BACKOFF(state))
-
-    worth_it = retry_if_exception(
-        lambda error: (wait := wait_of(error)) is not None and wait <= _LONGEST_WAIT
-    )
-    return Retrying(retry=worth_it, wait=pause, stop=stop_after_attempt(3), reraise=True)(action)
+class _Event(Struct):
+    number: int = 0
+    before: str = ""
+    forced: bool = False
+    pull_request: _Pull | None = None
+    merge_group: _Queue | None = None
+    repository: _Repository = field(default_factory=_Repository)
 
 
-class GitHub:
-    def __init__(self, pull: PullRequest, token: str) -> None:
-        self._api = pull.api_url.rstrip("/")
-        self._repository = f"{self._api}/repos/{pull.repository}"
-        self._number = pull.number
-        self._headers = {
-            "Authorization": f"Bearer {token}",
-            "Accept": "application/vnd.github+json",
-            "X-GitHub-Api-Version": "2022-11-28",  # the one that Enterprise Server knows too
-        }
+class GitHub(Forge):
+    flag = "GITHUB_ACTIONS"
+
+    def describe(self) -> Ci:
+        variable = self.variable
+        event = _Event()
+        with suppress(OSError, msgspec.DecodeError):
+            event = msgspec.json.decode(
+                Path(variable("GITHUB_EVENT_PATH")).read_bytes(), type=_Event
+            )
+        name, repository = variable("GITHUB_EVENT_NAME"), variable("GITHUB_REPOSITORY")
+        branch = variable("GITHUB_REF").removeprefix("refs/heads/")
+        default = event.repository.default_branch or (branch if name == "schedule" else "main")
+
+        base, head, number = "" if event.forced else event.before, "", 0
+        if pull := event.pull_request:
+            base, head, number = pull.base.sha, pull.head.sha, pull.number or event.number
+        elif queue := event.merge_group:
+            base, number = queue.base_sha, integer(*re.findall(r"/pr-(\d+)-", queue.head_ref)[-1:])
+        api = variable("GITHUB_API_URL") or "https://api.github.com"
+        return Ci(
+            key=RunKey(
+                variable("GITHUB_RUN_ID"),
+                integer(variable("GITHUB_RUN_ATTEMPT")) or 1,
+                variable("GITHUB_SHA"),
+            ),
+            default_branch=default,
+            on_default_branch=name in _EVENTS_THAT_TEST_THEIR_REF and branch == default,
+            base=base.strip("0") and base,
+            head=head,
+            blob_url=f"{variable('GITHUB_SERVER_URL') or 'https://github.com'}/{repository}/blob",
+            pull_request=PullRequest(api, repository, number, head) if number else None,
+        )
 
     def diff(self) -> str:
-        return self._call(
-            "GET", f"{self._repository}/pulls/{self._number}", accept="application/vnd.github.diff"
-        ).text
+        from .github_api import Api, with_retries
 
-    def head(self) -> str:
-        return _decoded(
-            self._call("GET", f"{self._repository}/pulls/{self._number}"), _Pull
-        ).head.sha
-
-    def comments(self) -> Iterator[Comment]:
-        url = f"{self._repository}/issues/{self._number}/comments?per_page=100"
-        for _ in range(_MOST_PAGES):
-            response = self._call("GET", url)
-            yield from _decoded(response, list[Comment])
-            url = response.links.get("next", {}).get("url", "")
-            if not url.startswith(f"{self._api}/"):  # The token goes to no other host.
-                return
-
-    def post(self, body: str) -> None:
-        self._call("POST", f"{self._repository}/issues/{self._number}/comments", {"body": body})
-
-    def edit(self, comment: Comment, body: str) -> None:
-        self._call("PATCH", f"{self._repository}/issues/comments/{comment.id}", {"body": body})
-
-    def author(self) -> str:
-        """Who the token posts as. A person's token can ask REST; an app's only GraphQL."""
-        graphql = f"{self._api.removesuffix('/v3')}/graphql"
-        ways: tuple[Callable[[], _User], ...] = (
-            lambda: _decoded(self._call("GET", f"{self._api}/user"), _User),
-            lambda: (
-                _decoded(
-                    self._call("POST", graphql, {"query": "{ viewer { login } }"}), _Query
-                ).data.viewer
-            ),
-        )
-        for way in ways:
-            try:
-                return way().login
-            except GitHubError as error:
-                if error.wait is not None:
-                    raise
-        return _WORKFLOW_AUTHOR
-
-    def _call(
-        self, method: str, url: str, body: Any = None, accept: str | None = None
-    ) -> httpx.Response:
-        headers = self._headers | ({"Accept": accept} if accept else {})
+        if not (self.ci and self.ci.pull_request and (token := self.variable("GITHUB_TOKEN"))):
+            raise NoDiff("without `GITHUB_TOKEN`, GitHub can't be asked for it")
         try:
-            response = httpx.request(method, url, headers=headers, json=body, timeout=15)
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise GitHubError(f"GitHub could not be reached ({type(error).__name__})", 0) from error
-        if not response.is_success:
-            raise _failure(response)
-        return response
+            return with_retries(Api(self.ci.pull_request, token).diff)
+        except ForgeError as error:
+            raise NoDiff(str(error)) from error
+
+    def comment(self, report: str, *, red: bool, slug: str) -> str | None:
+        if not (self.ci and (pull := self.ci.pull_request)):
+            return None
+        from .github_api import Api
+        from .github_comment import publish
+
+        if not (token := self.variable("GITHUB_TOKEN")):
+            raise ForgeError("`GITHUB_TOKEN` is not set")
+        api = Api(pull, token)
+        return publish(api, report, red=red, slug=slug, head=pull.head, run=self.ci.key.id)
+
+    def annotate(self, annotations: Iterable[Annotation]) -> Iterator[str]:
+        used = Counter(notice=1)  # One is kept for a later notice of our own.
+        for each in annotations:
+            used[each.level] += 1
+            if used[each.level] <= _MOST_OF_A_LEVEL:
+                place = {"file": each.path, "line": str(each.line)} if each.path else {}
+                yield _command(each.level, each.message, place | {"title": each.title})
+
+    def hand_over(self, summary: str, outputs: Mapping[str, int]) -> None:
+        lines = "".join(f"{name}={str(value).lower()}\n" for name, value in outputs.items())
+        for name, text in (("GITHUB_OUTPUT", lines), ("GITHUB_STEP_SUMMARY", f"{summary}\n")):
+            try:
+                if file := self.variable(name):
+                    with Path(file).open("ab") as stream:
+                        stream.write(text.encode(errors="replace"))
+            except OSError as error:
+                raise ForgeError(f"{name} could not be written ({error.strerror})") from error
 
 
-def _failure(response: httpx.Response) -> GitHubError:
-    status, headers = response.status_code, response.headers
-    spent = headers.get("x-ratelimit-remaining") == "0"
-    limited = spent or "retry-after" in headers or "rate limit" in response.text.lower()
-    if status == 429 or (status == 403 and limited):
-        reset = headers.get("x-ratelimit-reset", "")
-        wait = max(int(reset) - time(), 0) if spent and reset.isdecimal() else 60
-        return GitHubError(
-            "GitHub's rate limit was reached",
-            retry_after(headers) if "retry-after" in headers else wait,
-        )
-    if status == 403:
-        return GitHubError(
-            "the token lacks `pull-requests: write`, as a fork's always does (HTTP 403)"
-        )
-    return GitHubError(f"GitHub answered HTTP {status}", 0 if status >= 500 else None)
+def _command(name: str, message: str, properties: dict[str, str]) -> str:
+    listed = ",".join(
+        f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in properties.items()
+    )
+    return f"::{name} {listed}::{_escaped(message)}"
 
 
-def _decoded(response: httpx.Response, kind: type[_T]) -> _T:
-    try:
-        return msgspec.json.decode(response.content, type=kind)
-    except msgspec.DecodeError as error:
-        raise GitHubError(f"GitHub's answer could not be read ({error})") from error
+def _escaped(text: str) -> str:
+    text = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return text.replace("##[", "## [")  # The old form of a command counts anywhere in a line.

@@ -9,6 +9,7 @@ from ...schemas.change import Role
 from ...schemas.history import Outcome
 from ...schemas.triage import Reported
 from ...schemas.verdict import Determinism, Quadrant
+from ..shared.checkout.files import Checkout
 from ..shared.text import count, fenced
 from . import remedy
 from .causes import Cause, Standing, is_only_intent_unclear
@@ -38,11 +39,10 @@ _NAMED_TESTS = 3
 class Setting:
     """Where the report will be read."""
 
+    checkout: Checkout
     branch: str = "main"
     source_url: str = ""  # to which a path is appended to link to a file
-    subfolder: str = ""
     directory: str = ""
-    gradle: bool = False
     name: str = ""
     model: str | None = None
     calibration: Calibration | None = None
@@ -78,9 +78,7 @@ def next_step(cause: Cause) -> str:
 
 
 def command(reported: Reported, setting: Setting) -> str | None:
-    return rerun_command(
-        reported.won.failure.test, setting.subfolder, setting.directory, gradle=setting.gradle
-    )
+    return rerun_command(reported.failure.test, setting.checkout, setting.directory)
 
 
 def error_line(reported: Reported) -> str:
@@ -184,7 +182,7 @@ def _history_and_command(first: Reported, setting: Setting) -> str:
         strip = "".join(
             _SQUARES[Outcome(each)] for each in first.bundle.analysis.outcomes[-_STRIP_LENGTH:]
         )
-        if strip or first.won.failure.test.names:
+        if strip or first.failure.test.names:
             parts.append(
                 f"On {setting.branch} {strip}" if strip else f"Never run on {setting.branch}"
             )

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 
 from ...schemas.analysis import Origin
 from ...schemas.bundle import Link
-from ...schemas.triage import Reported, Triage
+from ...schemas.triage import UNREADABLE, Reported, Triage
 from ..shared.text import count
 from .causes import Cause, Standing
-
-UNREADABLE = "unreadable_report"
 
 # For one failure, and for several.
 _ASIDES = {

@@ -3,8 +3,8 @@
 import re
 
 from ...schemas.answers import TriageAnswer
-from ...schemas.bundle import Bundle
 from ...schemas.model import Question
+from ...schemas.state import Bundled
 from ...schemas.verdict import Verdict
 from ..shared import prompts
 from ..shared.prompts import bundle_text
@@ -16,8 +16,8 @@ _MOST_QUOTES = 6
 _LINE_PREFIX = re.compile(r"^(?:\d+ |[-+])", re.MULTILINE)
 
 
-def question(bundle: Bundle) -> Question[TriageAnswer]:
-    return prompts.question(PROMPT, TriageAnswer, bundle_text.render(bundle))
+def question(value: Bundled) -> Question[TriageAnswer]:
+    return prompts.question(PROMPT, TriageAnswer, bundle_text.render(value))
 
 
 def verdict(answer: TriageAnswer, sent_text: str, model: str) -> Verdict:

@@ -1,8 +1,7 @@
 """The `rules` classifier."""
 
-from msgspec.structs import replace
-
 from ...schemas.bundle import Bundle, Signal
+from ...schemas.state import Bundled
 from ...schemas.verdict import Quadrant, Verdict
 from ..shared.text import shorten
 from .signals import find
@@ -15,16 +14,16 @@ _SUREST_WITHOUT_A_REASON = 0.45
 _WITHOUT_HISTORY = 0.9
 
 
-def with_signals(bundle: Bundle) -> Bundle:
-    return replace(bundle, signals=tuple(find(bundle)))
+def weigh(bundle: Bundle) -> Bundled:
+    signals = tuple(find(bundle))
+    return Bundled(bundle, signals, _verdict(bundle, signals))
 
 
-def judge(bundle: Bundle) -> Verdict:
-    signals, has_history = bundle.signals, bundle.analysis.has_history
+def _verdict(bundle: Bundle, signals: tuple[Signal, ...]) -> Verdict:
     quadrant, chance, of_determinism = likeliest(frozenset(signal.name for signal in signals))
     reasons = supporting(signals, quadrant)
     confidence = min(chance, _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
-    confidence *= 1 if has_history else _WITHOUT_HISTORY
+    confidence *= 1 if bundle.analysis.has_history else _WITHOUT_HISTORY
     evidence = [shorten(signal.evidence.text, 200) for signal in reasons[:_MOST_QUOTES]]
     return Verdict(
         quadrant.owner,

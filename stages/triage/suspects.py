@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...schemas.bundle import Bundle, Link, Quote
+from ...schemas.bundle import Link, Quote
 from ...schemas.change import Role
+from ...schemas.state import Bundled
 from ...schemas.verdict import Owner, Quadrant, Suspect
 from ..shared.checkout.roles import named_as_test, role_of
 from ..shared.text.words import tokens
@@ -17,20 +18,20 @@ _ROLES = {
 }
 
 
-def suspects(bundle: Bundle, quadrant: Quadrant) -> tuple[Suspect, ...]:
+def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
     if quadrant is Quadrant.INFRA_NOISE:
         return ()
     roles = _ROLES[quadrant.owner]
-    test_file = bundle.failure.test.file
-    places = [place for place in _places(bundle, quadrant) if place and place.path]
+    test_file = value.failure.test.file
+    places = [place for place in _places(value, quadrant) if place and place.path]
     owned = [p for p in places if (Role.TEST if p.path == test_file else role_of(p.path)) in roles]
     ranked = owned if quadrant is Quadrant.BROKEN_SETUP else owned + places
     return tuple(dict.fromkeys(Suspect(at.path, at.line or None) for at in ranked))[:_MOST]
 
 
-def _places(bundle: Bundle, quadrant: Quadrant) -> Iterator[Quote | None]:
-    hunks, test = bundle.hunks, bundle.failure.test
-    reasons = supporting(bundle.signals, quadrant)
+def _places(value: Bundled, quadrant: Quadrant) -> Iterator[Quote | None]:
+    bundle, hunks, test = value.bundle, value.bundle.hunks, value.failure.test
+    reasons = supporting(value.signals, quadrant)
     evidence = [each.evidence for each in reasons if role_of(each.evidence.path) is not Role.DOCS]
     match quadrant:
         case Quadrant.REGRESSION:

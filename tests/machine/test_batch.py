@@ -51,7 +51,7 @@ def test_a_batch_needs_no_key_and_names_a_missing_run(runs):
 
 def test_a_dry_run_estimates_and_neither_sends_nor_writes(anthropic, runs):
     result = whyred("batch", *runs, "--dry-run")
-    assert "4 runs, 2 causes, 0 already answered" in result.stdout
+    assert "4 runs, 2 questions, 0 already answered" in result.stdout
     assert "tokens, $0.0" in result.stdout
     assert (anthropic.requests, result.out.exists()) == ([], False)
 

@@ -10,10 +10,11 @@ from msgspec import convert
 from project import vitest, whyred
 
 from whyred.budget.schema import schema_of
-from whyred.machine.consultant import Consultant
+from whyred.machine.consultant import Consultant, NoModel
 from whyred.machine.job import Inputs, Job
-from whyred.machine.table import TABLE
-from whyred.machine.walker import Walker, edges
+from whyred.machine.table import TABLE, edges
+from whyred.machine.triage import triage
+from whyred.machine.walker import Walker
 from whyred.schemas.model import Answer, NoAnswer, Shortfall, Usage
 from whyred.schemas.state import State
 
@@ -26,7 +27,8 @@ FAULTS = st.sets(
 
 def faulty(function, victims):
     def call(value, *rest):
-        if value.failure.test.title in victims:
+        first = value[0] if isinstance(value, list) else value
+        if first.failure.test.title in victims:
             raise RuntimeError("injected")
         return function is None or function(value, *rest)
 
@@ -76,10 +78,8 @@ def test_whatever_fails_each_failure_is_reported_once(faults, has_history, outco
             history=history,
         )
     )
-    walks = job.walks(Consultant("scripted", Scripted(outcomes)) if outcomes else "No API key")
-    Walker(with_faults(faults)).run(walks)
-    entries = job.result(walks).triage.failures
-
+    model = Consultant("scripted", Scripted(outcomes)) if outcomes else NoModel()
+    entries = triage([job], model, Walker(with_faults(faults)))[0].triage.failures
     assert [entry.title for entry in entries] == list(TESTS)
     for entry in entries:
         assert entry.states.index(State.REPORTED) == len(entry.states) - 1

@@ -38,7 +38,7 @@ class ChangeSource:
         try:
             return _from_git(checkout, self.base, self.ci)
         except NoDiff as local:
-            if self.base or not self.fetch_diff or not self.ci:
+            if self.base or not self.fetch_diff or not self.ci or not self.ci.pull_request:
                 raise
             try:
                 fetched = _realigned(_from_text(self.fetch_diff()), checkout)

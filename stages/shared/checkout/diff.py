@@ -12,7 +12,8 @@ from unidiff.patch import PatchedFile, PatchSet
 
 from ....schemas.change import DiffLine, Hunk, Role
 from ..text.sanitise import COLOUR, LONGEST_LINE, cap, redact
-from .roles import is_lock_file, is_sensitive, role_of
+from .roles import is_lock_file, role_of
+from .sensitive import is_sensitive
 
 _LARGEST = 20_000_000
 _CONTEXT = 3

@@ -10,7 +10,7 @@ from ..text import decode
 from ..text.sanitise import LONGEST_LINE, cap, redact
 from .git import Git, GitError
 from .paths import PathMap
-from .roles import is_sensitive
+from .sensitive import is_sensitive
 
 _LARGEST_FILE = 1_000_000
 _MOST_FILES_WITHOUT_GIT = 50_000

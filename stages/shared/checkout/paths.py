@@ -7,7 +7,7 @@ from functools import cache
 from itertools import takewhile
 from urllib.parse import unquote
 
-from .roles import is_sensitive
+from .sensitive import is_sensitive
 
 _URL = re.compile(r"(?:file://(?:/(?=[A-Za-z]:))?|https?://[^/]*/|webpack://[^/]*/)([^?#]*)")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
@@ -19,12 +19,11 @@ _FROM_CONVENTIONAL_FOLDER = re.compile(
     r"(?<=/)(?:(?:packages|apps|libs)/[^/]+/)?(?:(?:src|tests?|specs?|e2e|__tests__)/)+"
     r"(?!.*/src/).*"
 )
-_CLASS_SUFFIXES = (".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".rb")
 
 
 class PathMap:
     def __init__(self, files: frozenset[str], root: str = "", subfolder: str = "") -> None:
-        self._files = files
+        self.files = files
         self._root = root + "/"
         self._subfolder = subfolder
         self._by_name: defaultdict[str, list[str]] = defaultdict(list)
@@ -34,25 +33,11 @@ class PathMap:
         self.guess = cache(self._guess)
         self.place = cache(self._place)
 
-    def of_class(self, dotted: str) -> str:
-        """The file of a Java-like class, or "" where the checkout has none."""
-        stem = dotted.partition("$")[0].replace(".", "/")
-        return next(filter(None, (self.locate(stem + suffix) for suffix in _CLASS_SUFFIXES)), "")
-
-    def of_python_module(self, dotted: str) -> tuple[str, list[str]]:
-        """Split pytest's `package.module.Class` into a file and the classes in it."""
-        parts = dotted.split(".")
-        for end in range(len(parts), 0, -1):
-            if found := self.locate("/".join(parts[:end]) + ".py"):
-                return found, parts[end:]
-        classes = list(takewhile(lambda part: part[:1].isupper(), parts[:0:-1]))[::-1]
-        return "/".join(parts[: len(parts) - len(classes)]) + ".py", classes
-
     def _locate(self, reported: str) -> str | None:
         """The file of the checkout that shares the longest suffix with a path, if only one does."""
         path = _tidy(reported)
         for known in (self._under_known_root(path), posixpath.join(self._subfolder, path), path):
-            if known in self._files:
+            if known in self.files:
                 return known
         parts = path.split("/")[::-1]
         by_length: defaultdict[int, list[str]] = defaultdict(list)

@@ -1,41 +1,34 @@
-"""What a file is for, and whether we may read it, told from its path."""
+"""What a file is for, told from its path."""
 
 import re
 from functools import lru_cache
 
 from ....schemas.change import Role
+from ..languages import in_any_language
+from ..runners import in_any_runner
 
-_SENSITIVE = re.compile(
-    r"(?:^|/)(?:\.(?:git|ssh|aws|gnupg|kube|docker)/|\.?secrets?/(?!.*\.(?:py|[jt]sx?|go|java)$)"
-    r"|(?:\.env(?:rc|[._-][^/]*)?|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)"
-    r"|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|kubeconfig|\.?(?:credentials|secrets?)"
-    r"|[^/]*(?:credential|secret|service[_-]?account)[^/]*"
-    r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|xml|properties))$)"
-    r"|\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|tfvars|tfstate)"
-    r"(?:\.(?:json|backup|bak|old|orig))?$",
-    re.IGNORECASE,
+
+def _named(*patterns: re.Pattern[str]) -> str:
+    return rf"(?:^|/)(?:{'|'.join(each.pattern for each in patterns)})$"
+
+
+_LOCK = _named(
+    in_any_language(lambda each: each.lock_files, r"[^/]*[.-]lock(?:\.json|\.ya?ml|file)?")
 )
-_LOCK = re.compile(
-    r"(?:^|/)(?:[^/]*[.-]lock(?:\.json|\.ya?ml|file)?|npm-shrinkwrap\.json|go\.sum)$"
-)
-_TEST_NAME = re.compile(
-    r"(?:^|/)(?:test_[^/]*\.py|tests\.py|conftest\.py)$|[._](?:test|spec|cy|e2e)\.\w+$"
-    r"|(?:Tests?|IT|Spec)\.(?:java|kt|scala|cs|php|swift)$"
+_TEST_NAME = in_any_language(lambda each: each.test_files, r"[._](?:test|spec|cy|e2e)\.\w+$")
+_SETUP_FILES = (
+    r"\.gitlab-ci\.yml|azure-pipelines\.yml|Jenkinsfile|Makefile|[^/]*Dockerfile[^/]*"
+    r"|(?:docker-)?compose[\w.-]*\.ya?ml|\.tool-versions"
 )
 _ROLES = (
-    (
-        Role.DEPENDENCIES,
-        _LOCK.pattern + r"|(?:^|/)(?:(?:requirements|constraints)[\w./-]*\.(?:txt|in)|package\.json"
-        r"|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|Gemfile|go\.mod|Cargo\.toml|pom\.xml"
-        r"|build\.gradle(?:\.kts)?|environment\.ya?ml)$",
-    ),
+    (Role.DEPENDENCIES, f"{_LOCK}|{_named(in_any_language(lambda each: each.manifests))}"),
     (
         Role.SETUP,
-        r"^\.(?:github/(?:workflows|actions)|circleci|buildkite|devcontainer|ci)/|^ci/"
-        r"|(?:^|/)(?:\.gitlab-ci\.yml|azure-pipelines\.yml|Jenkinsfile|Makefile|[^/]*Dockerfile[^/]*"
-        r"|(?:docker-)?compose[\w.-]*\.ya?ml|(?:tox|pytest)\.ini|noxfile\.py|\.nvmrc"
-        r"|\.(?:python-version|node-version|tool-versions)"
-        r"|(?:playwright|vitest|jest|cypress|babel)\.config\.\w+)$",
+        r"^\.(?:github/(?:workflows|actions)|circleci|buildkite|devcontainer|ci)/|^ci/|"
+        + _named(
+            in_any_language(lambda each: each.setup_files, _SETUP_FILES),
+            in_any_runner(lambda each: each.config_files),
+        ),
     ),
     (
         Role.TEST,
@@ -61,11 +54,7 @@ def named_as_test(path: str) -> bool:
 
 
 def is_lock_file(path: str) -> bool:
-    return bool(_LOCK.search(path))
-
-
-def is_sensitive(path: str) -> bool:
-    return bool(_SENSITIVE.search(path))
+    return bool(re.search(_LOCK, path))
 
 
 def is_changelog(path: str) -> bool:

@@ -1,14 +1,16 @@
 """The Common Test Report Format."""
 
 import posixpath
-from collections.abc import Set
 from typing import Literal
 
 from msgspec import Struct, field, json
 
-from ....schemas.run import Error, Runner, Status, TestResult
+from ....schemas.run import Error, Status, TestResult
 from ..checkout.paths import PathMap
-from .results import as_attempts, as_namesakes, error_from, identify
+from ..runners import Runner, runner_named
+from ..runners.playwright import Playwright
+from .documents import Document
+from .results import as_namesakes, error_from, identify
 
 
 class _Attempt(Struct, rename="camel", gc=False):
@@ -50,21 +52,17 @@ class _Report(Struct, rename="camel"):
     generated_by: str = ""
 
 
-def claims(keys: Set[str]) -> bool:
-    return "reportFormat" in keys or {"results.tests", "results.tool"} <= keys
+def claims(document: Document) -> bool:
+    return "reportFormat" in document.keys or {"results.tests", "results.tool"} <= document.keys
 
 
 def read(document: str, paths: PathMap) -> list[TestResult]:
     report = json.decode(document, type=_Report, strict=False)
     tool = report.results.tool.name.lower()
-    runner = next((runner for runner in Runner if runner == tool), Runner.UNKNOWN)
+    runner = runner_named(tool)
     tests = [_result(test, runner, paths) for test in report.results.tests]
-    if runner is Runner.PLAYWRIGHT:
-        return as_attempts(tests, ordered=False)
     converted = "junit" in tool + report.generated_by.lower()
-    if converted and runner not in (Runner.JEST, Runner.VITEST):
-        return as_attempts(tests)
-    return as_namesakes(tests)
+    return runner.repeats(tests) if converted or tool == Playwright.name else as_namesakes(tests)
 
 
 def _result(test: _Test, runner: Runner, paths: PathMap) -> TestResult:
@@ -76,8 +74,7 @@ def _result(test: _Test, runner: Runner, paths: PathMap) -> TestResult:
     ]
     project = " ".join(suites[: ends[0]]) if ends else ""
     groups = [suite for suite in suites[ends[0] + 1 if ends else 0 :] if suite]
-    name = test.name.removeprefix(" ".join(groups) + " ") if runner is Runner.JEST else test.name
-    names = (*groups, name)
+    names = (*groups, runner.own_name(test.name, groups))
 
     tries = test.retry_attempts or ()
     errors = [_error(attempt) for attempt in tries if attempt.status == "failed"]
@@ -90,13 +87,12 @@ def _result(test: _Test, runner: Runner, paths: PathMap) -> TestResult:
         status = Status.FLAKY if retried else Status.PASSED
     else:
         status = Status.SKIPPED
-    variant = project or test.browser
     return TestResult(
-        identify(file, names).removeprefix("::") + (f" [{variant}]" if variant else ""),
+        identify(file, names, project or test.browser or "").removeprefix("::"),
         file,
         names,
         status,
-        runner,
+        runner.name,
         (test.duration or 0) / 1000,
         str(test.thread_id or file),
         tuple(error for error in errors if error.stack),

@@ -1,15 +1,17 @@
 """Jest's JSON report, and Vitest's, which is shaped like it."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 
 from msgspec import Struct, json
 
-from ....schemas.run import Error, Runner, Status, TestResult
+from ....schemas.run import Error, Status, TestResult
 from ..checkout.paths import PathMap
+from ..runners.jest import SUITE_ERROR, Jest
+from ..runners.vitest import Vitest
+from .documents import Document
 from .refusal import Malformed
 from .results import as_namesakes, broken, error_from, identify
 
-_SUITE_ERROR = "Test suite failed to run"
 _STATUSES = {
     "passed": Status.PASSED,
     "failed": Status.FAILED,
@@ -50,22 +52,22 @@ class _Report(Struct, rename="camel"):
     run_exec_error: _Thrown | None = None
 
 
-def claims(keys: Set[str]) -> bool:
-    return "testResults" in keys
+def claims(document: Document) -> bool:
+    return "testResults" in document.keys
 
 
 def read(document: str, paths: PathMap) -> list[TestResult]:
     report = json.decode(document, type=_Report, strict=False)
     sample = next((a for file in report.test_results for a in file.assertion_results), None)
     is_jest = report.num_runtime_error_test_suites is not None or (sample and sample.invocations)
-    runner = Runner.JEST if is_jest else Runner.VITEST
+    runner = Jest.name if is_jest else Vitest.name
     tests = [test for file in report.test_results for test in _tests(file, runner, paths)]
     if report.run_exec_error:
         tests.append(broken("", runner, _error(report.run_exec_error)))
     return as_namesakes(tests)
 
 
-def _tests(file: _File, runner: Runner, paths: PathMap) -> Iterator[TestResult]:
+def _tests(file: _File, runner: str, paths: PathMap) -> Iterator[TestResult]:
     path = paths.place(file.name)
     any_failed = False
     for assertion in file.assertion_results:
@@ -94,15 +96,15 @@ def _tests(file: _File, runner: Runner, paths: PathMap) -> Iterator[TestResult]:
             line=assertion.location.line if assertion.location else 0,
         )
     message = file.message or ""
-    if runner is Runner.JEST and any_failed:  # Jest repeats the tests' errors here.
-        message = message.partition(_SUITE_ERROR)[2]
+    if runner == Jest.name and any_failed:  # Jest repeats the tests' errors here.
+        message = message.partition(SUITE_ERROR)[2]
     if file.status == "failed" and (message.strip() or not any_failed):
         yield broken(path, runner, error_from(message))
 
 
-def _attempts(assertion: _Assertion, runner: Runner) -> tuple[tuple[Error, ...], int]:
+def _attempts(assertion: _Assertion, runner: str) -> tuple[tuple[Error, ...], int]:
     messages = assertion.failure_messages or ()
-    if runner is Runner.VITEST:  # one message for each failed attempt
+    if runner == Vitest.name:  # one message for each failed attempt
         return tuple(map(error_from, messages)), len(messages) + (assertion.status == "passed")
     errors = [*map(_error, assertion.retry_reasons or ())]
     if messages:

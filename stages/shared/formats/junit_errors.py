@@ -1,31 +1,24 @@
 """The errors of one JUnit testcase, one for each failed attempt."""
 
 import re
-from textwrap import dedent
 from xml.etree.ElementTree import Element
 
-from ....schemas.run import Error, Runner
+from ....schemas.run import Error
 from .results import error_from
 
 FINAL = ("failure", "error")
 RETRIED = ("flakyFailure", "flakyError", "rerunFailure", "rerunError")
 
 _SAYS_NOTHING = re.compile(r"(?:test |collection )?(?:failed|failure|error)?\.?", re.IGNORECASE)
-_PYTEST_PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
 _EXCEPTION_CLASS = re.compile(r"[\w.$:\\]*(?:Error|Exception|Failure)")
-_PLAYWRIGHT_RULE = re.compile(r"^ *(?:Retry #\d+ ─*|(?:\[.*\] › )?\S+:\d+:\d+ › .*)$", re.MULTILINE)
 
 
-def errors_of(elements: list[Element], runner: Runner) -> tuple[Error, ...]:
-    if runner is Runner.PLAYWRIGHT:  # The body has every attempt, each under a heading.
-        body = "\n".join(_body(element) for element in elements if element.tag in FINAL)
-        if attempts := [dedent(text) for text in _PLAYWRIGHT_RULE.split(body) if text.strip()]:
-            return tuple(map(error_from, attempts))
+def by_attempt(elements: list[Element], *, trust_message: bool = True) -> tuple[Error, ...]:
     errors: list[Error] = []
-    final = None  # Several failures are one attempt's, except from Vitest.
+    final = None  # Several failures are one attempt's.
     for element in elements:
-        error = _error(element, runner)
-        if element.tag in RETRIED or runner is Runner.VITEST:
+        error = error_of(element, trust_message=trust_message)
+        if element.tag in RETRIED:
             errors.append(error)
         elif final is None:
             final = len(errors)
@@ -40,13 +33,11 @@ def joined(cause: Error, later: Error) -> Error:
     return Error(cause.message or later.message, stack)
 
 
-def _error(element: Element, runner: Runner) -> Error:
-    message, body = element.get("message", "").strip(), _body(element)
-    if phase := _PYTEST_PHASE.fullmatch(message):
-        message = phase[1]
+def error_of(element: Element, *, trust_message: bool = True) -> Error:
+    message, body = element.get("message", "").strip(), body_of(element)
     if not body.strip() and "Traceback" in message:
         return error_from(message)
-    if _SAYS_NOTHING.fullmatch(message) or runner is Runner.PLAYWRIGHT:
+    if _SAYS_NOTHING.fullmatch(message) or not trust_message:
         found = error_from(body)
         return Error(found.message or message, found.stack)
     kind = element.get("type", "")
@@ -55,5 +46,5 @@ def _error(element: Element, runner: Runner) -> Error:
     return Error(message, body.strip("\n").rstrip())
 
 
-def _body(element: Element) -> str:
+def body_of(element: Element) -> str:
     return element.findtext("stackTrace") or element.text or ""

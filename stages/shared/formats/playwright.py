@@ -1,14 +1,16 @@
 """Playwright's JSON report. Its `config` can hold secrets, so only the root folder is read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct, field, json
 from msgspec.structs import replace
 
-from ....schemas.run import Error, Runner, Status, TestResult
+from ....schemas.run import Error, Status, TestResult
 from ..checkout.paths import PathMap
+from ..runners.playwright import Playwright
+from .documents import Document
 from .results import as_attempts, as_namesakes, broken, error_from, identify
 
 _EARLY_STOP = "Testing stopped early after"
@@ -82,8 +84,8 @@ class _Report(Struct):
     errors: tuple[_Thrown, ...] = ()
 
 
-def claims(keys: Set[str]) -> bool:
-    return "suites" in keys and not keys.isdisjoint(("config", "errors"))
+def claims(document: Document) -> bool:
+    return "suites" in document.keys and not document.keys.isdisjoint(("config", "errors"))
 
 
 def read(document: str, paths: PathMap) -> list[TestResult]:
@@ -98,7 +100,7 @@ def read(document: str, paths: PathMap) -> list[TestResult]:
     errors = [
         broken(
             paths.place(thrown.location.file) if thrown.location else "",
-            Runner.PLAYWRIGHT,
+            Playwright.name,
             error_from(thrown.text),
         )
         for thrown in report.errors
@@ -108,7 +110,7 @@ def read(document: str, paths: PathMap) -> list[TestResult]:
 
 
 def _told_apart(started: list[tuple[str, TestResult]]) -> list[tuple[str, TestResult]]:
-    """One title on two lines is two tests; on one line it is `--repeat-each`."""
+    """Number the tests that share a title but not a line. On one line, they are repeats."""
     lines: defaultdict[str, list[int]] = defaultdict(list)
     apart: list[tuple[str, TestResult]] = []
     for start, test in started:
@@ -129,15 +131,14 @@ def _tests(
             ran = [r for r in test.results if r.status not in ("skipped", "interrupted")]
             failed = [r for r in ran if r.status != test.expected_status]
             shown = next(iter(failed or ran), _Result())
-            project = f" [{test.project_name}]" if test.project_name else ""
             yield (
                 shown.start_time,
                 TestResult(
-                    identify(name, names) + project,
+                    identify(name, names, test.project_name),
                     file,
                     names,
                     _STATUSES[test.status],
-                    Runner.PLAYWRIGHT,
+                    Playwright.name,
                     shown.duration / 1000,
                     str(shown.worker_index),
                     tuple(map(_error, failed)),

@@ -7,41 +7,41 @@ from textwrap import dedent
 
 from msgspec.structs import replace
 
-from ....schemas.run import RED, TITLE_SEPARATOR, Error, Runner, Status, TestResult
+from ....schemas.run import RED, TITLE_SEPARATOR, Error, Status, TestResult
+from ..languages import LANGUAGES, in_any_language
 from ..text.sanitise import sanitise
 
 _LONGEST_TEXT = 100_000
 _STACK_BEGINS = re.compile(r"^(?: {0,8}(?:\t?at |❯ |>? *\d+ \|)|goroutine \d)", re.MULTILINE)
-_PYTEST_ERROR = re.compile(r"(?:^E(?: .*)?$\n?)+", re.MULTILINE)
-_PYTHON_ERROR = re.compile(r'^ *File ".*\n(?: .*\n)*+(\S.*)', re.MULTILINE)
+_ENDS_IN_MESSAGE = in_any_language(lambda each: each.ends_in_message)
+_PLACE = in_any_language(lambda each: each.message_prefix)
 _PREAMBLE = re.compile(r"^(?:[ \t]*+● .*|=== [A-Z]+ .*| *--- FAIL: .*)\n", re.MULTILINE)
-_GO_PLACE = re.compile(r"^\w+\.go:\d+:\s+")
 
 
-def identify(owner: str, names: Sequence[str]) -> str:
-    return f"{owner}::{TITLE_SEPARATOR.join(names)}" if names else owner
+def identify(owner: str, names: Sequence[str], project: str = "") -> str:
+    test_id = f"{owner}::{TITLE_SEPARATOR.join(names)}" if names else owner
+    return f"{test_id} [{project}]" if project else test_id
 
 
 def error_from(*texts: str) -> Error:
     """The error of one attempt. Its first text is the cause; the others are kept in the stack."""
     stack = "\n\n".join(text.strip("\n").rstrip() for text in texts if text.strip())
     first = next((text for text in texts if text.strip()), "")
-    if "\nE" not in first and 'File "' not in first:  # Only Python says more after its frames.
-        first = first.partition("\n    at ")[0]
-    return Error(_message_in(sanitise(first, _LONGEST_TEXT)), stack)
+    return Error(_message_in(first), stack)
 
 
 def _message_in(text: str) -> str:
-    if blocks := (text.startswith("E ") or "\nE" in text) and _PYTEST_ERROR.findall(text):
-        text = dedent(re.sub(r"(?m)^E", "", blocks[-1]))
-    if raised := 'File "' in text and _PYTHON_ERROR.findall(text):
-        return raised[-1]
+    text = sanitise(
+        text if _ENDS_IN_MESSAGE.search(text) else text.partition("\n    at ")[0], _LONGEST_TEXT
+    )
+    for language in LANGUAGES:
+        text = language.last_error(text)
     frames = _STACK_BEGINS.search(text)
     text = _PREAMBLE.sub("", text[: frames.start() if frames else None])
-    return _GO_PLACE.sub("", dedent(text).strip())
+    return _PLACE.sub("", dedent(text).strip())
 
 
-def broken(file: str, runner: Runner, error: Error) -> TestResult:
+def broken(file: str, runner: str, error: Error) -> TestResult:
     """An error of a whole file or, without one, of the whole run."""
     return TestResult(file or "test run", file, (), Status.FAILED, runner, errors=(error,))
 

@@ -23,13 +23,25 @@ _PROLOG = re.compile(
 class Case(NamedTuple):
     element: Element  # a testcase, or a failure or error of the suite itself
     suites: tuple[Element, ...]  # outermost first
+    owner: str  # its `classname`
+    name: str
+    latest_file: str  # that any suite so far has named
+
+    @property
+    def file(self) -> str:
+        return self.element.get("file") or self.suites[-1].get("file", "")
+
+    def is_named(self, *names: str) -> bool:
+        """Whether its outermost or its innermost suite has one of these names."""
+        return any(self.suites[n].get("name", "").lower() in names for n in (0, -1))
 
 
 def cases(text: str) -> Iterator[Case]:
-    """A suite's own children, such as its output, are whole only once all cases are read."""
+    """Each case of a report. A suite's output is whole only once all its cases are read."""
     suites: tuple[Element, ...] = ()
     opened: list[Element] = []
     roots: list[str] = []
+    file = ""
     for event, element in _events(_mended(text)):
         if event == "start":
             element.tag = element.tag.rpartition("}")[2]
@@ -40,6 +52,7 @@ def cases(text: str) -> Iterator[Case]:
                 roots.append(element.tag)
             if element.tag in _SUITES:
                 suites += (element,)
+                file = element.get("file") or file
             continue
         opened.pop()
         if element.tag in _SUITES:
@@ -47,7 +60,8 @@ def cases(text: str) -> Iterator[Case]:
         elif (
             suites and opened[-1] is suites[-1] and element.tag in ("testcase", "failure", "error")
         ):
-            yield Case(element, suites)
+            owner, name = element.get("classname", ""), element.get("name", "").strip()
+            yield Case(element, suites, owner, name, file)
             element.clear()
     if not roots:
         raise Malformed("the XML is cut off before its first element")

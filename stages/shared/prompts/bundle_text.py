@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ....schemas.analysis import Rerun
-from ....schemas.bundle import Bundle, Diff, Link, RankedHunk, Snippet
+from ....schemas.bundle import Diff, Link, RankedHunk, Snippet
 from ....schemas.run import Status
+from ....schemas.state import Bundled
 from ..text import count, fenced
 from ..text.sanitise import cap
 
@@ -18,7 +19,8 @@ _RERUNS = {Rerun.NONE: "none known", Rerun.PASSED: "passed", Rerun.FAILED: "fail
 _LIBRARY_FRAME = re.compile(r"^[ \t]*+at .*(?:node_modules|node:|<anonymous>\)).*\n?", re.MULTILINE)
 
 
-def render(bundle: Bundle) -> str:
+def render(value: Bundled) -> str:
+    bundle = value.bundle
     test, diff = bundle.failure.test, bundle.diff
     later = [error.message for result in (test, *bundle.failure.reruns) for error in result.errors][
         1:
@@ -53,7 +55,7 @@ def render(bundle: Bundle) -> str:
         ),
     )
     return "\n\n".join(
-        [_facts(bundle), *(block(title, cap(text, limit)) for title, text, limit in sections)]
+        [_facts(value), *(block(title, cap(text, limit)) for title, text, limit in sections)]
     )
 
 
@@ -61,8 +63,8 @@ def block(title: str, text: str) -> str:
     return f"## {title}\n" + (fenced(text, "untrusted") if text.strip() else "Absent.")
 
 
-def _facts(bundle: Bundle) -> str:
-    test, analysis = bundle.failure.test, bundle.analysis
+def _facts(value: Bundled) -> str:
+    bundle, test, analysis = value.bundle, value.failure.test, value.analysis
     ended = "passed on a retry" if test.status is Status.FLAKY else "never passed"
     history = f"{analysis.outcomes or 'the test is new'} (P passed, F failed, R passed on retry)"
     pace = f"{analysis.slowdown}× as slow as earlier runs" if analysis.slowdown else "unknown"
@@ -74,10 +76,10 @@ def _facts(bundle: Bundle) -> str:
         "Flakiness (0 steady, 1 alternating)": analysis.flakiness,
         "Latest runs there that failed in a row": analysis.streak,
         "Origin of this error": analysis.origin,
-        "Tests with this cause": bundle.cluster_size,
+        "Tests with this cause": analysis.cluster_size,
         "The whole run's pace": pace,
         "Diff": count(bundle.diff.total, "hunk") if bundle.diff else "not available",
-        "Signals, which can be wrong": ", ".join(each.name for each in bundle.signals) or "none",
+        "Signals, which can be wrong": ", ".join(each.name for each in value.signals) or "none",
     }
     return "\n".join(["## Facts that whyred computed", *(f"- {k}: {v}" for k, v in facts.items())])
 

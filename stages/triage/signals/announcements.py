@@ -62,7 +62,7 @@ def commit_explains_itself(view: View) -> Quote | None:
 
 @diff_signal
 def small_edit_is_announced(view: View) -> Quote | None:
-    """There is little room in it for a second, unmeant change."""
+    """An announced edit that is too small to hide a second, unmeant change."""
     size = sum(len(each.hunk.added) for each in view.reached)
     code = words("\n".join(f"{each.definition} {each.hunk.text}" for each in view.edited[:1]))
     said = [*view.commits, *((each.at, text) for each, text in _announcements(view))]

@@ -6,19 +6,14 @@ from http import HTTPStatus
 
 from ....schemas.bundle import Link, MissingKind, Quote
 from ....schemas.change import Role
+from ...shared.languages import in_any_language
 from ...shared.text.words import tokens, words
 from .registry import diff_signal, signal
 from .view import RAISES, TIMED_OUT, View, first, quote
 
 _CONTROL = re.compile(r"\b(?:return|continue|break|while|acquire|wait|Promise)\b")
-_SLIP = re.compile(
-    r"(?:Type|Attribute|Name|Reference|Index|Key|UnboundLocal|ZeroDivision|Syntax|Import|Range"
-    r"|Recursion)Error|NullPointer|OutOfBounds|ClassCast|panic"
-)
-_UNPARSABLE = re.compile(
-    r"(?:Syntax|Indentation|Parse)Error|Transform failed|Parse failure|PARSE_ERROR"
-    r"|invalid JS syntax|unexpected token|\bTS\d{4}\b|\[build failed\]"
-)
+_SLIP = in_any_language(lambda each: each.slips)
+_UNPARSABLE = in_any_language(lambda each: each.unparsable, "unexpected token")
 _RELAYED_SLIP = re.compile(rf"(?:{_SLIP.pattern})[(:]")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _HTTP_STATUSES = frozenset(HTTPStatus)
@@ -111,7 +106,7 @@ def diff_tweaks_logic(view: View) -> Quote | None:
 
 @diff_signal
 def tweak_stands_alone(view: View) -> Quote | None:
-    """Nothing around it changed, so no larger plan explains it."""
+    """A tweak that is the whole of its hunk, so that no larger plan explains it."""
     alone = (
         each for each in view.reached[:3] if len(each.hunk.added) <= len(each.hunk.removed) == 1
     )

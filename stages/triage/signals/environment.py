@@ -4,20 +4,21 @@ import re
 
 from ....schemas.bundle import MissingKind, Quote
 from ....schemas.change import Role
+from ...shared.languages import in_any_language
 from ...shared.text.words import tokens, words
 from . import refusals
 from .registry import diff_signal, signal, source_signal
 from .view import TIMED_OUT, View, dropping, first, quote
 
-_NETWORK = re.compile(
-    r"ECONN(?:REFUSED|RESET|ABORTED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(?:HOST|NET)UNREACH|net::ERR_"
-    r"|socket hang up|fetch failed|Connection(?:Refused|Reset|Aborted)?Error|gaierror|UnknownHost"
+_NETWORK = in_any_language(
+    lambda each: each.network,
+    r"ECONN(?:REFUSED|RESET|ABORTED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(?:HOST|NET)UNREACH"
     r"|(?i:connection (?:refused|reset|timed out)|name resolution|network is unreachable"
-    r"|service unavailable|bad gateway|gateway time-?out|too many requests|remote end closed)"
+    r"|service unavailable|bad gateway|gateway time-?out|too many requests)",
 )
 _SYSTEM_PATH = re.compile(r"(?i:no such file).{0,60}['\" ]/(?:usr|opt|etc|var|mnt|srv|run|dev)/")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
-_READS_ENVIRONMENT = re.compile(r"environ|getenv|process\.env|import\.meta\.env")
+_READS_ENVIRONMENT = in_any_language(lambda each: each.reads_environment)
 _SLOWER = 1.8
 
 

@@ -70,7 +70,7 @@ def diff_retires_word_that_test_uses(view: View) -> Quote | None:
 
 @diff_signal
 def diff_adds_the_raise(view: View) -> Quote | None:
-    """A new one, not another in place of an old one."""
+    """The crash is at a `raise` that the change adds, not at one that it rewords."""
     crash = view.bundle.crash
     if not crash or not RAISES.search(crash.text) or not view.is_added(crash):
         return None

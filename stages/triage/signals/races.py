@@ -6,6 +6,7 @@ from collections import Counter
 
 from ....schemas.bundle import Quote, Trait
 from ....schemas.change import text_of
+from ...shared.languages import in_any_language
 from .registry import diff_signal, signal, source_signal
 from .view import View, first, marked, quote
 
@@ -25,9 +26,8 @@ _ORDER_DISCLAIMED = re.compile(
 _SHARED = re.compile(r"(?i)queue|thread|lock\b")
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
 _NONDETERMINISM = (*_CONCURRENCY, Trait.UNORDERED, Trait.POLL, Trait.RANDOM)
-_GUARD = re.compile(
-    r"(?i:lock|mutex|semaphore|queue)\b|\.then\(|\.join\(\)|\.wait\(|\bsorted\(|\.sort\(|ORDER BY"
-    r"|gather\(|Promise\.all|mkstemp|TemporaryFile|uuid|UUID|\.abort\(|BEGIN "
+_GUARD = in_any_language(
+    lambda each: each.guards, r"(?i:lock|mutex|semaphore|queue)\b|ORDER BY|uuid|UUID|BEGIN "
 )
 
 

@@ -2,24 +2,25 @@
 
 import re
 
-EXHAUSTED = re.compile(
-    r"EADDRINUSE|ENOSPC|ENOMEM|EMFILE|EAGAIN|EBUSY|MemoryError|OutOfMemory"
+from ...shared.languages import in_any_language
+
+EXHAUSTED = in_any_language(
+    lambda each: each.exhausted,
+    r"EADDRINUSE|ENOSPC|ENOMEM|EMFILE|EAGAIN|EBUSY"
     r"|(?i:(?:address|port)\b.{0,20}already in use|no space left"
     r"|too many open files|cannot allocate memory|out of memory"
-    r"|temporarily unavailable|can't start new thread|disk quota|disk is full|disk I/O error)"
+    r"|temporarily unavailable|disk quota|disk is full|disk I/O error)",
 )
 KILLED = re.compile(
     r"SIGKILL|SIGTERM|BrokenProcessPool|(?:exit|status|code)\w* (?:137|143|-9|-15)\b"
     r"|(?i:(?:target|page|browser|renderer|worker)\b.{0,30}"
     r"(?:crashed|has been closed|exited unexpectedly))"
 )
-NOT_INSTALLED = re.compile(
-    r"spawn\w* \S+ ENOENT|No such file or directory: '[\w.+-]+'$|ZoneInfoNotFound"
-    r"|NODE_MODULE_VERSION"
-    r"|(?i:command not found|: not found$|executable (?:doesn't exist|file not found)"
+NOT_INSTALLED = in_any_language(
+    lambda each: each.not_installed,
+    r"(?im:command not found|: not found$|executable (?:doesn't exist|file not found)"
     r"|is not installed|cannot open shared object|unsupported locale"
     r"|missing dependencies|exit status 127)",
-    re.MULTILINE,
 )
 DENIED = re.compile(
     r"EACCES|EPERM|EROFS|CERTIFICATE_VERIFY|(?i:permission denied|read-?only (?:file|database))"

@@ -59,7 +59,7 @@ def errors_differ_between_attempts(view: View) -> Quote | None:
 
 @signal
 def many_tests_fail_alike(view: View) -> Quote | None:
-    return view.headline if view.bundle.cluster_size >= _MANY else None
+    return view.headline if view.analysis.cluster_size >= _MANY else None
 
 
 @signal

@@ -6,13 +6,14 @@ from typing import TypeVar
 
 from ....schemas.bundle import SMALL_CHANGE, Bundle, Link, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role, text_of
+from ...shared.runners import in_any_runner
 from ...shared.text.words import tokens, words
 from . import refusals
 
 _T = TypeVar("_T")
 
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
-TIMED_OUT = re.compile(r"(?i)timed? ?out|\bEmpty\b|STACK_TRACE_ERROR")  # as Vitest puts it
+TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out|\bEmpty\b)")
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
 
 

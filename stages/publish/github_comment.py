@@ -3,10 +3,11 @@
 import re
 from contextlib import suppress
 
-from .github import Comment, GitHub, GitHubError, with_retries
+from .forge import ForgeError
+from .github_api import Api, Comment, with_retries
 
 
-def publish(github: GitHub, report: str, *, red: bool, slug: str, head: str, run: str) -> str:
+def publish(github: Api, report: str, *, red: bool, slug: str, head: str, run: str) -> str:
     """Returns what was done."""
     marker = f"<!-- whyred:{slug} "
     text = report.strip() if red else report.partition("\n")[0].removeprefix("### ")
@@ -33,7 +34,7 @@ def publish(github: GitHub, report: str, *, red: bool, slug: str, head: str, run
     return with_retries(attempt)
 
 
-def _ours(github: GitHub, marker: str) -> Comment | None:
+def _ours(github: Api, marker: str) -> Comment | None:
     """Anyone can paste the marker, so the author must be ours too."""
     marked = [each for each in github.comments() if (each.body or "").startswith(marker)]
     author = github.author() if marked else ""
@@ -43,9 +44,9 @@ def _ours(github: GitHub, marker: str) -> Comment | None:
     )
 
 
-def _is_outdated(github: GitHub, head: str, run: str, stamp: str) -> bool:
+def _is_outdated(github: Api, head: str, run: str, stamp: str) -> bool:
     if head:
-        with suppress(GitHubError):
+        with suppress(ForgeError):
             return github.head() != head
     written_by = re.search(r" run (\d+) ", stamp)
     return bool(written_by) and run.isdecimal() and int(written_by[1]) > int(run)

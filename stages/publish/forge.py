@@ -1,0 +1,44 @@
+"""What whyred asks of a forge. Each one overrides what it can do."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from ...schemas.ci import Annotation, Ci
+from ..shared.checkout.change import NoDiff
+
+Variables = Callable[[str], str]  # the environment's, each empty where it is unset
+
+
+class ForgeError(Exception):
+    def __init__(self, cause: str, wait: float | None = None) -> None:
+        super().__init__(cause)
+        self.wait = wait  # the seconds after which another attempt could succeed, if one could
+
+
+class Forge:
+    flag = ""  # the variable that is "true" in its CI
+
+    def __init__(self, variable: Variables) -> None:
+        self.variable = variable
+        self.ci = self.describe()
+
+    def describe(self) -> Ci | None:
+        return None
+
+    def diff(self) -> str:
+        """The pull request's, for a checkout that can't give it."""
+        raise NoDiff("the forge can't be asked for it")
+
+    def comment(self, report: str, *, red: bool, slug: str) -> str | None:
+        """Keep one comment on the pull request, if there is one. Returns what was done."""
+        return None
+
+    def annotate(self, annotations: Iterable[Annotation]) -> Iterable[str]:
+        """The lines to print."""
+        return ()
+
+    def hand_over(self, summary: str, outputs: Mapping[str, int]) -> None:
+        """Give the job its summary, and later steps their numbers and booleans."""
+
+
+def integer(text: str = "") -> int:
+    return int(text) if text.isdecimal() else 0

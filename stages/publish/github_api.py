@@ -1,0 +1,159 @@
+"""The few calls that whyred makes to GitHub's API."""
+
+from collections.abc import Callable, Iterator
+from time import time
+from typing import Any, TypeVar
+
+import httpx
+import msgspec
+from msgspec import Struct
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_attempt,
+    wait_random_exponential,
+)
+
+from ...budget.wire import retry_after
+from ...schemas.ci import PullRequest
+from .forge import ForgeError
+
+_T = TypeVar("_T")
+
+BACKOFF = wait_random_exponential(multiplier=1, min=0.25, max=4)
+_LONGEST_WAIT = 15
+_MOST_PAGES = 50
+_WORKFLOW_AUTHOR = "github-actions[bot]"
+
+
+class _User(Struct):
+    login: str
+
+
+class Comment(Struct):
+    id: int
+    body: str | None = None
+    user: _User | None = None
+
+
+class _Head(Struct):
+    sha: str
+
+
+class _Pull(Struct):
+    head: _Head
+
+
+class _Viewer(Struct):
+    viewer: _User
+
+
+class _Query(Struct):
+    data: _Viewer
+
+
+def with_retries(action: Callable[[], _T]) -> _T:
+    def wait_of(error: BaseException | None) -> float | None:
+        return error.wait if isinstance(error, ForgeError) else None
+
+    def pause(state: RetryCallState) -> float:
+        return max(wait_of(state.outcome and state.outcome.exception()) or 0, BACKOFF(state))
+
+    worth_it = retry_if_exception(
+        lambda error: (wait := wait_of(error)) is not None and wait <= _LONGEST_WAIT
+    )
+    return Retrying(retry=worth_it, wait=pause, stop=stop_after_attempt(3), reraise=True)(action)
+
+
+class Api:
+    def __init__(self, pull: PullRequest, token: str) -> None:
+        self._api = pull.api_url.rstrip("/")
+        self._repository = f"{self._api}/repos/{pull.repository}"
+        self._number = pull.number
+        self._headers = {
+            "Authorization": f"Bearer {token}",
+            "Accept": "application/vnd.github+json",
+            "X-GitHub-Api-Version": "2022-11-28",  # the one that Enterprise Server knows too
+        }
+
+    def diff(self) -> str:
+        return self._call(
+            "GET", f"{self._repository}/pulls/{self._number}", accept="application/vnd.github.diff"
+        ).text
+
+    def head(self) -> str:
+        return _decoded(
+            self._call("GET", f"{self._repository}/pulls/{self._number}"), _Pull
+        ).head.sha
+
+    def comments(self) -> Iterator[Comment]:
+        url = f"{self._repository}/issues/{self._number}/comments?per_page=100"
+        for _ in range(_MOST_PAGES):
+            response = self._call("GET", url)
+            yield from _decoded(response, list[Comment])
+            url = response.links.get("next", {}).get("url", "")
+            if not url.startswith(f"{self._api}/"):  # The token goes to no other host.
+                return
+
+    def post(self, body: str) -> None:
+        self._call("POST", f"{self._repository}/issues/{self._number}/comments", {"body": body})
+
+    def edit(self, comment: Comment, body: str) -> None:
+        self._call("PATCH", f"{self._repository}/issues/comments/{comment.id}", {"body": body})
+
+    def author(self) -> str:
+        """Who the token posts as. A person's token can ask REST; an app's only GraphQL."""
+        graphql = f"{self._api.removesuffix('/v3')}/graphql"
+        ways: tuple[Callable[[], _User], ...] = (
+            lambda: _decoded(self._call("GET", f"{self._api}/user"), _User),
+            lambda: (
+                _decoded(
+                    self._call("POST", graphql, {"query": "{ viewer { login } }"}), _Query
+                ).data.viewer
+            ),
+        )
+        for way in ways:
+            try:
+                return way().login
+            except ForgeError as error:
+                if error.wait is not None:
+                    raise
+        return _WORKFLOW_AUTHOR
+
+    def _call(
+        self, method: str, url: str, body: Any = None, accept: str | None = None
+    ) -> httpx.Response:
+        headers = self._headers | ({"Accept": accept} if accept else {})
+        try:
+            response = httpx.request(method, url, headers=headers, json=body, timeout=15)
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise ForgeError(f"GitHub could not be reached ({type(error).__name__})", 0) from error
+        if not response.is_success:
+            raise _failure(response)
+        return response
+
+
+def _failure(response: httpx.Response) -> ForgeError:
+    status, headers = response.status_code, response.headers
+    spent = headers.get("x-ratelimit-remaining") == "0"
+    limited = spent or "retry-after" in headers or "rate limit" in response.text.lower()
+    if status == 429 or (status == 403 and limited):
+        reset = headers.get("x-ratelimit-reset", "")
+        wait = max(int(reset) - time(), 0) if spent and reset.isdecimal() else 60
+        return ForgeError(
+            "GitHub's rate limit was reached",
+            retry_after(headers) if "retry-after" in headers else wait,
+        )
+    if status == 403:
+        return ForgeError(
+            "the token lacks `pull-requests: write`, as a fork's always does (HTTP 403)"
+        )
+    return ForgeError(f"GitHub answered HTTP {status}", 0 if status >= 500 else None)
+
+
+def _decoded(response: httpx.Response, kind: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(response.content, type=kind)
+    except msgspec.DecodeError as error:
+        raise ForgeError(f"GitHub's answer could not be read ({error})") from error

@@ -1,0 +1,83 @@
+"""What whyred can know about a language. Each one overrides what it has to say."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from ....schemas.analysis import Frame
+from ....schemas.bundle import MissingKind
+from ..checkout.paths import PathMap
+from .outline import Import, Outline
+
+
+class Language:
+    """Its strings, but for the suffixes, are regular expressions."""
+
+    suffixes: tuple[str, ...] = ()
+    is_parsed = False
+    outermost_first = False  # the order in which it prints a stack
+
+    # Paths
+    test_files = ""
+    manifests = ""  # whole names of files, as are the next two
+    lock_files = ""
+    setup_files = ""
+    libraries = ""
+    installed = ""  # a library's path, with the part that may be the project's own as `own`
+
+    # Stacks
+    frames: Sequence[re.Pattern[str]] = ()  # with `path`, `line` and perhaps `name`
+    announcement = ""  # a line whose one group names the function of the next frame
+
+    # Source
+    declarations = ""  # lines that hold no logic
+    imports = ""
+    reads_environment = ""
+    guards = ""  # against concurrency and disorder
+    drivers = ""  # modules with which a test drives another process
+
+    # Error messages
+    ends_in_message = ""  # in a stack whose message follows its frames
+    message_prefix = ""
+    slips = ""  # errors that no program raises on purpose
+    unparsable = ""
+    network = ""
+    exhausted = ""
+    not_installed = ""
+    comparisons: Sequence[str] = ()  # with `expected` and `actual`
+    missing: ClassVar[Mapping[MissingKind, Sequence[str]]] = {}  # with `name`, perhaps `module`
+
+    def frame(self, line: str) -> Frame | None:
+        found = next(filter(None, (pattern.match(line) for pattern in self.frames)), None)
+        if found is None:
+            return None
+        name = found.groupdict().get("name") or ""
+        return Frame(found["path"].replace("\\", "/"), int(found["line"]), name)
+
+    def last_error(self, text: str) -> str:
+        """The message at the end of a stack of this language. Other text stays as it is."""
+        return text
+
+    def outline(self, path: str, source: str) -> Outline:
+        return Outline()
+
+    def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
+        """The files of the project that an import loads."""
+        return []
+
+    def owns(self, module: str, folder: str, paths: PathMap) -> bool:
+        """Whether a module that code in `folder` could not load is the project's own."""
+        return False
+
+    def fixture_files(self, test_file: str) -> list[str]:
+        """Where fixtures may stand that a test gets without importing them, nearest first."""
+        return []
+
+    def defined_name(self, test_name: str) -> str:
+        """A test's name in its source, from its name in a report."""
+        return test_name
+
+
+def place(suffix: str) -> str:
+    """A pattern for `path:line`."""
+    return rf"(?P<path>(?:[A-Za-z]:)?[^\s:\"'<>()]+\.{suffix}):(?P<line>\d{{1,9}})"

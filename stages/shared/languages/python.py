@@ -1,0 +1,128 @@
+"""Python."""
+
+import posixpath
+import re
+from collections import defaultdict
+from functools import lru_cache
+from textwrap import dedent
+
+from ....schemas.bundle import MissingKind
+from ..checkout.paths import PathMap
+from . import python_outline
+from .language import Language
+from .outline import Import, Outline
+
+_MARKED_ERROR = re.compile(r"(?:^E(?: .*)?$\n?)+", re.MULTILINE)
+_RAISED = re.compile(r'^ *File ".*\n(?: .*\n)*+(\S.*)', re.MULTILINE)
+_MODULE_FILES = (".py", "/__init__.py")
+
+
+class Python(Language):
+    suffixes = (".py",)
+    is_parsed = outermost_first = True
+
+    test_files = r"(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
+    manifests = (
+        r"(?:requirements|constraints)[\w./-]*\.(?:txt|in)|pyproject\.toml|setup\.(?:py|cfg)"
+        r"|Pipfile|environment\.ya?ml"
+    )
+    setup_files = r"tox\.ini|noxfile\.py|\.python-version"
+    libraries = (
+        r"(?:^|/)(?:site|dist)-packages/|(?i:/lib/python[\d.]*/|/python[\d./]*(?:x64/)?lib/)"
+    )
+    installed = r".*/site-packages/(?P<own>.+/.+)"  # as tox and nox install the project
+
+    frames = (
+        re.compile(
+            r'(?:E|\|)?\s*File "(?P<path>[^"]+)", line (?P<line>\d{1,9})(?:, in (?P<name>\S+))?'
+        ),
+        re.compile(
+            r"(?P<path>(?:[A-Za-z]:)?[^\s:>][^:]*\.py):(?P<line>\d{1,9}):"
+            r"(?: in (?P<name>\S+)| [\w.]*|)$"
+        ),
+    )
+    announcement = r"(?:async )?def (\w+)\("
+
+    declarations = r"(?:async )?def |\) *->|@\w*\.?overload"
+    imports = r"import |from \S+ import "
+    reads_environment = r"environ|getenv"
+    guards = r"\.join\(\)|\.wait\(|\bsorted\(|gather\(|mkstemp|TemporaryFile"
+    drivers = "subprocess|playwright|selenium"
+
+    ends_in_message = r'\nE|File "'
+    slips = (
+        r"(?:Type|Attribute|Name|Index|Key|UnboundLocal|ZeroDivision|Syntax|Import|Recursion)Error"
+    )
+    unparsable = r"(?:Syntax|Indentation)Error"
+    network = r"Connection(?:Refused|Reset|Aborted)?Error|gaierror|(?i:remote end closed)"
+    exhausted = r"MemoryError|(?i:can't start new thread)"
+    not_installed = r"(?m:No such file or directory: '[\w.+-]+'$)|ZoneInfoNotFound"
+    comparisons = (
+        r"(?i:regex): (?P<expected>.+)\n +(?:Input|Actual message): (?P<actual>.+)",
+        r"\bassert (?P<actual>.{1,600}?) (?:==|is|<=?|>=?) (?P<expected>.+)",
+        r"\bassert (?P<expected>.{1,600}?) in (?P<actual>.+)",
+    )
+    missing = {
+        MissingKind.MODULE: [r"No module named '(?P<name>[\w.]+)'"],
+        MissingKind.NAME: [
+            r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'",
+            r"module '(?P<module>[\w.]+)'.{0,300} (?:has no|have the) attribute '(?P<name>\w+)'",
+            r"(?<!'NoneType' object) has no attribute '(?P<name>\w+)'",
+            r"(?:name|fixture) '(?P<name>\w+)' (?:is not defined|not found)",
+        ],
+        MissingKind.ARGUMENT: [
+            r"unexpected keyword argument '(?P<name>\w+)'",
+            r"missing \d+ required [\w-]+ arguments?: '(?P<name>\w+)'",
+            r"\b(?P<name>\w+)\(\) (?:takes (?:from )?\d|got multiple values)",
+        ],
+        MissingKind.KEY: [r"KeyError: '(?P<name>[^']+)'"],
+    }
+
+    def last_error(self, text: str) -> str:
+        if blocks := (text.startswith("E ") or "\nE" in text) and _MARKED_ERROR.findall(text):
+            text = dedent(re.sub(r"(?m)^E", "", blocks[-1]))
+        raised = 'File "' in text and _RAISED.findall(text)
+        return raised[-1] if raised else text
+
+    def outline(self, path: str, source: str) -> Outline:
+        return python_outline.outline(path, source)
+
+    def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
+        name = imported.module.lstrip(".")
+        if level := len(imported.module) - len(name):
+            roots = ["/".join(importer.split("/")[:-level])]
+        else:
+            roots = _import_roots(paths).get(name.partition(".")[0], [])
+            roots = sorted(roots, key=lambda root: not importer.startswith(root))
+        for root in roots:
+            stem = posixpath.join(root, name.replace(".", "/")).rstrip("/")
+            stems = [posixpath.join(stem, imported.original)] * bool(imported.original) + [stem]
+            files = (each + end for each in stems for end in _MODULE_FILES)
+            if found := [file for file in files if file in paths.files]:
+                return found
+        return []
+
+    def owns(self, module: str, folder: str, paths: PathMap) -> bool:
+        name = module.partition(".")[0]
+        beside = (posixpath.join(folder, name) + end for end in _MODULE_FILES)
+        return name in _import_roots(paths) or not paths.files.isdisjoint(beside)
+
+    def fixture_files(self, test_file: str) -> list[str]:
+        parts = test_file.split("/")
+        return ["/".join([*parts[:n], "conftest.py"]) for n in reversed(range(len(parts)))]
+
+    def defined_name(self, test_name: str) -> str:
+        return test_name.partition("[")[0]
+
+
+@lru_cache(maxsize=4)
+def _import_roots(paths: PathMap) -> dict[str, list[str]]:
+    """For each top-level name, the folders from which it can be imported."""
+    folders: defaultdict[str, set[str]] = defaultdict(set)
+    for path in (path for path in paths.files if path.endswith(".py")):
+        parts = path.removesuffix(".py").split("/")
+        for depth, part in enumerate(parts):
+            folder = "/".join(parts[:depth])
+            if not folder or f"{folder}/__init__.py" not in paths.files:
+                folders[part].add(folder)
+    return {name: sorted(found, key=lambda f: (len(f), f)) for name, found in folders.items()}

@@ -1,0 +1,25 @@
+"""Test runners: a file each, listed here. Where two could claim a report, the first does."""
+
+import re
+from collections.abc import Callable
+
+from .go import Go
+from .jest import Jest
+from .jvm import Jvm
+from .mocha import Mocha
+from .playwright import Playwright
+from .pytest import Pytest
+from .runner import Runner
+from .vitest import Vitest
+
+RUNNERS = (Pytest(), Jest(), Mocha(), Playwright(), Vitest(), Go(), Jvm())
+UNKNOWN = Runner()
+
+
+def runner_named(name: str) -> Runner:
+    return next((each for each in RUNNERS if each.name == name), UNKNOWN)
+
+
+def in_any_runner(part: Callable[[Runner], str], *common: str) -> re.Pattern[str]:
+    """One pattern for what each runner has for `part`, and for what is `common` to all."""
+    return re.compile("|".join(filter(None, (*map(part, RUNNERS), *common))))

@@ -1,0 +1,18 @@
+"""`go test`, through gotestsum or go-junit-report."""
+
+from ....schemas.run import TestResult
+from ..checkout.paths import PathMap
+from ..formats.xml_cases import Case
+from .runner import Runner, literal
+
+
+class Go(Runner):
+    name = "go"
+
+    def signs(self, case: Case) -> bool:
+        return case.suites[-1].find("properties/property[@name='go.version']") is not None
+
+    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+        levels = "/".join(f"^{literal(level)}$" for level in name.split("/"))
+        is_safe = name and not test.scope.startswith("-")
+        return ["go", "test", test.scope or "./...", "-run", levels] if is_safe else []

@@ -1,0 +1,30 @@
+"""Mocha."""
+
+from xml.etree.ElementTree import Element
+
+from ....schemas.run import TestResult
+from ..checkout.paths import PathMap
+from ..formats.results import as_namesakes
+from ..formats.xml_cases import Case
+from .runner import Identity, Runner, option
+
+
+class Mocha(Runner):
+    name = "mocha"
+
+    def signs(self, case: Case) -> bool:
+        return case.is_named("mocha tests")
+
+    def identify(self, case: Case, paths: PathMap) -> Identity:
+        """Only the root suite of a file names it, and the file's other suites follow that one."""
+        found = super().identify(case, paths)
+        return found._replace(file=found.file or paths.place(case.latest_file))
+
+    def group(self, owner: str) -> str:
+        return owner
+
+    def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
+        return as_namesakes([test for test, _ in found])
+
+    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+        return ["npx", "mocha", *filter(None, [file]), *option("-g", name)] if name else []

@@ -1,0 +1,57 @@
+"""Playwright."""
+
+import re
+from textwrap import dedent
+from xml.etree.ElementTree import Element
+
+from ....schemas.run import TITLE_SEPARATOR, Error, TestResult
+from ..checkout.paths import PathMap
+from ..formats.junit_errors import FINAL, body_of, by_attempt
+from ..formats.results import as_attempts, error_from, identify
+from ..formats.xml_cases import Case
+from .runner import SCRIPT, Identity, Runner, option
+
+_HEADING = re.compile(r"^ *(?:Retry #\d+ ─*|(?:\[.*\] › )?\S+:\d+:\d+ › .*)$", re.MULTILINE)
+_SOUGHT = re.compile(
+    r"(?:Locator: +|waiting for )((?:getBy|locator).*)|Unable to find [^:\n]{0,80}: (.+)"
+)
+_LOCATOR_SYNTAX = re.compile(
+    r"getByRole\('\w+'|getBy\w+|locator|\b(?:name|exact|hasText): (?:true)?"
+    r"|\.(?:first|last|nth|filter)\("
+)
+
+
+class Playwright(Runner):
+    name = "playwright"
+    config_files = r"playwright\.config\.\w+"
+
+    def signs(self, case: Case) -> bool:
+        has_ids = "id" in case.suites[0].attrib and "hostname" in case.suites[-1].attrib
+        return has_ids and bool(SCRIPT.search(case.owner))
+
+    def identify(self, case: Case, paths: PathMap) -> Identity:
+        if not SCRIPT.search(case.owner):
+            return super().identify(case, paths)
+        file, project = paths.place(case.owner), case.suites[-1].get("hostname", "")
+        names = () if case.name == case.owner else tuple(case.name.split(TITLE_SEPARATOR))
+        test_id = identify(case.owner.replace("\\", "/"), names, project)
+        return Identity(test_id, file, names, project, worker=file)
+
+    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
+        """The body has every attempt, each under a heading, and the `message` only the title."""
+        body = "\n".join(body_of(element) for element in failures if element.tag in FINAL)
+        attempts = [dedent(text) for text in _HEADING.split(body) if text.strip()]
+        return tuple(map(error_from, attempts)) or by_attempt(failures, trust_message=False)
+
+    def repeats(self, tests: list[TestResult]) -> list[TestResult]:
+        return as_attempts(tests, ordered=False)
+
+    def sought(self, error: str) -> str:
+        searched = any(word in error for word in ("Locator", "waiting for", "Unable to find"))
+        found = searched and _SOUGHT.search(error)
+        return _LOCATOR_SYNTAX.sub("", found[1] or found[2]).strip("(), {}") if found else ""
+
+    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+        files = [re.sub(r"[\[\]()+$]", r"\\\g<0>", file)] if file else []
+        project = [f"--project={test.scope}"] if test.scope else []
+        return ["npx", "playwright", "test", *files, *option("-g", name), *project]

@@ -1,0 +1,75 @@
+"""pytest."""
+
+import re
+from functools import lru_cache
+from itertools import takewhile
+from xml.etree.ElementTree import Element
+
+from msgspec.structs import replace
+
+from ....schemas.run import Error, Status, TestResult
+from ..checkout.paths import PathMap
+from ..formats.junit_errors import by_attempt, joined
+from ..formats.results import as_attempts
+from ..formats.xml_cases import Case
+from .runner import Identity, Runner
+
+_MODULE = re.compile(r"(?:^|\.)(?:test_\w+|\w+_test)(?:\.[A-Z]\w*)*$")
+_PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
+
+
+class Pytest(Runner):
+    name = "pytest"
+    config_files = r"pytest\.ini"
+    suite_output = False
+
+    def signs(self, case: Case) -> bool:
+        return case.is_named("pytest", "pytest tests")
+
+    def resembles(self, case: Case) -> bool:
+        return bool(_MODULE.search(case.owner))
+
+    def identify(self, case: Case, paths: PathMap) -> Identity:
+        owner, name = case.owner, case.name
+        if not (owner or name):
+            return super().identify(case, paths)
+        file, classes = _split(owner or name, paths)
+        if not owner:  # a module that failed to import
+            return Identity(name, file, ())
+        return Identity(f"{owner}::{name}", file, (*classes, name))
+
+    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
+        for element in failures:
+            if phase := _PHASE.fullmatch(element.get("message", "").strip()):
+                element.set("message", phase[1])
+        return by_attempt(failures)
+
+    def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
+        """An attempt that was rerun looks like a pass, and a teardown's error like another test."""
+        tests: list[TestResult] = []
+        last: dict[tuple[str, Element], int] = {}
+        for test, suite in found:
+            n = last.get((test.id, suite))
+            if n is not None and tests[n].errors and test.errors:
+                tests[n] = replace(tests[n], errors=(joined(tests[n].error, test.error),))
+                continue
+            if n is not None and tests[n].status is Status.PASSED:
+                tests[n] = replace(tests[n], status=Status.FAILED)
+            last[test.id, suite] = len(tests)
+            tests.append(test)
+        return as_attempts(tests)
+
+    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+        target = "::".join([file, *test.names]) if name and "\n" not in name else file
+        return ["pytest", target] if file else []
+
+
+@lru_cache(maxsize=256)
+def _split(dotted: str, paths: PathMap) -> tuple[str, list[str]]:
+    """The file that `package.module.Class` names, and the classes in it."""
+    parts = dotted.split(".")
+    for end in range(len(parts), 0, -1):
+        if found := paths.locate("/".join(parts[:end]) + ".py"):
+            return found, parts[end:]
+    classes = list(takewhile(lambda part: part[:1].isupper(), parts[:0:-1]))[::-1]
+    return "/".join(parts[: len(parts) - len(classes)]) + ".py", classes

@@ -1,0 +1,39 @@
+"""Vitest."""
+
+from xml.etree.ElementTree import Element
+
+from ....schemas.run import Error, TestResult
+from ..checkout.paths import PathMap
+from ..formats.junit_errors import error_of
+from ..formats.results import as_namesakes, identify
+from ..formats.xml_cases import Case
+from .runner import SCRIPT, Identity, Runner, option
+
+
+class Vitest(Runner):
+    name = "vitest"
+    config_files = r"vitest\.config\.\w+"
+    timed_out = "STACK_TRACE_ERROR"
+
+    def signs(self, case: Case) -> bool:
+        has_host = "hostname" in case.suites[-1].attrib
+        return case.is_named("vitest tests") or (has_host and bool(SCRIPT.search(case.owner)))
+
+    def identify(self, case: Case, paths: PathMap) -> Identity:
+        if not SCRIPT.search(case.owner):
+            return super().identify(case, paths)
+        file = paths.place(case.owner)
+        names = () if case.name == case.owner else tuple(case.name.split(" > "))
+        return Identity(identify(case.owner.replace("\\", "/"), names), file, names, worker=file)
+
+    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
+        return tuple(map(error_of, failures))
+
+    def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
+        return self.repeats([test for test, _ in found])
+
+    def repeats(self, tests: list[TestResult]) -> list[TestResult]:
+        return as_namesakes(tests)
+
+    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+        return ["npx", "vitest", "run", file, *option("-t", name)] if file else []
