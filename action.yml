@@ -64,6 +64,7 @@ runs:
       shell: bash
       env:
         NAME: ${{ inputs.name }}
+        FAIL_ON: ${{ inputs.fail-on }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     # GitHub looks among the branch's caches first, and then among the default branch's.

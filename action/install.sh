@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs whyred in an environment of its own. If that fails, `bin` stays unset and the job goes on.
+# Installs whyred in an environment of its own. If that fails, `bin` stays unset,
+# and the job goes on unless it asked for a gate.
 set -u
 unset PYTHONPATH PYTHONHOME
 venv="$RUNNER_TEMP/whyred-venv"
@@ -18,6 +19,7 @@ find_python() {
 
 give_up() {
   echo "::warning title=whyred::whyred did not run: $1"
+  [ -z "${FAIL_ON:-}" ] || { echo "::error title=whyred::The gate could not be decided, so it fails."; exit 1; }
   exit 0
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs whyred. Only an unreadable report (2) or the user's own gate (1) fails the step.
+# Runs whyred. Only an unreadable report (2) or the user's own gate fails the step.
 set -u
 unset PYTHONPATH PYTHONHOME
 
@@ -24,7 +24,7 @@ if [ "$status" -le 1 ] && [ "${GITHUB_REF:-}" != "refs/heads/${DEFAULT_BRANCH:-}
     echo 'reports-kept=true' >>"$GITHUB_OUTPUT"
 fi
 
-if [ "$status" -eq 2 ] || { [ "$status" -eq 1 ] && grep -q '^tests=' "$GITHUB_OUTPUT"; }; then
+if [ "$status" -eq 2 ] || { [ "$status" -ne 0 ] && [ -n "${WHYRED_FAIL_ON:-}" ]; }; then
   exit "$status"
 fi
 [ "$status" -eq 0 ] || echo "::warning title=whyred::whyred stopped with status $status. That is no fault of this build."

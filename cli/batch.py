@@ -1,7 +1,7 @@
 """`whyred batch`."""
 
 from collections.abc import Generator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,6 +47,11 @@ def run_batch(
     if dry_run:
         _estimate(list(jobs.values()), settings)
         return status
+    for folder in out.glob("runs/*"):
+        outputs.clear(folder)
+    for name in ("summary.json", "summary.md"):
+        with suppress(OSError):
+            (out / name).unlink()
     try:
         with consulting(settings) as consultant, _progress_bar() as progress:
             triaged = triage(list(jobs.values()), consultant, Walker(progress=progress))

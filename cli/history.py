@@ -6,6 +6,7 @@ from pathlib import Path
 from ..machine.job import Inputs, Job
 from ..stages.analyse import store
 from ..stages.analyse.outcomes import decided, flakiness, streak
+from ..stages.analyse.timeline import Timeline
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.text import count
 from .jobs import announce, record
@@ -34,9 +35,12 @@ def show(file: Path, limit: int) -> None:
         warn(f"{error}.")
         return
     say(f"{count(len(history.runs), 'run')}, {count(len(history.tests), 'test')}.", bold=True)
-    troubled = {
-        test: decided(row) for test, row in history.tests.items() if "F" in row or "R" in row
-    }
+    order, size = Timeline(history.runs, Checkout(Path())).order, len(history.runs)
+    stored = (
+        (test, row.rjust(size, "-")) for test, row in history.tests.items() if row.strip("P-S")
+    )
+    ordered = {test: "".join(row[n] for n in order) for test, row in stored}
+    troubled = {test: decided(row) for test, row in ordered.items()}
     if not troubled:
         say("No test has failed.")
         return
@@ -45,10 +49,18 @@ def show(file: Path, limit: int) -> None:
     broken = {
         test: streak(row)
         for test, row in troubled.items()
-        if not history.tests[test].endswith("-") and (test not in flaky or row.endswith("FFF"))
+        if not ordered[test].endswith(("-", "S")) and (test not in flaky or row.endswith("FFF"))
     }
+
+    def since(test: str) -> str:
+        ran = [n for n, outcome in zip(order, ordered[test], strict=True) if decided(outcome)]
+        return history.runs[ran[-broken[test]]].key.commit[:7] if broken.get(test) else ""
+
     for title, column, scores in (("Flakiest", "Score", flaky), ("Broken longest", "Runs", broken)):
         worst = sorted(filter(scores.__getitem__, scores), key=lambda test: -scores[test])[:limit]
-        rows = [(f"{scores[test]:.2g}", troubled[test][-_SHOWN_RUNS:], test) for test in worst]
+        rows = [
+            (f"{scores[test]:.2g}", troubled[test][-_SHOWN_RUNS:], since(test), test)
+            for test in worst
+        ]
         if rows:
-            table(title, (column, "Outcomes", "Test"), rows)
+            table(title, (column, "Outcomes", "Red since", "Test"), rows)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import quote
 
 from ..machine.job import Job
@@ -29,7 +28,6 @@ def announce(job: Job) -> int:
 def setting_of(checkout: Checkout, models: ModelSettings, ci: Ci | None = None) -> Setting:
     setting = Setting(
         checkout,
-        directory=_way_to(checkout.folder),
         model=None if models.no_model else models.name,
         calibration=models.measured,
     )
@@ -58,9 +56,3 @@ def record(job: Job) -> bool:
         warn(f"the history was not written: {error}")
         return False
     return True
-
-
-def _way_to(folder: Path) -> str:
-    """From here down to a package's folder. A checkout elsewhere is the reader's to find."""
-    here = Path.cwd()
-    return "/".join(folder.relative_to(here).parts) if folder.is_relative_to(here) else ""

@@ -29,13 +29,16 @@ app.add_typer(history_app, name="history")
 
 
 @contextmanager
-def _never_breaking_a_build() -> Generator[None]:
+def _never_breaking_a_build(*, has_gate: bool = False) -> Generator[None]:
     try:
         yield
     except (Exit, BadParameter):
         raise
     except Exception as error:
         warn(f"stopped by an error of its own, not of your build: {type(error).__name__}: {error}")
+        if has_gate:
+            warn("`--fail-on` could not be decided, so it fails.")
+            raise Exit(1) from error
 
 
 def _version(wanted: bool) -> None:
@@ -95,7 +98,7 @@ def run(
     calibration: o.CalibrationFile = o.CALIBRATION,
 ) -> None:
     """Triage the failures in test reports."""
-    with _never_breaking_a_build():
+    with _never_breaking_a_build(has_gate=any(fail_on or ())):
         from ..machine.job import Inputs
         from ..stages import publish
         from ..stages.shared.checkout.change import ChangeSource

@@ -1,5 +1,7 @@
 """`whyred run`."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from msgspec.structs import asdict
 from ..machine import outputs
 from ..machine.job import Inputs, Job
 from ..machine.triage import triage
+from ..schemas.triage import TriagedRun
 from ..stages.publish.forge import Forge
 from ..stages.report import gate
 from ..stages.report.annotations import annotations
@@ -32,6 +35,7 @@ class Delivery:
 
 
 def run(inputs: Inputs, models: ModelSettings, delivery: Delivery) -> int:
+    outputs.clear(delivery.out)
     job = Job(inputs)
     status = announce(job)
     with consulting(models) as consultant:
@@ -46,17 +50,36 @@ def run(inputs: Inputs, models: ModelSettings, delivery: Delivery) -> int:
     except OSError as error:
         warn(f"the outputs could not be written to {delivery.out} ({error.strerror})")
     recorded = delivery.write_history and bool(job.run.reports) and record(job)
-    summary.show(result.triage, documents.causes(), setting, written)
-    forge.annotate(delivery.forge, annotations(documents.causes()))
-    answers = {
-        "new": len(gate.caught(result.triage.failures, ["new"])),
-        "causes": len(documents.causes()),
-        "rerun-helps": rerun_helps(documents.causes()),
-        "history-written": recorded,
-    }
+    answers = {"new": len(gate.caught(result.reported, ["new"])), "history-written": recorded}
+    answers |= {"rerun-helps": False}
+    with _sparing_the_rest("the summary"):
+        found = documents.causes()
+        answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage, found)}
+        summary.show(result.triage, found, setting, written)
+        forge.annotate(delivery.forge, annotations(found))
     forge.hand_over(delivery.forge, report, asdict(result.triage.totals) | answers)
     if delivery.comment:
-        forge.comment(delivery.forge, report, delivery.name, red=bool(result.triage.totals.failed))
-    if caught := gate.caught(result.triage.failures, delivery.fail_on):
-        warn(f"`--fail-on {','.join(delivery.fail_on)}` caught {count(len(caught), 'failure')}.")
-    return status or int(bool(caught))
+        with _sparing_the_rest("the comment"):
+            forge.comment(
+                delivery.forge, report, delivery.name, red=bool(result.triage.totals.failed)
+            )
+    return status or _gate(result, delivery.fail_on)
+
+
+def _gate(result: TriagedRun, kinds: tuple[str, ...]) -> int:
+    flag = f"`--fail-on {','.join(kinds)}`"
+    if caught := gate.caught(result.reported, kinds):
+        warn(f"{flag} caught {count(len(caught), 'failure')}.")
+    elif doubt := gate.undecided(result, kinds):
+        warn(f"{flag} could not be decided, so it fails: {doubt}.")
+    else:
+        return 0
+    return 1
+
+
+@contextmanager
+def _sparing_the_rest(part: str) -> Generator[None]:
+    try:
+        yield
+    except Exception as error:
+        warn(f"an error in whyred cost {part}: {error!r}")

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
-from ..stages.report import entries
+from ..schemas.verdict import Suspect
+from ..stages.report import wording
 from ..stages.report.causes import Cause, Standing
 from ..stages.report.entries import Setting
 from ..stages.report.footer import footer
@@ -14,12 +15,7 @@ from ..stages.shared.text import count, shorten
 from .terminal import say
 
 _MOST_CAUSES = 5
-_COLOURS = {
-    Standing.BREAKS: "red",
-    Standing.SETUP: "red",
-    Standing.RACE: "magenta",
-    Standing.KNOWN: "blue",
-}
+_COLOURS = {Standing.MINE: "red", Standing.OLDER: "blue"}
 
 
 def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | None) -> None:
@@ -28,18 +24,22 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
     for number, cause in enumerate(found[:_MOST_CAUSES], 1):
         first, size = cause.first, len(cause.members)
         tests = count(size, "test") if size > 1 else shorten(first.entry.title, 60)
-        sure = f" · {cause.opinion.confidence:.0%}" if cause.opinion else ""
         say()
         say(
-            f"{number}. {entries.label(cause)} · {tests} · {entries.next_step(cause)}{sure}",
+            f"{number}. {wording.label(cause)} · {tests} · {wording.next_step(cause)}",
             _COLOURS.get(cause.standing, "yellow"),
         )
-        if error := entries.error_line(first):
+        if error := wording.error_line(first):
             say(f"   {shorten(error, 140)}")
-        for suspect in first.entry.suspects[:1]:
-            say(f"   at {suspect.path}" + (f":{suspect.line}" if suspect.line else ""), "cyan")
-        if command := entries.command(first, setting):
-            say(f"   $ {command}", dim=True)
+        if at := wording.raised_at(first):
+            say(f"   raised at {_place(at)}", dim=True)
+        for suspect in first.entry.suspects[:1] if first.entry.mine is not False else ():
+            if suspect != at:
+                say(f"   suspect: {_place(suspect)}", "cyan")
+        for sentence in wording.observed(first, setting.branch):
+            say(f"   {sentence}")
+        if first.entry.command:
+            say(f"   $ {first.entry.command}", dim=True)
     say()
     if len(found) > _MOST_CAUSES:
         say(f"And {count(len(found) - _MOST_CAUSES, 'more cause')}.")
@@ -50,3 +50,7 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
         say(small_print, dim=True)
     if out:
         say(f"Report: {out / 'report.md'}", dim=True)
+
+
+def _place(at: Suspect) -> str:
+    return f"{at.path}:{at.line}" if at.line else at.path

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ..schemas.analysis import Origin, Rerun
+from ..schemas.analysis import Origin, Precedent, Rerun
 from ..schemas.bundle import Bundle
 from ..schemas.run import Error, Status
 from ..schemas.state import Bundled
@@ -13,7 +13,13 @@ from .trial import Trial
 
 
 def _history(bundle: Bundle) -> Bundle:
-    analysis = replace(bundle.analysis, has_history=False, origin=Origin.UNKNOWN, outcomes="")
+    analysis = replace(
+        bundle.analysis,
+        has_history=False,
+        origin=Origin.UNKNOWN,
+        outcomes="",
+        precedent=Precedent(),
+    )
     return replace(
         bundle, analysis=replace(analysis, flakiness=0, streak=0, earlier_errors=(), slowdown=None)
     )
@@ -24,7 +30,11 @@ def _retries(bundle: Bundle) -> Bundle:
         bundle.failure.test, status=Status.FAILED, attempts=1, errors=bundle.failure.test.errors[:1]
     )
     failure = replace(bundle.failure, test=test, reruns=())
-    return replace(bundle, failure=failure, analysis=replace(bundle.analysis, rerun=Rerun.NONE))
+    return replace(
+        bundle,
+        failure=failure,
+        analysis=replace(bundle.analysis, rerun=Rerun.NONE, failed_reruns=0),
+    )
 
 
 def _stack(trial: Trial) -> Bundle:

@@ -27,6 +27,7 @@ class Label(Struct, frozen=True, kw_only=True):
 
     owner: Owner
     determinism: Determinism
+    mine: bool | None = None
     bucket: str = ""
     runner: str = ""
     report: str

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..schemas.calibration import UNCALIBRATED_THRESHOLD
 from ..schemas.evaluation import Miss, Scores, Share
 from ..schemas.verdict import Determinism, Owner, Quadrant, Verdict
+from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
 from . import statistics
 from .statistics import share
@@ -33,6 +35,21 @@ class _Outcome:
     @property
     def right(self) -> bool:
         return self.said == self.truth.label
+
+    @cached_property
+    def answers(self) -> tuple[bool | None, bool | None]:
+        """`mine` and `rerun_helps`."""
+        advice = advise(self.trial.value, self.verdict or self.trial.value.hint)
+        return advice.mine and advice.mine.value, advice.rerun_helps and advice.rerun_helps.value
+
+    @property
+    def true_answers(self) -> tuple[bool | None, bool]:
+        return self.trial.case.label.mine, self.truth.determinism is Determinism.INTERMITTENT
+
+    @property
+    def acquits_falsely(self) -> bool:
+        (mine, helps), (truly_mine, truly_helps) = self.answers, self.true_answers
+        return bool((mine is False and truly_mine) or (helps and not truly_helps))
 
     @property
     def found_culprit(self) -> bool:
@@ -71,6 +88,11 @@ def score(classifier: str, trials: Sequence[Trial], verdicts: Sequence[Verdict |
         ),
         first_suspect=share(each.found_culprit for each in every if each.trial.case.label.culprit),
         answered=share(each.verdict is not None for each in every),
+        mine_given=share(each.answers[0] is not None for each in every),
+        mine_right=_right(every, 0),
+        rerun_helps_given=share(each.answers[1] is not None for each in every),
+        rerun_helps_right=_right(every, 1),
+        false_acquittals=share(each.acquits_falsely for each in every),
         calibration_error=statistics.calibration_error(bins),
         auroc=statistics.auroc(scored),
         threshold=_threshold(
@@ -90,6 +112,11 @@ def score(classifier: str, trials: Sequence[Trial], verdicts: Sequence[Verdict |
         misses=[Miss(e.trial.case.name, e.truth.label, e.said) for e in every if not e.right],
         ablation={},
     )
+
+
+def _right(every: list[_Outcome], answer: int) -> Share:
+    pairs = ((each.answers[answer], each.true_answers[answer]) for each in every)
+    return share(said == truth for said, truth in pairs if said is not None and truth is not None)
 
 
 def _threshold(blamed_on_the_app: statistics.Scored) -> float:

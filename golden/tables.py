@@ -17,6 +17,11 @@ def figure(share: Share | None) -> str:
 
 
 _ROWS: dict[str, Callable[[Scores], str]] = {
+    "False acquittals": lambda s: figure(s.false_acquittals),
+    "`mine` is answered": lambda s: figure(s.mine_given),
+    "`mine` is right": lambda s: figure(s.mine_right),
+    "`rerun_helps` is answered": lambda s: figure(s.rerun_helps_given),
+    "`rerun_helps` is right": lambda s: figure(s.rerun_helps_right),
     "Right on both axes": lambda s: figure(s.joint),
     "Owner": lambda s: figure(s.owner),
     "Determinism": lambda s: figure(s.determinism),

@@ -8,7 +8,7 @@ from ..schemas.model import Usage
 from ..schemas.state import Bundled, State
 from ..schemas.triage import TriagedRun
 from ..stages.report.causes import Cause, causes
-from ..stages.report.entries import error_line
+from ..stages.report.wording import error_line
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.triage import model

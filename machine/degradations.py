@@ -1,14 +1,21 @@
 """Words what a run had to do without."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from ..schemas.change import Role, text_of
 from ..schemas.state import DEGRADED, State, Transition
-from ..schemas.triage import UNREADABLE, Degradation
+from ..schemas.triage import MISSING_TESTS, UNREADABLE, Degradation, Reported
+from ..stages.analyse.past import Past
 from ..stages.shared.text import count
 from ..stages.shared.text.sanitise import sanitise
+from ..stages.shared.text.words import tokens
 from .job import Job
 
+_SHARE_MISSING = 0.2
+_FEWEST_MISSING = 3
+_NAMED_FILES = 3
 _DETAILS = {
     State.MISSING_HISTORY: "No history, so confidence is lower: {reason}.",
     State.NO_KEY: "{reason}: verdicts come from rules.",
@@ -18,9 +25,12 @@ _DETAILS = {
 }
 
 
-def degradations(job: Job, trace: Sequence[Transition]) -> Iterator[Degradation]:
+def degradations(
+    job: Job, past: Past, reported: Sequence[Reported], trace: Sequence[Transition]
+) -> Iterator[Degradation]:
     for each in job.unreadable:
         yield Degradation(UNREADABLE, 0, f"A report could not be read: `{each}`.")
+    yield from _missing_tests(job, past)
     entered = [step for step in trace if step.dest in DEGRADED]
     reasons = {step.dest: step.reason for step in reversed(entered)}
     for state, number in Counter(step.dest for step in entered).items():
@@ -29,3 +39,31 @@ def degradations(job: Job, trace: Sequence[Transition]) -> Iterator[Degradation]
     if job.failures and job.change is None:
         detail = f"No diff, so the change is not among the evidence: {job.change_or_cause}."
         yield Degradation("no_diff", len(job.failures), sanitise(detail))
+    yield from _unknown_reach(reported)
+
+
+def _missing_tests(job: Job, past: Past) -> Iterator[Degradation]:
+    """Tests that the default branch runs, that this run lacks, and that the change keeps."""
+    absent, had = past.absent()
+    fewest = max(had * _SHARE_MISSING, _FEWEST_MISSING)
+    if len(absent) >= fewest and job.change:
+        hunks = [hunk for hunk in job.change.hunks if hunk.role is Role.TEST]
+        removed = tokens("\n".join(text_of(hunk.removed) for hunk in hunks))
+        names = (re.split("::| › ", test.partition("[")[0])[-1] for test in absent)
+        absent = [name for name in names if not tokens(name) <= removed]
+    if len(absent) >= fewest:
+        detail = (
+            f"This run lacks {len(absent):,} of the {had:,} tests that last ran on the default"
+            " branch: it stopped early, a shard's report is missing, or it needs its own `--name`."
+        )
+        yield Degradation(MISSING_TESTS, 0, detail)
+
+
+def _unknown_reach(reported: Sequence[Reported]) -> Iterator[Degradation]:
+    """What could not be followed, for the failures whose owner is not known otherwise."""
+    found = [e.bundle.unfollowed for e in reported if e.bundle and e.entry.mine is None]
+    if files := list(dict.fromkeys(file for each in found for file in each)):
+        named = ", ".join(f"`{file}`" for file in files[:_NAMED_FILES])
+        more = f" and {len(files) - _NAMED_FILES:,} more" * (len(files) > _NAMED_FILES)
+        detail = f"whyred could not parse or follow {named}{more}, so their reach is unknown."
+        yield Degradation("unknown_reach", sum(map(bool, found)), sanitise(detail))

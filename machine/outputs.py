@@ -1,6 +1,7 @@
 """The files in `--out`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,27 +18,33 @@ _T = TypeVar("_T")
 
 
 FIX_PACK = "fixes.json"
+_FILES = ("report.md", "triage.json", "analysis.json", "trace.jsonl", "bundles.jsonl")
 
 
 def write_pack(out: Path, pack: FixPack) -> None:
     write_atomically(out / FIX_PACK, json.format(json.encode(pack)) + b"\n")
 
 
+def clear(out: Path) -> None:
+    """Remove an earlier run's outputs, so that none can pass for this run's."""
+    for name in (*_FILES, FIX_PACK):
+        with suppress(OSError):
+            (out / name).unlink()
+
+
 def write(out: Path, rendered: Rendered) -> None:
     run = rendered.run
-    files = {
-        "report.md": rendered.report.encode(errors="replace"),
-        "triage.json": json.encode(run.triage),
-        "analysis.json": json.encode(AnalysisFile(failures=[*_analyses(run)])),
-        "trace.jsonl": _lines(run.trace),
-        "bundles.jsonl": _lines(each.won for each in run.reported if each.bundle),
-    }
-    for name, data in files.items():
+    contents = (
+        rendered.report.encode(errors="replace"),
+        json.encode(run.triage),
+        json.encode(AnalysisFile(failures=[*_analyses(run)])),
+        _lines(run.trace),
+        _lines(each.won for each in run.reported if each.bundle),
+    )
+    for name, data in zip(_FILES, contents, strict=True):
         write_atomically(out / name, data)
     if rendered.pack:
         write_pack(out, rendered.pack)
-    else:
-        (out / FIX_PACK).unlink(missing_ok=True)
 
 
 def read_triage(out: Path) -> Triage:

@@ -5,14 +5,17 @@ from typing import TypeVar
 
 from msgspec.structs import astuple, replace
 
+from ..schemas.advice import Advice
 from ..schemas.answers import FixAnswer, RootCauseAnswer, TriageAnswer
 from ..schemas.model import Answer, NoAnswer, Question
 from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, Triaged, Won
 from ..schemas.triage import Entry, Reported
 from ..schemas.verdict import Suspect, Verdict
 from ..stages import fix, root_cause
+from ..stages.report.commands import rerun_command
 from ..stages.shared.text import count
 from ..stages.triage import model, rules
+from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
 from .consultant import Consultant, NoModel
 from .context import Context
@@ -108,17 +111,23 @@ def take_fix(
     return Fixed(*astuple(value), fix=checked), "a fix was suggested"
 
 
-def report(value: Won, _: Context) -> tuple[Reported, str]:
+def report(value: Won, context: Context) -> tuple[Reported, str]:
     """The entry keeps whatever the walk won before it ended."""
-    entry = report_barely(value).entry
+    command = rerun_command(value.failure.test, context.checkout)
+    entry, advice = replace(report_barely(value).entry, command=command), Advice()
     if isinstance(value, Analysed | Bundled):
         entry = replace(entry, cluster=value.analysis.keys.cluster, origin=value.analysis.origin)
-    if isinstance(value, Triaged):
+    if isinstance(value, Bundled):
+        verdict = value.verdict if isinstance(value, Triaged) else None
+        advice = advise(value, verdict or value.hint)
         entry = replace(
-            entry, verdict=value.verdict, suspects=suspects(value, value.verdict.quadrant)
+            entry,
+            verdict=verdict,
+            hint=None if verdict else value.hint,
+            suspects=suspects(value, (verdict or value.hint).quadrant),
+            mine=advice.mine and advice.mine.value,
+            rerun_helps=advice.rerun_helps and advice.rerun_helps.value,
         )
-    elif isinstance(value, Bundled):
-        entry = replace(entry, hint=value.hint, suspects=suspects(value, value.hint.quadrant))
     if isinstance(value, RootCaused):
         cited = (Suspect(each.path, each.line) for each in value.root_cause.files)
         entry = replace(
@@ -128,7 +137,9 @@ def report(value: Won, _: Context) -> tuple[Reported, str]:
         )
     if isinstance(value, Fixed):
         entry = replace(entry, fix=value.fix)
-    return Reported(entry, value), "with a verdict" if entry.verdict else "without a verdict"
+    return Reported(
+        entry, value, advice
+    ), "with a verdict" if entry.verdict else "without a verdict"
 
 
 def report_barely(value: Won) -> Reported:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from ..schemas.model import Usage
 from ..schemas.state import Normalised, State
 from ..schemas.triage import Reported, Triage, TriagedRun
-from ..stages.analyse import store
+from ..stages.analyse import history, store
 from ..stages.analyse.past import Past
+from ..stages.analyse.timeline import Timeline
 from ..stages.bundle.bundler import Bundler
 from ..stages.normalise.failures import totals
 from .consultant import Consultant, NoModel
@@ -21,27 +22,35 @@ from .walker import Walk, Walker
 def triage(
     jobs: Sequence[Job], model: Consultant | NoModel, walker: Walker | None = None
 ) -> list[TriagedRun]:
-    walks = [_walks(job, model) if job.failures else [] for job in jobs]
+    contexts = [_context(job, model) for job in jobs]
+    walks = [
+        [Walk(failure.id, context, Normalised(failure)) for failure in job.failures]
+        for job, context in zip(jobs, contexts, strict=True)
+    ]
     (walker or Walker()).run([walk for each in walks for walk in each])
-    return list(map(_result, jobs, walks))
+    return list(map(_result, jobs, contexts, walks))
 
 
-def _walks(job: Job, model: Consultant | NoModel) -> list[Walk]:
+def _context(job: Job, model: Consultant | NoModel) -> Context:
     try:
         stored, no_history = store.load(job.inputs.history), None
     except store.NoHistory as error:
-        stored, no_history = None, error
-    past = Past(stored, job.key, job.run, job.failures)
-    context = Context(past, Bundler(job.checkout, job.change), job.checkout, no_history, model)
-    return [Walk(failure.id, context, Normalised(failure)) for failure in job.failures]
+        stored, no_history = history.empty(), error
+    change, ci = job.change if job.failures else None, job.inputs.source.ci
+    timeline = Timeline(stored.runs, job.checkout, change.base_commit if change else "")
+    on_default_branch = bool(ci and ci.on_default_branch)
+    past = Past(
+        stored, timeline, job.key, job.run, job.failures, on_default_branch=on_default_branch
+    )
+    return Context(past, Bundler(job.checkout, change), job.checkout, no_history, model)
 
 
-def _result(job: Job, walks: list[Walk]) -> TriagedRun:
+def _result(job: Job, context: Context, walks: list[Walk]) -> TriagedRun:
     reported = tuple(map(_with_states, walks))
     trace = tuple(step for walk in walks for step in walk.trace)
     summary = Triage(
         totals=totals(job.run),
-        degraded=tuple(degradations(job, trace)),
+        degraded=tuple(degradations(job, context.past, reported, trace)),
         usage=sum((walk.usage for walk in walks), Usage()),
         failures=tuple(each.entry for each in reported),
     )
@@ -51,4 +60,4 @@ def _result(job: Job, walks: list[Walk]) -> TriagedRun:
 def _with_states(walk: Walk) -> Reported:
     reported: Reported = walk.value
     states = (State.NORMALISED, *(step.dest for step in walk.trace))
-    return Reported(replace(reported.entry, states=states), reported.won)
+    return replace(reported, entry=replace(reported.entry, states=states))

@@ -44,16 +44,36 @@ class EarlierError(Struct, frozen=True):
     same_site: bool
 
 
+class Course(StrEnum):
+    """What today's error did on the default branch."""
+
+    NONE = "none"  # it never occurred there, or so long ago that it excuses nothing
+    RED = "red"  # it is there now
+    RED_AT_BASE = "red_at_base"  # it was there when the change branched off, and is mended since
+    ONCE = "once"  # one recent run had it: a flake, or a break that was mended at once
+    ON_AND_OFF = "on_and_off"
+
+
+class Precedent(Struct, frozen=True):
+    course: Course = Course.NONE
+    times: int = 0  # the runs that had today's error
+    episodes: int = 0  # the unbroken rows of such runs
+    commit: str = ""  # since which it is red or, for RED_AT_BASE, that mended it
+    same_values: bool = False  # whether the latest such error had today's numbers too
+
+
 class Analysis(Struct, frozen=True):
     keys: ErrorKeys
     cluster_size: int  # the failures of this run in its cluster
     has_history: bool
     origin: Origin
+    precedent: Precedent
     outcomes: str  # on the default branch, oldest first, without skips
     flakiness: float
     streak: int  # the newest runs there that failed in a row
     earlier_errors: tuple[EarlierError, ...]
     rerun: Rerun
+    failed_reruns: int
     slowdown: float | None  # this run's pace against that of earlier runs
 
 

@@ -4,7 +4,7 @@ from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
-from .analysis import Analysis, Frame, Origin
+from .analysis import Analysis, Course, Frame
 from .change import Hunk
 from .run import Failure
 
@@ -73,6 +73,14 @@ class Link(IntEnum):
     AT_FRAME = 4  # it wrote a line that is on the stack
 
 
+class Reached(StrEnum):
+    """Whether the failing test runs what a hunk changes."""
+
+    YES = "yes"
+    NO = "no"
+    UNKNOWN = "unknown"
+
+
 class RankedHunk(Struct, frozen=True):
     hunk: Hunk
     link: Link
@@ -93,6 +101,8 @@ class Diff(Struct, frozen=True):
     hunks: tuple[RankedHunk, ...]  # the most relevant, best first
     total: int
     messages: tuple[str, ...]
+    reached: Reached  # YES if any hunk is, and NO only if no hunk can be
+    touches_setup: bool  # or dependencies
 
 
 class Comparison(Struct, frozen=True):
@@ -137,10 +147,10 @@ class Bundle(Struct, frozen=True):
     neighbours: tuple[Snippet, ...]  # earlier tests, marked where they write what this one reads
     promises: tuple[Quote, ...]  # unchanged docs about what the test checks
     diff: Diff | None
-    workflow: str = ""  # the CI file that runs the tests
+    unfollowed: tuple[str, ...] = ()  # files and imports that leave the reach unknown
 
     @property
     def hunks(self) -> tuple[RankedHunk, ...]:
         """Those that could be to blame: none, for a failure that is older than the change."""
-        older = self.analysis.origin is Origin.ALREADY_FAILING
+        older = self.analysis.precedent.course in (Course.RED, Course.RED_AT_BASE)
         return self.diff.hunks if self.diff and not older else ()

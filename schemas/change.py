@@ -53,3 +53,5 @@ class Change(Struct, frozen=True):
     base: str | None = None  # as the user named it, else its hash
     head: str | None = None
     withheld: tuple[str, ...] = ()  # changed files that are sensitive, or were before they moved
+    base_commit: str = ""
+    opaque: bool = False  # whether some changed file has no hunks: it is binary, or withheld

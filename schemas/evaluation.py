@@ -47,6 +47,11 @@ class Scores(Struct, frozen=True, kw_only=True):
     right_when_confident: Share
     first_suspect: Share
     answered: Share
+    mine_given: Share
+    mine_right: Share  # of those given, where the label says
+    rerun_helps_given: Share
+    rerun_helps_right: Share
+    false_acquittals: Share
     calibration_error: float
     auroc: float | None
     threshold: float

@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 TITLE_SEPARATOR = " › "
-EXIT_STATUS_ID = "exit status"  # of the failure that only the runner's exit status shows
+UNEXPLAINED_ID = "exit status"  # of a run's failure that its report does not describe
 
 
 class Status(StrEnum):

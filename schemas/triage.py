@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from .advice import Advice
 from .analysis import Origin
 from .bundle import Bundle
 from .model import Usage
@@ -10,7 +11,9 @@ from .run import Failure, Status, Totals
 from .state import Bundled, State, Transition, Won
 from .verdict import Suspect, Verdict
 
-UNREADABLE = "unreadable_report"  # a degradation's reason
+# Reasons of degradations, after which a run may hold failures that nobody saw.
+UNREADABLE = "unreadable_report"
+MISSING_TESTS = "missing_tests"
 
 
 class Entry(Struct, frozen=True):
@@ -28,6 +31,9 @@ class Entry(Struct, frozen=True):
     hint: Verdict | None = None
     root_cause: RootCause | None = None
     fix: Fix | None = None
+    mine: bool | None = None
+    rerun_helps: bool | None = None
+    command: str | None = None
 
 
 class Degradation(Struct, frozen=True):
@@ -49,6 +55,7 @@ class Reported(Struct, frozen=True):
 
     entry: Entry
     won: Won
+    advice: Advice = Advice()
 
     @property
     def failure(self) -> Failure:

@@ -18,7 +18,7 @@ LETTERS = {
     Status.FLAKY: Outcome.RETRIED.value,
     Status.SKIPPED: Outcome.SKIPPED.value,
 }
-_WORST_LAST = Outcome.ABSENT + Outcome.SKIPPED + Outcome.PASSED + Outcome.RETRIED + Outcome.FAILED
+WORST_LAST = Outcome.ABSENT + Outcome.SKIPPED + Outcome.PASSED + Outcome.RETRIED + Outcome.FAILED
 _CLOCK_GRAIN = 0.001
 
 
@@ -69,7 +69,7 @@ def _enter(rows: dict[str, str], tests: list[TestResult], back: int) -> list[Tes
         if row[place] == Outcome.ABSENT:
             unseen.append(test)
         else:  # One test in two reports, Linux and Windows say, counts by its worse outcome.
-            letter = max(letter, row[place], key=_WORST_LAST.index)
+            letter = max(letter, row[place], key=WORST_LAST.index)
         rows[name] = row[:place] + letter + row[place + 1 :]
     return unseen
 

@@ -1,37 +1,111 @@
-"""Reads one failure against the history."""
+"""Reads one run's failures against the history."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from statistics import median
 
-from ...schemas.analysis import Analysis, EarlierError, ErrorKeys, Origin, Rerun
-from ...schemas.history import History, Outcome, RunKey
-from ...schemas.run import Failure, Status, TestRun
-from .history import LETTERS, empty, is_same_run, pace
-from .outcomes import decided, flakiness, streak
-from .signature import keys_of
+from msgspec.structs import replace
 
-_STREAK_BEYOND_CHANCE = 3
+from ...schemas.analysis import Analysis, Course, EarlierError, ErrorKeys, Origin, Precedent, Rerun
+from ...schemas.history import History, Outcome, PastError, RunKey
+from ...schemas.run import UNEXPLAINED_ID, Failure, TestRun
+from .history import LETTERS, WORST_LAST, is_same_run, pace
+from .likeness import same_errors
+from .lineage import Lineage
+from .outcomes import decided, flakiness, streak
+from .precedent import Sighting, precedent
+from .signature import keys_of
+from .timeline import Timeline, serial
+
 _FEWEST_TIMED_TESTS = 3
+_MOST_PARTIAL_RUNS = 3
+_ORIGINS = {
+    Course.RED: Origin.ALREADY_FAILING,
+    Course.ONCE: Origin.SEEN_INTERMITTENTLY,
+    Course.ON_AND_OFF: Origin.SEEN_INTERMITTENTLY,
+}
 
 
 class Past:
     """The history as one run sees it: without itself, and with its own commit's runs apart."""
 
     def __init__(
-        self, history: History | None, key: RunKey, run: TestRun, failures: Sequence[Failure]
+        self,
+        history: History,
+        timeline: Timeline,
+        key: RunKey,
+        run: TestRun,
+        failures: Sequence[Failure],
+        *,
+        on_default_branch: bool,
     ) -> None:
-        self._failures = failures
-        self._history = history or empty()
+        self._history, self._run, self._failures = history, run, failures
+        self._lineage = Lineage(history, run)
         self._earlier: list[int] = []
         self._attempts: list[int] = []
-        for index, past in enumerate(self._history.runs):
-            same_commit = past.key.id == key.id or (key.commit and past.key.commit == key.commit)
-            if not is_same_run(past.key, key):
-                (self._attempts if same_commit else self._earlier).append(index)
+        for index in timeline.order:
+            past = history.runs[index].key
+            if past.id == key.id or (key.commit and past.commit == key.commit):
+                self._attempts += [index] * (not is_same_run(past, key))
+            elif not (on_default_branch and serial(past) > serial(key) > ()):
+                self._earlier.append(index)
+        self._at_base = timeline.around_base(self._earlier)
         self._read = lru_cache(maxsize=256)(self._read_row)  # Most tests have the same past.
-        self._slowdown = self._slowdown_of(run)
+
+    def analyse(self, failure: Failure) -> Analysis:
+        keys, ids = self._keys[failure.id], self._lineage.ids(failure.test.id)
+        row = self._row(ids)
+        if not failure.test.names:  # A file or the run is in a report only while it fails.
+            row = row.replace(Outcome.ABSENT, Outcome.PASSED) if row.strip(Outcome.ABSENT) else row
+        ran, outcomes, numbers = self._read(row)
+        stored = [error for each in ids for error in self._history.errors.get(each, ())]
+        stored = [error for error in stored if not numbers.isdisjoint(error.runs)]
+        if failure.test.id == UNEXPLAINED_ID:  # Its text is ours, and says nothing of the cause.
+            same = []
+        else:
+            same = same_errors(keys, stored, moved=len(ids) > 1) if stored else []
+        found = self._precedent(row, ran, keys, same)
+        reruns = decided(
+            "".join(
+                [*(row[n] for n in self._attempts), *(LETTERS[t.status] for t in failure.reruns)]
+            )
+        )
+        return Analysis(
+            keys=keys,
+            cluster_size=self._cluster_sizes[keys.cluster],
+            has_history=bool(self._earlier),
+            origin=_origin(found, keys, stored, same) if self._earlier else Origin.UNKNOWN,
+            precedent=found,
+            outcomes=outcomes,
+            flakiness=flakiness(outcomes or LETTERS[failure.test.status]),
+            streak=streak(outcomes),
+            earlier_errors=tuple(
+                EarlierError(e.sample, len(numbers.intersection(e.runs)), e.site == keys.site)
+                for e in stored
+            ),
+            rerun=Rerun.PASSED
+            if reruns.strip(Outcome.FAILED)
+            else Rerun.FAILED
+            if reruns
+            else Rerun.NONE,
+            failed_reruns=reruns.count(Outcome.FAILED),
+            slowdown=self._slowdown,
+        )
+
+    def absent(self) -> tuple[list[str], int]:
+        """The tests of the default branch's latest run that this one lacks, and how many it had."""
+        if not self._earlier:
+            return [], 0
+        back = len(self._history.runs) - self._earlier[-1]
+        had = [
+            t for t, row in self._history.tests.items() if decided(row[-back:][: len(row) >= back])
+        ]
+        lacking = len(had) - sum(len(report.tests) for report in self._run.reports)
+        if lacking <= 0:
+            return [], len(had)
+        present = {test.id for report in self._run.reports for test in report.tests}
+        return [test for test in had if test not in present][:lacking], len(had)
 
     @cached_property
     def _keys(self) -> dict[str, ErrorKeys]:
@@ -41,80 +115,55 @@ class Past:
     def _cluster_sizes(self) -> Counter[str]:
         return Counter(keys.cluster for keys in self._keys.values())
 
-    def analyse(self, failure: Failure) -> Analysis:
-        found = self._keys[failure.id]
-        row = self._history.tests.get(failure.test.id, "")
-        if not failure.test.names:  # A file or the run is in a report only while it fails.
-            row = row.replace(Outcome.ABSENT, Outcome.PASSED)
-        by_number, attempts = self._read(row)
-        outcomes = "".join(by_number.values())
+    def _row(self, ids: list[str]) -> str:
+        size = len(self._history.runs)
+        rows = [self._history.tests.get(each, "").rjust(size, Outcome.ABSENT) for each in ids]
+        if len(rows) == 1:
+            return rows[0]
+        return "".join(max(letters, key=WORST_LAST.index) for letters in zip(*rows, strict=True))
 
-        errors: list[EarlierError] = []
-        matching: set[int] = set()
-        for error in self._history.errors.get(failure.test.id, ()):
-            if numbers := by_number.keys() & error.runs:
-                same = error.signature == found.signature
-                errors.append(EarlierError(error.sample, len(numbers), error.site == found.site))
-                matching |= numbers if same else set()
-        matches = [number in matching for number in by_number] if matching else []
-        return Analysis(
-            keys=found,
-            cluster_size=self._cluster_sizes[found.cluster],
-            has_history=bool(self._earlier),
-            origin=_origin(found, outcomes, matches, errors) if self._earlier else Origin.UNKNOWN,
-            outcomes=outcomes,
-            flakiness=flakiness(outcomes or LETTERS[failure.test.status]),
-            streak=streak(outcomes),
-            earlier_errors=tuple(errors),
-            rerun=_rerun(failure, attempts),
-            slowdown=self._slowdown,
+    def _read_row(self, row: str) -> tuple[list[int], str, set[int]]:
+        """The earlier runs in which a test ran, its outcomes there, and those runs' numbers."""
+        ran = [n for n in self._earlier if decided(row[n])]
+        return ran, "".join(row[n] for n in ran), {self._history.runs[n].number for n in ran}
+
+    def _precedent(
+        self, row: str, ran: list[int], keys: ErrorKeys, same: list[PastError]
+    ) -> Precedent:
+        if not same:
+            return Precedent()
+        runs, numbers = self._history.runs, {number for error in same for number in error.runs}
+        found = precedent(
+            [Sighting(row[n], runs[n].key.commit, runs[n].number in numbers) for n in ran],
+            is_current=self._is_current(row, ran[-1]),
+            at_base=[*map(ran.index, self._at_base)] if set(self._at_base) <= set(ran) else (),
+        )
+        return replace(found, same_values=any(error.sample == keys.sample for error in same))
+
+    def _is_current(self, row: str, last: int) -> bool:
+        """Whether the test has run up to now, but for a few runs of only a part of the suite."""
+        runs, since = self._history.runs, self._earlier[self._earlier.index(last) + 1 :]
+        return len(since) <= _MOST_PARTIAL_RUNS and all(
+            row[n] == Outcome.ABSENT and runs[n].timed * 1.5 + 5 < runs[last].timed for n in since
         )
 
-    def _read_row(self, row: str) -> tuple[dict[int, str], str]:
-        """The outcomes of earlier runs by their numbers, and those of other attempts."""
-        runs = self._history.runs
-        row = row.rjust(len(runs), Outcome.ABSENT)
-        by_number = {runs[n].number: row[n] for n in self._earlier if decided(row[n])}
-        return by_number, "".join(row[n] for n in self._attempts)
-
-    def _slowdown_of(self, run: TestRun) -> float | None:
+    @cached_property
+    def _slowdown(self) -> float | None:
         runs = [self._history.runs[index] for index in self._earlier]
         if not runs:
             return None
-        seconds, timed = pace(test for report in run.reports for test in report.tests)
+        seconds, timed = pace(test for report in self._run.reports for test in report.tests)
         # A run of another size is another set of tests, whose pace says nothing about ours.
-        paces = [
-            past.pace for past in runs if past.pace > 0 and timed / 2 <= past.timed <= timed * 2
-        ]
+        paces = [p.pace for p in runs if p.pace > 0 and timed / 2 <= p.timed <= timed * 2]
         return round(seconds / median(paces), 2) if paces and timed >= _FEWEST_TIMED_TESTS else None
 
 
 def _origin(
-    found: ErrorKeys, outcomes: str, matches: list[bool], errors: list[EarlierError]
+    found: Precedent, keys: ErrorKeys, stored: list[PastError], same: list[PastError]
 ) -> Origin:
-    """`matches` says, for each outcome, whether that run failed with today's signature."""
-    if not any(matches):
-        # Some runners drop the text of a failure that passed on retry: nothing to compare.
-        if errors and not found.headline:
-            return Origin.SEEN_INTERMITTENTLY
-        return Origin.UNKNOWN if errors and not any(e.sample for e in errors) else Origin.NEW
-    failing = streak(outcomes)
-    if (
-        failing
-        and matches[-1]
-        and (failing >= _STREAK_BEYOND_CHANCE or not any(matches[:-failing]))
-    ):
-        return Origin.ALREADY_FAILING
-    # One long break that was mended is no flakiness: the same error now is the bug coming back.
-    marked = "".join(
-        o if match else " " for o, match in zip(outcomes, matches, strict=True)
-    ).split()
-    mended = len(marked) == 1 and marked[0].startswith(Outcome.FAILED * _STREAK_BEYOND_CHANCE)
-    return Origin.NEW if mended else Origin.SEEN_INTERMITTENTLY
-
-
-def _rerun(failure: Failure, recorded: str) -> Rerun:
-    outcomes = decided(recorded + "".join(LETTERS[test.status] for test in failure.reruns))
-    if outcomes.strip(LETTERS[Status.FAILED]):
-        return Rerun.PASSED
-    return Rerun.FAILED if outcomes else Rerun.NONE
+    if found.course in _ORIGINS:
+        return _ORIGINS[found.course]
+    # Some runners drop the text of a failure that passed on a retry: nothing to compare.
+    if stored and not same and not keys.headline:
+        return Origin.SEEN_INTERMITTENTLY
+    return Origin.UNKNOWN if stored and not any(error.sample for error in stored) else Origin.NEW

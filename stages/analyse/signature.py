@@ -1,4 +1,7 @@
-"""Tells whether two errors are the same: across runs (a signature), and within one (a cluster)."""
+"""The keys that say whether errors are the same: across runs, and within one.
+
+Histories store signatures and sites, so their values must never change.
+"""
 
 import hashlib
 import re
@@ -52,7 +55,7 @@ def keys_of(test: TestResult) -> ErrorKeys:
         )
         details = [shorten(line, 120) for line in dict.fromkeys(found)][:3]
         details = details or (lines[1:2] if headline.endswith(":") else [])
-    said = [_mask(line) for line in (headline, *details)]
+    said = [masked(line) for line in (headline, *details)]
     # An expected fraction is the test's own constant; an expected count is often computed.
     stated = [statement if generic else "", *_EXPECTED_NUMBER.findall(headline)]
     places = [_place(frame) for frame in own[:3]]
@@ -73,7 +76,7 @@ def _type(headline: str) -> str:
     return found[1] if found else ""
 
 
-def _mask(line: str) -> str:
+def masked(line: str) -> str:
     return _VOLATILE.sub("#", _CHECKOUT_PATH.sub("", line))[:200]
 
 

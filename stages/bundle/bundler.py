@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -16,8 +16,9 @@ from ..shared.checkout.paths import PathMap
 from ..shared.checkout.roles import role_of
 from ..shared.languages import LANGUAGES, language_of, stacks
 from ..shared.languages.outline import Definition, Kind
-from ..shared.runners import RUNNERS
 from . import message
+from .edits import Edits
+from .horizon import Horizon
 from .promises import Promises
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
@@ -26,11 +27,10 @@ from .sources import Sources
 
 _MOST_FRAMES = 12
 _MOST_EARLIER = 5
+_MOST_UNFOLLOWED = 10
 _MOST_HELPERS = 12
 _MOST_PRODUCT = 30
 _NEAREST_NEIGHBOURS = 2
-_WORKFLOW = re.compile(r"\.github/workflows/[^/]+|\.gitlab-ci\.yml")
-_RUNS_TESTS = re.compile(rf"\b(?:test|tox|{'|'.join(each.name for each in RUNNERS)})\b")
 
 
 class Bundler:
@@ -41,7 +41,9 @@ class Bundler:
         self._changed = PathMap(changed)
         self._graph = Graph(self._sources, changed)
         self._snippets = Snippets(self._sources, self._graph)
-        self._ranker = Ranker(change, self._sources) if change else None
+        edits = Edits(change.hunks if change else (), self._sources)
+        self._ranker = change and Ranker(change, self._sources, edits)
+        self._horizon = change and Horizon(change, self._sources, self._graph, edits)
         self._promises = Promises(self._sources, change)
 
     def bundle(self, failure: Failure, analysis: Analysis) -> Bundle:
@@ -89,6 +91,7 @@ class Bundler:
             subject,
             test.file,
             missing.name if missing and missing.ours else "",
+            lambda: bool(self._horizon and self._horizon.is_beyond(failure, reach)),
         )
         return Bundle(
             failure=replace(failure, earlier=failure.earlier[:_MOST_EARLIER]),
@@ -107,14 +110,9 @@ class Bundler:
             neighbours=self._neighbours(failure, reach),
             promises=self._promises.about(f"{test.names[-1:]} {comparison.expected}"),
             diff=self._ranker.rank(clues) if self._ranker else None,
-            workflow=self._workflow,
-        )
-
-    @cached_property
-    def _workflow(self) -> str:
-        files = sorted(filter(_WORKFLOW.fullmatch, self._checkout.files))
-        return next(
-            (path for path in files if _RUNS_TESTS.search(self._checkout.read(path) or "")), ""
+            unfollowed=self._horizon.unfollowed(test.file)[:_MOST_UNFOLLOWED]
+            if self._horizon
+            else (),
         )
 
     def _in_project(self, stack: Sequence[Frame], test: TestResult) -> Iterator[Frame]:

@@ -4,12 +4,12 @@ import math
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...schemas.analysis import Frame
-from ...schemas.bundle import SMALL_CHANGE, Diff, Link, Quote, RankedHunk
+from ...schemas.bundle import SMALL_CHANGE, Diff, Link, Quote, RankedHunk, Reached
 from ...schemas.change import Change, DiffLine, Hunk, Role, text_of
 from ..shared.checkout.roles import role_of
 from ..shared.languages import in_any_language, language_of
@@ -27,6 +27,7 @@ _LINK_SCORES = {
     Link.ON_STACK: 6,
     Link.AT_FRAME: 10,
 }
+_SETUP = (Role.SETUP, Role.DEPENDENCIES)
 _MOST_FROM_WORDS = 6
 _FOR_A_TWEAK = 3
 _FOR_A_RETIRED_NAME = 4
@@ -46,6 +47,7 @@ class Clues:
     test: str
     test_file: str
     missing: str
+    is_beyond_change: Callable[[], bool]
 
 
 class _Tie(NamedTuple):
@@ -56,7 +58,7 @@ class _Tie(NamedTuple):
 
 
 class Ranker:
-    def __init__(self, change: Change, sources: Sources) -> None:
+    def __init__(self, change: Change, sources: Sources, edits: Edits) -> None:
         self._change = change
         self._sources = sources
         self._by_path: defaultdict[str, list[int]] = defaultdict(list)
@@ -69,9 +71,10 @@ class Ranker:
             self._by_path[hunk.path].append(index)
             for term in added ^ removed:
                 self._by_term[term].append(index)
-            if hunk.role in (Role.SETUP, Role.DEPENDENCIES) or len(change.hunks) <= SMALL_CHANGE:
+            if hunk.role in _SETUP or len(change.hunks) <= SMALL_CHANGE:
                 self._always.append(index)
-        self._edit = Edits(change.hunks, sources).at
+        self._touches_setup = any(hunk.role in _SETUP for hunk in change.hunks)
+        self._edit = edits.at
 
     def rank(self, clues: Clues) -> Diff:
         affinity = self._affinity(clues)
@@ -108,7 +111,12 @@ class Ranker:
                         retired,
                     )
                 )
-        return Diff(tuple(kept), len(self._change.hunks), self._change.messages)
+        if any(each.link >= Link.REACHED for each in kept):
+            reached = Reached.YES
+        else:
+            reached = Reached.NO if clues.is_beyond_change() else Reached.UNKNOWN
+        change = self._change
+        return Diff(tuple(kept), len(change.hunks), change.messages, reached, self._touches_setup)
 
     def _affinity(self, clues: Clues) -> dict[int, float]:
         """Each hunk's share of the failure's words, the rare ones counting most."""

@@ -16,6 +16,7 @@ from .sources import Sources
 
 _MOST_FILES = 150
 _MOST_DEFINITIONS = 400
+_DEEPEST = 12
 _MOST_NAMESAKES = 6
 _MOST_MATCHED_BY_TEXT = 6
 _ROUTE = re.compile(r"(?<![\w.])/[a-z][\w/-]+")
@@ -36,7 +37,7 @@ class Graph:
         self._index = cache(self._indexed)
         self._callees = cache(self._find_callees)
 
-    def reach(self, test_file: str, seeds: Iterable[Definition], depth: int = 12) -> Reach:
+    def reach(self, test_file: str, seeds: Iterable[Definition], depth: int = _DEEPEST) -> Reach:
         found = dict.fromkeys(seeds, 0)
         pending = deque(found)
         while pending and len(found) < _MOST_DEFINITIONS:
@@ -48,6 +49,12 @@ class Graph:
                     found[callee] = found[definition] + 1
                     pending.append(callee)
         return found
+
+    def is_complete(self, test_file: str, reach: Reach) -> bool:
+        """Whether a reach ended by itself, and the test calls the product by name, not by URL."""
+        is_cut = len(reach) >= _MOST_DEFINITIONS or len(self.files(test_file)) >= _MOST_FILES
+        by_url = any(_routes(each.strings) for each in reach if role_of(each.path) is Role.TEST)
+        return not (is_cut or _DEEPEST in reach.values() or by_url or self.is_outside(test_file))
 
     def hooks(self, test: Definition) -> list[Definition]:
         return [

@@ -1,5 +1,6 @@
 """The project's source files, each parsed at most once, and the imports between them."""
 
+import posixpath
 from collections import defaultdict
 from functools import cache
 
@@ -19,6 +20,7 @@ class Sources:
         self.lines = checkout.lines
         self.names = cache(self._names)
         self.imported = cache(self._imported)
+        self.unresolved = cache(self._unresolved)
         self.defined = cache(self._defined)
 
     def quote(self, path: str, line: int) -> Quote:
@@ -39,7 +41,11 @@ class Sources:
         language = language_of(path)
         source = self.checkout.read(path) if language.is_parsed else None
         is_readable = source and len(source) <= _LARGEST_PARSED
-        return language.outline(path, source) if source and is_readable else Outline()
+        return (
+            language.outline(path, source)
+            if source and is_readable
+            else Outline(is_whole=source == "")
+        )
 
     def _defined(self, path: str) -> dict[str, list[Definition]]:
         by_name: defaultdict[str, list[Definition]] = defaultdict(list)
@@ -50,3 +56,9 @@ class Sources:
     def _imported(self, path: str) -> list[str]:
         files = (file for each in self.outline(path).imports for file in self.resolve(path, each))
         return list(dict.fromkeys(files))
+
+    def _unresolved(self, path: str) -> list[str]:
+        """The modules that a file imports, which look like the project's but were not found."""
+        language, paths = language_of(path), self.checkout.paths
+        lost = (each.module for each in self.outline(path).imports if not self.resolve(path, each))
+        return [module for module in lost if language.owns(module, posixpath.dirname(path), paths)]

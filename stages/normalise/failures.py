@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from ...schemas.run import (
-    EXIT_STATUS_ID,
     RED,
+    UNEXPLAINED_ID,
     Error,
     Failure,
     Report,
@@ -16,26 +16,39 @@ from ...schemas.run import (
     TestRun,
     Totals,
 )
-from ..shared.formats.results import broken
-from ..shared.runners import UNKNOWN
+from ..shared.formats.results import unexplained
+from ..shared.runners import UNKNOWN, runner_named
 from ..shared.text.sanitise import is_plain, sanitise
 
 _EARLIER_TESTS = 30
 _MOST_ERRORS = 5
+_KILLED = (
+    124,
+    *range(129, 160),
+)  # by `timeout`, or by a signal. Some runners count their failures.
 
 
 def with_exit_code(run: TestRun, code: int) -> TestRun:
-    """A runner that failed beside a clean or absent report has lost an error of its own."""
-    if not code or totals(run).failed:
-        return run
-    shows = (
-        "its report shows no failure"
-        if run.reports
-        else f"left no report ({'; '.join(run.missing + run.malformed)})"
+    """Add a failure for an exit status that the reports' own failures don't explain."""
+    failed = (
+        [t for report in run.reports for t in report.tests if t.status is Status.FAILED]
+        if code
+        else []
     )
-    error = Error(f"The test runner exited with status {code}, but {shows}.")
-    lost = Report("--exit-code", [replace(broken("", UNKNOWN.name, error), id=EXIT_STATUS_ID)])
-    return replace(run, reports=(*run.reports, lost), missing=run.missing if run.reports else ())
+    if not code or any(test.id == UNEXPLAINED_ID for test in failed):
+        return run
+    is_crash = code != len(failed) and (code in _KILLED or not 0 < code < 256)
+    if failed and not is_crash and not runner_named(failed[0].runner).ended_early(code):
+        return run
+    if failed:
+        but = "which means that it was cut short"
+    elif run.reports:
+        but = "but its report shows no failure"
+    else:
+        but = f"but left no report ({'; '.join(run.missing + run.malformed)})"
+    lost = unexplained(UNKNOWN.name, f"The test runner exited with status {code}, {but}.")
+    reports = (*run.reports, Report("--exit-code", [lost]))
+    return replace(run, reports=reports, missing=run.missing if run.reports else ())
 
 
 def totals(run: TestRun) -> Totals:
@@ -51,12 +64,13 @@ def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:
             later[test.id].append(_sanitised(test))
 
     found: dict[str, Failure] = {}
+    seen = Counter[str]()
     for report in run.reports:
         for raw, earlier in _red_tests(report):
             test = _sanitised(raw)
-            name = test.id
-            while name in found:
-                name = f"{name} ({report.name})"
+            seen[test.id] += 1
+            name = test.id if seen[test.id] == 1 else f"{test.id} ({report.name})"
+            name += f" #{seen[test.id]}" * (name in found)
             found[name] = Failure(name, test, earlier, tuple(later.get(raw.id, ())))
     return list(found.values())
 

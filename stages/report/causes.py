@@ -5,32 +5,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from ...schemas.analysis import Origin, Rerun
+from ...schemas.advice import Basis
+from ...schemas.analysis import Course, Precedent
 from ...schemas.bundle import Link
-from ...schemas.run import EXIT_STATUS_ID, Status
+from ...schemas.run import UNEXPLAINED_ID, Status
 from ...schemas.triage import Entry, Reported
 from ...schemas.verdict import Quadrant, Suspect, Verdict
 
 
 class Standing(IntEnum):
-    BREAKS = auto()  # in the code or the tests, on every run
-    SETUP = auto()
-    UNCLEAR = auto()
-    RACE = auto()
-    FLAKY = auto()
+    """What the two answers make of a failure."""
+
+    MINE = auto()
+    UNKNOWN = auto()
+    FLAKY = auto()  # not the change's, and a rerun helps
     RETRIED = auto()  # passed on a retry, so it did not turn the build red
-    KNOWN = auto()  # already fails on the default branch
-
-
-_SURE = 0.8
-_STANDINGS = {
-    Quadrant.REGRESSION: Standing.BREAKS,
-    Quadrant.STALE_TEST: Standing.BREAKS,
-    Quadrant.BROKEN_SETUP: Standing.SETUP,
-    Quadrant.PRODUCT_RACE: Standing.RACE,
-    Quadrant.UNSYNCHRONISED_TEST: Standing.FLAKY,
-    Quadrant.INFRA_NOISE: Standing.FLAKY,
-}
+    OLDER = auto()  # not the change's
 
 
 @dataclass(frozen=True)
@@ -47,52 +37,47 @@ class Cause:
         return opinion(self.first.entry)
 
     @property
-    def is_unexplained_exit(self) -> bool:
-        return self.first.entry.id == EXIT_STATUS_ID
+    def basis(self) -> Basis | None:
+        """Of the answer to "is this mine?"."""
+        return self.first.advice.mine and self.first.advice.mine.basis
+
+    @property
+    def precedent(self) -> Precedent:
+        return self.first.bundle.analysis.precedent if self.first.bundle else Precedent()
+
+    @property
+    def is_unexplained(self) -> bool:
+        return self.first.entry.id == UNEXPLAINED_ID
 
 
 def opinion(entry: Entry) -> Verdict | None:
     return entry.verdict or entry.hint
 
 
-def is_only_intent_unclear(verdict: Verdict) -> bool:
-    """It surely breaks on every run; the doubt is whether the code or the test is wrong."""
-    is_sure = (verdict.determinism_confidence or 0) >= _SURE
-    return verdict.unclear and is_sure and _STANDINGS[verdict.quadrant] is Standing.BREAKS
-
-
-def standing(reported: Reported) -> Standing:
-    entry, verdict = reported.entry, opinion(reported.entry)
-    if entry.status is Status.FLAKY:
-        return Standing.RETRIED
-    if entry.origin is Origin.ALREADY_FAILING:
-        return Standing.KNOWN
-    if verdict and (not verdict.unclear or is_only_intent_unclear(verdict)):
-        return _STANDINGS[verdict.quadrant]
-    passed_again = reported.bundle and reported.bundle.analysis.rerun is Rerun.PASSED
-    return Standing.FLAKY if passed_again else Standing.UNCLEAR
-
-
 def causes(reported: Iterable[Reported]) -> list[Cause]:
-    """A cluster is listed once for each verdict in it. Those that one line broke are one cause."""
-    groups: defaultdict[tuple[Standing, object, Quadrant | None], list[Reported]] = defaultdict(
+    """A cause is a cluster, or all that one line broke. Its failures have the same answers."""
+    groups: defaultdict[tuple[Standing, bool | None, object, object], list[Reported]] = defaultdict(
         list
     )
     for each in sorted(reported, key=_best_first):
-        verdict = opinion(each.entry)
+        is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
         source = _breaking_line(each) or each.entry.cluster
-        groups[standing(each), source, verdict and verdict.quadrant].append(each)
+        groups[_standing(each.entry), each.entry.rerun_helps, is_mended, source].append(each)
 
-    def urgency(cause: Cause) -> tuple[int, int, int, float]:
-        rank = list(Quadrant).index(cause.opinion.quadrant) if cause.opinion else len(Quadrant)
-        return (
-            cause.standing,
-            rank,
-            -len(cause.members),
-            -(cause.opinion.confidence if cause.opinion else 0),
-        )
+    def urgency(cause: Cause) -> tuple[int, int, bool, int, float]:
+        sure = cause.opinion.confidence if cause.opinion else 0
+        helps = bool(cause.first.entry.rerun_helps)
+        return cause.standing, -(cause.basis or 0), helps, -len(cause.members), -sure
 
     return sorted((Cause(key[0], members) for key, members in groups.items()), key=urgency)
+
+
+def _standing(entry: Entry) -> Standing:
+    if entry.status is Status.FLAKY:
+        return Standing.RETRIED
+    if entry.mine is False:
+        return Standing.FLAKY if entry.rerun_helps else Standing.OLDER
+    return Standing.MINE if entry.mine else Standing.UNKNOWN
 
 
 def _best_first(reported: Reported) -> tuple[bool, float, str]:

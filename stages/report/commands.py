@@ -10,8 +10,9 @@ from ..shared.text.sanitise import REDACTED
 _LONGEST_NAME = 300
 
 
-def rerun_command(test: TestResult, checkout: Checkout, directory: str) -> str | None:
-    """`directory` is the way to the package that was tested."""
+def rerun_command(test: TestResult, checkout: Checkout) -> str | None:
+    """From the repository's root."""
+    directory = checkout.subfolder
     file = test.file.removeprefix(f"{checkout.subfolder}/")
     file = f"./{file}" if file.startswith(("-", "@")) else file
     name = test.names[-1] if test.names else ""

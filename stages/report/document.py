@@ -65,11 +65,10 @@ def _sections(shown: Sequence[tuple[Cause, str]], setting: Setting) -> list[str]
     sections = pressing[:_OPEN_ENTRIES]
     if rest := pressing[_OPEN_ENTRIES:]:
         sections.append(details(f"{len(rest):,} more", "\n\n".join(rest)))
-    for standing in (Standing.RETRIED, Standing.KNOWN):
+    for standing in (Standing.RETRIED, Standing.OLDER):
         if group := [(cause, text) for cause, text in shown if cause.standing is standing]:
-            tests = sum(len(cause.members) for cause, _ in group)
             body = "\n\n".join(text for _, text in group)
-            summary = f"{tests:,} {aside(standing, tests, setting.branch)}"
+            summary = aside([cause for cause, _ in group], setting.branch)
             sections.append(
                 details(summary, body) if sections or len(group) > _OPEN_ENTRIES else body
             )

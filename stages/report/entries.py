@@ -2,33 +2,18 @@
 
 from dataclasses import dataclass
 
-from ...schemas.analysis import Rerun
 from ...schemas.bundle import RankedHunk
 from ...schemas.calibration import Calibration
 from ...schemas.change import Role
 from ...schemas.history import Outcome
 from ...schemas.triage import Reported
-from ...schemas.verdict import Determinism, Quadrant
+from ...schemas.verdict import Quadrant, Suspect
 from ..shared.checkout.files import Checkout
 from ..shared.text import count, fenced
-from . import remedy
-from .causes import Cause, Standing, is_only_intent_unclear
-from .commands import rerun_command
+from . import remedy, wording
+from .causes import Cause
 from .markdown import code, place, prose, verbatim
 
-_NEXT_STEPS = {
-    Quadrant.REGRESSION: "fix the code",
-    Quadrant.STALE_TEST: "update the test, if the change was meant",
-    Quadrant.BROKEN_SETUP: "fix the CI setup",
-    Quadrant.PRODUCT_RACE: "a rerun may pass, and the bug would ship",
-    Quadrant.UNSYNCHRONISED_TEST: "rerun, then fix what the test assumes",
-    Quadrant.INFRA_NOISE: "rerun",
-}
-_STEPS_AFTER_A_RETRY = _NEXT_STEPS | {
-    Quadrant.PRODUCT_RACE: "a retry passed, so the bug would ship",
-    Quadrant.UNSYNCHRONISED_TEST: "fix what the test assumes",
-    Quadrant.INFRA_NOISE: "nothing to do",
-}
 _SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
 _STRIP_LENGTH = 10
 _EXCERPT_LINES = 4
@@ -42,65 +27,24 @@ class Setting:
     checkout: Checkout
     branch: str = "main"
     source_url: str = ""  # to which a path is appended to link to a file
-    directory: str = ""
     name: str = ""
     model: str | None = None
     calibration: Calibration | None = None
 
 
-def label(cause: Cause) -> str:
-    verdict = cause.opinion
-    if verdict is None:
-        return "Not classified"
-    name = verdict.quadrant.label
-    if cause.first.entry.verdict is None:
-        return f"Not classified (the rules hint at: {name})"
-    return f"Unclear, perhaps {name}" if verdict.unclear else name.capitalize()
-
-
-def next_step(cause: Cause) -> str:
-    verdict, retried = cause.opinion, cause.standing is Standing.RETRIED
-    if cause.standing is Standing.KNOWN:
-        return "not from this change"
-    if cause.is_unexplained_exit:
-        return "read the test runner's log"
-    if verdict is None or cause.first.bundle is None:
-        return "read the error"
-    if not verdict.unclear:
-        return (_STEPS_AFTER_A_RETRY if retried else _NEXT_STEPS)[verdict.quadrant]
-    if is_only_intent_unclear(verdict) and blamed_hunk(cause):
-        return "if the change was meant, update the test; if not, fix the code"
-    if cause.standing is Standing.UNCLEAR and cause.first.bundle.analysis.rerun is Rerun.NONE:
-        return "rerun once, to see whether it fails every time"
-    if verdict.determinism is Determinism.DETERMINISTIC:
-        return "run it on the base commit: a pass puts the cause in this change"
-    return "run it alone, many times: if it never fails, something else disturbs it"
-
-
-def command(reported: Reported, setting: Setting) -> str | None:
-    return rerun_command(reported.failure.test, setting.checkout, setting.directory)
-
-
-def error_line(reported: Reported) -> str:
-    if reported.bundle:
-        return reported.bundle.analysis.keys.sample
-    return reported.entry.message.partition("\n")[0]
-
-
 def render(number: int, cause: Cause, setting: Setting) -> str:
-    first, verdict = cause.first, cause.opinion
-    size = len(cause.members)
-    heading = [
-        f"**{number}. {label(cause)}**",
-        count(size, "test") if size > 1 else code(first.entry.title, 100),
-        next_step(cause),
-    ]
-    if verdict:
-        heading.append(f"{verdict.confidence:.0%}")
+    first, size = cause.first, len(cause.members)
+    tests = count(size, "test") if size > 1 else code(first.entry.title, 100)
     changed = blamed_hunk(cause)
-    top = [" · ".join(heading), _error_and_place(first, changed, setting)]
+    top = [
+        f"**{number}. {wording.label(cause)}** · {tests} · {wording.next_step(cause)}",
+        _error(first, setting),
+        _suspect(cause, changed, setting),
+    ]
+    observed, inferred = " ".join(wording.observed(first, setting.branch)), wording.inferred(cause)
     bottom = [
-        f"Why: {prose(verdict.reasoning)}" if verdict else "",
+        observed and f"Observed: {prose(observed)}",
+        inferred and f"Inferred: {prose(inferred)}",
         _tests(cause),
         _history_and_command(first, setting),
     ]
@@ -116,7 +60,7 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
 def blamed_hunk(cause: Cause) -> RankedHunk | None:
     """The hunk that holds the first suspect or, for a stale test, that made it stale."""
     bundle, suspects = cause.first.bundle, cause.first.entry.suspects
-    if not bundle or not suspects:
+    if not bundle or not suspects or cause.first.entry.mine is False:
         return None
     for each in bundle.hunks:
         if _holds(each, suspects[0].path, suspects[0].line):
@@ -132,19 +76,23 @@ def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
     return ranked.hunk.path == path and any(each.number == line for each in changed)
 
 
-def _error_and_place(first: Reported, changed: RankedHunk | None, setting: Setting) -> str:
-    text = error_line(first)
-    line = code(text, 200) if text else "The report kept no error text."
-    for suspect in first.entry.suspects[:1]:
-        line += (
-            f"{' at' if text else ' See'} {place(suspect.path, suspect.line, setting.source_url)}"
-        )
-        if changed and _holds(changed, suspect.path, suspect.line):
-            line += ", a changed line"
-        elif changed:
-            source = place(changed.at.path, changed.at.line, setting.source_url)
-            line += f", after this change to {source}"
-    return line
+def _error(first: Reported, setting: Setting) -> str:
+    text, at = wording.error_line(first), wording.raised_at(first)
+    raised = f" raised at {place(at.path, at.line, setting.source_url)}" if at else ""
+    return code(text, 200) + raised if text else "The report kept no error text."
+
+
+def _suspect(cause: Cause, changed: RankedHunk | None, setting: Setting) -> str:
+    """Of the change if it has one, since the place of the error is already named."""
+    at = (
+        Suspect(changed.at.path, changed.at.line)
+        if changed
+        else next(iter(cause.first.entry.suspects), None)
+    )
+    if at is None or (not changed and at == wording.raised_at(cause.first)):
+        return ""
+    text = f"Suspect: {place(at.path, at.line, setting.source_url)}"
+    return f"{text}, a changed line" if changed else text
 
 
 def _excerpt(changed: RankedHunk) -> str:
@@ -186,6 +134,6 @@ def _history_and_command(first: Reported, setting: Setting) -> str:
             parts.append(
                 f"On {setting.branch} {strip}" if strip else f"Never run on {setting.branch}"
             )
-    if rerun := command(first, setting):
+    if rerun := first.entry.command:
         parts.append(verbatim(rerun) if parts else f"Run it: {verbatim(rerun)}")
     return " · ".join(parts)

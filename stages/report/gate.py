@@ -3,21 +3,39 @@
 from collections.abc import Collection, Iterable
 
 from ...schemas.analysis import Origin
-from ...schemas.run import Status
-from ...schemas.triage import Entry
+from ...schemas.run import UNEXPLAINED_ID, Status
+from ...schemas.triage import MISSING_TESTS, Reported, TriagedRun
 from ...schemas.verdict import Quadrant
 from .causes import opinion
 
-KINDS = ("new", "failed", "flaky", *(each.label.replace(" ", "-") for each in Quadrant))
+_VERDICTS = [each.label.replace(" ", "-") for each in Quadrant]
+KINDS = ("new", "failed", "flaky", *_VERDICTS)
 
 
-def caught(entries: Iterable[Entry], kinds: Collection[str]) -> list[Entry]:
-    return [entry for entry in entries if any(kind in kinds for kind in _kinds_of(entry))]
+def caught(reported: Iterable[Reported], kinds: Collection[str]) -> list[Reported]:
+    return [each for each in reported if any(kind in kinds for kind in _kinds_of(each))]
 
 
-def _kinds_of(entry: Entry) -> list[str]:
+def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
+    """Why a failure of these kinds may have gone unseen."""
+    totals, entries = run.triage.totals, run.triage.failures
+    if not kinds:
+        return None
+    if totals.tests == totals.skipped:
+        return "no test ran"
+    if totals.failed and any(each.reason == MISSING_TESTS for each in run.triage.degraded):
+        return "the run is red, and many tests are missing from it"
+    if any(entry.id == UNEXPLAINED_ID for entry in entries):
+        return "the run failed in a way that its report does not describe"
+    if not set(kinds).isdisjoint(_VERDICTS) and not all(map(opinion, entries)):
+        return "a failure has no verdict"
+    return None
+
+
+def _kinds_of(reported: Reported) -> list[str]:
+    entry = reported.entry
     kinds: list[str] = [entry.status]
-    if entry.status is Status.FAILED and entry.origin in (Origin.NEW, Origin.UNKNOWN):
+    if entry.status is Status.FAILED and not reported.advice.is_excused:
         kinds.append("new")
     if entry.origin is not Origin.ALREADY_FAILING and (verdict := opinion(entry)):
         kinds.append(verdict.quadrant.label.replace(" ", "-"))

@@ -27,6 +27,7 @@ def fingerprint(classifier: str) -> str:
     if classifier == "rules":
         files = [
             RULES_FILE,
+            _FOLDER / "advice.py",
             _FOLDER / "rules.py",
             _FOLDER / "weights.py",
             *_FOLDER.glob("signals/*.py"),

@@ -1,16 +1,19 @@
 """The `rules` classifier."""
 
+from collections.abc import Iterable
+
 from ...schemas.bundle import Bundle, Signal
 from ...schemas.state import Bundled
-from ...schemas.verdict import Quadrant, Verdict
+from ...schemas.verdict import Determinism, Quadrant, Verdict
 from ..shared.text import shorten
 from .signals import find
-from .weights import likeliest, meanings, support
+from .weights import OBSERVED, likeliest, meanings, support
 
 _MOST_REASONS = 2
 _MOST_QUOTES = 4
 _SUREST = 0.97
 _SUREST_WITHOUT_A_REASON = 0.45
+_SUREST_OF_AN_UNSEEN_FLAKE = 0.75
 _WITHOUT_HISTORY = 0.9
 
 
@@ -23,14 +26,15 @@ def _verdict(bundle: Bundle, signals: tuple[Signal, ...]) -> Verdict:
     quadrant, chance, of_determinism = likeliest(frozenset(signal.name for signal in signals))
     reasons = supporting(signals, quadrant)
     confidence = min(chance, _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
+    if quadrant.determinism is Determinism.INTERMITTENT and not any(map(is_observed, reasons)):
+        confidence = min(confidence, _SUREST_OF_AN_UNSEEN_FLAKE)
     confidence *= 1 if bundle.analysis.has_history else _WITHOUT_HISTORY
     evidence = [shorten(signal.evidence.text, 200) for signal in reasons[:_MOST_QUOTES]]
     return Verdict(
         quadrant.owner,
         quadrant.determinism,
         round(confidence, 2),
-        " ".join(map(sentence, reasons[:_MOST_REASONS]))
-        or "Nothing in the evidence tells the causes apart.",
+        explain(reasons) or "Nothing in the evidence tells the causes apart.",
         tuple(dict.fromkeys(filter(None, evidence or [bundle.analysis.keys.headline]))),
         "rules",
         determinism_confidence=round(min(of_determinism, _SUREST), 2),
@@ -43,6 +47,20 @@ def supporting(signals: tuple[Signal, ...], quadrant: Quadrant) -> list[Signal]:
     return sorted(backing, key=lambda signal: -support(signal.name, quadrant))
 
 
-def sentence(signal: Signal) -> str:
+def is_observed(signal: Signal) -> bool:
+    return meanings()[signal.name].topic == OBSERVED
+
+
+def explain(reasons: Iterable[Signal]) -> str:
+    """The sentences of the strongest reasons, one a topic and one a quote."""
+    chosen: dict[str, Signal] = {}
+    for each in reasons:
+        meaning = meanings()[each.name]
+        if "{}" not in meaning.says or all(each.evidence != e.evidence for e in chosen.values()):
+            chosen.setdefault(meaning.topic or each.name, each)
+    return " ".join(map(_sentence, list(chosen.values())[:_MOST_REASONS]))
+
+
+def _sentence(signal: Signal) -> str:
     evidence = shorten(signal.evidence.text, 90).replace("`", "'")
     return meanings()[signal.name].says.format(f"`{evidence}`").replace(".`.", "`.")

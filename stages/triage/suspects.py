@@ -1,16 +1,16 @@
-"""Where the fix may go, given a verdict."""
+"""Where the fix may go, given a verdict. A place with nothing against it is no suspect."""
 
 from collections.abc import Iterator
 
-from ...schemas.bundle import Link, Quote
+from ...schemas.bundle import Link, Quote, Reached
 from ...schemas.change import Role
 from ...schemas.state import Bundled
 from ...schemas.verdict import Owner, Quadrant, Suspect
 from ..shared.checkout.roles import named_as_test, role_of
-from ..shared.text.words import tokens
 from .rules import supporting
 
 _MOST = 5
+_FEW_HUNKS = 3
 _ROLES = {
     Owner.APP_CODE: (Role.PRODUCT,),
     Owner.TEST_CODE: (Role.TEST,),
@@ -25,12 +25,12 @@ def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
     test_file = value.failure.test.file
     places = [place for place in _places(value, quadrant) if place and place.path]
     owned = [p for p in places if (Role.TEST if p.path == test_file else role_of(p.path)) in roles]
-    ranked = owned if quadrant is Quadrant.BROKEN_SETUP else owned + places
+    ranked = owned + [at for at in places if any(at == each.at for each in value.bundle.hunks)]
     return tuple(dict.fromkeys(Suspect(at.path, at.line or None) for at in ranked))[:_MOST]
 
 
 def _places(value: Bundled, quadrant: Quadrant) -> Iterator[Quote | None]:
-    bundle, hunks, test = value.bundle, value.bundle.hunks, value.failure.test
+    bundle, hunks = value.bundle, value.bundle.hunks
     reasons = supporting(value.signals, quadrant)
     evidence = [each.evidence for each in reasons if role_of(each.evidence.path) is not Role.DOCS]
     match quadrant:
@@ -46,14 +46,15 @@ def _places(value: Bundled, quadrant: Quadrant) -> Iterator[Quote | None]:
             yield from evidence
         case Quadrant.BROKEN_SETUP:
             yield from evidence
-            yield from (each.at for each in hunks)
-            yield Quote("", bundle.workflow)
+            yield from (each.at for each in hunks if each.hunk.role in _ROLES[quadrant.owner])
+            return
         case _:
             yield from evidence
             yield bundle.crash
-    yield from (each.at for each in hunks if each.link and each.hunk.role is Role.PRODUCT)
-    yield bundle.crash
-    called = tokens(bundle.statement.text) if bundle.statement else frozenset[str]()
-    nearest = sorted(bundle.product, key=lambda each: each.name not in called)
-    yield from (Quote("", each.path, each.start) for each in nearest[:1])
-    yield bundle.statement or Quote("", test.file, bundle.test.start if bundle.test else test.line)
+    yield from (
+        each.at for each in hunks if each.bears_on_failure and each.hunk.role is not Role.DOCS
+    )
+    # With no other lead, a change whose reach is unknown still stands out where it is small.
+    diff = bundle.diff
+    if diff and diff.reached is Reached.UNKNOWN and diff.total <= _FEW_HUNKS:
+        yield from (each.at for each in hunks if each.hunk.role is not Role.DOCS)

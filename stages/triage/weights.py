@@ -15,11 +15,14 @@ from ...schemas.verdict import Determinism, Quadrant
 
 RULES_FILE = Path(__file__).with_name("rules.toml")
 PRIOR = "prior"
+OBSERVED = "runs"
 
 
 class Meaning(Struct, frozen=True):
     weights: dict[str, float]
     says: str = ""
+    topic: str = ""
+    settles: bool = False
 
 
 @cache

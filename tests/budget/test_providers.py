@@ -67,7 +67,7 @@ def test_what_is_transient_gets_three_attempts_and_no_more(anthropic, trouble):
     assert len(anthropic.requests) == 6
     assert (result.failure["verdict"], result.failure["states"][-2]) == (None, "api_error")
     assert result.failure["hint"]["classifier"] == "rules"
-    assert "the rules hint at" in result.report
+    assert "gave no verdict" in result.report
 
 
 @pytest.mark.parametrize(

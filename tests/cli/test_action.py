@@ -31,7 +31,7 @@ def test_the_life_of_a_repository(hub, shop, actions, build):
     red = build("pull_request")
     (comment,) = hub.comments
     assert (red.failed, red.outputs["new"], red.outputs["rerun-helps"]) == (False, "1", "false")
-    assert "### 1 new failure. A rerun won't fix it." in comment["body"]
+    assert "### This change likely breaks 1 test. A rerun won't fix it." in comment["body"]
     assert (
         f"/acme/shop/blob/{red.variables['GITHUB_SHA']}/shop/prices.py#L2), a changed line"
         in comment["body"]
@@ -41,7 +41,7 @@ def test_the_life_of_a_repository(hub, shop, actions, build):
     assert all({"report.md", "triage.json"} <= set(files) for files in actions.artifacts.values())
 
     rerun = build("pull_request", again=red.variables)
-    assert "failed again in another attempt" in rerun.summary
+    assert "failed again in 1 rerun" in rerun.summary
 
     shop.edit("shop/cart.py", '"Checkout"', "None.title()")
     shop.commit("Capitalise the label")
@@ -75,7 +75,7 @@ def test_a_red_main_is_saved_even_when_the_gate_fails_the_step(shop, actions, bu
     shop.commit(files={"README.md": "A shop.\n"})
     innocent = build("pull_request", fail_on="new")
     assert not innocent.failed
-    assert innocent.summary.startswith("### Not yours: 1 failure already fails on main.")
+    assert innocent.summary.startswith("### Not yours: 1 failure already fails on main, since")
 
 
 def test_a_malformed_report_fails_the_step(hub, actions):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -70,7 +71,7 @@ def test_a_full_disk_keeps_the_history_and_prints_the_verdict(report):
     whyred("history", "add", vitest("report0.json", adds=None))
     result = process("run", report, "--write-history", FSIZE=100)
     assert (result.status, runs()) == (0, 1)
-    assert "Regression" in result.stdout
+    assert "Likely yours" in result.stdout
     assert "outputs could not be written" in result.stderr
     assert "history was not written" in result.stderr
 
@@ -80,7 +81,7 @@ def test_a_full_log_still_leaves_the_report(report):
     with Path("/dev/full").open("w") as full:
         result = process("run", report, stdout=full, env={"PYTHONUNBUFFERED": ""})
     assert result.status == 0
-    assert "Regression" in result.report
+    assert "Likely yours" in result.report
 
 
 @pytest.mark.parametrize("command", ["run", "batch"])
@@ -88,7 +89,7 @@ def test_an_unwritable_output_folder_is_one_line(report, command):
     result = whyred(command, report, "--out", f"{report}/out")
     assert result.status == 0
     assert "could not be written to report.xml/out" in result.stderr
-    assert "egression" in result.stdout
+    assert re.search("regression|Likely yours", result.stdout)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a repository away")
@@ -129,7 +130,7 @@ def test_a_package_of_a_monorepo_is_told_from_its_twin(project, monkeypatch, ins
         monkeypatch.chdir(project.root)
     result = whyred("run", report, *([] if inside else ["--repo", "packages/b"]))
     assert result.failure["suspects"][0] == {"path": "packages/b/shop/prices.py", "line": 2}
-    assert ("cd packages/b && pytest tests/" in result.report) is not inside
+    assert result.failure["command"].startswith("cd packages/b && pytest tests/")
 
 
 def test_an_ascii_locale_gives_the_same_report(shop):

@@ -100,8 +100,10 @@ def test_a_long_report_leaves_out_whole_entries_and_counts_them():
 
 def test_the_report_answers_first_and_then_lists_each_cause():
     report = whyred("demo").report
-    assert report.startswith("### 4 new failures from 2 causes. A rerun won't fix them.\n")
-    assert "**1. Regression** · 3 tests · fix the code" in report
+    assert report.startswith(
+        "### This change likely breaks 4 tests, from 2 causes. A rerun won't fix them.\n"
+    )
+    assert "**1. Likely yours** · 3 tests · fix the code" in report
     assert "`shop/cart.py:10`, a changed line\n```diff\n- return self.user[" in report
     assert "On main 🟩🟥🟩🟩🟥🟩" in report
     assert "<details><summary>1 already fails on main</summary>" in report
@@ -117,13 +119,13 @@ def test_the_report_answers_first_and_then_lists_each_cause():
         ),
         (
             "Error: connect ECONNREFUSED 127.0.0.1:5432",
-            "1 failure looks flaky, likely not yours. A rerun will likely help.",
+            "1 failure, of a cause that is not known. A rerun is the quickest way to learn more.",
         ),
         (
             "Error: spawn ffmpeg ENOENT",
-            "1 failure comes from a broken setup. A rerun won't fix it.",
+            "1 failure, of a cause that is not known. A rerun won't fix it.",
         ),
-        ("Error: no", "1 failure is unclear."),
+        ("Error: no", "1 failure, of a cause that is not known. A rerun is the quickest"),
     ],
 )
 def test_the_first_line_fits_the_run(result, headline):
@@ -179,7 +181,9 @@ def test_the_command_for_a_package_changes_into_it(project):
 
 def test_a_rerun_that_passed_answers_the_question():
     result = whyred("run", vitest(adds="Error: no"), "--rerun", vitest("again.json", adds=None))
-    assert result.report.startswith("### 1 failure looks flaky. A rerun will likely help.")
+    assert result.report.startswith(
+        "### 1 failure, of a cause that is not known. A rerun will likely help."
+    )
 
 
 def test_an_unexplained_exit_points_to_the_log():

@@ -117,7 +117,7 @@ def test_a_syntax_error_is_a_regression_at_its_line(project):
         "run",
         vitest(adds='Transform failed with 1 error:\n/ci/src/cart.ts:2:21: ERROR: Unexpected "*"'),
     )
-    assert "likely from this change. A rerun won't fix it." in result.report
+    assert "This change likely breaks" in result.report
     assert result.failure["suspects"][0] == {"path": "src/cart.ts", "line": 2}
 
 
@@ -128,7 +128,7 @@ def test_a_rename_is_traced_to_the_change(shop, moved):
     else:
         shop.edit("shop/cart.py", "def total", "def subtotal")
     report = whyred("run", shop.pytest()).report
-    assert "likely from this change. A rerun won't fix it." in report
+    assert "This change likely breaks" in report
     assert ("+ shop/basket.py" if moved else "+ def subtotal") in report
 
 
@@ -153,7 +153,7 @@ def test_one_changed_line_is_one_cause_whatever_the_errors(shop):
     )
     shop.edit("shop/prices.py", ">=", ">")
     result = whyred("run", shop.pytest(), "--base", "HEAD")
-    assert "3 failures from 1 cause" in result.report
+    assert "breaks 3 tests. A rerun" in result.report
     assert "with 3 different errors" in result.report
     assert len(result.pack["fixes"]) == 1
     assert "Nothing was sent" in whyred("trace", "tests/test_more.py::test_x").stdout
@@ -171,9 +171,9 @@ def test_another_error_in_place_of_the_promised_one_is_a_regression(project):
 def test_doubt_about_intent_alone_never_asks_for_a_rerun(shop):
     shop.edit("shop/prices.py", "return 5", "return 6")
     result = whyred("run", shop.pytest())
-    assert "Unclear, perhaps" in result.report
+    assert "Inferred" not in result.report
     assert "A rerun won't fix it." in result.report
-    assert "if the change was meant, update the test; if not, fix the code" in result.report
+    assert "fix the code, or update the test if you meant it" in result.report
 
 
 def test_the_bundle_spends_no_room_on_stubs_and_long_docstrings(shop):

@@ -44,7 +44,12 @@ class ChangeSource:
                 fetched = _realigned(_from_text(self.fetch_diff()), checkout)
             except NoDiff as error:
                 raise NoDiff(f"{error}, and {local}") from error
-            return replace(fetched, base=self.ci.base or None, head=self.ci.key.commit)
+            return replace(
+                fetched,
+                base=self.ci.base or None,
+                base_commit=self.ci.base,
+                head=self.ci.key.commit,
+            )
 
 
 def _from_file(file: Path) -> Change:
@@ -59,8 +64,8 @@ def _from_file(file: Path) -> Change:
 
 def _from_text(text: str) -> Change:
     try:
-        hunks, _, withheld = diff.parse(text)
-        return Change(tuple(hunks), withheld=tuple(withheld))
+        hunks, binary, withheld = diff.parse(text)
+        return Change(tuple(hunks), withheld=tuple(withheld), opaque=bool(binary or withheld))
     except diff.DiffError as error:
         raise NoDiff(f"{error}. Write it with `git diff`") from error
 
@@ -88,7 +93,15 @@ def _from_git(checkout: Checkout, base_ref: str | None, ci: Ci | None) -> Change
         messages = tuple(sanitise(message, 1000) for message in git.messages(base, head))
     except (GitError, diff.DiffError) as error:
         raise NoDiff(f"{error}. Run in a git checkout, or pass `--diff FILE`") from error
-    return Change(tuple(hunks), messages, base_ref or base, head, tuple(withheld))
+    return Change(
+        tuple(hunks),
+        messages,
+        base_ref or base,
+        head,
+        tuple(withheld),
+        base,
+        bool(binary or withheld),
+    )
 
 
 def _realigned(change: Change, checkout: Checkout) -> Change:

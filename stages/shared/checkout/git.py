@@ -1,12 +1,12 @@
 """The only door to git. It runs commands that read, and no program that a repository names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import Any
 
 # Porcelain `diff` and `status` are absent because they rewrite the index.
-_READING = frozenset({"diff-index", "log", "ls-files", "merge-base", "rev-parse"})
+_READING = frozenset({"diff-index", "log", "ls-files", "merge-base", "rev-list", "rev-parse"})
 _PATCH = (
     *("--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color"),
     *("--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"),
@@ -49,6 +49,12 @@ class Git:
 
     def merge_base(self, one: str, other: str) -> str | None:
         return self._ask("merge-base", _hash(one), _hash(other))
+
+    def in_order(self, commits: Set[str]) -> list[str]:
+        """Those of the commits that this clone has, each after its ancestors."""
+        hashes = sorted(filter(_HASH.fullmatch, commits))
+        listed = self._ask("rev-list", "--ignore-missing", "--date-order", *hashes, "--")
+        return [commit for commit in reversed((listed or "").split()) if commit in commits]
 
     def diff(self, base: str, as_text: Sequence[str] = ()) -> str:
         """From `base` to the working tree: of all files, or of `as_text`, even if marked binary."""

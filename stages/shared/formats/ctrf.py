@@ -10,7 +10,7 @@ from ..checkout.paths import PathMap
 from ..runners import Runner, runner_named
 from ..runners.playwright import Playwright
 from .documents import Document
-from .results import as_namesakes, error_from, identify
+from .results import NOT_RUN, as_namesakes, error_from, identify
 
 
 class _Attempt(Struct, rename="camel", gc=False):
@@ -78,7 +78,8 @@ def _result(test: _Test, runner: Runner, paths: PathMap) -> TestResult:
 
     tries = test.retry_attempts or ()
     errors = [_error(attempt) for attempt in tries if attempt.status == "failed"]
-    if test.status == "failed" and test.raw_status != "interrupted":
+    is_odd = test.status == "other" and (test.raw_status or "todo").lower() not in NOT_RUN
+    if (test.status == "failed" or is_odd) and test.raw_status != "interrupted":
         status = Status.FAILED
         if len(errors) <= (test.retries or 0):  # Some reporters list the last attempt too.
             errors.append(_error(test))

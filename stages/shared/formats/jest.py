@@ -10,7 +10,15 @@ from ..runners.jest import SUITE_ERROR, Jest
 from ..runners.vitest import Vitest
 from .documents import Document
 from .refusal import Malformed
-from .results import as_namesakes, broken, error_from, identify
+from .results import (
+    as_namesakes,
+    attempts_among,
+    broken,
+    error_from,
+    identify,
+    interrupted,
+    unexplained,
+)
 
 _STATUSES = {
     "passed": Status.PASSED,
@@ -50,6 +58,8 @@ class _Report(Struct, rename="camel"):
     test_results: list[_File]
     num_runtime_error_test_suites: int | None = None
     run_exec_error: _Thrown | None = None
+    success: bool = True
+    was_interrupted: bool = False
 
 
 def claims(document: Document) -> bool:
@@ -61,13 +71,19 @@ def read(document: str, paths: PathMap) -> list[TestResult]:
     sample = next((a for file in report.test_results for a in file.assertion_results), None)
     is_jest = report.num_runtime_error_test_suites is not None or (sample and sample.invocations)
     runner = Jest.name if is_jest else Vitest.name
-    tests = [test for file in report.test_results for test in _tests(file, runner, paths)]
+    assertions = (each for file in report.test_results for each in file.assertion_results)
+    has_retries = any(each.failure_messages and each.status == "passed" for each in assertions)
+    tests = [t for file in report.test_results for t in _tests(file, runner, paths, has_retries)]
     if report.run_exec_error:
         tests.append(broken("", runner, _error(report.run_exec_error)))
+    if report.was_interrupted:
+        tests.append(interrupted(runner))
+    elif not report.success and all(test.status is not Status.FAILED for test in tests):
+        tests.append(unexplained(runner, "The report says that the run failed, but not why."))
     return as_namesakes(tests)
 
 
-def _tests(file: _File, runner: str, paths: PathMap) -> Iterator[TestResult]:
+def _tests(file: _File, runner: str, paths: PathMap, has_retries: bool) -> Iterator[TestResult]:
     path = paths.place(file.name)
     any_failed = False
     for assertion in file.assertion_results:
@@ -78,7 +94,7 @@ def _tests(file: _File, runner: str, paths: PathMap) -> Iterator[TestResult]:
             raise Malformed(f"a test has the unknown status {assertion.status!r}")
         errors, attempts = (), assertion.invocations or 1
         if assertion.failure_messages or attempts > 1:
-            errors, attempts = _attempts(assertion, runner)
+            errors, attempts = _attempts(assertion, runner, has_retries)
         if status is Status.PASSED and attempts > 1:
             status = Status.FLAKY
         any_failed |= status is Status.FAILED
@@ -102,10 +118,13 @@ def _tests(file: _File, runner: str, paths: PathMap) -> Iterator[TestResult]:
         yield broken(path, runner, error_from(message))
 
 
-def _attempts(assertion: _Assertion, runner: str) -> tuple[tuple[Error, ...], int]:
+def _attempts(
+    assertion: _Assertion, runner: str, has_retries: bool
+) -> tuple[tuple[Error, ...], int]:
     messages = assertion.failure_messages or ()
-    if runner == Vitest.name:  # one message for each failed attempt
-        return tuple(map(error_from, messages)), len(messages) + (assertion.status == "passed")
+    if runner == Vitest.name:
+        found = attempts_among([*map(error_from, messages)], has_retries=has_retries)
+        return found, len(found) + (assertion.status == "passed")
     errors = [*map(_error, assertion.retry_reasons or ())]
     if messages:
         errors.append(error_from(*messages))

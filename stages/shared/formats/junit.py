@@ -10,9 +10,10 @@ from ..checkout.paths import PathMap
 from ..runners import RUNNERS, UNKNOWN, Runner
 from .documents import Document
 from .junit_errors import FINAL, RETRIED
+from .results import NOT_RUN
 from .xml_cases import Case, cases
 
-_NOT_RUN = frozenset({"notrun", "disabled", "skipped", "ignored", "suppressed"})
+_PASSED = frozenset({"", "0", "run", "ok", "pass", "passed", "success", "successful", "completed"})
 
 
 def claims(document: Document) -> bool:
@@ -67,9 +68,9 @@ def _status(element: Element, failures: list[Element]) -> Status:
         passed_at_last = all(failure.tag.startswith("flaky") for failure in failures)
         return Status.FLAKY if passed_at_last else Status.FAILED
     said = {element.get("status", "").lower(), element.get("result", "").lower()}
-    if skipped is not None or said & _NOT_RUN:
+    if skipped is not None or said & NOT_RUN:
         return Status.SKIPPED
-    return Status.FAILED if said & {"failed", "fail", "error"} else Status.PASSED
+    return Status.PASSED if said <= _PASSED else Status.FAILED
 
 
 def _seconds(time: str) -> float:

@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from ....schemas.run import Error
-from .results import error_from
+from .results import error_from, joined
 
 FINAL = ("failure", "error")
 RETRIED = ("flakyFailure", "flakyError", "rerunFailure", "rerunError")
@@ -26,11 +26,6 @@ def by_attempt(elements: list[Element], *, trust_message: bool = True) -> tuple[
         else:
             errors[final] = joined(errors[final], error)
     return tuple(errors)
-
-
-def joined(cause: Error, later: Error) -> Error:
-    stack = f"{cause.stack}\n\n{later.stack or later.message}".strip("\n")
-    return Error(cause.message or later.message, stack)
 
 
 def error_of(element: Element, *, trust_message: bool = True) -> Error:

@@ -11,7 +11,7 @@ from ....schemas.run import Error, Status, TestResult
 from ..checkout.paths import PathMap
 from ..runners.playwright import Playwright
 from .documents import Document
-from .results import as_attempts, as_namesakes, broken, error_from, identify
+from .results import as_attempts, as_namesakes, broken, error_from, identify, interrupted
 
 _EARLY_STOP = "Testing stopped early after"
 _STATUSES = {
@@ -106,7 +106,17 @@ def read(document: str, paths: PathMap) -> list[TestResult]:
         for thrown in report.errors
         if _EARLY_STOP not in thrown.message
     ]
+    was_stopped = any(_EARLY_STOP in thrown.message for thrown in report.errors)
+    if not was_stopped and not errors and any(map(_is_interrupted, report.suites)):
+        errors.append(interrupted(Playwright.name))
     return as_attempts((test for _, test in started), ordered=False) + as_namesakes(errors)
+
+
+def _is_interrupted(suite: _Suite) -> bool:
+    results = (result for spec in suite.specs for test in spec.tests for result in test.results)
+    return any(r.status == "interrupted" for r in results) or any(
+        map(_is_interrupted, suite.suites)
+    )
 
 
 def _told_apart(started: list[tuple[str, TestResult]]) -> list[tuple[str, TestResult]]:

@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from textwrap import dedent
 
 from msgspec.structs import replace
 
-from ....schemas.run import RED, TITLE_SEPARATOR, Error, Status, TestResult
-from ..languages import LANGUAGES, in_any_language
+from ....schemas.run import RED, TITLE_SEPARATOR, UNEXPLAINED_ID, Error, Status, TestResult
+from ..languages import LANGUAGES, in_any_language, stacks
 from ..text.sanitise import sanitise
 
+NOT_RUN = frozenset(
+    {"notrun", "disabled", "skip", "skipped", "ignored", "suppressed", "pending", "todo"}
+)
 _LONGEST_TEXT = 100_000
 _STACK_BEGINS = re.compile(r"^(?: {0,8}(?:\t?at |❯ |>? *\d+ \|)|goroutine \d)", re.MULTILINE)
 _ENDS_IN_MESSAGE = in_any_language(lambda each: each.ends_in_message)
@@ -46,6 +49,15 @@ def broken(file: str, runner: str, error: Error) -> TestResult:
     return TestResult(file or "test run", file, (), Status.FAILED, runner, errors=(error,))
 
 
+def interrupted(runner: str) -> TestResult:
+    return unexplained(runner, "The test run was interrupted, so some tests have no result.")
+
+
+def unexplained(runner: str, message: str) -> TestResult:
+    """The failure of a run that went wrong in a way which its report does not describe."""
+    return replace(broken("", runner, Error(message)), id=UNEXPLAINED_ID)
+
+
 def as_attempts(tests: Iterable[TestResult], *, ordered: bool = True) -> list[TestResult]:
     """Fold results that share an id. Unless `ordered`, any pass makes a failure flaky."""
     folded: dict[str, TestResult] = {}
@@ -69,6 +81,49 @@ def _fold(before: TestResult, after: TestResult, ordered: bool) -> TestResult:
         attempts=before.attempts + after.attempts,
         output=before.output or after.output,
     )
+
+
+def as_retries(
+    tests: list[TestResult], is_unique: Callable[[TestResult], object]
+) -> list[TestResult]:
+    """Fold repeats only where they can be nothing but retries, and number the others.
+
+    That takes a name which no two tests can share, and a failure before each repeat.
+    """
+    last: dict[str, TestResult] = {}
+    namesakes: set[str] = set()
+    for test in tests:
+        if (before := last.get(test.id)) and not (before.status in RED and is_unique(test)):
+            namesakes.add(test.id)
+        last[test.id] = test
+    if not namesakes:
+        return as_attempts(tests)
+    retried = {t.id: t for t in as_attempts(t for t in tests if t.id not in namesakes)}
+    kept = (test if test.id in namesakes else retried.pop(test.id, None) for test in tests)
+    return as_namesakes([test for test in kept if test])
+
+
+def attempts_among(errors: Sequence[Error], *, has_retries: bool) -> tuple[Error, ...]:
+    """One error an attempt, from a list that holds retries and soft assertions alike.
+
+    Each attempt begins with the same error or, in a run with retries, at the same place.
+    """
+
+    def mark(error: Error) -> object:
+        return stacks.parse(error.stack)[:1] if has_retries else error
+
+    attempts: list[Error] = []
+    for error in errors:
+        if not attempts or mark(error) == mark(errors[0]):
+            attempts.append(error)
+        else:
+            attempts[-1] = joined(attempts[-1], error)
+    return tuple(attempts)
+
+
+def joined(cause: Error, later: Error) -> Error:
+    stack = f"{cause.stack}\n\n{later.stack or later.message}".strip("\n")
+    return Error(cause.message or later.message, stack)
 
 
 def as_namesakes(tests: list[TestResult]) -> list[TestResult]:

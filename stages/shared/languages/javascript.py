@@ -33,6 +33,7 @@ class JavaScript(Language):
     imports = r"import "
     reads_environment = r"process\.env|import\.meta\.env"
     guards = r"\.then\(|\.sort\(|Promise\.all|\.abort\("
+    dynamic = r"eval|glob|Reflect|Proxy|Worker|importActual|requireActual"
     drivers = "child_process|playwright|selenium|puppeteer"
 
     slips = r"(?:Type|Reference|Syntax|Range)Error"

@@ -24,7 +24,7 @@ def outline(path: str, source: str) -> Outline:
     try:
         return _Outliner(path, tree.root_node).outline
     except RecursionError:
-        return Outline()
+        return Outline(is_whole=False)
 
 
 @cache
@@ -35,7 +35,7 @@ def _parser(*, jsx: bool) -> Parser:
 
 class _Outliner:
     def __init__(self, path: str, root: Node) -> None:
-        self.outline = Outline()
+        self.outline = Outline(is_whole=not root.has_error)
         self._path = path
         self._block(root, None)
 

@@ -34,6 +34,7 @@ class Language:
     imports = ""
     reads_environment = ""
     guards = ""  # against concurrency and disorder
+    dynamic = ""  # names with which code runs what it does not name
     drivers = ""  # modules with which a test drives another process
 
     # Error messages
@@ -59,7 +60,7 @@ class Language:
         return text
 
     def outline(self, path: str, source: str) -> Outline:
-        return Outline()
+        return Outline(is_whole=False)
 
     def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
         """The files of the project that an import loads."""

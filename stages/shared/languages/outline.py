@@ -45,6 +45,7 @@ class Definition:
     end: int
     owner: "Definition | None" = None  # the class, group or function that it stands in
     is_async: bool = False
+    is_decorated: bool = False  # so that it may be called without being named
     names: set[str] = field(default_factory=set[str])
     members: set[str] = field(default_factory=set[str])
     strings: set[str] = field(default_factory=set[str])
@@ -65,6 +66,7 @@ class Import(NamedTuple):
 class Outline:
     definitions: list[Definition] = field(default_factory=list[Definition])
     imports: list[Import] = field(default_factory=list[Import])
+    is_whole: bool = True  # False for a file that could not be parsed, or only in part
     prose: set[int] = field(default_factory=set[int])  # the lines of docstrings and block comments
 
     def at(self, line: int) -> Definition | None:

@@ -47,6 +47,9 @@ class Python(Language):
     imports = r"import |from \S+ import "
     reads_environment = r"environ|getenv"
     guards = r"\.join\(\)|\.wait\(|\bsorted\(|gather\(|mkstemp|TemporaryFile"
+    dynamic = (
+        r"getattr|import_module|__import__|entry_points|eval|exec|globals|reverse|call_command"
+    )
     drivers = "subprocess|playwright|selenium"
 
     ends_in_message = r'\nE|File "'

@@ -17,7 +17,7 @@ def outline(path: str, source: str) -> Outline:
             tree = ast.parse(source)
         return _Outliner(path, tree, set_valued_names(tree)).outline
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return Outline()
+        return Outline(is_whole=False)
 
 
 class _Outliner:
@@ -80,6 +80,7 @@ class _Outliner:
         decorators: list[ast.expr] = getattr(node, "decorator_list", [])
         start = min(each.lineno for each in (node, *decorators))
         definition = Definition(self._path, name, kind, start, node.end_lineno or start, owner)
+        definition.is_decorated = bool(decorators)
         finder = FactFinder(definition, self.outline, self._sets)
         for part in parts:
             finder.visit(part)

@@ -2,6 +2,7 @@
 
 from ....schemas.run import TestResult
 from ..checkout.paths import PathMap
+from ..formats.results import as_attempts
 from ..formats.xml_cases import Case
 from .runner import Runner, literal
 
@@ -11,6 +12,10 @@ class Go(Runner):
 
     def signs(self, case: Case) -> bool:
         return case.suites[-1].find("properties/property[@name='go.version']") is not None
+
+    def repeats(self, tests: list[TestResult]) -> list[TestResult]:
+        """No two tests of a package share a name, so a pass beside a failure is a rerun."""
+        return as_attempts(tests)
 
     def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
         levels = "/".join(f"^{literal(level)}$" for level in name.split("/"))

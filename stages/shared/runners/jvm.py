@@ -4,6 +4,7 @@ import re
 
 from ....schemas.run import TestResult
 from ..checkout.paths import PathMap
+from ..formats.results import as_retries
 from ..formats.xml_cases import Case
 from .runner import Runner
 
@@ -23,6 +24,10 @@ class Jvm(Runner):
     def file_of(self, owner: str, paths: PathMap) -> str:
         stem = owner.partition("$")[0].replace(".", "/")
         return next(filter(None, (paths.locate(stem + suffix) for suffix in _SUFFIXES)), "")
+
+    def repeats(self, tests: list[TestResult]) -> list[TestResult]:
+        """A method's name is unique in its class. A display name, or a parameter's, is not."""
+        return as_retries(tests, lambda test: re.search(r"::\w+(?:\(\))?$", test.id))
 
     def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
         if not re.fullmatch(r"[\w.$]+", test.scope):

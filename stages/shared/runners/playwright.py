@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from ....schemas.run import TITLE_SEPARATOR, Error, TestResult
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, body_of, by_attempt
-from ..formats.results import as_attempts, error_from, identify
+from ..formats.results import as_attempts, as_namesakes, error_from, identify
 from ..formats.xml_cases import Case
 from .runner import SCRIPT, Identity, Runner, option
 
@@ -42,6 +42,11 @@ class Playwright(Runner):
         body = "\n".join(body_of(element) for element in failures if element.tag in FINAL)
         attempts = [dedent(text) for text in _HEADING.split(body) if text.strip()]
         return tuple(map(error_from, attempts)) or by_attempt(failures, trust_message=False)
+
+    def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
+        """Each repeat of `--repeat-each` is a suite of its own."""
+        named = self.repeats([test for test, _ in found if test.names])
+        return named + as_namesakes([test for test, _ in found if not test.names])
 
     def repeats(self, tests: list[TestResult]) -> list[TestResult]:
         return as_attempts(tests, ordered=False)

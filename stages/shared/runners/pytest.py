@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from ....schemas.run import Error, Status, TestResult
 from ..checkout.paths import PathMap
-from ..formats.junit_errors import by_attempt, joined
-from ..formats.results import as_attempts
+from ..formats.junit_errors import by_attempt
+from ..formats.results import as_attempts, interrupted, joined
 from ..formats.xml_cases import Case
-from .runner import Identity, Runner
+from .runner import Identity, Runner, by_suite
 
 _MODULE = re.compile(r"(?:^|\.)(?:test_\w+|\w+_test)(?:\.[A-Z]\w*)*$")
 _PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
@@ -45,23 +45,36 @@ class Pytest(Runner):
         return by_attempt(failures)
 
     def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
-        """An attempt that was rerun looks like a pass, and a teardown's error like another test."""
-        tests: list[TestResult] = []
-        last: dict[tuple[str, Element], int] = {}
-        for test, suite in found:
-            n = last.get((test.id, suite))
-            if n is not None and tests[n].errors and test.errors:
-                tests[n] = replace(tests[n], errors=(joined(tests[n].error, test.error),))
-                continue
-            if n is not None and tests[n].status is Status.PASSED:
-                tests[n] = replace(tests[n], status=Status.FAILED)
-            last[test.id, suite] = len(tests)
-            tests.append(test)
-        return as_attempts(tests)
+        return by_suite(found, _folded)
+
+    def ended_early(self, exit_code: int) -> bool:
+        """3 is an internal error. 2 is an interruption, but also how `make` passes on a 1."""
+        return exit_code == 3
 
     def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
         target = "::".join([file, *test.names]) if name and "\n" not in name else file
         return ["pytest", target] if file else []
+
+
+def _folded(results: list[TestResult]) -> list[TestResult]:
+    """An attempt that was rerun looks like a pass, and a teardown's error like another test.
+
+    One that never ended has no name. A crash is then reported again under the test's, but
+    an interruption is the suite's last word.
+    """
+    tests: list[TestResult] = []
+    last: dict[str, int] = {}
+    for test in (each for each in results if each.names or each.errors):
+        n = last.get(test.id)
+        if n is not None and tests[n].errors and test.errors:
+            tests[n] = replace(tests[n], errors=(joined(tests[n].error, test.error),))
+            continue
+        if n is not None and tests[n].status is Status.PASSED:
+            tests[n] = replace(tests[n], status=Status.FAILED)
+        last[test.id] = len(tests)
+        tests.append(test)
+    cut_short = not (results[-1].names or results[-1].errors)
+    return as_attempts(tests) + [interrupted(Pytest.name)] * cut_short
 
 
 @lru_cache(maxsize=256)

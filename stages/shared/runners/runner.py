@@ -1,13 +1,15 @@
 """What whyred can know about a test runner. These defaults are for one that it doesn't know."""
 
 import re
+from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ....schemas.run import Error, TestResult
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, by_attempt
-from ..formats.results import as_attempts, as_namesakes
+from ..formats.results import as_retries
 from ..formats.xml_cases import Case
 
 SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
@@ -30,6 +32,10 @@ class Runner:
 
     def signs(self, case: Case) -> bool:
         """Whether a JUnit suite says that this runner wrote it."""
+        return False
+
+    def ended_early(self, exit_code: int) -> bool:
+        """Whether its exit status says that the failures in its report are not the whole story."""
         return False
 
     def resembles(self, case: Case) -> bool:
@@ -61,15 +67,11 @@ class Runner:
 
     def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
         """Decide what a repeated JUnit testcase is. Each comes with its suite."""
-        tests = [test for test, _ in found]
-        if tests[0].scope == "test":  # node:test, which calls every class so
-            return as_namesakes(tests)
-        named = self.repeats([test for test in tests if test.names])
-        return named + as_namesakes([test for test in tests if not test.names])
+        return by_suite(found, self.repeats)
 
     def repeats(self, tests: list[TestResult]) -> list[TestResult]:
         """Decide what results with one id are, in any format."""
-        return as_attempts(tests)
+        return as_retries(tests, lambda test: test.id.endswith("()"))
 
     def own_name(self, name: str, groups: list[str]) -> str:
         """A test's name without the groups that a reporter put before it."""
@@ -82,6 +84,14 @@ class Runner:
     def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
         """The words that run a test again. `file` and `name` are empty where unknown."""
         return []
+
+
+def by_suite(
+    found: list[tuple[TestResult, Element]], fold: Callable[[list[TestResult]], list[TestResult]]
+) -> list[TestResult]:
+    """Fold each JUnit suite apart: two with one test are two runs that someone merged."""
+    suites = groupby(found, lambda pair: pair[1])
+    return [test for _, pairs in suites for test in fold([test for test, _ in pairs])]
 
 
 def literal(text: str) -> str:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 from ....schemas.run import Error, TestResult
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import error_of
-from ..formats.results import as_namesakes, identify
+from ..formats.results import as_namesakes, attempts_among, identify
 from ..formats.xml_cases import Case
 from .runner import SCRIPT, Identity, Runner, option
 
@@ -27,7 +27,7 @@ class Vitest(Runner):
         return Identity(identify(case.owner.replace("\\", "/"), names), file, names, worker=file)
 
     def errors(self, failures: list[Element]) -> tuple[Error, ...]:
-        return tuple(map(error_of, failures))
+        return attempts_among([*map(error_of, failures)], has_retries=False)
 
     def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
         return self.repeats([test for test, _ in found])

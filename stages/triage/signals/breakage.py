@@ -4,7 +4,7 @@ import math
 import re
 from http import HTTPStatus
 
-from ....schemas.bundle import Link, MissingKind, Quote
+from ....schemas.bundle import Link, MissingKind, Quote, Reached
 from ....schemas.change import Role
 from ...shared.languages import in_any_language
 from ...shared.text.words import tokens, words
@@ -31,10 +31,8 @@ def change_reaches_test(view: View) -> Quote | None:
 
 @diff_signal
 def change_is_out_of_reach(view: View) -> Quote | None:
-    if not view.hunks or view.bundle.test is None:
-        return None
-    touched = any(each.bears_on_failure for each in view.changes(Role.PRODUCT, Role.TEST))
-    return None if touched else view.headline
+    is_beyond = view.bundle.diff and view.bundle.diff.reached is Reached.NO
+    return view.headline if is_beyond and not view.reached else None
 
 
 @diff_signal

@@ -13,9 +13,9 @@ from .view import TIMED_OUT, View, dropping, first, quote
 _NETWORK = in_any_language(
     lambda each: each.network,
     r"ECONN(?:REFUSED|RESET|ABORTED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(?:HOST|NET)UNREACH"
-    r"|(?i:connection (?:refused|reset|timed out)|name resolution|network is unreachable"
-    r"|service unavailable|bad gateway|gateway time-?out|too many requests)",
+    r"|(?i:connection (?:refused|reset|timed out)|name resolution|network is unreachable)",
 )
+_OVERLOADED = re.compile(r"(?i)service unavailable|bad gateway|gateway time-?out|too many requests")
 _SYSTEM_PATH = re.compile(r"(?i:no such file).{0,60}['\" ]/(?:usr|opt|etc|var|mnt|srv|run|dev)/")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
 _READS_ENVIRONMENT = in_any_language(lambda each: each.reads_environment)
@@ -24,7 +24,10 @@ _SLOWER = 1.8
 
 @signal
 def network_error(view: View) -> Quote | None:
-    return view.machine_says(_NETWORK)
+    """In an assertion, the words of an HTTP status are the product's own answer."""
+    return view.machine_says(_NETWORK) or (
+        None if view.is_assertion else view.machine_says(_OVERLOADED)
+    )
 
 
 @signal
@@ -35,6 +38,16 @@ def machine_resource_unavailable(view: View) -> Quote | None:
 @signal
 def process_killed(view: View) -> Quote | None:
     return view.machine_says(refusals.KILLED)
+
+
+@signal
+def worker_died_outside_the_change(view: View) -> Quote | None:
+    return None if view.reached else view.says(refusals.DIED)
+
+
+@diff_signal
+def worker_died_in_changed_code(view: View) -> Quote | None:
+    return first(each.at for each in view.reached) if view.says(refusals.DIED) else None
 
 
 @signal
@@ -118,10 +131,9 @@ def setup_change_matches_error(view: View) -> Quote | None:
 
 @diff_signal
 def only_setup_changed(view: View) -> Quote | None:
+    is_alone = not view.changes(Role.PRODUCT, Role.TEST) or (view.bundle.test and not view.nearby)
     return (
-        None
-        if view.reached
-        else first(each.at for each in view.changes(Role.SETUP, Role.DEPENDENCIES))
+        first(each.at for each in view.changes(Role.SETUP, Role.DEPENDENCIES)) if is_alone else None
     )
 
 

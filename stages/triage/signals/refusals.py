@@ -13,8 +13,11 @@ EXHAUSTED = in_any_language(
 )
 KILLED = re.compile(
     r"SIGKILL|SIGTERM|BrokenProcessPool|(?:exit|status|code)\w* (?:137|143|-9|-15)\b"
-    r"|(?i:(?:target|page|browser|renderer|worker)\b.{0,30}"
+    r"|(?i:(?:target|page|browser|renderer)\b.{0,30}"
     r"(?:crashed|has been closed|exited unexpectedly))"
+)
+DIED = re.compile(
+    r"(?i)worker\b.{0,30}(?:crashed|exited unexpectedly)|segmentation fault|SIG(?:SEGV|ABRT|BUS)"
 )
 NOT_INSTALLED = in_any_language(
     lambda each: each.not_installed,

@@ -1,12 +1,15 @@
 """What other attempts and earlier runs did."""
 
-from ....schemas.analysis import Origin, Rerun
+import re
+
+from ....schemas.analysis import Course, Origin, Rerun
 from ....schemas.bundle import Quote
 from ....schemas.run import Status
 from .registry import signal
 from .view import View, first
 
 _MANY = 3
+_INCIDENTAL = re.compile(r" at 0x|/tmp|Snapshot `.* \d+`")  # A retry counts its snapshots on.
 
 
 @signal
@@ -25,13 +28,20 @@ def failed_on_rerun(view: View) -> Quote | None:
 
 
 @signal
+def failed_on_every_retry(view: View) -> Quote | None:
+    alike = view.test.attempts > 1 and not errors_differ_between_attempts(view)
+    return view.headline if alike and view.test.status is Status.FAILED else None
+
+
+@signal
 def same_error_came_and_went(view: View) -> Quote | None:
     return view.headline if view.analysis.origin is Origin.SEEN_INTERMITTENTLY else None
 
 
 @signal
 def same_error_in_every_recent_run(view: View) -> Quote | None:
-    failing = view.analysis.origin is Origin.ALREADY_FAILING and view.analysis.streak > 2
+    course = view.analysis.precedent.course
+    failing = course is Course.RED_AT_BASE or (course is Course.RED and view.analysis.streak > 2)
     return view.headline if failing else None
 
 
@@ -52,9 +62,7 @@ def same_statement_failed_otherwise(view: View) -> Quote | None:
 def errors_differ_between_attempts(view: View) -> Quote | None:
     lines = [error.message.split("\n")[:6] for error in view.test.errors]
     differing = (b for later in lines[1:] for a, b in zip(lines[0], later, strict=False) if a != b)
-    return first(
-        Quote(line.strip()) for line in differing if " at 0x" not in line and "/tmp" not in line
-    )
+    return first(Quote(line.strip()) for line in differing if not _INCIDENTAL.search(line))
 
 
 @signal

@@ -13,7 +13,7 @@ from . import refusals
 _T = TypeVar("_T")
 
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
-TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out|\bEmpty\b)")
+TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out)|\bEmpty\b")
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
 
 

@@ -1,0 +1,64 @@
+"""Finds the ids under which the history knows a test: a move or a volatile name changes them."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from os.path import commonprefix
+
+from ...schemas.history import History, Outcome
+from ...schemas.run import TestRun
+
+_VOLATILE = re.compile(
+    r"(?<=\w@)[0-9a-f]{5,16}\b|\b0x[0-9a-fA-F]{6,}"  # an object's address
+    r"|(?i:chrom|firefox|webkit|safari|edge|electron)[A-Za-z_ ]{0,14}[ _/-]v?\d+(?:[._]\d+)*"
+)
+
+
+class Lineage:
+    def __init__(self, history: History, run: TestRun) -> None:
+        self._history = history
+        self._run = run
+
+    def ids(self, test_id: str) -> list[str]:
+        """The test's own id, and those that it had before."""
+        rows = self._history.tests
+        length = len(rows.get(test_id, ""))
+        if length == len(self._history.runs) and not _VOLATILE.search(test_id):
+            return [test_id]
+        steady = _steady(test_id)
+        gone = self._gone.get(steady.rpartition("::")[2], [])
+        if renamed := [each for each in gone if _steady(each) == steady]:
+            return [test_id, *renamed]
+        found = [test_id]
+        while moved := self._moved(steady, [e for e in gone if _ended(rows[e], length)], length):
+            found.append(moved)
+            length = len(rows[moved])
+        return found
+
+    def _moved(self, steady: str, candidates: list[str], length: int) -> str | None:
+        """Of the namesakes that ended just as this test began, the one whose id ends most alike."""
+        rows = self._history.tests
+        likeness = {
+            each: len(commonprefix([_steady(each)[::-1], steady[::-1]]))  # noqa: RUF071 - no paths
+            for each in candidates
+            if rows[each][-length - 1] != Outcome.ABSENT
+        }
+        best = [each for each, alike in likeness.items() if alike == max(likeness.values())]
+        return best[0] if len(best) == 1 else None
+
+    @cached_property
+    def _gone(self) -> dict[str, list[str]]:
+        """The history's tests that this run lacks, by their names without their files."""
+        present = {test.id for report in self._run.reports for test in report.tests}
+        gone: defaultdict[str, list[str]] = defaultdict(list)
+        for test_id in sorted(self._history.tests.keys() - present):
+            gone[_steady(test_id).rpartition("::")[2]].append(test_id)
+        return gone
+
+
+def _steady(test_id: str) -> str:
+    return _VOLATILE.sub(lambda found: re.sub(r"^[\da-fA-Fx]+$|[\d._]+", "", found[0]), test_id)
+
+
+def _ended(row: str, runs_ago: int) -> bool:
+    return len(row) > runs_ago and not row[len(row) - runs_ago :].strip(Outcome.ABSENT)

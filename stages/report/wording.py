@@ -1,0 +1,115 @@
+"""What is said about one cause, in the report, the terminal and the annotations alike."""
+
+from collections.abc import Iterator
+
+from ...schemas.advice import Basis
+from ...schemas.analysis import Course, Rerun
+from ...schemas.run import Status
+from ...schemas.triage import Reported
+from ...schemas.verdict import Owner, Quadrant, Suspect
+from ..shared.text import count
+from .causes import Cause, Standing
+
+_BOTH_WAYS = "fix the code, or update the test if you meant it"
+_SIDES = {
+    Owner.APP_CODE: "fix the code",
+    Owner.TEST_CODE: "update the test",
+    Owner.ENVIRONMENT: "fix the setup or the dependencies",
+}
+
+
+def label(cause: Cause) -> str:
+    is_likely = cause.basis is Basis.INFERRED
+    match cause.standing:
+        case Standing.MINE:
+            return "Likely yours" if is_likely else "Yours"
+        case Standing.UNKNOWN:
+            return "Not known"
+        case Standing.RETRIED:
+            return "Passed on a retry"
+        case Standing.FLAKY | Standing.OLDER:
+            return "Likely not yours" if is_likely else "Not yours"
+
+
+def next_step(cause: Cause) -> str:
+    first, verdict = cause.first, cause.opinion
+    helps, was_rerun = first.entry.rerun_helps, first.bundle and first.bundle.analysis.failed_reruns
+    is_race = verdict and not verdict.unclear and verdict.quadrant is Quadrant.PRODUCT_RACE
+    if cause.is_unexplained:
+        return "read the test runner's log"
+    match cause.standing:
+        case Standing.OLDER:
+            return (
+                "rebase"
+                if cause.precedent.course is Course.RED_AT_BASE
+                else "nothing to do in this change"
+            )
+        case Standing.FLAKY:
+            return "rerun"
+        case Standing.RETRIED:
+            return (
+                "if it is a race in the product, the bug would ship"
+                if is_race
+                else "no rerun is needed"
+            )
+        case Standing.MINE if helps:
+            return "a rerun may pass, but this change makes it flaky"
+        case Standing.MINE:
+            is_setup = verdict and verdict.owner is Owner.ENVIRONMENT
+            side = first.advice.side or (Owner.ENVIRONMENT if is_setup else None)
+            return _SIDES[side] if side else _BOTH_WAYS
+        case Standing.UNKNOWN if helps:
+            return "rerun, but this change may have made it flaky"
+        case Standing.UNKNOWN if helps is None and not was_rerun:
+            return "rerun once, to see whether it fails every time"
+        case Standing.UNKNOWN:
+            return "run it on the base commit: a pass puts the cause in this change"
+
+
+def observed(reported: Reported, branch: str) -> Iterator[str]:
+    """What other runs showed, a sentence each."""
+    test = reported.failure.test
+    if test.status is Status.FAILED and test.attempts > 1:
+        yield f"It failed in all {test.attempts} attempts."
+    if reported.bundle is None:
+        return
+    analysis = reported.bundle.analysis
+    if analysis.rerun is Rerun.PASSED:
+        yield "It passed in another attempt at this commit."
+    elif analysis.failed_reruns:
+        yield f"It failed again in {count(analysis.failed_reruns, 'rerun')}."
+    times, commit = analysis.precedent.times, analysis.precedent.commit[:7]
+    match analysis.precedent.course:
+        case Course.RED:
+            runs = f"last {times:,} runs" if times > 1 else "last run"
+            yield f"The same error is in the {runs} on {branch}{commit and f', since `{commit}`'}."
+        case Course.RED_AT_BASE:
+            mended = f"`{commit}` mended it" if commit else "it is mended since"
+            yield f"The same error was on {branch} where you branched off, and {mended}."
+        case Course.ONCE | Course.ON_AND_OFF:
+            runs = count(len(analysis.outcomes), "run")
+            yield f"The same error is in {times} of {runs} on {branch}."
+        case Course.NONE:
+            pass
+
+
+def inferred(cause: Cause) -> str:
+    """The verdict with its reasons, unless it is a mere guess."""
+    verdict = cause.opinion
+    if verdict is None or verdict.unclear:
+        return ""
+    source = "" if cause.first.entry.verdict else " (by the rules, as the model gave no verdict)"
+    name = f"{verdict.quadrant.label}, {verdict.confidence:.0%}{source}"
+    return f"{name}. {cause.first.advice.inference}".strip()
+
+
+def error_line(reported: Reported) -> str:
+    if reported.bundle:
+        return reported.bundle.analysis.keys.sample
+    return reported.entry.message.partition("\n")[0]
+
+
+def raised_at(reported: Reported) -> Suspect | None:
+    """The innermost place of the project on the stack."""
+    frames = reported.bundle.frames if reported.bundle else ()
+    return Suspect(frames[0].path, frames[0].line or None) if frames else None

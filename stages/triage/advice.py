@@ -1,0 +1,147 @@
+"""The two answers: is this mine, and will a rerun help? Where the evidence is thin, none."""
+
+import re
+
+from ...schemas.advice import Advice, Basis, Known
+from ...schemas.analysis import Course, Origin, Rerun
+from ...schemas.bundle import Link, Reached
+from ...schemas.change import Role
+from ...schemas.history import Outcome
+from ...schemas.run import UNEXPLAINED_ID, Status
+from ...schemas.state import Bundled
+from ...schemas.verdict import Determinism, Owner, Quadrant, Verdict
+from .rules import explain, is_observed, supporting
+from .weights import meanings
+
+_STEADY = 0.6  # the chance of "deterministic" from which it was measured right nine times in ten
+_SURE_OF_THE_SIDE = 0.7
+_OUTAGES = {"network_error", "machine_resource_unavailable"}
+# A service of the job's own is down or doubled by its setup as often as by chance.
+_LOCAL = re.compile(
+    r"localhost|127\.0\.0\.1|::1\b|0\.0\.0\.0|(?i:refused|already in use)|EADDRINUSE"
+)
+
+
+def advise(value: Bundled, verdict: Verdict) -> Advice:
+    """Inferences are the rules', whose accuracy is measured. A model can only veto them."""
+    reasons = supporting(value.signals, verdict.quadrant)
+    by_rules = verdict.classifier == value.hint.classifier
+    inference = explain(e for e in reasons if not is_observed(e)) if by_rules else verdict.reasoning
+    is_specific = not by_rules or any(meanings()[each.name].settles for each in reasons)
+    side = verdict.owner if is_specific and verdict.confidence >= _SURE_OF_THE_SIDE else None
+    rerun_helps = _rerun_helps(value, verdict)
+    return Advice(
+        _mine(value, verdict, rerun_helps), rerun_helps, side, inference, _is_excused(value)
+    )
+
+
+def _rerun_helps(value: Bundled, verdict: Verdict) -> Known | None:
+    analysis, test, precedent = value.analysis, value.failure.test, value.analysis.precedent
+    if test.status is Status.FLAKY or analysis.rerun is Rerun.PASSED:
+        return Known(True, Basis.OBSERVED)
+    is_flake, is_outage = _is_known_flake(value), _is_plain_outage(value, verdict)
+    if analysis.failed_reruns > (precedent.course is Course.ON_AND_OFF or is_outage):
+        return Known(False, Basis.OBSERVED)
+    is_steady = verdict.determinism is value.hint.determinism is Determinism.DETERMINISTIC
+    if precedent.course is Course.RED_AT_BASE or (
+        precedent.course is Course.RED and precedent.times > 1 and is_steady
+    ):
+        return Known(False, Basis.OBSERVED)
+    if analysis.failed_reruns:
+        return None
+    if is_flake:  # While it is red on main after one earlier episode, it may have broken twice.
+        return (
+            Known(True, Basis.OBSERVED)
+            if not analysis.streak or precedent.episodes > 2 or Outcome.RETRIED in analysis.outcomes
+            else None
+        )
+    if is_outage:
+        return Known(True, Basis.INFERRED)
+    is_sure = (value.hint.determinism_confidence or 0) >= _STEADY and any(
+        supporting(value.signals, value.hint.quadrant)
+    )
+    is_new = analysis.origin is not Origin.SEEN_INTERMITTENTLY and test.id != UNEXPLAINED_ID
+    return Known(False, Basis.INFERRED) if is_steady and is_sure and is_new else None
+
+
+def _mine(value: Bundled, verdict: Verdict, rerun_helps: Known | None) -> Known | None:
+    analysis, diff = value.analysis, value.bundle.diff
+    if analysis.precedent.course in (Course.RED, Course.RED_AT_BASE):
+        return Known(False, Basis.OBSERVED)
+    if _is_known_flake(value) and analysis.rerun is not Rerun.FAILED:
+        return Known(False, Basis.OBSERVED)
+    if _is_plain_outage(value, verdict):
+        return Known(False, Basis.INFERRED)
+    if diff is None or analysis.origin is Origin.SEEN_INTERMITTENTLY:
+        return None
+    if verdict.quadrant is not Quadrant.INFRA_NOISE and _is_written_by_the_change(value):
+        return Known(True, Basis.OBSERVED)
+    if rerun_helps is None or rerun_helps.value:
+        return None
+    if verdict.owner is Owner.ENVIRONMENT:
+        blamed = any(meanings()[each.name].topic == "setup" for each in value.signals)
+    else:
+        blamed = any(
+            each.bears_on_failure and each.hunk.role is not Role.DOCS for each in value.bundle.hunks
+        )
+    return Known(True, Basis.INFERRED) if blamed and diff.reached is not Reached.NO else None
+
+
+def _is_known_flake(value: Bundled) -> bool:
+    """Whether today's error comes and goes on the default branch, and is no break in disguise.
+
+    A change can break a flaky test for good, with the very error that it has at times.
+    """
+    course, diff = value.analysis.precedent.course, value.bundle.diff
+    if diff and diff.reached is Reached.NO:
+        return course in (Course.ONCE, Course.ON_AND_OFF)
+    has_passed = value.failure.test.status is Status.FLAKY or value.analysis.rerun is Rerun.PASSED
+    is_edited = any(each.link >= Link.REACHED and each.is_logic for each in value.bundle.hunks)
+    return course is Course.ON_AND_OFF and (
+        has_passed or (_looks_like_the_flake(value) and not is_edited)
+    )
+
+
+def _looks_like_the_flake(value: Bundled) -> bool:
+    bundle = value.bundle
+    is_near = any(each.link >= Link.ON_STACK and each.is_logic for each in bundle.hunks)
+    is_reached = bundle.diff is not None and bundle.diff.reached is Reached.YES
+    is_other = is_reached and not value.analysis.precedent.same_values
+    is_steady = (
+        value.failure.test.attempts > 2 or value.hint.determinism is Determinism.DETERMINISTIC
+    )
+    return not (is_near or is_other or is_steady)
+
+
+def _is_excused(value: Bundled) -> bool:
+    """Whether the default branch has this error now. A gate asks less of a flake than an answer."""
+    course = value.analysis.precedent.course
+    is_flake = _is_known_flake(value) or (
+        course is Course.ON_AND_OFF and _looks_like_the_flake(value)
+    )
+    return course is Course.RED or (is_flake and value.analysis.rerun is not Rerun.FAILED)
+
+
+def _is_plain_outage(value: Bundled, verdict: Verdict) -> bool:
+    """Whether a service or the machine failed for now, in a way that the change can't explain."""
+    diff, bundle = value.bundle.diff, value.bundle
+    return (
+        verdict.quadrant is value.hint.quadrant is Quadrant.INFRA_NOISE
+        and any(each.name in _OUTAGES for each in value.signals)
+        and not _LOCAL.search(value.failure.test.error.message)
+        and diff is not None
+        and not diff.touches_setup
+        and diff.reached is not Reached.YES
+        and (diff.reached is Reached.NO or not (bundle.unfollowed or bundle.test is None))
+        and not any(each.bears_on_failure for each in bundle.hunks)
+    )
+
+
+def _is_written_by_the_change(value: Bundled) -> bool:
+    """Whether the change adds the failing test, from its first line to its last."""
+    test = value.bundle.test
+    if test is None or value.analysis.outcomes:
+        return False
+    hunks = [each.hunk for each in value.bundle.hunks if each.hunk.path == test.path]
+    added = {line.number for hunk in hunks if not hunk.removed for line in hunk.added}
+    return {test.start, test.end} <= added
