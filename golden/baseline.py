@@ -7,6 +7,7 @@ from ..schemas.change import Role
 from ..schemas.run import Status
 from ..schemas.verdict import Determinism, Owner, Verdict
 
+NAME = "baseline"
 _ENVIRONMENT = re.compile(
     r"ECONN|ENOENT|EADDR|ENOSPC|Connection|No module named|Cannot find module|not found|killed",
     re.IGNORECASE,
@@ -25,6 +26,4 @@ def judge(bundle: Bundle) -> Verdict:
     else:
         owner = Owner.APP_CODE
     determinism = Determinism.INTERMITTENT if flaky else Determinism.DETERMINISTIC
-    return Verdict(
-        owner, determinism, 0.7 if bundle.analysis.has_history else 0.5, "", (), "baseline"
-    )
+    return Verdict(owner, determinism, 0.7 if bundle.analysis.has_history else 0.5, "", (), NAME)

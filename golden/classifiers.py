@@ -22,7 +22,7 @@ _Verdicts = list[Verdict | None]
 
 
 def of_baseline(trials: Sequence[Trial]) -> Scores:
-    return score("baseline", trials, [baseline.judge(trial.value.bundle) for trial in trials])
+    return score(baseline.NAME, trials, [baseline.judge(trial.value.bundle) for trial in trials])
 
 
 def of_rules(trials: Sequence[Trial], *, ablate: bool) -> Scores:

@@ -10,7 +10,7 @@ from ..schemas.evaluation import Miss, Scores, Share
 from ..schemas.verdict import Determinism, Owner, Quadrant, Verdict
 from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
-from . import statistics
+from . import baseline, statistics
 from .statistics import share
 from .trial import Trial
 
@@ -39,6 +39,8 @@ class _Outcome:
     @cached_property
     def answers(self) -> tuple[bool | None, bool | None]:
         """`mine` and `rerun_helps`."""
+        if self.verdict and self.verdict.classifier == baseline.NAME:
+            return None, None
         advice = advise(self.trial.value, self.verdict or self.trial.value.hint)
         return advice.mine and advice.mine.value, advice.rerun_helps and advice.rerun_helps.value
 

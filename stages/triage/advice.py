@@ -13,7 +13,7 @@ from ...schemas.verdict import Determinism, Owner, Quadrant, Verdict
 from .rules import explain, is_observed, supporting
 from .weights import meanings
 
-_STEADY = 0.6  # the chance of "deterministic" from which it was measured right nine times in ten
+_STEADY = 0.8  # the chance of "deterministic" from which a rerun is said not to help
 _SURE_OF_THE_SIDE = 0.7
 _OUTAGES = {"network_error", "machine_resource_unavailable"}
 # A service of the job's own is down or doubled by its setup as often as by chance.

@@ -88,12 +88,14 @@ def as_retries(
 ) -> list[TestResult]:
     """Fold repeats only where they can be nothing but retries, and number the others.
 
-    That takes a name which no two tests can share, and a failure before each repeat.
+    That takes a name which no two tests can share, and no pass before a repeat.
     """
     last: dict[str, TestResult] = {}
     namesakes: set[str] = set()
     for test in tests:
-        if (before := last.get(test.id)) and not (before.status in RED and is_unique(test)):
+        if (before := last.get(test.id)) and not (
+            before.status is not Status.PASSED and is_unique(test)
+        ):
             namesakes.add(test.id)
         last[test.id] = test
     if not namesakes:

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
@@ -64,7 +64,7 @@ def _folded(results: list[TestResult]) -> list[TestResult]:
     """
     tests: list[TestResult] = []
     last: dict[str, int] = {}
-    for test in (each for each in results if each.names or each.errors):
+    for test in filterfalse(_is_nameless, results):
         n = last.get(test.id)
         if n is not None and tests[n].errors and test.errors:
             tests[n] = replace(tests[n], errors=(joined(tests[n].error, test.error),))
@@ -73,8 +73,12 @@ def _folded(results: list[TestResult]) -> list[TestResult]:
             tests[n] = replace(tests[n], status=Status.FAILED)
         last[test.id] = len(tests)
         tests.append(test)
-    cut_short = not (results[-1].names or results[-1].errors)
+    cut_short = _is_nameless(results[-1])
     return as_attempts(tests) + [interrupted(Pytest.name)] * cut_short
+
+
+def _is_nameless(test: TestResult) -> bool:
+    return test.id.endswith("::") and test.status is Status.PASSED
 
 
 @lru_cache(maxsize=256)
