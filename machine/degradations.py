@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..schemas.change import Role, text_of
+from ..schemas.run import Status
 from ..schemas.state import DEGRADED, State, Transition
 from ..schemas.triage import MISSING_TESTS, UNREADABLE, Degradation, Reported
 from ..stages.analyse.past import Past
@@ -44,8 +45,11 @@ def degradations(
 
 def _missing_tests(job: Job, past: Past) -> Iterator[Degradation]:
     """Tests that the default branch runs, that this run lacks, and that the change keeps."""
-    absent, had = past.absent()
-    fewest = max(had * _SHARE_MISSING, _FEWEST_MISSING)
+    absent, had = past.absent(
+        is_red=any(each.test.status is Status.FAILED for each in job.failures)
+    )
+    ends_red = any(t.status is Status.FAILED for each in job.run.reports for t in each.tests[-1:])
+    fewest = 1 if ends_red else max(had * _SHARE_MISSING, _FEWEST_MISSING)
     if len(absent) >= fewest and job.change:
         hunks = [hunk for hunk in job.change.hunks if hunk.role is Role.TEST]
         removed = tokens("\n".join(text_of(hunk.removed) for hunk in hunks))

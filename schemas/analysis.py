@@ -24,6 +24,7 @@ class Rerun(StrEnum):
 
     NONE = "none"
     PASSED = "passed"
+    PASSED_ALONE = "passed_alone"  # without the tests before it, which may be what breaks it
     FAILED = "failed"
 
 
@@ -59,7 +60,7 @@ class Precedent(Struct, frozen=True):
     times: int = 0  # the runs that had today's error
     episodes: int = 0  # the unbroken rows of such runs
     commit: str = ""  # since which it is red or, for RED_AT_BASE, that mended it
-    same_values: bool = False  # whether the latest such error had today's numbers too
+    same_values: bool = False  # whether such an error had today's numbers too
 
 
 class Analysis(Struct, frozen=True):

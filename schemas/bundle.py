@@ -152,5 +152,6 @@ class Bundle(Struct, frozen=True):
     @property
     def hunks(self) -> tuple[RankedHunk, ...]:
         """Those that could be to blame: none, for a failure that is older than the change."""
-        older = self.analysis.precedent.course in (Course.RED, Course.RED_AT_BASE)
+        precedent = self.analysis.precedent
+        older = precedent.course in (Course.RED, Course.RED_AT_BASE) and precedent.same_values
         return self.diff.hunks if self.diff and not older else ()

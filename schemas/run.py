@@ -76,3 +76,4 @@ class Failure(Struct, frozen=True):
     test: TestResult
     earlier: tuple[TestResult, ...] = ()  # what ran before it in its worker, nearest first
     reruns: tuple[TestResult, ...] = ()  # its results in later attempts at this commit
+    was_rerun_alone: bool = False  # none of those attempts ran the tests before it

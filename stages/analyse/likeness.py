@@ -20,6 +20,8 @@ _DATE = re.compile(
 _TOKEN = re.compile(r"(?<![\w-])[\w-]{8,64}+")
 _SYLLABLE = re.compile(r"[A-Z][a-z]+|[A-Z]+(?![a-z])|[a-z]+|\d+")
 _LONGEST_RANDOM_SYLLABLES = 2.4  # on average; in names they are words
+_ASSERTION = re.compile(r"(?i)assert|expect")
+_COUNT = re.compile(r"(?<![\w.:/-])-?\d{1,6}(?![\d.:/-]|[a-f]| ?ms)")
 _ITEMS = re.compile(r"[\[{(<][^\[\]{}()<>]*[\]})>]")
 
 
@@ -38,12 +40,26 @@ def same_errors(today: ErrorKeys, stored: Sequence[PastError], *, moved: bool) -
     return [each for each in stored if each.signature == today.signature or each in alike]
 
 
+def same_values(today: ErrorKeys, stored: PastError) -> bool:
+    """Whether two assertions that are the same error also compared the same whole numbers."""
+
+    def numbers(sample: str) -> list[str]:
+        return sorted(_COUNT.findall(_steady(sample)))
+
+    return not _ASSERTION.search(today.sample) or numbers(today.sample) == numbers(stored.sample)
+
+
+def _steady(sample: str) -> str:
+    return _DATE.sub(
+        "#", _TOKEN.sub(lambda found: "#" if _is_random(found[0]) else found[0], sample)
+    )
+
+
 def _words(sample: str) -> list[str]:
     """A message without its dates and random tokens, and with the items in brackets sorted."""
-    text = _TOKEN.sub(lambda found: "#" if _is_random(found[0]) else found[0], sample)
     text = _ITEMS.sub(
         lambda found: " ".join(["", *sorted(_WORD.findall(found[0])), ""]),
-        masked(_DATE.sub("#", text)),
+        masked(_steady(sample)),
     )
     return _WORD.findall(text)
 

@@ -11,7 +11,7 @@ from ...schemas.analysis import Analysis, Course, EarlierError, ErrorKeys, Origi
 from ...schemas.history import History, Outcome, PastError, RunKey
 from ...schemas.run import UNEXPLAINED_ID, Failure, TestRun
 from .history import LETTERS, WORST_LAST, is_same_run, pace
-from .likeness import same_errors
+from .likeness import same_errors, same_values
 from .lineage import Lineage
 from .outcomes import decided, flakiness, streak
 from .precedent import Sighting, precedent
@@ -20,6 +20,7 @@ from .timeline import Timeline, serial
 
 _FEWEST_TIMED_TESTS = 3
 _MOST_PARTIAL_RUNS = 3
+_RUNS_FOR_A_FULL_ONE = 10
 _ORIGINS = {
     Course.RED: Origin.ALREADY_FAILING,
     Course.ONCE: Origin.SEEN_INTERMITTENTLY,
@@ -84,20 +85,20 @@ class Past:
                 EarlierError(e.sample, len(numbers.intersection(e.runs)), e.site == keys.site)
                 for e in stored
             ),
-            rerun=Rerun.PASSED
-            if reruns.strip(Outcome.FAILED)
-            else Rerun.FAILED
-            if reruns
-            else Rerun.NONE,
+            rerun=_rerun(reruns, failure),
             failed_reruns=reruns.count(Outcome.FAILED),
             slowdown=self._slowdown,
         )
 
-    def absent(self) -> tuple[list[str], int]:
+    def absent(self, *, is_red: bool) -> tuple[list[str], int]:
         """The tests of the default branch's latest run that this one lacks, and how many it had."""
         if not self._earlier:
             return [], 0
-        back = len(self._history.runs) - self._earlier[-1]
+        runs, latest = self._history.runs, self._earlier[-1]
+        fullest = max(reversed(self._earlier[-_RUNS_FOR_A_FULL_ONE:]), key=lambda n: runs[n].timed)
+        if is_red and runs[latest].timed * 2 < runs[fullest].timed:  # It may stop early there too.
+            latest = fullest
+        back = len(runs) - latest
         had = [
             t for t, row in self._history.tests.items() if decided(row[-back:][: len(row) >= back])
         ]
@@ -138,7 +139,7 @@ class Past:
             is_current=self._is_current(row, ran[-1]),
             at_base=[*map(ran.index, self._at_base)] if set(self._at_base) <= set(ran) else (),
         )
-        return replace(found, same_values=any(error.sample == keys.sample for error in same))
+        return replace(found, same_values=any(same_values(keys, error) for error in same))
 
     def _is_current(self, row: str, last: int) -> bool:
         """Whether the test has run up to now, but for a few runs of only a part of the suite."""
@@ -167,3 +168,9 @@ def _origin(
     if stored and not same and not keys.headline:
         return Origin.SEEN_INTERMITTENTLY
     return Origin.UNKNOWN if stored and not any(error.sample for error in stored) else Origin.NEW
+
+
+def _rerun(outcomes: str, failure: Failure) -> Rerun:
+    if outcomes.strip(Outcome.FAILED):
+        return Rerun.PASSED_ALONE if failure.was_rerun_alone else Rerun.PASSED
+    return Rerun.FAILED if outcomes else Rerun.NONE

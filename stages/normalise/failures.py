@@ -63,6 +63,7 @@ def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:
         for test in (test for report in rerun.reports for test in report.tests if test.id in red):
             later[test.id].append(_sanitised(test))
 
+    rerun_ids = {test.id for rerun in reruns for report in rerun.reports for test in report.tests}
     found: dict[str, Failure] = {}
     seen = Counter[str]()
     for report in run.reports:
@@ -71,7 +72,9 @@ def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:
             seen[test.id] += 1
             name = test.id if seen[test.id] == 1 else f"{test.id} ({report.name})"
             name += f" #{seen[test.id]}" * (name in found)
-            found[name] = Failure(name, test, earlier, tuple(later.get(raw.id, ())))
+            before = {each.id for each in earlier if reruns and each.status is Status.PASSED}
+            is_alone = raw.id in later and bool(before) and before.isdisjoint(rerun_ids)
+            found[name] = Failure(name, test, earlier, tuple(later.get(raw.id, ())), is_alone)
     return list(found.values())
 
 

@@ -10,7 +10,7 @@ from ...schemas.analysis import Course, Precedent
 from ...schemas.bundle import Link
 from ...schemas.run import UNEXPLAINED_ID, Status
 from ...schemas.triage import Entry, Reported
-from ...schemas.verdict import Quadrant, Suspect, Verdict
+from ...schemas.verdict import Suspect, Verdict
 
 
 class Standing(IntEnum):
@@ -86,11 +86,7 @@ def _best_first(reported: Reported) -> tuple[bool, float, str]:
 
 
 def _breaking_line(reported: Reported) -> Suspect | None:
-    """A regression's first suspect, if that is a changed line which the test runs."""
-    verdict, bundle = opinion(reported.entry), reported.bundle
-    if not (verdict and verdict.quadrant is Quadrant.REGRESSION and bundle):
-        return None
-    run = (
-        Suspect(each.at.path, each.at.line) for each in bundle.hunks if each.link >= Link.REACHED
-    )
-    return next((line for line in run if line in reported.entry.suspects[:1]), None)
+    """For a failure of the change's, its best suspect among the changed lines that it runs."""
+    hunks = reported.bundle.hunks if reported.bundle and reported.entry.mine else ()
+    run = [Suspect(each.at.path, each.at.line) for each in hunks if each.link >= Link.REACHED]
+    return next((line for line in reported.entry.suspects if line in run), None)

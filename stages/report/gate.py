@@ -21,10 +21,10 @@ def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
     totals, entries = run.triage.totals, run.triage.failures
     if not kinds:
         return None
-    if totals.tests == totals.skipped:
+    if not (totals.passed or totals.flaky or any(e.failure.test.names for e in run.reported)):
         return "no test ran"
     if totals.failed and any(each.reason == MISSING_TESTS for each in run.triage.degraded):
-        return "the run is red, and many tests are missing from it"
+        return "the run is red, and tests are missing from it"
     if any(entry.id == UNEXPLAINED_ID for entry in entries):
         return "the run failed in a way that its report does not describe"
     if not set(kinds).isdisjoint(_VERDICTS) and not all(map(opinion, entries)):

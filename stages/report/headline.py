@@ -98,6 +98,8 @@ def _rerun(red: Sequence[Cause], leading: Sequence[Cause]) -> str:
         return "A rerun won't turn the build green."
     if all(cause.first.entry.rerun_helps for cause in red):
         return "A rerun will likely help."
+    if leading[0].standing is Standing.OLDER:
+        return ""
     bundles = filter(None, (cause.first.bundle for cause in red))
     if any(bundle.analysis.failed_reruns for bundle in bundles):
         return "A rerun has already failed."
@@ -118,7 +120,7 @@ def _gap(triage: Triage) -> str:
     reasons = [each.reason for each in triage.degraded]
     if unread := reasons.count(UNREADABLE):
         return f"{count(unread, 'report')} could not be read"
-    return "Many tests are missing" if MISSING_TESTS in reasons else ""
+    return "Tests are missing" if MISSING_TESTS in reasons else ""
 
 
 def _red(causes: Sequence[Cause]) -> list[Cause]:

@@ -76,19 +76,22 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
     analysis = reported.bundle.analysis
     if analysis.rerun is Rerun.PASSED:
         yield "It passed in another attempt at this commit."
+    elif analysis.rerun is Rerun.PASSED_ALONE:
+        yield "It passed in a rerun without the tests before it."
     elif analysis.failed_reruns:
         yield f"It failed again in {count(analysis.failed_reruns, 'rerun')}."
     times, commit = analysis.precedent.times, analysis.precedent.commit[:7]
+    same = "The same error" if analysis.precedent.same_values else "This error, with other values,"
     match analysis.precedent.course:
         case Course.RED:
             runs = f"last {times:,} runs" if times > 1 else "last run"
-            yield f"The same error is in the {runs} on {branch}{commit and f', since `{commit}`'}."
+            yield f"{same} is in the {runs} on {branch}{commit and f', since `{commit}`'}."
         case Course.RED_AT_BASE:
             mended = f"`{commit}` mended it" if commit else "it is mended since"
-            yield f"The same error was on {branch} where you branched off, and {mended}."
+            yield f"{same} was on {branch} where you branched off, and {mended}."
         case Course.ONCE | Course.ON_AND_OFF:
             runs = count(len(analysis.outcomes), "run")
-            yield f"The same error is in {times} of {runs} on {branch}."
+            yield f"{same} is in {times} of {runs} on {branch}."
         case Course.NONE:
             pass
 

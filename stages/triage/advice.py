@@ -47,14 +47,11 @@ def _rerun_helps(value: Bundled, verdict: Verdict) -> Known | None:
         precedent.course is Course.RED and precedent.times > 1 and is_steady
     ):
         return Known(False, Basis.OBSERVED)
-    if analysis.failed_reruns:
+    if analysis.failed_reruns or analysis.rerun is Rerun.PASSED_ALONE:
         return None
-    if is_flake:  # While it is red on main after one earlier episode, it may have broken twice.
-        return (
-            Known(True, Basis.OBSERVED)
-            if not analysis.streak or precedent.episodes > 2 or Outcome.RETRIED in analysis.outcomes
-            else None
-        )
+    if is_flake:  # While it is red on the default branch, it may have broken there for good.
+        is_proven = precedent.episodes > 2 or Outcome.RETRIED in analysis.outcomes
+        return Known(True, Basis.OBSERVED) if analysis.streak <= is_proven else None
     if is_outage:
         return Known(True, Basis.INFERRED)
     is_sure = (value.hint.determinism_confidence or 0) >= _STEADY and any(
@@ -67,7 +64,7 @@ def _rerun_helps(value: Bundled, verdict: Verdict) -> Known | None:
 def _mine(value: Bundled, verdict: Verdict, rerun_helps: Known | None) -> Known | None:
     analysis, diff = value.analysis, value.bundle.diff
     if analysis.precedent.course in (Course.RED, Course.RED_AT_BASE):
-        return Known(False, Basis.OBSERVED)
+        return None if _may_be_worse(value) else Known(False, Basis.OBSERVED)
     if _is_known_flake(value) and analysis.rerun is not Rerun.FAILED:
         return Known(False, Basis.OBSERVED)
     if _is_plain_outage(value, verdict):
@@ -84,7 +81,15 @@ def _mine(value: Bundled, verdict: Verdict, rerun_helps: Known | None) -> Known 
         blamed = any(
             each.bears_on_failure and each.hunk.role is not Role.DOCS for each in value.bundle.hunks
         )
+    if analysis.origin is Origin.NEW and analysis.failed_reruns:  # green there, red twice here
+        blamed |= verdict.owner is not Owner.ENVIRONMENT and diff.total > 0
     return Known(True, Basis.INFERRED) if blamed and diff.reached is not Reached.NO else None
+
+
+def _may_be_worse(value: Bundled) -> bool:
+    """Whether the change runs in a test that was red already, and its values are others now."""
+    diff = value.bundle.diff
+    return bool(diff and diff.reached is Reached.YES) and not value.analysis.precedent.same_values
 
 
 def _is_known_flake(value: Bundled) -> bool:
@@ -96,7 +101,10 @@ def _is_known_flake(value: Bundled) -> bool:
     if diff and diff.reached is Reached.NO:
         return course in (Course.ONCE, Course.ON_AND_OFF)
     has_passed = value.failure.test.status is Status.FLAKY or value.analysis.rerun is Rerun.PASSED
-    is_edited = any(each.link >= Link.REACHED and each.is_logic for each in value.bundle.hunks)
+    is_edited = any(
+        each.is_logic and (each.link >= Link.REACHED or each.hunk.role is Role.TEST)  # It may leak.
+        for each in value.bundle.hunks
+    )
     return course is Course.ON_AND_OFF and (
         has_passed or (_looks_like_the_flake(value) and not is_edited)
     )
@@ -105,12 +113,15 @@ def _is_known_flake(value: Bundled) -> bool:
 def _looks_like_the_flake(value: Bundled) -> bool:
     bundle = value.bundle
     is_near = any(each.link >= Link.ON_STACK and each.is_logic for each in bundle.hunks)
-    is_reached = bundle.diff is not None and bundle.diff.reached is Reached.YES
-    is_other = is_reached and not value.analysis.precedent.same_values
+    before = {each.file for each in bundle.failure.earlier}
+    may_leak = any(
+        each.is_logic and each.hunk.role is Role.TEST and (each.link or each.hunk.path in before)
+        for each in bundle.hunks
+    )
     is_steady = (
         value.failure.test.attempts > 2 or value.hint.determinism is Determinism.DETERMINISTIC
     )
-    return not (is_near or is_other or is_steady)
+    return not (is_near or may_leak or _may_be_worse(value) or is_steady)
 
 
 def _is_excused(value: Bundled) -> bool:
@@ -119,7 +130,9 @@ def _is_excused(value: Bundled) -> bool:
     is_flake = _is_known_flake(value) or (
         course is Course.ON_AND_OFF and _looks_like_the_flake(value)
     )
-    return course is Course.RED or (is_flake and value.analysis.rerun is not Rerun.FAILED)
+    if course is Course.RED:
+        return not _may_be_worse(value)
+    return is_flake and value.analysis.rerun is not Rerun.FAILED
 
 
 def _is_plain_outage(value: Bundled, verdict: Verdict) -> bool:

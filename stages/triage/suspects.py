@@ -7,7 +7,7 @@ from ...schemas.change import Role
 from ...schemas.state import Bundled
 from ...schemas.verdict import Owner, Quadrant, Suspect
 from ..shared.checkout.roles import named_as_test, role_of
-from .rules import supporting
+from .rules import is_observed, supporting
 
 _MOST = 5
 _FEW_HUNKS = 3
@@ -25,7 +25,13 @@ def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
     test_file = value.failure.test.file
     places = [place for place in _places(value, quadrant) if place and place.path]
     owned = [p for p in places if (Role.TEST if p.path == test_file else role_of(p.path)) in roles]
-    ranked = owned + [at for at in places if any(at == each.at for each in value.bundle.hunks)]
+    changed = [at for at in places if any(at == each.at for each in value.bundle.hunks)]
+    is_guess = value.hint.quadrant is quadrant and value.hint.unclear
+    ranked = (
+        changed + owned
+        if is_guess and not any(map(is_observed, value.signals))
+        else owned + changed
+    )
     return tuple(dict.fromkeys(Suspect(at.path, at.line or None) for at in ranked))[:_MOST]
 
 

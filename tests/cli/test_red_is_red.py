@@ -123,3 +123,13 @@ def test_a_fault_in_the_summary_skips_neither_gate_nor_comment(monkeypatch):
     monkeypatch.setattr(summary, "show", lambda *_: 1 / 0)
     result = whyred("run", vitest(adds="Error: no"), "--fail-on", "failed", "--comment")
     assert (result.status, "No comment" in result.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("main_stops_too", [False, True])
+def test_a_run_that_stopped_at_a_known_failure_fails_the_gate(main_stops_too):
+    tests = {f"t{n}": None for n in range(30)}
+    whyred("history", "add", vitest("full.json", known="Error: old", **tests))
+    if main_stops_too:
+        whyred("history", "add", vitest("short.json", known="Error: old"))
+    del tests["t0"]
+    assert whyred("run", vitest(**tests, known="Error: old"), "--fail-on", "new").status == 1

@@ -160,3 +160,41 @@ def test_eval_scores_the_answers():
     rules = json.loads(Path(".whyred/eval.json").read_bytes())["classifiers"][1]
     assert rules["false_acquittals"]["hits"] == 0
     assert rules["rerun_helps_right"]["of"] == rules["rerun_helps_given"]["hits"] > 0
+
+
+@pytest.mark.parametrize(("edited", "mine"), [("return 4", None), ("return 1", False)])
+def test_a_red_main_excuses_other_values_only_where_the_change_is_not_run(app, edited, mine):
+    remember(WRONG_TOTAL, WRONG_TOTAL)
+    app.edit("src/cart.js", edited, "return 9")
+    result = whyred(
+        "run", vitest(adds=WRONG_TOTAL.replace("expected 3", "expected 9")), "--fail-on", "new"
+    )
+    assert (result.failure["mine"], result.status) == (mine, int(mine is None))
+
+
+def test_a_flake_of_main_does_not_acquit_a_new_test_before_it(app):
+    remember(*FLAKY)
+    app.edit(
+        "tests/a.test.js", "});\n", "});\ntest('spies', () => {\n  vi.spyOn(Math, 'max');\n});\n"
+    )
+    result = whyred("run", vitest(spies=None, adds=WRONG_TOTAL), "--fail-on", "new")
+    assert (answers(result), result.status) == ((None, None), 1)
+
+
+def test_a_pass_without_the_earlier_tests_is_no_flake():
+    alone = vitest("again.json", adds=None)
+    assert answers(whyred("run", vitest(leaks=None, adds="Error: no"), "--rerun", alone)) == (
+        None,
+        None,
+    )
+
+
+def test_one_reworded_line_is_one_cause_and_one_fix(shop):
+    shop.commit(
+        files={
+            "tests/test_more.py": "from shop.cart import label\n\ndef test_upper():\n    assert label().upper() == 'CHECKOUT'\n"
+        }
+    )
+    shop.edit("shop/cart.py", "Checkout", "Pay now")
+    result = whyred("run", shop.pytest(), "--base", "HEAD")
+    assert (len(result.failures), len(result.pack["fixes"])) == (2, 1)

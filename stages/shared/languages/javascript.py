@@ -28,6 +28,9 @@ class JavaScript(Language):
         re.compile(  # where a compiler stopped
             r"(?:\W{0,4}\[ ?)?(?P<path>\S+\.[cm]?[jt]sx?):(?P<line>\d{1,9}):\d+(?::| ?\]| - )"
         ),
+        re.compile(
+            r"SyntaxError: (?P<path>\S+\.[cm]?[jt]sx?): .*\((?P<line>\d{1,9}):\d+\)$"
+        ),  # Babel
     )
 
     imports = r"import "

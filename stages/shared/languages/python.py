@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import sys
 from collections import defaultdict
 from functools import lru_cache
 from textwrap import dedent
@@ -108,7 +109,8 @@ class Python(Language):
     def owns(self, module: str, folder: str, paths: PathMap) -> bool:
         name = module.partition(".")[0]
         beside = (posixpath.join(folder, name) + end for end in _MODULE_FILES)
-        return name in _import_roots(paths) or not paths.files.isdisjoint(beside)
+        is_there = name in _import_roots(paths) or not paths.files.isdisjoint(beside)
+        return is_there and name not in sys.stdlib_module_names
 
     def fixture_files(self, test_file: str) -> list[str]:
         parts = test_file.split("/")

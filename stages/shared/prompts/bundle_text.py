@@ -15,7 +15,12 @@ _LINKS = {
     Link.ON_STACK: " (in a function that is on the stack)",
     Link.REACHED: " (in code that the test seems to run)",
 }
-_RERUNS = {Rerun.NONE: "none known", Rerun.PASSED: "passed", Rerun.FAILED: "failed again"}
+_RERUNS = {
+    Rerun.NONE: "none known",
+    Rerun.PASSED: "passed",
+    Rerun.PASSED_ALONE: "passed without the tests before it",
+    Rerun.FAILED: "failed again",
+}
 _LIBRARY_FRAME = re.compile(r"^[ \t]*+at .*(?:node_modules|node:|<anonymous>\)).*\n?", re.MULTILINE)
 
 
