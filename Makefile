@@ -5,7 +5,7 @@ HELD_OUT := $(addprefix golden/cases/,lendery podsync rotaplan)
 .PHONY: demo test lint docs eval bench test-live
 
 demo: .venv/installed
-	$(BIN)/whyred demo
+	$(BIN)/whyred demo --probe
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml

@@ -1,40 +1,69 @@
 """`whyred demo`: a real pytest run of a small shop, triaged as any other run would be."""
 
+import shlex
 import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..golden.case import git
 from ..machine.job import Inputs, Job
 from ..stages.publish.forge import Forge
-from ..stages.shared.checkout.change import ChangeSource
 from .environment import variable
 from .jobs import record
-from .models import ModelSettings
-from .options import Terms
-from .run import Delivery, run
-from .terminal import say
+from .options import Terms, Triaging
+from .run import Tested, run
+from .terminal import WRONG_INPUT, say, warn
 
 _DEMO = Path(__file__).with_name("sample")
+_STEADY_TESTS = "tests/test_cart.py tests/test_labels.py"
 
 
-def demo(out: Path) -> int:
-    say(
-        "A small shop's pull request, its red pytest run, and six earlier runs on main:\n", dim=True
-    )
+def demo(out: Path, *, probes: bool) -> int:
+    if probes and not (find_spec("pytest") and shutil.which("git")):
+        warn("`--probe` needs git, and pytest beside whyred.")
+        return WRONG_INPUT
     with TemporaryDirectory() as scratch:
         # A copy, so that a repository around our own installation is not taken for the shop's.
         repo = Path(shutil.copytree(_DEMO / "shop", Path(scratch, "shop")))
-        history = Path(scratch, "history.json")
-        for earlier in sorted(_DEMO.glob("main-*.xml")):
+        history, terms = Path(scratch, "history.json"), Terms(out, offline=True)
+        for earlier in () if probes else sorted(_DEMO.glob("main-*.xml")):
             record(Job(Inputs(reports=(str(earlier),), history=history, repo=repo, anonymous=True)))
-        inputs = Inputs(
-            reports=(str(_DEMO / "report.xml"),),
-            history=history,
-            repo=repo,
-            source=ChangeSource(diff=_DEMO / "change.diff"),
+        options = Triaging(repo=repo, history=history, write_history=False)
+        if probes:
+            say(
+                "A small shop's pull request, its tests run just now, and experiments on them:\n",
+                dim=True,
+            )
+            return run(
+                _tested_now(repo), replace(options, base="HEAD"), terms, host=Forge(variable)
+            )
+        say(
+            "A small shop's pull request, its red pytest run, and six earlier runs on main:\n",
+            dim=True,
         )
+        tested = Tested(reports=(str(_DEMO / "report.xml"),))
         return run(
-            inputs,
-            ModelSettings(Terms(out, offline=True)),
-            Delivery(out=out, forge=Forge(variable)),
+            tested, replace(options, diff=_DEMO / "change.diff"), terms, host=Forge(variable)
         )
+
+
+def _tested_now(repo: Path) -> Tested:
+    """Make the shop a repository whose change is not yet committed, and run its steady tests."""
+    git(repo, "init")
+    git(repo, "apply", "--reverse", str(_DEMO / "change.diff"))
+    (repo / ".gitignore").write_text("__pycache__\n.pytest_cache\n")
+    git(repo, "add", "--all")
+    git(repo, "commit", "--message=Open the shop")
+    git(repo, "apply", str(_DEMO / "change.diff"))
+    command, report = (
+        f"{shlex.quote(sys.executable)} -m pytest {_STEADY_TESTS}",
+        repo.with_name("report.xml"),
+    )
+    subprocess.run(
+        [*shlex.split(command), f"--junitxml={report}"], cwd=repo, capture_output=True, check=False
+    )
+    return Tested(reports=(str(report),), command=command, folder=repo)

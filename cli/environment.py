@@ -41,5 +41,9 @@ def forget_repository() -> None:
         os.environ.pop(name, None)
 
 
+def everything() -> dict[str, str]:
+    return dict(os.environ)
+
+
 def variable(name: str) -> str:
     return os.environ.get(name, "").strip()

@@ -13,12 +13,13 @@ from ..schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationF
 from ..schemas.evaluation import Evaluation, Scores
 from ..stages.shared.text import count
 from ..stages.triage import calibration
+from .environment import everything
 from .models import ModelSettings, consulting
-from .terminal import WRONG_INPUT, say, table, warn
+from .terminal import WRONG_INPUT, progress_shown, say, show_progress, table, warn
 
 
 def evaluate(
-    folders: Sequence[Path], settings: ModelSettings, *, samples: int, ablate: bool
+    folders: Sequence[Path], settings: ModelSettings, *, samples: int, ablate: bool, probe: bool
 ) -> int:
     out = settings.terms.out
     try:
@@ -28,6 +29,8 @@ def evaluate(
         with TemporaryDirectory() as scratch, consulting(settings) as consultant:
             trials = [trial.run(each, Path(scratch, str(n))) for n, each in enumerate(cases)]
             every = [classifiers.of_baseline(trials), classifiers.of_rules(trials, ablate=ablate)]
+            if probe:
+                every += _with_probes(cases, Path(scratch))
             if isinstance(consultant, Consultant):
                 every.append(
                     classifiers.of_model(trials, consultant, samples=samples, ablate=ablate)
@@ -52,12 +55,31 @@ def evaluate(
     return 0
 
 
+def _with_probes(cases: Sequence[case.Case], scratch: Path) -> list[Scores]:
+    trials: list[trial.Trial] = []
+    apps = list(dict.fromkeys(each.app for each in cases))
+    with progress_shown():
+        for number, each in enumerate(cases):
+            show_progress(f"probing {each.name} ({number + 1} of {len(cases)})")
+            tools = scratch / f"tools-{apps.index(each.app)}"
+            trials += filter(
+                None, [trial.probed(each, scratch / f"probed-{number}", tools, everything())]
+            )
+    if not trials:
+        warn("no case has a recipe.json, so none was probed.")
+    return [classifiers.of_probes(trials)] if trials else []
+
+
 def _write(evaluation: Evaluation, out: Path) -> None:
     write_atomically(out / "eval.json", json.format(json.encode(evaluation), indent=1) + b"\n")
     write_atomically(out / "eval.md", tables.render(evaluation).encode())
     write_atomically(out / "reliability.svg", curve.render(evaluation.classifiers).encode())
     file = out / "calibration.json"
-    measured = [_calibration(e) for e in evaluation.classifiers[1:] if e.answered.value == 1]
+    measured = [
+        _calibration(e)
+        for e in evaluation.classifiers[1:]
+        if e.answered.value == 1 and e.classifier != classifiers.WITH_PROBES
+    ]
     try:
         merged = {each.classifier: each for each in (*calibration.read(file), *measured)}
     except calibration.Unreadable as error:

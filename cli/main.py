@@ -65,6 +65,20 @@ def whyred(
             stream.reconfigure(errors="replace")
 
 
+@app.command("test", context_settings={"allow_interspersed_args": False})
+@o.grouped
+def run_tests(
+    command: Annotated[list[str], Argument(metavar="-- COMMAND...", help="Your test command.")],
+    no_probe: Annotated[bool, setting("no-probe", "Run no experiments.")] = False,
+    options: o.Triaging = o.TRIAGING,
+    terms: o.Terms = o.TERMS,
+) -> None:
+    """Run the tests, and find out whose their failures are."""
+    from .test import test
+
+    raise Exit(test(command, options, terms, probes=not no_probe))
+
+
 @app.command()
 @o.grouped
 def run(
@@ -72,60 +86,22 @@ def run(
         list[str],
         Argument(metavar="REPORT...", help="Files, folders or globs; all are shards of one run."),
     ],
-    name: o.Name = "",
-    repo: o.Repo = Path(),
-    base: o.Base = None,
-    diff: o.Diff = None,
-    rerun: Annotated[
-        list[str] | None,
-        setting("rerun", "Another attempt at the same commit; repeatable.", "REPORT"),
-    ] = None,
     exit_code: Annotated[
         int, setting("exit-code", "The test runner's, to catch what its report lost.", "N")
     ] = 0,
-    history: o.HistoryFile = None,
-    write_history: Annotated[
-        bool | None,
-        setting("write-history", "Default: only in CI on the default branch.", negatable=True),
+    probe: Annotated[
+        str | None, setting("probe", "Experiment with the command that ran the tests.", "COMMAND")
     ] = None,
-    comment: Annotated[bool, setting("comment", "Keep one comment on the pull request.")] = False,
-    fail_on: Annotated[
-        list[str] | None, setting("fail-on", "Exit 1 for these, such as new,product-race.", "KINDS")
-    ] = None,
-    model: o.Model = None,
+    options: o.Triaging = o.TRIAGING,
     terms: o.Terms = o.TERMS,
-    all_owners: o.AllOwners = False,
-    calibration: o.CalibrationFile = o.CALIBRATION,
 ) -> None:
     """Triage the failures in test reports."""
-    with _never_breaking_a_build(has_gate=any(fail_on or ())):
-        from ..machine.job import Inputs
-        from ..stages import publish
-        from ..stages.shared.checkout.change import ChangeSource
-        from .models import ModelSettings
-        from .run import Delivery, run
+    with _never_breaking_a_build(has_gate=bool(options.gate)):
+        from .run import Tested, run
 
-        forge = publish.detect(environment.variable)
-        source = ChangeSource(base, diff, forge.ci, forge.diff)
-        inputs = Inputs(
-            reports=tuple(reports),
-            history=o.history_file(history, name),
-            repo=repo,
-            source=source,
-            reruns=tuple(rerun or ()),
-            exit_code=exit_code,
+        raise Exit(
+            run(Tested(reports=tuple(reports), exit_code=exit_code, command=probe), options, terms)
         )
-        if write_history is None:
-            write_history = source.ci is not None and source.ci.on_default_branch
-        delivery = Delivery(
-            out=terms.out,
-            forge=forge,
-            name=name,
-            write_history=write_history,
-            comment=comment,
-            fail_on=o.parse_gate(fail_on or []),
-        )
-        raise Exit(run(inputs, ModelSettings(terms, model, all_owners, calibration), delivery))
 
 
 @app.command()
@@ -220,6 +196,9 @@ def evaluate(
     samples: Annotated[
         int, Option(min=1, metavar="N", help="How often a model is asked each case.")
     ] = 3,
+    probe: Annotated[
+        bool, Option("--probe", help="Also score with experiments. Runs the cases' recipes.")
+    ] = False,
     ablate: Annotated[
         bool, Option("--ablate", help="Also score without each part of the bundle.")
     ] = False,
@@ -230,7 +209,9 @@ def evaluate(
     from .evaluate import evaluate
     from .models import ModelSettings
 
-    raise Exit(evaluate(cases, ModelSettings(terms, model), samples=samples, ablate=ablate))
+    raise Exit(
+        evaluate(cases, ModelSettings(terms, model), samples=samples, ablate=ablate, probe=probe)
+    )
 
 
 @history_app.command("add")
@@ -279,8 +260,13 @@ def trace(
 
 
 @app.command()
-def demo(out: o.Out = o.FOLDER) -> None:
+def demo(
+    out: o.Out = o.FOLDER,
+    probe: Annotated[
+        bool, Option("--probe", help="Run its tests for real, and experiment.")
+    ] = False,
+) -> None:
     """Triage a bundled red run."""
     from .demo import demo
 
-    raise Exit(demo(out))
+    raise Exit(demo(out, probes=probe))

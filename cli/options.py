@@ -93,7 +93,40 @@ class Terms:
         parse_price(self.price)
 
 
-TERMS, PATIENT_TERMS = Terms(), Terms(deadline=24 * 3600)
+@dataclass(frozen=True)
+class Triaging:
+    """The options of `run` and `test`."""
+
+    name: Name = ""
+    repo: Repo = Path()
+    base: Base = None
+    diff: Diff = None
+    rerun: Annotated[
+        list[str] | None,
+        setting("rerun", "Another attempt at the same commit; repeatable.", "REPORT"),
+    ] = None
+    probe_seconds: Annotated[
+        float, amount("probe-seconds", "For all experiments together.", "N")
+    ] = 120
+    history: HistoryFile = None
+    write_history: Annotated[
+        bool | None,
+        setting("write-history", "Default: only in CI on the default branch.", negatable=True),
+    ] = None
+    comment: Annotated[bool, setting("comment", "Keep one comment on the pull request.")] = False
+    fail_on: Annotated[
+        list[str] | None, setting("fail-on", "Exit 1 for these, such as new,product-race.", "KINDS")
+    ] = None
+    model: Model = None
+    all_owners: AllOwners = False
+    calibration: CalibrationFile = CALIBRATION
+
+    @property
+    def gate(self) -> tuple[str, ...]:
+        return parse_gate(self.fail_on) if self.fail_on else ()
+
+
+TERMS, PATIENT_TERMS, TRIAGING = Terms(), Terms(deadline=24 * 3600), Triaging()
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,8 +1,6 @@
 """`whyred run`."""
 
-from collections.abc import Generator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msgspec.structs import asdict
@@ -10,60 +8,103 @@ from msgspec.structs import asdict
 from ..machine import outputs
 from ..machine.job import Inputs, Job
 from ..machine.triage import triage
+from ..schemas.run import TestRun
 from ..schemas.triage import TriagedRun
+from ..stages import publish
+from ..stages.probe.permit import Permit
 from ..stages.publish.forge import Forge
 from ..stages.report import gate
 from ..stages.report.annotations import annotations
 from ..stages.report.headline import rerun_helps
+from ..stages.shared.checkout.change import ChangeSource
+from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.text import count
-from . import forge, summary
+from . import environment, forge, summary
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, consulting
-from .terminal import warn
+from .options import Terms, Triaging, history_file
+from .terminal import progress_shown, show_progress, sparing_the_rest, warn
 
 
 @dataclass(frozen=True, kw_only=True)
-class Delivery:
-    """What becomes of a run's result."""
+class Tested:
+    """A test run that has ended."""
 
-    out: Path
-    forge: Forge
-    name: str = ""
-    write_history: bool = False
-    comment: bool = False
-    fail_on: tuple[str, ...] = ()
+    reports: tuple[str, ...] = ()
+    run: TestRun | None = None  # in their place, where whyred ran the tests itself
+    exit_code: int = 0
+    command: str | None = None  # for a shell. With it, experiments are allowed.
+    seconds: float | None = None
+    folder: Path = field(default_factory=Path.cwd)
 
 
-def run(inputs: Inputs, models: ModelSettings, delivery: Delivery) -> int:
-    outputs.clear(delivery.out)
-    job = Job(inputs)
+def run(
+    tested: Tested,
+    options: Triaging,
+    terms: Terms,
+    checkout: Checkout | None = None,
+    host: Forge | None = None,
+) -> int:
+    outputs.clear(terms.out)
+    host = host or publish.detect(environment.variable)
+    inputs = Inputs(
+        reports=tested.reports,
+        run=tested.run,
+        history=history_file(options.history, options.name),
+        repo=options.repo,
+        source=ChangeSource(options.base, options.diff, host.ci, host.diff),
+        reruns=tuple(options.rerun or ()),
+        exit_code=tested.exit_code,
+        permit=_permit(tested, options, terms, host),
+    )
+    job = Job(inputs, checkout)
+    models = ModelSettings(terms, options.model, options.all_owners, options.calibration)
+    is_main = bool(host.ci and host.ci.on_default_branch)
+    writes_history = is_main if options.write_history is None else options.write_history
     status = announce(job)
-    with consulting(models) as consultant:
+    with consulting(models) as consultant, progress_shown():
         (result,) = triage([job], consultant)
-    setting = replace(setting_of(job.checkout, models, inputs.source.ci), name=delivery.name)
+    setting = replace(setting_of(job.checkout, models, host.ci), name=options.name)
     documents = rendered(job, result, setting)
     report = documents.report
     written = None
     try:
-        outputs.write(delivery.out, documents)
-        written = delivery.out
+        outputs.write(terms.out, documents)
+        written = terms.out
     except OSError as error:
-        warn(f"the outputs could not be written to {delivery.out} ({error.strerror})")
-    recorded = delivery.write_history and bool(job.run.reports) and record(job)
+        warn(f"the outputs could not be written to {terms.out} ({error.strerror})")
+    recorded = writes_history and bool(job.run.reports) and record(job)
     answers = {"new": len(gate.caught(result.reported, ["new"])), "history-written": recorded}
     answers |= {"rerun-helps": False}
-    with _sparing_the_rest("the summary"):
+    with sparing_the_rest("the summary"):
         found = documents.causes()
         answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage, found)}
         summary.show(result.triage, found, setting, written)
-        forge.annotate(delivery.forge, annotations(found))
-    forge.hand_over(delivery.forge, report, asdict(result.triage.totals) | answers)
-    if delivery.comment:
-        with _sparing_the_rest("the comment"):
-            forge.comment(
-                delivery.forge, report, delivery.name, red=bool(result.triage.totals.failed)
-            )
-    return status or _gate(result, delivery.fail_on)
+        forge.annotate(host, annotations(found))
+    forge.hand_over(host, report, asdict(result.triage.totals) | answers)
+    if options.comment:
+        with sparing_the_rest("the comment"):
+            forge.comment(host, report, options.name, red=bool(result.triage.totals.failed))
+    return status or _gate(result, options.gate)
+
+
+def _permit(tested: Tested, options: Triaging, terms: Terms, host: Forge) -> Permit | None:
+    if not tested.command:
+        return None
+    variables = environment.everything()
+    return Permit(
+        command=tested.command,
+        folder=tested.folder.resolve(),
+        environment={name: value for name, value in variables.items() if name not in host.channels},
+        seconds=options.probe_seconds,
+        outputs=[
+            terms.out,
+            history_file(options.history, options.name),
+            *map(Path, tested.reports),
+        ],
+        first_run_seconds=tested.seconds,
+        progress=show_progress,
+    )
 
 
 def _gate(result: TriagedRun, kinds: tuple[str, ...]) -> int:
@@ -75,11 +116,3 @@ def _gate(result: TriagedRun, kinds: tuple[str, ...]) -> int:
     else:
         return 0
     return 1
-
-
-@contextmanager
-def _sparing_the_rest(part: str) -> Generator[None]:
-    try:
-        yield
-    except Exception as error:
-        warn(f"an error in whyred cost {part}: {error!r}")

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..schemas.proof import Culprit
 from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
-from ..stages.report import wording
+from ..stages.report import entries, wording
 from ..stages.report.causes import Cause, Standing
 from ..stages.report.entries import Setting
 from ..stages.report.footer import footer
@@ -33,11 +34,18 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
             say(f"   {shorten(error, 140)}")
         if at := wording.raised_at(first):
             say(f"   raised at {_place(at)}", dim=True)
-        for suspect in first.entry.suspects[:1] if first.entry.mine is not False else ():
-            if suspect != at:
-                say(f"   suspect: {_place(suspect)}", "cyan")
-        for sentence in wording.observed(first, setting.branch):
-            say(f"   {sentence}")
+        if first.bundle and first.bundle.culprits:
+            say(
+                f"   broken by {', '.join(map(_place, first.bundle.culprits[:_MOST_CAUSES]))}",
+                "cyan",
+            )
+            for line in entries.excerpt(changed) if (changed := entries.blamed_hunk(cause)) else ():
+                say(f"     {line}", "green" if line.startswith("+") else "red")
+        elif first.entry.mine is not False and first.entry.suspects[:1] not in ((), (at,)):
+            say(f"   suspect: {_place(first.entry.suspects[0])}", "cyan")
+        for sentences in (wording.proved(cause), wording.observed(first, setting.branch)):
+            if text := " ".join(sentences):
+                say(f"   {text}")
         if first.entry.command:
             say(f"   $ {first.entry.command}", dim=True)
     say()
@@ -52,5 +60,5 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
         say(f"Report: {out / 'report.md'}", dim=True)
 
 
-def _place(at: Suspect) -> str:
+def _place(at: Suspect | Culprit) -> str:
     return f"{at.path}:{at.line}" if at.line else at.path

@@ -2,14 +2,18 @@
 
 import os
 import re
+import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import contextmanager
 
 import typer
 
+from ..stages.shared.text import shorten
 from ..stages.shared.text.sanitise import redact
 
 WRONG_INPUT = 2  # the exit status for wrong usage, and for a missing or malformed report
+_ERASE = "\r\x1b[K"
 
 # A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere in one.
 _WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
@@ -19,10 +23,10 @@ def defused(text: str) -> str:
     return _WORKFLOW_COMMAND.sub(r"\g<0> ", redact(text))
 
 
-def emit(text: str, *, err: bool = False) -> None:
+def emit(text: str, *, err: bool = False, end: str = "\n") -> None:
     """Print text as it is. A closed pipe or a full disk silences the stream, and stops nothing."""
     try:
-        typer.echo(text, err=err)
+        typer.echo(text + end, err=err, nl=False)
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
 
@@ -55,3 +59,29 @@ def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> 
         console.print(grid)
     # Wrapping may have moved a `::` to the start of a line.
     emit(_WORKFLOW_COMMAND.sub(r"\g<0> ", captured.get()))
+
+
+def show_progress(text: str) -> None:
+    """On a terminal, each line takes the place of the last."""
+    line = defused(shorten(f"whyred: {text}", shutil.get_terminal_size((200, 0)).columns - 1))
+    if sys.stderr.isatty():
+        emit(f"{_ERASE}{typer.style(line, dim=True)}", err=True, end="")
+    else:
+        emit(line, err=True)
+
+
+@contextmanager
+def progress_shown() -> Generator[None]:
+    try:
+        yield
+    finally:
+        if sys.stderr.isatty():
+            emit(_ERASE, err=True, end="")
+
+
+@contextmanager
+def sparing_the_rest(part: str) -> Generator[None]:
+    try:
+        yield
+    except Exception as error:
+        warn(f"an error in whyred cost {part}: {error!r}")

@@ -37,6 +37,11 @@ def trace(out: Path, test: str | None, state: State | None, *, diagram: bool) ->
         say(failure, bold=True)
         for step in steps:
             say(_line(step), "yellow" if step.dest in DEGRADED else None)
+            for each in step.experiments:
+                say(
+                    f"    {each.seconds:>6.1f} s  {each.purpose} · {each.version} · {each.outcome}",
+                    dim=True,
+                )
         if bundle := bundles.get(failure):
             _show_prompts(bundle, entries[failure], steps)
         say()

@@ -15,7 +15,6 @@ from itertools import chain
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ..budget.storage import write_atomically
@@ -25,21 +24,10 @@ from ..stages.normalise.files import read_run
 from ..stages.shared.checkout.paths import PathMap
 from .case import Case, CaseError, Reruns
 from .leaks import leaks
+from .recipe import PREAMBLE, recipe_of
 
 _FEWEST_RERUNS = 5
 _MOST_RUNS = 25
-_PREAMBLE = 'export CI=true REPORT="$1" PYTHONDONTWRITEBYTECODE=1'
-_INSTALLED = ("node_modules", ".venv")
-
-
-class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
-    """An application's `recipe.json`, which a case's own overrides field by field."""
-
-    install: str
-    command: str  # writes the report to $REPORT
-    conditions: str = ""  # shell that comes first at the commit under test: the state of the runner
-    earlier_conditions: str = ""  # likewise, for the runs on main
-    history: str = "PPPPP"  # what the labelled test did on main: passed, or failed at least once
 
 
 class Workshop:
@@ -47,9 +35,9 @@ class Workshop:
         self._case = case
         self._folder = folder.resolve()
         self._repo = self._folder / "app"
-        files = (case.app / "recipe.json", case.folder / "recipe.json")
-        fields = [msgspec.json.decode(file.read_bytes()) for file in files if file.exists()]
-        self._recipe = msgspec.convert({k: v for each in fields for k, v in each.items()}, Recipe)
+        if (recipe := recipe_of(case)) is None:
+            raise CaseError(f"{case.name} has no recipe.json")
+        self._recipe = recipe
 
     def capture(self) -> Case:
         case = self._case
@@ -102,17 +90,11 @@ class Workshop:
     def _runs(self, conditions: str, *, changed: bool) -> Iterator[str]:
         shutil.rmtree(self._repo, ignore_errors=True)
         self._case.check_out(self._repo, changed=changed)
-        tools = self._folder / "tools"
-        if not (tools / "installed").exists():
-            shutil.copytree(self._case.app / "base", tools, dirs_exist_ok=True)
-            subprocess.run(["bash", "-ec", self._recipe.install], cwd=tools, check=True)
-            (tools / "installed").touch()
-        for name in (name for name in _INSTALLED if (tools / name).exists()):
-            (self._repo / name).symlink_to(tools / name)
+        self._recipe.install_into(self._repo, self._case, self._folder / "tools")
         report, log = self._folder / "report", self._folder / "log"
         for _ in range(_MOST_RUNS):
             report.unlink(missing_ok=True)
-            script = f"{_PREAMBLE}\n{conditions}\n{self._recipe.command}"
+            script = f"{PREAMBLE}\n{conditions}\n{self._recipe.command}"
             with log.open("wb") as output:
                 command = ["timeout", "300", "bash", "-c", script, "-", report]
                 subprocess.run(command, cwd=self._repo, stdout=output, stderr=output, check=False)

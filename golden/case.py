@@ -70,14 +70,14 @@ class Case:
             shutil.copytree(self.app / "base", repo, symlinks=True, copy_function=shutil.copyfile)
             for folder, _, _ in os.walk(repo):
                 Path(folder).chmod(0o755)  # The cases themselves may be read-only.
-            _git(repo, "init", "--initial-branch=main")
+            git(repo, "init", "--initial-branch=main")
             commits = (("setup.diff", "Earlier work"), ("change.diff", self.label.commit_message))
             for name, message in commits[: 1 + changed]:
                 diff = self.folder / name
                 if diff.exists() and diff.stat().st_size:
-                    _git(repo, "apply", str(diff.resolve()))
-                _git(repo, "add", "--all", "--force")
-                _git(
+                    git(repo, "apply", str(diff.resolve()))
+                git(repo, "add", "--all", "--force")
+                git(
                     repo, "commit", "--allow-empty", "--allow-empty-message", f"--message={message}"
                 )
         except OSError as error:
@@ -95,7 +95,7 @@ def find(root: Path) -> list[Case]:
     return [Case.read(file.parent) for file in files]
 
 
-def _git(repo: Path, *arguments: str) -> None:
+def git(repo: Path, *arguments: str) -> None:
     settings = (
         "user.name=dev",
         "user.email=dev@example.com",

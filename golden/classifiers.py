@@ -18,6 +18,7 @@ from .scoring import joint, score
 from .statistics import share
 from .trial import Trial
 
+WITH_PROBES = "rules with probes"
 _Verdicts = list[Verdict | None]
 
 
@@ -33,6 +34,10 @@ def of_rules(trials: Sequence[Trial], *, ablate: bool) -> Scores:
     return replace(
         score("rules", trials, [trial.value.verdict for trial in trials]), ablation=variants
     )
+
+
+def of_probes(trials: Sequence[Trial]) -> Scores:
+    return score(WITH_PROBES, trials, [trial.value.verdict for trial in trials])
 
 
 def of_model(

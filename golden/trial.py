@@ -1,8 +1,11 @@
 """One case, taken through the real pipeline."""
 
+import shlex
 import shutil
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import CalledProcessError
 
 from ..machine.consultant import NoModel
 from ..machine.job import Inputs, Job
@@ -11,10 +14,14 @@ from ..schemas.change import Change
 from ..schemas.state import Triaged
 from ..stages.analyse import store
 from ..stages.bundle.bundler import Bundler
+from ..stages.probe.permit import Permit
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.prompts.tools import Tools
 from .case import Case, CaseError
+from .recipe import PREAMBLE, recipe_of
+
+_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -25,9 +32,29 @@ class Trial:
     bundler: Bundler
 
 
-def run(case: Case, scratch: Path) -> Trial:
+def probed(case: Case, scratch: Path, tools: Path, environment: Mapping[str, str]) -> Trial | None:
+    """With experiments, if the case has a recipe."""
+    if (recipe := recipe_of(case)) is None:
+        return None
+
+    def permit(repo: Path) -> Permit:
+        try:
+            recipe.install_into(repo, case, tools)
+        except CalledProcessError as error:
+            raise CaseError(f"{case.name}: its recipe's install failed") from error
+        script = f"{PREAMBLE}\n{recipe.conditions}\n{recipe.command}"
+        command = shlex.join(["bash", "-c", script, "-", str(scratch / "unread-report")])
+        return Permit(
+            command=command, folder=repo.resolve(), environment=environment, seconds=_SECONDS
+        )
+
+    return run(case, scratch, permit)
+
+
+def run(case: Case, scratch: Path, permit_for: Callable[[Path], Permit] | None = None) -> Trial:
     repo, history = scratch / "app", scratch / "history.json"
     case.check_out(repo)
+    permit = permit_for(repo) if permit_for else None
     checkout = Checkout(repo)
 
     def job(report: Path, *, anonymous: bool) -> Job:
@@ -41,6 +68,7 @@ def run(case: Case, scratch: Path) -> Trial:
                 history=history,
                 source=ChangeSource("HEAD~1"),
                 anonymous=anonymous,
+                permit=permit,
             ),
             checkout,
         )

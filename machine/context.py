@@ -1,12 +1,16 @@
 """What all the walks of one run share. No step changes it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ..stages.analyse.past import Past
 from ..stages.analyse.store import NoHistory
 from ..stages.bundle.bundler import Bundler
 from ..stages.shared.checkout.files import Checkout
 from .consultant import Consultant, NoModel
+
+if TYPE_CHECKING:
+    from ..stages.probe.lab import Lab
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,7 @@ class Context:
     checkout: Checkout
     no_history: NoHistory | None
     model: Consultant | NoModel
+    lab: "Lab | None" = None
 
     @property
     def consultant(self) -> Consultant:

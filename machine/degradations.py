@@ -19,6 +19,7 @@ _FEWEST_MISSING = 3
 _NAMED_FILES = 3
 _DETAILS = {
     State.MISSING_HISTORY: "No history, so confidence is lower: {reason}.",
+    State.PROBE_FAILED: "No experiments for {failures}: {reason}.",
     State.NO_KEY: "{reason}: verdicts come from rules.",
     State.API_ERROR: "The model gave no answer for {failures}: `{reason}`.",
     State.BUDGET_EXHAUSTED: "The budget ran out and dropped {failures}: {reason}.",
@@ -45,6 +46,11 @@ def degradations(
 
 def _missing_tests(job: Job, past: Past) -> Iterator[Degradation]:
     """Tests that the default branch runs, that this run lacks, and that the change keeps."""
+    if unrun := sum(report.unrun for report in job.run.reports):
+        yield Degradation(
+            MISSING_TESTS, 0, f"The runner stopped early, before {count(unrun, 'test')}."
+        )
+        return
     absent, had = past.absent(
         is_red=any(each.test.status is Status.FAILED for each in job.failures)
     )

@@ -6,20 +6,24 @@ from pathlib import Path
 
 from ..schemas.change import Change
 from ..schemas.history import RunKey
+from ..schemas.run import TestRun
 from ..stages.normalise.failures import failures, with_exit_code
 from ..stages.normalise.files import read_run
+from ..stages.probe.permit import Permit
 from ..stages.shared.checkout.change import ChangeSource, NoDiff, tested_commit
 from ..stages.shared.checkout.files import Checkout
 
 
 @dataclass(frozen=True, kw_only=True)
 class Inputs:
-    reports: tuple[str, ...]
+    reports: tuple[str, ...] = ()
     history: Path
     repo: Path = Path()
     source: ChangeSource = field(default_factory=ChangeSource)
     reruns: tuple[str, ...] = ()
     exit_code: int = 0
+    run: TestRun | None = None  # in place of `reports`, where whyred ran the tests itself
+    permit: Permit | None = None
     anonymous: bool = False  # the reports are not of the commit that is checked out
 
 
@@ -27,7 +31,9 @@ class Job:
     def __init__(self, inputs: Inputs, checkout: Checkout | None = None) -> None:
         self.inputs = inputs
         self.checkout = checkout or Checkout(inputs.repo)
-        self.run = with_exit_code(read_run(inputs.reports, self.checkout.paths), inputs.exit_code)
+        self.run = with_exit_code(
+            inputs.run or read_run(inputs.reports, self.checkout.paths), inputs.exit_code
+        )
         reruns = [read_run([each], self.checkout.paths) for each in inputs.reruns]
         self.failures = failures(self.run, reruns)
         self.unreadable = [each for r in (self.run, *reruns) for each in r.missing + r.malformed]

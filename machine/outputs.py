@@ -18,6 +18,7 @@ _T = TypeVar("_T")
 
 
 FIX_PACK = "fixes.json"
+LOG = "test.log"
 _FILES = ("report.md", "triage.json", "analysis.json", "trace.jsonl", "bundles.jsonl")
 
 
@@ -27,7 +28,7 @@ def write_pack(out: Path, pack: FixPack) -> None:
 
 def clear(out: Path) -> None:
     """Remove an earlier run's outputs, so that none can pass for this run's."""
-    for name in (*_FILES, FIX_PACK):
+    for name in (*_FILES, FIX_PACK, LOG):
         with suppress(OSError):
             (out / name).unlink()
 

@@ -19,6 +19,14 @@ class At(Generic[A]):
     """A state, tied to the type of its value, so that pyright rejects a miswired row."""
 
     state: State
+    others: tuple[State, ...] = ()  # as a row's source, it may stand for several
+
+    def __or__(self, other: "At[A]") -> "At[A]":
+        return At(self.state, (*self.others, other.state))
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        return self.state, *self.others
 
 
 @dataclass(frozen=True)

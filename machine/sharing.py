@@ -18,11 +18,12 @@ _KNOWN = {
 
 
 def alike(items: Iterable[_T], value_of: Callable[[_T], Bundled]) -> list[list[_T]]:
-    """Group failures with one error and one past. New comes before known, unclear before clear."""
+    """Group failures with one past and one error or culprit. New and unclear ones come first."""
     groups: defaultdict[object, list[_T]] = defaultdict(list)
     for item in sorted(items, key=lambda item: value_of(item).failure.id):
         analysis, status = value_of(item).analysis, value_of(item).failure.test.status
-        groups[analysis.keys.cluster, status, analysis.origin, analysis.rerun].append(item)
+        error = value_of(item).bundle.culprits or analysis.keys.cluster
+        groups[error, status, analysis.origin, analysis.rerun].append(item)
     return sorted(groups.values(), key=lambda group: _priority(value_of(group[0])))
 
 

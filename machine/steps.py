@@ -7,11 +7,15 @@ from msgspec.structs import astuple, replace
 
 from ..schemas.advice import Advice
 from ..schemas.answers import FixAnswer, RootCauseAnswer, TriageAnswer
-from ..schemas.model import Answer, NoAnswer, Question
+from ..schemas.bundle import Bundle
+from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
+from ..schemas.proof import Findings
+from ..schemas.run import Status
 from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, Triaged, Won
 from ..schemas.triage import Entry, Reported
 from ..schemas.verdict import Suspect, Verdict
 from ..stages import fix, root_cause
+from ..stages.probe.permit import Stop
 from ..stages.report.commands import rerun_command
 from ..stages.shared.text import count
 from ..stages.triage import model, rules
@@ -26,6 +30,10 @@ _MERE_GUESS = 0.3  # A fix for a root cause that its own author doubts so much w
 
 def lacks_history(_: Normalised, context: Context) -> bool:
     return context.no_history is not None
+
+
+def may_be_probed(value: Bundled, context: Context) -> bool:
+    return context.lab is not None and value.failure.test.status is Status.FAILED
 
 
 def lacks_model(_: Bundled, context: Context) -> bool:
@@ -64,6 +72,31 @@ def bundle(value: Analysed, context: Context) -> tuple[Bundled, str]:
     return bundled, f"{definitions}, {hunks}, {count(len(bundled.signals), 'signal')}"
 
 
+def ask_proof(alike: Sequence[Bundled]) -> list[Bundle]:
+    return [each.bundle for each in alike]
+
+
+def experiment(
+    groups: Sequence[list[Bundle]], context: Context
+) -> Sequence[Answer[dict[str, Findings]] | NoAnswer]:
+    """Whatever goes wrong in an experiment costs only the proof."""
+    assert context.lab
+    try:
+        return [Answer(context.lab.study(each), Usage()) for each in groups]
+    except Exception as error:
+        reason = str(error) if isinstance(error, Stop) else f"an error in whyred, `{error!r}`"
+        return [NoAnswer(Shortfall.PROBE_FAILED, reason) for _ in groups]
+
+
+def take_proof(
+    value: Bundled, found: dict[str, Findings], _: list[Bundle], context: Context
+) -> tuple[Bundled, str]:
+    findings = found[value.failure.id]
+    proof = findings.proof
+    reason = proof.stopped or f"{count(proof.runs, 'run')}, {count(len(proof.culprits), 'culprit')}"
+    return rules.weigh(context.bundler.with_findings(value.bundle, findings)), reason
+
+
 def triage_by_rules(value: Bundled, _: Context) -> tuple[Triaged, str]:
     return _triaged(value, value.hint)
 
@@ -85,7 +118,8 @@ def ask_verdict(alike: Sequence[Bundled]) -> Question[TriageAnswer]:
 def take_verdict(
     value: Bundled, answer: TriageAnswer, asked: Question[TriageAnswer], context: Context
 ) -> tuple[Triaged, str]:
-    return _triaged(value, model.verdict(answer, asked.text, context.consultant.model))
+    verdict = model.verdict(answer, asked.text, context.consultant.model)
+    return _triaged(value, model.overruled(verdict, value))
 
 
 def ask_cause(alike: Sequence[Triaged]) -> Question[RootCauseAnswer]:
@@ -113,7 +147,8 @@ def take_fix(
 
 def report(value: Won, context: Context) -> tuple[Reported, str]:
     """The entry keeps whatever the walk won before it ended."""
-    command = rerun_command(value.failure.test, context.checkout)
+    findings = value.bundle.findings if isinstance(value, Bundled) else None
+    command = rerun_command(value.failure.test, context.checkout, findings)
     entry, advice = replace(report_barely(value).entry, command=command), Advice()
     if isinstance(value, Analysed | Bundled):
         entry = replace(entry, cluster=value.analysis.keys.cluster, origin=value.analysis.origin)
@@ -125,15 +160,17 @@ def report(value: Won, context: Context) -> tuple[Reported, str]:
             verdict=verdict,
             hint=None if verdict else value.hint,
             suspects=suspects(value, (verdict or value.hint).quadrant),
+            proof=findings and findings.proof,
             mine=advice.mine and advice.mine.value,
             rerun_helps=advice.rerun_helps and advice.rerun_helps.value,
         )
     if isinstance(value, RootCaused):
+        proved = entry.suspects[:1] if value.bundle.culprits else ()
         cited = (Suspect(each.path, each.line) for each in value.root_cause.files)
         entry = replace(
             entry,
             root_cause=value.root_cause,
-            suspects=(*dict.fromkeys((*cited, *entry.suspects)),),
+            suspects=(*dict.fromkeys((*proved, *cited, *entry.suspects)),),
         )
     if isinstance(value, Fixed):
         entry = replace(entry, fix=value.fix)

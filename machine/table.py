@@ -12,16 +12,19 @@ from .rows import Ask, At, Row
 NORMALISED = At[Normalised](State.NORMALISED)
 ANALYSED = At[Analysed](State.ANALYSED)
 BUNDLED = At[Bundled](State.BUNDLED)
+PROBED = At[Bundled](State.PROBED)
 TRIAGED = At[Triaged](State.TRIAGED)
 ROOT_CAUSED = At[RootCaused](State.ROOT_CAUSED)
 FIXED = At[Fixed](State.FIXED)
 REPORTED = At[Reported](State.REPORTED)
 
 MISSING_HISTORY = At[Normalised](State.MISSING_HISTORY)
+PROBE_FAILED = At[Bundled](State.PROBE_FAILED)
 NO_KEY = At[Bundled](State.NO_KEY)
 API_ERROR = At[Bundled](State.API_ERROR)
 BUDGET_EXHAUSTED = At[Bundled](State.BUDGET_EXHAUSTED)
 INTERNAL_ERROR = At[Won](State.INTERNAL_ERROR)
+READY = BUNDLED | PROBED | PROBE_FAILED
 UNANSWERED = (API_ERROR, BUDGET_EXHAUSTED)
 
 # fmt: off
@@ -30,9 +33,11 @@ TABLE = (
     Row(NORMALISED, ANALYSED, steps.analyse),
     Row(MISSING_HISTORY, ANALYSED, steps.analyse),
     Row(ANALYSED, BUNDLED, steps.bundle),
-    Row(BUNDLED, NO_KEY, steps.without_model, when=steps.lacks_model),
+    Ask(BUNDLED, PROBED, steps.ask_proof, steps.experiment, steps.take_proof, [PROBE_FAILED],
+        when=steps.may_be_probed, width=lambda _: 1),
+    Row(READY, NO_KEY, steps.without_model, when=steps.lacks_model),
     Row(NO_KEY, TRIAGED, steps.triage_by_rules),
-    Ask(BUNDLED, TRIAGED, steps.ask_verdict, steps.consult, steps.take_verdict, UNANSWERED),
+    Ask(READY, TRIAGED, steps.ask_verdict, steps.consult, steps.take_verdict, UNANSWERED),
     Ask(TRIAGED, ROOT_CAUSED, steps.ask_cause, steps.consult, steps.take_cause, UNANSWERED,
         when=steps.deserves_root_cause),
     Ask(ROOT_CAUSED, FIXED, steps.ask_fix, steps.consult, steps.take_fix, UNANSWERED,
@@ -56,8 +61,9 @@ def on_error(state: State, value: Won) -> tuple[State, Won | Reported]:
 
 def edges() -> list[tuple[State, State]]:
     found = [
-        (row.source.state, dest.state)
+        (source, dest.state)
         for row in TABLE
+        for source in row.source.states
         for dest in (row.dest, *(row.or_else if isinstance(row, Ask) else ()))
     ]
     sources = dict.fromkeys(source for source, _ in found if source is not State.INTERNAL_ERROR)

@@ -1,11 +1,13 @@
 """Takes jobs through the machine, together, so that they can share questions and a budget."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from ..schemas.model import Usage
-from ..schemas.state import Normalised, State
+from ..schemas.state import Normalised, State, Transition
 from ..schemas.triage import Reported, Triage, TriagedRun
 from ..stages.analyse import history, store
 from ..stages.analyse.past import Past
@@ -18,6 +20,9 @@ from .degradations import degradations
 from .job import Job
 from .walker import Walk, Walker
 
+if TYPE_CHECKING:
+    from ..stages.probe.lab import Lab
+
 
 def triage(
     jobs: Sequence[Job], model: Consultant | NoModel, walker: Walker | None = None
@@ -27,7 +32,10 @@ def triage(
         [Walk(failure.id, context, Normalised(failure)) for failure in job.failures]
         for job, context in zip(jobs, contexts, strict=True)
     ]
-    (walker or Walker()).run([walk for each in walks for walk in each])
+    with ExitStack() as labs:
+        for lab in filter(None, (context.lab for context in contexts)):
+            labs.enter_context(lab)
+        (walker or Walker()).run([walk for each in walks for walk in each])
     return list(map(_result, jobs, contexts, walks))
 
 
@@ -42,12 +50,20 @@ def _context(job: Job, model: Consultant | NoModel) -> Context:
     past = Past(
         stored, timeline, job.key, job.run, job.failures, on_default_branch=on_default_branch
     )
-    return Context(past, Bundler(job.checkout, change), job.checkout, no_history, model)
+    return Context(past, Bundler(job.checkout, change), job.checkout, no_history, model, _lab(job))
+
+
+def _lab(job: Job) -> "Lab | None":
+    if not (job.inputs.permit and job.failures):
+        return None
+    from ..stages.probe.lab import Lab
+
+    return Lab(job.inputs.permit, job.checkout, job.change_or_cause, job.run, job.failures)
 
 
 def _result(job: Job, context: Context, walks: list[Walk]) -> TriagedRun:
     reported = tuple(map(_with_states, walks))
-    trace = tuple(step for walk in walks for step in walk.trace)
+    trace = tuple(_with_experiments(step, walk.value) for walk in walks for step in walk.trace)
     summary = Triage(
         totals=totals(job.run),
         degraded=tuple(degradations(job, context.past, reported, trace)),
@@ -61,3 +77,8 @@ def _with_states(walk: Walk) -> Reported:
     reported: Reported = walk.value
     states = (State.NORMALISED, *(step.dest for step in walk.trace))
     return replace(reported, entry=replace(reported.entry, states=states))
+
+
+def _with_experiments(step: Transition, reported: Reported) -> Transition:
+    findings = step.dest is State.PROBED and reported.bundle and reported.bundle.findings
+    return replace(step, experiments=findings.experiments) if findings else step

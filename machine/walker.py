@@ -74,7 +74,8 @@ class Walker:
 
 
 def _due(row: Row[Any, Any] | _Ask, walks: Sequence[Walk]) -> list[Walk]:
-    waiting = [walk for walk in walks if walk.state is row.source.state]
+    sources = row.source.states
+    waiting = [walk for walk in walks if walk.state in sources]
     if row.when is None:
         return waiting
     due: list[Walk] = []

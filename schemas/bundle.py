@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from .analysis import Analysis, Course, Frame
 from .change import Hunk
+from .proof import Culprit, Findings
 from .run import Failure
 
 SMALL_CHANGE = 40  # hunks
@@ -148,10 +149,17 @@ class Bundle(Struct, frozen=True):
     promises: tuple[Quote, ...]  # unchanged docs about what the test checks
     diff: Diff | None
     unfollowed: tuple[str, ...] = ()  # files and imports that leave the reach unknown
+    findings: Findings | None = None
+
+    @property
+    def culprits(self) -> tuple[Culprit, ...]:
+        return self.findings.proof.culprits if self.findings else ()
 
     @property
     def hunks(self) -> tuple[RankedHunk, ...]:
         """Those that could be to blame: none, for a failure that is older than the change."""
         precedent = self.analysis.precedent
         older = precedent.course in (Course.RED, Course.RED_AT_BASE) and precedent.same_values
+        if self.findings and self.findings.mine is not None:
+            older = not self.findings.mine
         return self.diff.hunks if self.diff and not older else ()

@@ -42,6 +42,12 @@ class Hunk(Struct, frozen=True):
     def removed(self) -> list[DiffLine]:
         return [line for line in self.lines if line.sign == "-"]
 
+    def overlaps(self, path: str, first: int, last: int) -> bool:
+        """Whether it changes any of these lines of the new side."""
+        return path == self.path and any(
+            e.sign != " " and first <= e.number <= last for e in self.lines
+        )
+
     @property
     def text(self) -> str:
         return "\n".join(line.sign + line.text for line in self.lines)

@@ -76,6 +76,7 @@ class Answer(Struct, Generic[T], frozen=True):
 class Shortfall(StrEnum):
     API_ERROR = "api_error"
     BUDGET_EXHAUSTED = "budget_exhausted"
+    PROBE_FAILED = "probe_failed"
 
 
 class NoAnswer(Struct, frozen=True):

@@ -23,6 +23,15 @@ class Error(Struct, frozen=True, gc=False):
     stack: str = ""
 
 
+class Launch(Struct, frozen=True):
+    """How a runner was started, where whyred saw it."""
+
+    folder: str = ""
+    words: tuple[str, ...] = ()  # that start the runner, where the usual ones would not do
+    seeds: dict[str, int | str] = {}  # by the runner's own names
+    has_fixed_order: bool = False
+
+
 class TestResult(Struct, frozen=True, gc=False):
     """One test, however often it was retried, or one error of a file or of the whole run."""
 
@@ -38,6 +47,8 @@ class TestResult(Struct, frozen=True, gc=False):
     output: str = ""
     scope: str = ""  # the project, class or package that its runner selects it by
     line: int = 0
+    is_unfinished: bool = False  # its process died or hung
+    launch: Launch | None = None
 
     @property
     def title(self) -> str:
@@ -51,6 +62,7 @@ class TestResult(Struct, frozen=True, gc=False):
 class Report(Struct, frozen=True):
     name: str
     tests: list[TestResult]  # in the order in which they ran, as far as the report shows it
+    unrun: int = 0  # tests that the runner found, and stopped before
 
 
 class Totals(Struct, frozen=True):

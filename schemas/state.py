@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from .analysis import Analysis
 from .bundle import Bundle, Signal
+from .proof import Experiment
 from .remedy import Fix, RootCause
 from .run import Failure
 from .verdict import Verdict
@@ -15,12 +16,14 @@ class State(StrEnum):
     NORMALISED = "normalised"
     ANALYSED = "analysed"
     BUNDLED = "bundled"
+    PROBED = "probed"
     TRIAGED = "triaged"
     ROOT_CAUSED = "root_caused"
     FIXED = "fixed"
     REPORTED = "reported"
 
     MISSING_HISTORY = "missing_history"
+    PROBE_FAILED = "probe_failed"
     NO_KEY = "no_key"
     API_ERROR = "api_error"
     BUDGET_EXHAUSTED = "budget_exhausted"
@@ -30,6 +33,7 @@ class State(StrEnum):
 DEGRADED = frozenset(
     {
         State.MISSING_HISTORY,
+        State.PROBE_FAILED,
         State.NO_KEY,
         State.API_ERROR,
         State.BUDGET_EXHAUSTED,
@@ -85,3 +89,4 @@ class Transition(Struct, frozen=True, omit_defaults=True, gc=False):
     ms: float
     tokens: int | None = None
     shared_with: str | None = None
+    experiments: tuple[Experiment, ...] = ()

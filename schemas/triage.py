@@ -6,6 +6,7 @@ from .advice import Advice
 from .analysis import Origin
 from .bundle import Bundle
 from .model import Usage
+from .proof import Proof
 from .remedy import Fix, RootCause
 from .run import Failure, Status, Totals
 from .state import Bundled, State, Transition, Won
@@ -34,6 +35,7 @@ class Entry(Struct, frozen=True):
     mine: bool | None = None
     rerun_helps: bool | None = None
     command: str | None = None
+    proof: Proof | None = None
 
 
 class Degradation(Struct, frozen=True):

@@ -62,7 +62,7 @@ class Past:
         ran, outcomes, numbers = self._read(row)
         stored = [error for each in ids for error in self._history.errors.get(each, ())]
         stored = [error for error in stored if not numbers.isdisjoint(error.runs)]
-        if failure.test.id == UNEXPLAINED_ID:  # Its text is ours, and says nothing of the cause.
+        if failure.test.id == UNEXPLAINED_ID or failure.test.is_unfinished:  # It may hide anything.
             same = []
         else:
             same = same_errors(keys, stored, moved=len(ids) > 1) if stored else []

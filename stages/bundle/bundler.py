@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ...schemas.analysis import Analysis, Frame
 from ...schemas.bundle import Bundle, Quote, Snippet, Trait
 from ...schemas.change import Change, Role
+from ...schemas.proof import Culprit, Findings
 from ...schemas.run import Failure, TestResult
 from ..shared.checkout.files import Checkout
 from ..shared.checkout.paths import PathMap
@@ -46,7 +47,17 @@ class Bundler:
         self._horizon = change and Horizon(change, self._sources, self._graph, edits)
         self._promises = Promises(self._sources, change)
 
-    def bundle(self, failure: Failure, analysis: Analysis) -> Bundle:
+    def with_findings(self, bundle: Bundle, findings: Findings) -> Bundle:
+        """The hunks are ranked anew, since the culprits need not have been among the suspects."""
+        culprits = findings.proof.culprits
+        diff = (
+            self.bundle(bundle.failure, bundle.analysis, culprits).diff if culprits else bundle.diff
+        )
+        return replace(bundle, diff=diff, findings=findings)
+
+    def bundle(
+        self, failure: Failure, analysis: Analysis, culprits: Sequence[Culprit] = ()
+    ) -> Bundle:
         test, error = failure.test, failure.test.error
         stack = stacks.parse(error.stack) or stacks.parse(test.output)
         own = tuple(self._in_project(stack, test))[:_MOST_FRAMES]
@@ -92,6 +103,7 @@ class Bundler:
             test.file,
             missing.name if missing and missing.ours else "",
             lambda: bool(self._horizon and self._horizon.is_beyond(failure, reach)),
+            culprits,
         )
         return Bundle(
             failure=replace(failure, earlier=failure.earlier[:_MOST_EARLIER]),

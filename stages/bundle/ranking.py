@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ...schemas.analysis import Frame
 from ...schemas.bundle import SMALL_CHANGE, Diff, Link, Quote, RankedHunk, Reached
 from ...schemas.change import Change, DiffLine, Hunk, Role, text_of
+from ...schemas.proof import Culprit
 from ..shared.checkout.roles import role_of
 from ..shared.languages import in_any_language, language_of
 from ..shared.languages.outline import Definition
@@ -31,6 +32,7 @@ _SETUP = (Role.SETUP, Role.DEPENDENCIES)
 _MOST_FROM_WORDS = 6
 _FOR_A_TWEAK = 3
 _FOR_A_RETIRED_NAME = 4
+_FOR_A_CULPRIT = 30
 _IDLE_SCORE = 2
 _IMPORT = in_any_language(lambda each: each.imports)
 
@@ -48,6 +50,7 @@ class Clues:
     test_file: str
     missing: str
     is_beyond_change: Callable[[], bool]
+    culprits: Sequence[Culprit]
 
 
 class _Tie(NamedTuple):
@@ -85,6 +88,15 @@ class Ranker:
         }
         candidates = {*self._always[:100], *sorted(affinity, key=lambda n: -affinity[n])[:60]}
         candidates.update(index for path in near for index in self._by_path.get(path, ()))
+        if clues.culprits:  # The product's other hunks are then known to be innocent.
+            hunks = self._change.hunks
+            candidates = {n for n in candidates if hunks[n].role is not Role.PRODUCT}
+            candidates.update(
+                n
+                for at in clues.culprits
+                for n in self._by_path.get(at.path, ())
+                if _is_culprit(hunks[n], clues)
+            )
         scored = [
             self._scored(index, clues, affinity.get(index, 0)) for index in sorted(candidates)
         ]
@@ -131,6 +143,8 @@ class Ranker:
     def _scored(self, index: int, clues: Clues, affinity: float) -> tuple[float, int, _Tie, str]:
         hunk, edit = self._change.hunks[index], self._edit(index)
         tie = _tie(hunk, edit, clues)
+        if is_culprit := _is_culprit(hunk, clues):
+            tie = tie._replace(link=max(tie.link, Link.REACHED))
         retired = self._retired(hunk, edit, clues) if tie.link else ""
         # A long hunk shares words with anything.
         from_words = affinity * 1.5 / max(1, len(self._differences[index]) / 20) ** 0.5
@@ -142,7 +156,7 @@ class Ranker:
             score /= 1.5 if edit.code else 3
         if edit.only_defines and tie.link < Link.REACHED:
             score = min(score, _IDLE_SCORE)
-        return score, index, tie, retired
+        return score + _FOR_A_CULPRIT * is_culprit, index, tie, retired
 
     def _retired(self, hunk: Hunk, edit: Edit, clues: Clues) -> str:
         """A name or word that the test uses, and that the hunk takes out of the product."""
@@ -157,6 +171,10 @@ class Ranker:
             and not any(token in self._sources.names(path) for path in product)
         )
         return max(gone, key=len, default="")
+
+
+def _is_culprit(hunk: Hunk, clues: Clues) -> bool:
+    return any(hunk.overlaps(at.path, at.line, at.end) for at in clues.culprits)
 
 
 def _tie(hunk: Hunk, edit: Edit, clues: Clues) -> _Tie:

@@ -35,7 +35,7 @@ def with_exit_code(run: TestRun, code: int) -> TestRun:
         if code
         else []
     )
-    if not code or any(test.id == UNEXPLAINED_ID for test in failed):
+    if not code or any(test.id == UNEXPLAINED_ID or test.is_unfinished for test in failed):
         return run
     is_crash = code != len(failed) and (code in _KILLED or not 0 < code < 256)
     if failed and not is_crash and not runner_named(failed[0].runner).ended_early(code):
@@ -116,4 +116,6 @@ def _sanitised(test: TestResult) -> TestResult:
         output=sanitise(test.output, 3000),
         scope=sanitise(test.scope),
         line=test.line,
+        is_unfinished=test.is_unfinished,
+        launch=test.launch,
     )

@@ -16,6 +16,7 @@ class ForgeError(Exception):
 
 class Forge:
     flag = ""  # the variable that is "true" in its CI
+    channels: tuple[str, ...] = ()  # variables through which a process can write to the job
 
     def __init__(self, variable: Variables) -> None:
         self.variable = variable

@@ -49,6 +49,7 @@ class _Event(Struct):
 
 class GitHub(Forge):
     flag = "GITHUB_ACTIONS"
+    channels = ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE")
 
     def describe(self) -> Ci:
         variable = self.variable

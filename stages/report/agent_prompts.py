@@ -105,6 +105,10 @@ def _evidence(
     yield f"Error: {cap(entry.message, 700)}"
     if entry.root_cause or cause.first.advice.side:  # A guess at intent would steer the agent.
         yield f"Why: {entry.root_cause.hypothesis if entry.root_cause else verdict.reasoning}"
+    if proved := " ".join(wording.proved(cause)):
+        yield f"Experiments: {proved}"
+    for at in entry.proof.culprits if entry.proof else ():
+        yield f"Culprit: {at.path}, lines {at.line} to {at.end}"
     line = suspect.line or 1
     yield f"Suspect: {suspect.path}:{line}"
     start = max(line - _WINDOW, 1)

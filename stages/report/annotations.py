@@ -17,6 +17,7 @@ def annotations(causes: Sequence[Cause]) -> Iterator[Annotation]:
         lines = (entry.title, wording.error_line(cause.first), f"Next: {wording.next_step(cause)}")
         message = "\n".join(shorten(line, 300) for line in lines)
         suspects = entry.suspects if entry.mine is not False else ()
-        at = next(iter(suspects), wording.raised_at(cause.first))
+        culprits = entry.proof.culprits if entry.proof else ()
+        at = next(iter((*culprits, *suspects)), wording.raised_at(cause.first))
         path, line = (at.path, at.line or 1) if at else ("", 1)
         yield Annotation(_LEVELS.get(cause.standing, "warning"), title, message, path, line)

@@ -61,7 +61,9 @@ def causes(reported: Iterable[Reported]) -> list[Cause]:
     )
     for each in sorted(reported, key=_best_first):
         is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
-        source = _breaking_line(each) or each.entry.cluster
+        source = (
+            (each.bundle and each.bundle.culprits) or _breaking_line(each) or each.entry.cluster
+        )
         groups[_standing(each.entry), each.entry.rerun_helps, is_mended, source].append(each)
 
     def urgency(cause: Cause) -> tuple[int, int, bool, int, float]:
@@ -80,9 +82,12 @@ def _standing(entry: Entry) -> Standing:
     return Standing.MINE if entry.mine else Standing.UNKNOWN
 
 
-def _best_first(reported: Reported) -> tuple[bool, float, str]:
+def _best_first(reported: Reported) -> tuple[bool, bool, float, str]:
     entry, verdict = reported.entry, opinion(reported.entry)
-    return not entry.root_cause, -verdict.confidence if verdict else 0, entry.id
+    was_probed = bool(
+        reported.bundle and reported.bundle.findings and reported.bundle.findings.experiments
+    )
+    return not entry.root_cause, not was_probed, -verdict.confidence if verdict else 0, entry.id
 
 
 def _breaking_line(reported: Reported) -> Suspect | None:

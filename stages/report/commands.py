@@ -2,7 +2,8 @@
 
 import shlex
 
-from ...schemas.run import TestResult
+from ...schemas.proof import Findings
+from ...schemas.run import Launch, TestResult
 from ..shared.checkout.files import Checkout
 from ..shared.runners import runner_named
 from ..shared.text.sanitise import REDACTED
@@ -10,14 +11,27 @@ from ..shared.text.sanitise import REDACTED
 _LONGEST_NAME = 300
 
 
-def rerun_command(test: TestResult, checkout: Checkout) -> str | None:
-    """From the repository's root."""
-    directory = checkout.subfolder
-    file = test.file.removeprefix(f"{checkout.subfolder}/")
-    file = f"./{file}" if file.startswith(("-", "@")) else file
-    name = test.names[-1] if test.names else ""
-    if REDACTED in name or len(name) > _LONGEST_NAME:
-        name = ""  # It would select nothing, so run the whole file.
-    words = runner_named(test.runner).command(test, file, name, checkout.paths)
-    command = (f"cd {shlex.quote(directory)} && " if directory else "") + shlex.join(words)
-    return command if words and command.isprintable() and len(command) < 1000 else None
+def rerun_command(test: TestResult, checkout: Checkout, findings: Findings | None) -> str | None:
+    """From the repository's root, with the earlier tests and the seed that the failure needs."""
+    launch = test.launch or (findings and findings.launch) or Launch(checkout.subfolder)
+    runner = runner_named(test.runner)
+
+    def words_for(test: TestResult) -> list[str]:
+        file = test.file.removeprefix(f"{launch.folder}/")
+        file = f"./{file}" if file.startswith(("-", "@")) else file
+        name = test.names[-1] if test.names else ""
+        if REDACTED in name or len(name) > _LONGEST_NAME:
+            name = ""  # It would select nothing, so run the whole file.
+        return runner.command(test, file, name, checkout.paths)
+
+    own, earlier = (
+        words_for(test),
+        [words_for(each) for each in (findings.after if findings else ())],
+    )
+    if not own or not all(earlier) or not (words := runner.after(own, earlier, launch)):
+        return None
+    seed = f"{findings.hash_seed} " if findings and findings.hash_seed else ""
+    command = (
+        (f"cd {shlex.quote(launch.folder)} && " if launch.folder else "") + seed + shlex.join(words)
+    )
+    return command if command.isprintable() and len(command) < 1000 else None

@@ -18,6 +18,7 @@ _SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "�
 _STRIP_LENGTH = 10
 _EXCERPT_LINES = 4
 _NAMED_TESTS = 3
+_NAMED_CULPRITS = 5
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,12 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
     top = [
         f"**{number}. {wording.label(cause)}** · {tests} · {wording.next_step(cause)}",
         _error(first, setting),
-        _suspect(cause, changed, setting),
+        _culprits(cause, setting) or _suspect(cause, changed, setting),
     ]
     observed, inferred = " ".join(wording.observed(first, setting.branch)), wording.inferred(cause)
+    proved = " ".join(wording.proved(cause))
     bottom = [
+        proved and f"Experiments: {prose(proved)}",
         observed and f"Observed: {prose(observed)}",
         inferred and f"Inferred: {prose(inferred)}",
         _tests(cause),
@@ -50,7 +53,7 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
     ]
     blocks = (
         "  \n".join(filter(None, top)),
-        _excerpt(changed) if changed else "",
+        fenced("\n".join(excerpt(changed)), "diff") if changed else "",
         "  \n".join(filter(None, bottom)),
     )
     entry = ("\n" if changed else "  \n").join(filter(None, blocks))
@@ -58,10 +61,18 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
 
 
 def blamed_hunk(cause: Cause) -> RankedHunk | None:
-    """The hunk that holds the first suspect or, for a stale test, that made it stale."""
+    """The hunk that holds the first culprit or suspect or, for a stale test, that made it stale."""
     bundle, suspects = cause.first.bundle, cause.first.entry.suspects
     if not bundle or not suspects or cause.first.entry.mine is False:
         return None
+    if bundle.culprits:
+        held = (
+            e
+            for at in bundle.culprits
+            for e in bundle.hunks
+            if e.hunk.overlaps(at.path, at.line, at.end)
+        )
+        return next(held, None)
     for each in bundle.hunks:
         if _holds(each, suspects[0].path, suspects[0].line):
             return each
@@ -72,14 +83,22 @@ def blamed_hunk(cause: Cause) -> RankedHunk | None:
 
 
 def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
-    changed = ranked.hunk.added + ranked.hunk.removed
-    return ranked.hunk.path == path and any(each.number == line for each in changed)
+    return line is not None and ranked.hunk.overlaps(path, line, line)
 
 
 def _error(first: Reported, setting: Setting) -> str:
     text, at = wording.error_line(first), wording.raised_at(first)
     raised = f" raised at {place(at.path, at.line, setting.source_url)}" if at else ""
     return code(text, 200) + raised if text else "The report kept no error text."
+
+
+def _culprits(cause: Cause, setting: Setting) -> str:
+    found = cause.first.bundle.culprits if cause.first.bundle else ()
+    places = ", ".join(
+        place(at.path, at.line, setting.source_url) for at in found[:_NAMED_CULPRITS]
+    )
+    more = f" and {len(found) - _NAMED_CULPRITS:,} more" * (len(found) > _NAMED_CULPRITS)
+    return places and f"Broken by {places}{more}"
 
 
 def _suspect(cause: Cause, changed: RankedHunk | None, setting: Setting) -> str:
@@ -95,7 +114,8 @@ def _suspect(cause: Cause, changed: RankedHunk | None, setting: Setting) -> str:
     return f"{text}, a changed line" if changed else text
 
 
-def _excerpt(changed: RankedHunk) -> str:
+def excerpt(changed: RankedHunk) -> list[str]:
+    """A few lines of each side of a hunk, around its most telling one."""
     added = changed.hunk.added
     at = next((n for n, line in enumerate(added) if line.number == changed.at.line), 0)
     start = max(0, at - _EXCERPT_LINES + 2)
@@ -107,7 +127,7 @@ def _excerpt(changed: RankedHunk) -> str:
         if line.text.strip()
     ]
     indent = min((len(line.text) - len(line.text.lstrip()) for line in lines), default=0)
-    return fenced("\n".join(f"{line.sign} {line.text[indent:][:160]}" for line in lines), "diff")
+    return [f"{line.sign} {line.text[indent:][:160]}" for line in lines]
 
 
 def _tests(cause: Cause) -> str:

@@ -25,7 +25,7 @@ def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
         return "no test ran"
     if totals.failed and any(each.reason == MISSING_TESTS for each in run.triage.degraded):
         return "the run is red, and tests are missing from it"
-    if any(entry.id == UNEXPLAINED_ID for entry in entries):
+    if any(e.entry.id == UNEXPLAINED_ID or e.failure.test.is_unfinished for e in run.reported):
         return "the run failed in a way that its report does not describe"
     if not set(kinds).isdisjoint(_VERDICTS) and not all(map(opinion, entries)):
         return "a failure has no verdict"

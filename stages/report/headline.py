@@ -79,6 +79,12 @@ def _whose(leading: Sequence[Cause], branch: str) -> str:
             )
             what = count(_size(leading), "test") if in_tests else "the test run"
             causes = f", from {len(leading):,} causes" * (len(leading) > 1)
+            sure = [cause for cause in leading if cause.basis is not Basis.INFERRED]
+            if is_likely and sure and in_tests:
+                more = _size(leading) - _size(sure)
+                return f"This change breaks {count(_size(sure), 'test')}, and likely {more:,} more"
+            if all(cause.first.entry.rerun_helps for cause in leading):
+                return f"This change {'likely ' * is_likely}makes {what} fail at times"
             return f"This change {'likely ' * is_likely}breaks {what}{causes}"
         case Standing.UNKNOWN:
             return f"{count(_size(leading), 'failure')}, of a cause that is not known"

@@ -7,7 +7,7 @@ from ...schemas.analysis import Course, Rerun
 from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ...schemas.verdict import Owner, Quadrant, Suspect
-from ..shared.text import count
+from ..shared.text import count, shorten
 from .causes import Cause, Standing
 
 _BOTH_WAYS = "fix the code, or update the test if you meant it"
@@ -21,6 +21,8 @@ _SIDES = {
 def label(cause: Cause) -> str:
     is_likely = cause.basis is Basis.INFERRED
     match cause.standing:
+        case Standing.MINE if cause.basis is Basis.PROVED:
+            return "Proved yours"
         case Standing.MINE:
             return "Likely yours" if is_likely else "Yours"
         case Standing.UNKNOWN:
@@ -35,8 +37,11 @@ def next_step(cause: Cause) -> str:
     first, verdict = cause.first, cause.opinion
     helps, was_rerun = first.entry.rerun_helps, first.bundle and first.bundle.analysis.failed_reruns
     is_race = verdict and not verdict.unclear and verdict.quadrant is Quadrant.PRODUCT_RACE
-    if cause.is_unexplained:
+    findings = first.bundle and first.bundle.findings
+    if cause.is_unexplained and cause.standing is not Standing.MINE:
         return "read the test runner's log"
+    if findings and findings.after and cause.standing is not Standing.OLDER:
+        return "undo what the earlier test leaves behind"
     match cause.standing:
         case Standing.OLDER:
             return (
@@ -62,8 +67,36 @@ def next_step(cause: Cause) -> str:
             return "rerun, but this change may have made it flaky"
         case Standing.UNKNOWN if helps is None and not was_rerun:
             return "rerun once, to see whether it fails every time"
+        case Standing.UNKNOWN if findings and findings.fails_without_change:
+            return "install and run it on the base commit: a pass puts the cause in this change"
         case Standing.UNKNOWN:
             return "run it on the base commit: a pass puts the cause in this change"
+
+
+def proved(cause: Cause) -> Iterator[str]:
+    """What experiments showed, in words that claim no more."""
+    findings = cause.first.bundle and cause.first.bundle.findings
+    if not findings:
+        return
+    proof, several = findings.proof, len(cause.members) > 1
+    if proof.culprits:
+        hunks = "this hunk" if len(proof.culprits) == 1 else f"these {len(proof.culprits)} hunks"
+        yield f"{'They pass' if several else 'It passes'} with {hunks} undone."
+    elif findings.mine:
+        yield "It passes with the change undone."
+    if proof.head.of:
+        times = f"{proof.head.failed or proof.head.of} of {proof.head.of} times"
+        did = "failed" if proof.head.failed else "passed"
+        yield f"{'One of them' if several else 'It'} {did} {times} in fresh processes."
+    if findings.mine is False:
+        yield "It fails alike at the base, and the base's code is what ran."
+    if findings.after:
+        more = f" and {len(findings.after) - 1:,} more" * (len(findings.after) > 1)
+        yield f"It passes alone, and fails after `{shorten(findings.after[0].title, 80)}`{more}."
+    if findings.hash_seed:
+        yield f"It depends on the hash seed, and fails under `{findings.hash_seed}`."
+    if proof.stopped:
+        yield f"{proof.stopped[:1].upper()}{proof.stopped[1:]}."
 
 
 def observed(reported: Reported, branch: str) -> Iterator[str]:
@@ -99,7 +132,8 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
 def inferred(cause: Cause) -> str:
     """The verdict with its reasons, unless it is a mere guess."""
     verdict = cause.opinion
-    if verdict is None or verdict.unclear:
+    proof = cause.first.entry.proof
+    if verdict is None or verdict.unclear or (proof and proof.after):
         return ""
     source = "" if cause.first.entry.verdict else " (by the rules, as the model gave no verdict)"
     name = f"{verdict.quadrant.label}, {verdict.confidence:.0%}{source}"

@@ -5,7 +5,7 @@ import re
 from ...schemas.advice import Advice, Basis, Known
 from ...schemas.analysis import Course, Origin, Rerun
 from ...schemas.bundle import Link, Reached
-from ...schemas.change import Role
+from ...schemas.change import Role, text_of
 from ...schemas.history import Outcome
 from ...schemas.run import UNEXPLAINED_ID, Status
 from ...schemas.state import Bundled
@@ -29,16 +29,33 @@ def advise(value: Bundled, verdict: Verdict) -> Advice:
     inference = explain(e for e in reasons if not is_observed(e)) if by_rules else verdict.reasoning
     is_specific = not by_rules or any(meanings()[each.name].settles for each in reasons)
     side = verdict.owner if is_specific and verdict.confidence >= _SURE_OF_THE_SIDE else None
+    findings = value.bundle.findings
     rerun_helps = _rerun_helps(value, verdict)
-    return Advice(
-        _mine(value, verdict, rerun_helps), rerun_helps, side, inference, _is_excused(value)
-    )
+    if findings and findings.mine is not None:
+        mine, is_excused = Known(findings.mine, Basis.PROVED), not findings.mine
+    else:
+        mine, is_excused = _mine(value, verdict, rerun_helps), _is_excused(value)
+    return Advice(mine, rerun_helps, side, inference, is_excused)
 
 
 def _rerun_helps(value: Bundled, verdict: Verdict) -> Known | None:
     analysis, test, precedent = value.analysis, value.failure.test, value.analysis.precedent
     if test.status is Status.FLAKY or analysis.rerun is Rerun.PASSED:
         return Known(True, Basis.OBSERVED)
+    findings = value.bundle.findings
+    if findings and findings.repeats is not None:
+        if findings.repeats:  # Where it fails for a while, as in an outage, that proves little.
+            is_lasting = findings.mine or not (
+                _is_known_flake(value) or _OUTAGES & {s.name for s in value.signals}
+            )
+            return Known(False, Basis.PROVED) if is_lasting else None
+        # The copy may lack what makes it fail each time in the checkout.
+        is_doubtful = not findings.proof.head.failed and (
+            analysis.failed_reruns or analysis.streak > 1
+        )
+        return None if is_doubtful else Known(True, Basis.PROVED)
+    if findings and (findings.after or findings.proof.head.failed < findings.proof.head.of):
+        return None
     is_flake, is_outage = _is_known_flake(value), _is_plain_outage(value, verdict)
     if analysis.failed_reruns > (precedent.course is Course.ON_AND_OFF or is_outage):
         return Known(False, Basis.OBSERVED)
@@ -69,6 +86,11 @@ def _mine(value: Bundled, verdict: Verdict, rerun_helps: Known | None) -> Known 
         return Known(False, Basis.OBSERVED)
     if _is_plain_outage(value, verdict):
         return Known(False, Basis.INFERRED)
+    findings = value.bundle.findings
+    if (
+        findings and findings.fails_without_change
+    ):  # It proves nothing, but leaves no grounds either.
+        return None
     if diff is None or analysis.origin is Origin.SEEN_INTERMITTENTLY:
         return None
     if verdict.quadrant is not Quadrant.INFRA_NOISE and _is_written_by_the_change(value):
@@ -154,6 +176,9 @@ def _is_written_by_the_change(value: Bundled) -> bool:
     """Whether the change adds the failing test, from its first line to its last."""
     test = value.bundle.test
     if test is None or value.analysis.outcomes:
+        return False
+    removed = text_of(line for each in value.bundle.hunks for line in each.hunk.removed)
+    if test.name in removed:  # It only moved.
         return False
     hunks = [each.hunk for each in value.bundle.hunks if each.hunk.path == test.path]
     added = {line.number for hunk in hunks if not hunk.removed for line in hunk.added}

@@ -2,10 +2,12 @@
 
 import re
 
+from msgspec.structs import replace
+
 from ...schemas.answers import TriageAnswer
 from ...schemas.model import Question
 from ...schemas.state import Bundled
-from ...schemas.verdict import Verdict
+from ...schemas.verdict import Owner, Verdict
 from ..shared import prompts
 from ..shared.prompts import bundle_text
 from ..shared.text.sanitise import sanitise
@@ -34,3 +36,13 @@ def verdict(answer: TriageAnswer, sent_text: str, model: str) -> Verdict:
         model,
         dropped_quotes=len(quotes) - len(real),
     )
+
+
+def overruled(verdict: Verdict, value: Bundled) -> Verdict:
+    """A model's verdict, corrected in what an experiment has proved."""
+    findings = value.bundle.findings
+    if findings and findings.repeats is not None:
+        verdict = replace(verdict, determinism=value.hint.determinism)
+    if value.bundle.culprits and verdict.owner is Owner.ENVIRONMENT:
+        verdict = replace(verdict, owner=value.hint.owner)
+    return verdict

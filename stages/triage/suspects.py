@@ -19,6 +19,14 @@ _ROLES = {
 
 
 def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
+    if culprits := [Suspect(each.path, each.line) for each in value.bundle.culprits]:
+        at = value.bundle.statement or Quote("", value.failure.test.file)
+        is_stale = quadrant is Quadrant.STALE_TEST and any(
+            role_of(e.path) is not Role.TEST for e in culprits
+        )
+        return (*[Suspect(at.path, at.line or None)] * bool(is_stale and at.path), *culprits)[
+            :_MOST
+        ]
     if quadrant is Quadrant.INFRA_NOISE:
         return ()
     roles = _ROLES[quadrant.owner]

@@ -1,9 +1,9 @@
 """The only door to git. It runs commands that read, and no program that a repository names."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 # Porcelain `diff` and `status` are absent because they rewrite the index.
 _READING = frozenset({"diff-index", "log", "ls-files", "merge-base", "rev-list", "rev-parse"})
@@ -18,6 +18,14 @@ _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
 }
 _HASH = re.compile(r"[0-9a-f]{40,64}")
+
+
+class ChangedFile(NamedTuple):
+    path: str
+    old_path: str
+    old_mode: int = 0  # 0 for a new file
+    old_blob: str = ""
+    is_submodule: bool = False
 
 
 class GitError(Exception):
@@ -39,6 +47,28 @@ class Git:
     def files(self) -> list[str]:
         listing = self._read("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         return listing.split("\0")[:-1]
+
+    def untracked(self) -> list[str]:
+        return self._read("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
+
+    def ignored(self) -> list[str]:
+        """A folder that is ignored as a whole stands for all that is in it."""
+        listing = self._read(
+            "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+        )
+        return [path.rstrip("/") for path in listing.split("\0")[:-1]]
+
+    def changed_files(self, base: str) -> Iterator[ChangedFile]:
+        """From `base` to the working tree. A file that was only touched may be among them."""
+        listing = self._read(
+            "diff-index", "--raw", "-z", "--no-abbrev", "--find-renames", _hash(base), "--"
+        )
+        fields = iter(listing.split("\0")[:-1])
+        for header in fields:
+            old_mode, new_mode, blob, _, status = header[1:].split()
+            old = next(fields)
+            path = next(fields) if status.startswith("R") else old
+            yield ChangedFile(path, old, int(old_mode, 8), blob, "160000" in (old_mode, new_mode))
 
     def resolve(self, ref: str) -> str | None:
         """A commit's hash. Other methods take only hashes, so no name can pose as an option."""

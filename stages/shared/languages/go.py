@@ -9,6 +9,7 @@ class Go(Language):
     suffixes = (".go",)
     manifests = r"go\.mod"
     lock_files = r"go\.sum"
+    compiled = r"\.go$"
     libraries = r"(?:^|/)pkg/mod/|/go[\d./-]*(?:x64/)?/src/(?:runtime|testing|reflect|net|sync)/"
     frames = (re.compile(rf"(?:Error Trace:\s+)?{place('go')}(?::| \+0x|$)"),)
     announcement = r"(?:[\w.-]+/)*[\w-]+\.([\w.()*]+)\([^()]*\)$"

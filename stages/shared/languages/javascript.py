@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import accumulate
 
 from ....schemas.bundle import MissingKind
 from ..checkout.paths import PathMap
@@ -20,6 +21,8 @@ class JavaScript(Language):
     lock_files = r"npm-shrinkwrap\.json"
     setup_files = r"\.nvmrc|\.node-version|(?:cypress|babel)\.config\.\w+"
     libraries = r"(?:^|/)node_modules/|^(?:node:|internal/.*\.js)"
+    caches = r"\.(?:vite|vite-temp|vitest|cache|turbo|nx)"
+    link_farms = "node_modules"
 
     frames = (
         re.compile(rf"at (?:async )?(?P<name>[^(]+) \({_AT}\)(?: \{{)?$"),
@@ -34,6 +37,7 @@ class JavaScript(Language):
     )
 
     imports = r"import "
+    defines = r"\b(?:function\*?|class) (\w+)|(?m:^(?:export )?(?:const|let|var|enum) (\w+))"
     reads_environment = r"process\.env|import\.meta\.env"
     guards = r"\.then\(|\.sort\(|Promise\.all|\.abort\("
     dynamic = r"eval|glob|Reflect|Proxy|Worker|importActual|requireActual"
@@ -80,6 +84,10 @@ class JavaScript(Language):
         else:
             return []
         return [file for file in found if file and file in paths.files][:1]
+
+    def package_of(self, path: str, paths: PathMap) -> str:
+        folders = list(accumulate(path.split("/")[:-1], posixpath.join))
+        return next((each for each in folders[::-1] if f"{each}/package.json" in paths.files), "")
 
     def owns(self, module: str, folder: str, paths: PathMap) -> bool:
         beside = (posixpath.join(folder, module.partition(".")[0]) + end for end in self.suffixes)

@@ -20,6 +20,7 @@ class Jvm(Language):
     suffixes = (".java", ".kt", ".scala", ".groovy")
     test_files = r"(?:Tests?|IT|Spec)\.(?:java|kt|scala)$"
     manifests = r"pom\.xml|build\.gradle(?:\.kts)?"
+    compiled = r"\.(?:java|kt|scala)$"
     slips = r"NullPointer|OutOfBounds|ClassCast"
     network = "UnknownHost"
     exhausted = "OutOfMemory"

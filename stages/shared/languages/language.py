@@ -25,6 +25,11 @@ class Language:
     libraries = ""
     installed = ""  # a library's path, with the part that may be the project's own as `own`
 
+    compiled = ""  # sources that take a build step, which no experiment repeats
+    caches = ""  # names of folders, as is the next
+    link_farms = ""  # installed packages, among which links may lead back into the project
+    environment_marks = ""  # a file by which a folder of installed packages is known
+
     # Stacks
     frames: Sequence[re.Pattern[str]] = ()  # with `path`, `line` and perhaps `name`
     announcement = ""  # a line whose one group names the function of the next frame
@@ -32,6 +37,7 @@ class Language:
     # Source
     declarations = ""  # lines that hold no logic
     imports = ""
+    defines = ""  # with the names that a line defines as its one group
     reads_environment = ""
     guards = ""  # against concurrency and disorder
     dynamic = ""  # names with which code runs what it does not name
@@ -59,6 +65,10 @@ class Language:
         """The message at the end of a stack of this language. Other text stays as it is."""
         return text
 
+    def as_stack(self, log: str) -> str:
+        """A log, with this language's dump of a crash put as its usual stack."""
+        return log
+
     def outline(self, path: str, source: str) -> Outline:
         return Outline(is_whole=False)
 
@@ -69,6 +79,10 @@ class Language:
     def owns(self, module: str, folder: str, paths: PathMap) -> bool:
         """Whether a module that code in `folder` could not load is the project's own."""
         return False
+
+    def package_of(self, path: str, paths: PathMap) -> str:
+        """The folder of the files that are installed or built together with this one."""
+        return ""
 
     def fixture_files(self, test_file: str) -> list[str]:
         """Where fixtures may stand that a test gets without importing them, nearest first."""

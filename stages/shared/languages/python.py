@@ -5,6 +5,7 @@ import re
 import sys
 from collections import defaultdict
 from functools import lru_cache
+from itertools import accumulate
 from textwrap import dedent
 
 from ....schemas.bundle import MissingKind
@@ -15,6 +16,7 @@ from .outline import Import, Outline
 
 _MARKED_ERROR = re.compile(r"(?:^E(?: .*)?$\n?)+", re.MULTILINE)
 _RAISED = re.compile(r'^ *File ".*\n(?: .*\n)*+(\S.*)', re.MULTILINE)
+_DUMP = re.compile(r'(?:^ +File ".*", line \d+ in .*\n)+', re.MULTILINE)  # faulthandler's
 _MODULE_FILES = (".py", "/__init__.py")
 
 
@@ -32,6 +34,9 @@ class Python(Language):
         r"(?:^|/)(?:site|dist)-packages/|(?i:/lib/python[\d.]*/|/python[\d./]*(?:x64/)?lib/)"
     )
     installed = r".*/site-packages/(?P<own>.+/.+)"  # as tox and nox install the project
+    compiled = r"\.(?:pyx|pxd)$"
+    caches = r"__pycache__|\.(?:pytest|mypy|ruff)_cache|\.tox|\.nox"
+    environment_marks = r"pyvenv\.cfg|conda-meta"
 
     frames = (
         re.compile(
@@ -46,6 +51,7 @@ class Python(Language):
 
     declarations = r"(?:async )?def |\) *->|@\w*\.?overload"
     imports = r"import |from \S+ import "
+    defines = r"\b(?:def|class) (\w+)|(?m:^(\w+)(?::.*)? = )"
     reads_environment = r"environ|getenv"
     guards = r"\.join\(\)|\.wait\(|\bsorted\(|gather\(|mkstemp|TemporaryFile"
     dynamic = (
@@ -88,6 +94,14 @@ class Python(Language):
         raised = 'File "' in text and _RAISED.findall(text)
         return raised[-1] if raised else text
 
+    def as_stack(self, log: str) -> str:
+        def reverse(found: re.Match[str]) -> str:
+            return "".join(
+                line.replace(" in ", ", in ", 1) for line in found[0].splitlines(True)[::-1]
+            )
+
+        return _DUMP.sub(reverse, log)
+
     def outline(self, path: str, source: str) -> Outline:
         return python_outline.outline(path, source)
 
@@ -111,6 +125,11 @@ class Python(Language):
         beside = (posixpath.join(folder, name) + end for end in _MODULE_FILES)
         is_there = name in _import_roots(paths) or not paths.files.isdisjoint(beside)
         return is_there and name not in sys.stdlib_module_names
+
+    def package_of(self, path: str, paths: PathMap) -> str:
+        folders = list(accumulate(path.split("/")[:-1], posixpath.join))
+        regular = (each for each in folders if f"{each}/__init__.py" in paths.files)
+        return next(regular, posixpath.dirname(path) or path)
 
     def fixture_files(self, test_file: str) -> list[str]:
         parts = test_file.split("/")

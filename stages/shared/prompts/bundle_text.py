@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ....schemas.analysis import Rerun
 from ....schemas.bundle import Diff, Link, RankedHunk, Snippet
+from ....schemas.proof import Culprit, Findings
 from ....schemas.run import Status
 from ....schemas.state import Bundled
 from ..text import count, fenced
@@ -50,7 +51,11 @@ def render(value: Bundled) -> str:
         ("Its fixtures and helpers", _code(bundle.helpers, 1300), 1400),
         ("Product code that it reaches, nearest first", _code(bundle.product, 3400), 3500),
         ("Commit messages", "\n\n".join(diff.messages) if diff else "", 600),
-        ("The change, most relevant first", _hunks(diff, 3000) if diff else "", 3100),
+        (
+            "The change, most relevant first",
+            _hunks(diff, bundle.culprits, 3000) if diff else "",
+            3100,
+        ),
         ("Unchanged docs", "\n".join(f"{q.path}:{q.line}: {q.text}" for q in bundle.promises), 500),
         ("Tests that ran just before it in its worker, nearest first", "\n".join(before), 400),
         (
@@ -86,7 +91,21 @@ def _facts(value: Bundled) -> str:
         "Diff": count(bundle.diff.total, "hunk") if bundle.diff else "not available",
         "Signals, which can be wrong": ", ".join(each.name for each in value.signals) or "none",
     }
+    if bundle.findings:
+        facts["Proved by running it, which overrules all else"] = _proved(bundle.findings)
     return "\n".join(["## Facts that whyred computed", *(f"- {k}: {v}" for k, v in facts.items())])
+
+
+def _proved(findings: Findings) -> str:
+    proof = findings.proof
+    facts = [f"with the change it failed {proof.head.failed} of {proof.head.of} times"]
+    if proof.base:
+        facts.append(f"without it {proof.base.failed} of {proof.base.of} times")
+    if proof.culprits:
+        facts.append("it passes with the hunks marked as culprits undone")
+    if proof.after:
+        facts.append(f"it fails only after {count(len(proof.after), 'other test')}")
+    return "; ".join(facts)
 
 
 def _code(snippets: Sequence[Snippet], limit: int) -> str:
@@ -99,10 +118,12 @@ def _code(snippets: Sequence[Snippet], limit: int) -> str:
     return _fitting(map(numbered, snippets), len(snippets), limit, "definition")
 
 
-def _hunks(diff: Diff, limit: int) -> str:
+def _hunks(diff: Diff, culprits: Sequence[Culprit], limit: int) -> str:
     def headed(ranked: RankedHunk) -> str:
         hunk = ranked.hunk
-        return f"{hunk.path}:{hunk.lines[0].number}{_LINKS.get(ranked.link, '')}\n{hunk.text}"
+        is_culprit = any(hunk.overlaps(at.path, at.line, at.end) for at in culprits)
+        tie = " (a proved culprit)" if is_culprit else _LINKS.get(ranked.link, "")
+        return f"{hunk.path}:{hunk.lines[0].number}{tie}\n{hunk.text}"
 
     return _fitting(map(headed, diff.hunks), diff.total, limit, "hunk")
 

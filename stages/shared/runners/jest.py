@@ -2,11 +2,11 @@
 
 from xml.etree.ElementTree import Element
 
-from ....schemas.run import TestResult
+from ....schemas.run import Launch, TestResult
 from ..checkout.paths import PathMap
 from ..formats.results import as_namesakes
 from ..formats.xml_cases import Case
-from .runner import Identity, Runner, option
+from .runner import Identity, Runner, option, with_earlier_titles
 
 SUITE_ERROR = "Test suite failed to run"
 
@@ -36,6 +36,9 @@ class Jest(Runner):
 
     def own_name(self, name: str, groups: list[str]) -> str:
         return name.removeprefix(" ".join(groups) + " ")
+
+    def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
+        return with_earlier_titles(words, earlier)
 
     def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
         by_path = ["--runTestsByPath", file] if file else []

@@ -23,6 +23,7 @@ _LOCATOR_SYNTAX = re.compile(
 
 class Playwright(Runner):
     name = "playwright"
+    drives_a_server = True
     config_files = r"playwright\.config\.\w+"
 
     def signs(self, case: Case) -> bool:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from ....schemas.run import Error, Status, TestResult
+from ....schemas.run import Error, Launch, Status, TestResult
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import by_attempt
 from ..formats.results import as_attempts, interrupted, joined
@@ -21,6 +21,7 @@ _PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
 class Pytest(Runner):
     name = "pytest"
     config_files = r"pytest\.ini"
+    has_hash_seed = True
     suite_output = False
 
     def signs(self, case: Case) -> bool:
@@ -50,6 +51,10 @@ class Pytest(Runner):
     def ended_early(self, exit_code: int) -> bool:
         """3 is an internal error. 2 is an interruption, but also how `make` passes on a 1."""
         return exit_code == 3
+
+    def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
+        in_order = ["-p", "no:randomly"] * (bool(earlier) and "randomly_seed" in launch.seeds)
+        return [*(launch.words or words[:1]), *in_order, *(each[-1] for each in (*earlier, words))]
 
     def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
         target = "::".join([file, *test.names]) if name and "\n" not in name else file

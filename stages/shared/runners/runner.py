@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ....schemas.run import Error, TestResult
+from ....schemas.run import Error, Launch, TestResult
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, by_attempt
 from ..formats.results import as_retries
@@ -28,6 +28,8 @@ class Runner:
     name = "unknown"
     config_files = ""  # a pattern, as is the next
     timed_out = ""  # its own words for a timeout
+    drives_a_server = False  # so that the product's code runs in another process
+    has_hash_seed = False
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it
 
     def signs(self, case: Case) -> bool:
@@ -81,6 +83,10 @@ class Runner:
         """What an error of this runner says that a test looked for on a page."""
         return ""
 
+    def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
+        """A test's command, with those of the tests that must run before it. Empty if it can't."""
+        return [] if earlier else words
+
     def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
         """The words that run a test again. `file` and `name` are empty where unknown."""
         return []
@@ -103,6 +109,13 @@ def literal(text: str) -> str:
 def option(flag: str, name: str) -> list[str]:
     """A flag that selects tests by a pattern, for one name."""
     return [flag, literal(name)] if name else []
+
+
+def with_earlier_titles(words: list[str], earlier: list[list[str]]) -> list[str]:
+    """Widen a command that ends in a pattern to the tests before it in the same file."""
+    if any(each[:-1] != words[:-1] for each in earlier):
+        return []
+    return [*words[:-1], "|".join(each[-1] for each in (*earlier, words))]
 
 
 def _suite_name(suite: Element, paths: PathMap) -> str:

@@ -2,12 +2,12 @@
 
 from xml.etree.ElementTree import Element
 
-from ....schemas.run import Error, TestResult
+from ....schemas.run import Error, Launch, TestResult
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import error_of
 from ..formats.results import as_namesakes, attempts_among, identify
 from ..formats.xml_cases import Case
-from .runner import SCRIPT, Identity, Runner, option
+from .runner import SCRIPT, Identity, Runner, option, with_earlier_titles
 
 
 class Vitest(Runner):
@@ -34,6 +34,9 @@ class Vitest(Runner):
 
     def repeats(self, tests: list[TestResult]) -> list[TestResult]:
         return as_namesakes(tests)
+
+    def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
+        return with_earlier_titles(words, earlier)
 
     def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
         return ["npx", "vitest", "run", file, *option("-t", name)] if file else []

@@ -3,13 +3,23 @@
 Its name says what it saw. What that means is in `rules.toml`.
 """
 
-from . import announcements, breakage, environment, intent, races, repetition, test_design
+from . import (
+    announcements,
+    breakage,
+    environment,
+    experiments,
+    intent,
+    races,
+    repetition,
+    test_design,
+)
 from .registry import find
 
 __all__ = [
     "announcements",
     "breakage",
     "environment",
+    "experiments",
     "find",
     "intent",
     "races",

@@ -1,0 +1,91 @@
+"""`whyred test`."""
+
+import hashlib
+import re
+import shlex
+import shutil
+import signal
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+
+from ..budget.storage import write_atomically
+from ..machine import outputs
+from ..schemas.run import Report, Status, TestResult, TestRun
+from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.checkout.janitor import MARK, workplace
+from ..stages.shared.formats.log import completed
+from ..stages.shared.runners.hooks import STEERED, Hooks
+from ..stages.shared.text.sanitise import redact
+from . import environment
+from .options import Terms, Triaging
+from .run import Tested, run
+from .tee import Ended, tee
+from .terminal import sparing_the_rest, warn
+
+
+def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool) -> int:
+    """Whatever goes wrong in whyred, the command runs, and its exit status is ours."""
+    has_gate, words = bool(options.gate), _as_program(words)
+    outputs.clear(terms.out)
+    with ExitStack() as stack:
+        hooks, variables = None, environment.everything()
+        with sparing_the_rest("the runner's report"):
+            folder = stack.enter_context(workplace())
+            hooks = Hooks(folder, variables)
+            variables = hooks.environment() | {MARK: str(folder)}
+        ended = tee(words, variables)
+        # So that the scratch copy is gone before we are.
+        stack.callback(
+            signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler)
+        )
+        with sparing_the_rest("the triage"), suppress(KeyboardInterrupt):
+            command = shlex.join(words) if probes and not ended.was_cancelled else None
+            status = _triage(ended, hooks, command, options, terms)
+            return (
+                status
+                if has_gate and not ended.was_cancelled
+                else ended.status or status * has_gate
+            )
+    if has_gate:
+        warn("`--fail-on` could not be decided, so it fails.")
+    return ended.status or int(has_gate)
+
+
+def _as_program(words: Sequence[str]) -> Sequence[str]:
+    """A line for a shell, and a command that sets variables first, each need a program to run."""
+    if len(words) == 1 and re.search(r"\s", words[0]) and not shutil.which(words[0]):
+        return ["sh", "-c", words[0]]
+    return ["env", *words] if re.match(r"\w+=", words[0]) else words
+
+
+def _triage(
+    ended: Ended, hooks: Hooks | None, command: str | None, options: Triaging, terms: Terms
+) -> int:
+    checkout = Checkout(options.repo)
+    reports = completed(
+        hooks.reports(checkout.paths, checkout.root) if hooks else [],
+        ended.status,
+        ended.log,
+        checkout.paths,
+    )
+    if ended.status and not (hooks and hooks.were_loaded):
+        warn(
+            f"the command started none of {STEERED}, so only its output is read."
+            " Where it can write a report, `whyred run REPORT` tells its tests apart."
+        )
+    if not reports:  # It passed, and that is all that is known.
+        reports = [Report("the exit status", [TestResult("test run", "", (), Status.PASSED)])]
+        options = replace(options, write_history=False)
+    digest = hashlib.sha256(f"{ended.seconds}{ended.log}".encode()).hexdigest()[:16]
+    tested = Tested(
+        run=TestRun(tuple(reports), digest=digest),
+        exit_code=ended.status,
+        command=command,
+        seconds=ended.seconds,
+    )
+    status = run(tested, options, terms, checkout)
+    if ended.status:
+        with suppress(OSError):  # That the outputs can't be written has been said.
+            write_atomically(terms.out / outputs.LOG, redact(ended.log).encode())
+    return status

@@ -1,0 +1,50 @@
+"""What experiments showed about a failure."""
+
+from msgspec import Struct
+
+from .run import Launch, TestResult
+
+
+class Count(Struct, frozen=True):
+    failed: int = 0
+    of: int = 0
+
+
+class Culprit(Struct, frozen=True):
+    """Lines on the new side. A removal has the line that follows it."""
+
+    path: str
+    line: int
+    end: int
+
+
+class Proof(Struct, frozen=True):
+    """`proof` in `triage.json`."""
+
+    head: Count = Count()
+    base: Count | None = None
+    culprits: tuple[Culprit, ...] = ()
+    after: tuple[str, ...] = ()
+    runs: int = 0
+    stopped: str | None = None
+
+
+class Experiment(Struct, frozen=True):
+    """One test process, as the trace shows it."""
+
+    purpose: str
+    version: str
+    tests: int  # 0 for the whole command
+    outcome: str
+    seconds: float
+
+
+class Findings(Struct, frozen=True):
+    proof: Proof
+    mine: bool | None = None
+    repeats: bool | None = None  # whether it fails in every run that is like the first
+    fails_without_change: bool = False  # in the copy, whether or not that acquits
+    after: tuple[TestResult, ...] = ()
+    hash_seed: str = ""  # the assignment under which it fails, where that decides
+    launch: Launch | None = None
+    experiments: tuple[Experiment, ...] = ()

@@ -1,0 +1,1 @@
+"""Runs failed tests again, in a scratch copy, to prove whose failure each is."""

@@ -1,0 +1,121 @@
+"""What a test did in one run, and whether that is the failure in question."""
+
+import re
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ...schemas.run import RED, Status, TestResult
+from ..shared.languages import stacks
+from ..shared.text.sanitise import sanitise
+
+_INCIDENTAL = re.compile(r"0x[0-9a-fA-F]+|(?<![\w.])/[^\s'\"]*/")  # addresses and folders
+_NUMBERS = re.compile(r"\b[0-9a-f]{6,}\b|\d+")
+_COMPARED = re.compile(
+    r"^\s*(?:Expected|Received|Locator)[\w ]*:\s.*|^\s*[-+] .*\w.*", re.MULTILINE
+)
+
+
+class Outcome(Enum):
+    PASSED = auto()
+    SAME_ERROR = auto()
+    OTHER_ERROR = auto()
+    DID_NOT_RUN = auto()
+
+
+class Seen(NamedTuple):
+    status: Status | None  # passed, failed, or None where it did not run
+    sample: str = ""  # the error's first line
+    values: str = ""  # those that it compared, where further lines give them
+    statement: str = ""  # of the test, at which it stopped
+    is_unfinished: bool = False
+    result: TestResult | None = None
+
+    @property
+    def shape(self) -> str:
+        return _NUMBERS.sub("#", self.sample)
+
+    def against(self, failure: "Seen") -> Outcome:
+        if self.status is not Status.FAILED:
+            return Outcome.PASSED if self.status else Outcome.DID_NOT_RUN
+        if self.is_unfinished or failure.is_unfinished:
+            is_same = self.is_unfinished is failure.is_unfinished
+        else:
+            is_same = (self.shape, self.statement) == (failure.shape, failure.statement)
+        return Outcome.SAME_ERROR if is_same else Outcome.OTHER_ERROR
+
+    def resembles(self, reported: TestResult) -> bool:
+        """Whether it is a report's failure, which may be worded otherwise or hold random data."""
+        theirs = _sample(reported.error.message)
+        if reported.is_unfinished or self.is_unfinished:
+            return self.is_unfinished and (
+                reported.is_unfinished or not stacks.parse(reported.error.stack)
+            )
+        ours, shape = self.shape, _NUMBERS.sub("#", theirs)
+        places = [_place_in_test(each) for each in (self.result or reported, reported)]
+        is_at_same_place = places[0] == places[1] != 0 and ours.split(":")[0] == shape.split(":")[0]
+        return ours[:80] in shape or shape[:80] in ours or is_at_same_place
+
+
+HUNG = Seen(Status.FAILED, "it did not end in time", is_unfinished=True)
+
+
+def is_whole_run(test: TestResult) -> bool:
+    return not test.names and not test.file
+
+
+def seen_in(
+    results: Sequence[TestResult],
+    test: TestResult,
+    exit_status: int,
+    line: Callable[[str, int], str],
+) -> Seen:
+    """Never by the exit status alone, since runners exit 0 where a filter matches nothing."""
+    own = [each for each in results if _is_same_test(each, test)]
+    if not test.names:  # A file or the run has a result only while it fails.
+        ran = any(each.names and each.file == (test.file or each.file) for each in results)
+        if not own and (ran or (is_whole_run(test) and not exit_status)):
+            return Seen(Status.PASSED)
+    if not any(each.status is not Status.SKIPPED for each in own):  # Its file may have failed.
+        own = [each for each in results if not each.names and each.file in ("", test.file)]
+    if failed := next((each for each in own if each.status in RED), None):
+        error = failed.error
+        values = " ".join(" ".join(_COMPARED.findall(sanitise(error.message, 2000))[:8]).split())
+        statement = line(failed.file, _place_in_test(failed)) if failed.names else ""
+        return Seen(
+            Status.FAILED,
+            _sample(error.message),
+            _INCIDENTAL.sub("", values),
+            statement,
+            failed.is_unfinished,
+            failed,
+        )
+    return Seen(Status.PASSED if any(each.status is Status.PASSED for each in own) else None)
+
+
+def _is_same_test(ours: TestResult, reported: TestResult) -> bool:
+    """The report may be of another format, which joins the names or lacks the file."""
+    if not reported.names:
+        return not ours.names and ours.file == reported.file
+    is_in_scope = not (ours.scope and reported.scope) or ours.scope == reported.scope
+    return (
+        " ".join(ours.names) == " ".join(reported.names)
+        and reported.file in ("", ours.file)
+        and is_in_scope
+    )
+
+
+def _sample(message: str) -> str:
+    return _INCIDENTAL.sub("", sanitise(message, 2000).strip().partition("\n")[0])
+
+
+def _place_in_test(test: TestResult) -> int:
+    frames = stacks.parse(sanitise(test.error.stack, 50_000))
+    return next(
+        (
+            each.line
+            for each in reversed(frames)
+            if test.file and (each.path.endswith(test.file) or test.file.endswith(each.path))
+        ),
+        0,
+    )

@@ -1,0 +1,20 @@
+"""What the user allowed whyred to run, and the end of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class Stop(Exception):
+    """The experiments can't go on. Its text says why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Permit:
+    command: str  # for a shell
+    folder: Path  # in which it ran
+    environment: Mapping[str, str]
+    seconds: float
+    outputs: Sequence[Path] = ()  # that runs leave in the checkout
+    first_run_seconds: float | None = None
+    progress: Callable[[str], None] = lambda _: None

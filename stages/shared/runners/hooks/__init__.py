@@ -1,0 +1,151 @@
+"""Gets into the test runner under any command, by the environment alone.
+
+The other files here run inside the project's interpreters. They write reports into a folder, and
+run only the tests of a plan where there is one.
+"""
+
+import os
+import shlex
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import json
+from msgspec.structs import replace
+
+from .....schemas.run import RED, Launch, Report, TestResult
+from ...checkout.paths import PathMap
+from ...formats import pytest_events, registry
+from ...formats.refusal import Malformed
+
+_ADDS_TO = {
+    "python": 'export PYTHONPATH="$here${PYTHONPATH:+:$PYTHONPATH}"',
+    "node": 'export NODE_OPTIONS="$NODE_OPTIONS --require \\"$here/preload.cjs\\""',
+}
+# A recipe may reset those variables. A stand-in on the PATH sets them again. A version manager
+# may hand the call back to the stand-in, which then steps off the PATH.
+_STAND_IN = """#!/bin/sh
+here={here}
+if [ "$WHYRED_HOOK_PID" = $$ ]; then
+  PATH=$(printf %s ":$PATH:" | sed "s|:$here/bin:|:|g; s|^:||; s|:$||"); exec {name} "$@"
+fi
+export WHYRED_HOOK_PID=$$
+{line}
+exec {real} "$@"
+"""
+_STAND_INS = {
+    **dict.fromkeys(
+        ("python", "python3", "pytest", "coverage", "uv"),
+        f'case "$PYTHONPATH" in *"$here"*) ;; *) {_ADDS_TO["python"]} ;; esac',
+    ),
+    "node": f'case "$NODE_OPTIONS" in *"$here"*) ;; *) {_ADDS_TO["node"]} ;; esac',
+}
+# In a copy, a recipe's install step would point the real environment at that copy.
+_NO_INSTALLS = {
+    "PIP_DRY_RUN": "1",
+    "UV_NO_SYNC": "1",
+    "npm_config_dry_run": "true",
+    "npm_config_verify_deps_before_run": "false",
+    "pnpm_config_verify_deps_before_run": "false",
+}
+_NO_UV_INSTALL = """
+case "$WHYRED_HOOK_COPY:$1 $2" in
+  :*) ;; *:sync\\ *|*:venv\\ *|*:pip\\ install|*:pip\\ sync|*:pip\\ uninstall) exit 0 ;;
+esac"""
+HASH_SEED = "PYTHONHASHSEED"
+STEERED = "pytest, Vitest, Jest and Playwright"
+
+
+class Hooks:
+    def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
+        self._folder = folder
+        self._here = Path(
+            shutil.copytree(
+                Path(__file__).parent,
+                folder / "hooks",
+                ignore=shutil.ignore_patterns("__pycache__"),
+            )
+        )
+        self._reports = folder / "reports"
+        self._reports.mkdir()
+        self._outer = {k: v for k, v in environment.items() if not k.startswith("WHYRED_HOOK_")}
+        (self._here / "bin").mkdir()
+        for name, line in _STAND_INS.items() if os.name == "posix" else ():
+            if real := shutil.which(name, path=environment.get("PATH")):
+                script = _STAND_IN.format(
+                    here=shlex.quote(str(self._here)),
+                    name=name,
+                    line=line + _NO_UV_INSTALL * (name == "uv"),
+                    real=shlex.quote(str(Path(real).absolute())),
+                )
+                (self._here / "bin" / name).write_text(script, encoding="utf-8")
+                (self._here / "bin" / name).chmod(0o755)
+
+    def environment(self) -> dict[str, str]:
+        """For a run that is as usual, but for its report."""
+        outer, preload = self._outer, (self._here / "preload.cjs").as_posix()
+        return outer | {
+            "PATH": os.pathsep.join(filter(None, [str(self._here / "bin"), outer.get("PATH")])),
+            "PYTHONPATH": os.pathsep.join(filter(None, [str(self._here), outer.get("PYTHONPATH")])),
+            "NODE_OPTIONS": f'{outer.get("NODE_OPTIONS", "")} --require "{preload}"'.strip(),
+            "WHYRED_HOOK_REPORTS": str(self._reports),
+        }
+
+    def plan(
+        self,
+        checkout: Path,
+        copy: Path,
+        tests: Sequence[TestResult],
+        launch: Launch,
+        *,
+        collects_all: bool,
+    ) -> dict[str, str]:
+        """The environment that runs these tests, in this order, in a copy. No tests means all."""
+        shutil.rmtree(self._reports)
+        self._reports.mkdir()
+        listed = [
+            {"file": t.file and str(copy / t.file), "names": t.names, "scope": t.scope}
+            for t in tests
+        ]
+        files = [] if collects_all else list(dict.fromkeys(each["file"] for each in listed))
+        plan = self._folder / "plan.json"
+        plan.write_bytes(json.encode({"tests": listed, "files": files, "seeds": launch.seeds}))
+        return (
+            self.environment()
+            | _NO_INSTALLS
+            | {
+                "WHYRED_HOOK_PLAN": str(plan),
+                "WHYRED_HOOK_CHECKOUT": str(checkout),
+                "WHYRED_HOOK_COPY": str(copy),
+                "PYTHONPYCACHEPREFIX": str(self._folder / "bytecode"),
+                "PYTHONDONTWRITEBYTECODE": "",
+            }
+        )
+
+    @property
+    def were_loaded(self) -> bool:
+        return any(self._reports.iterdir())
+
+    def reports(self, paths: PathMap, checkout: Path, copy: Path | None = None) -> list[Report]:
+        """What the runners wrote, as if they had run in the checkout."""
+        found: list[Report] = []
+
+        def text_of(file: Path) -> str:
+            text = file.read_text(encoding="utf-8", errors="replace")
+            return text.replace(str(copy), str(checkout)) if copy else text
+
+        for note in sorted(self._reports.glob("*.launch")):
+            launch = json.decode(text_of(note), type=Launch)
+            folder = Path(launch.folder).resolve()
+            within = folder.relative_to(checkout).parts if folder.is_relative_to(checkout) else ()
+            launch, name = replace(launch, folder="/".join(within)), f"run {len(found) + 1}"
+            try:
+                if (events := note.with_suffix(".pytest")).exists():
+                    report = pytest_events.read(name, text_of(events), paths)
+                else:
+                    report = Report(name, registry.read(text_of(note.with_suffix(".json")), paths))
+            except (OSError, Malformed):
+                continue
+            tests = [replace(t, launch=launch) if t.status in RED else t for t in report.tests]
+            found.append(replace(report, tests=tests))
+        return found

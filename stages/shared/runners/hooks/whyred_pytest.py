@@ -1,0 +1,153 @@
+"""A pytest plugin that logs each test as it starts and ends, and runs only those of a plan.
+
+It runs in the project's Python, where whyred is not installed. It imports nothing at first, since
+it is loaded in the middle of pytest's own imports.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator
+    from typing import Any
+
+SEEDS = ("randomly_seed", "random_order_seed")
+
+
+def wrapper(hook: Callable[..., Generator[None]]) -> Callable[..., Generator[None]]:
+    """What `pytest.hookimpl` does. The hook then surrounds those of all other plugins."""
+    vars(hook)["pytest_impl"] = {"hookwrapper": True, "tryfirst": True}
+    return hook
+
+
+def pytest_addoption(pluginmanager: Any) -> None:
+    """Only the outermost run reports: those that its tests start find the variable gone."""
+    folder = os.environ.pop("WHYRED_HOOK_REPORTS", "")
+    if folder:
+        pluginmanager.register(Log(folder), "whyred-log")
+
+
+class Log:
+    def __init__(self, folder: str) -> None:
+        self.stem = os.path.join(folder, f"{len(os.listdir(folder)):05}-{os.getpid()}")
+        self.plan: Any = None
+        file = os.environ.get("WHYRED_HOOK_PLAN")
+        if file:
+            with open(file, encoding="utf-8") as stream:
+                self.plan = json.load(stream)
+        self.root = ""
+        self.stream = open(self.stem + ".pytest", "a", encoding="utf-8", buffering=1)  # noqa: SIM115
+        self.pid = os.getpid()
+
+    def write(self, **event: object) -> None:
+        if os.getpid() == self.pid and not self.stream.closed:
+            self.stream.write(json.dumps(event) + "\n")
+
+    @wrapper
+    def pytest_load_initial_conftests(self, early_config: Any, args: list[str]) -> Generator[None]:
+        if (
+            self.plan
+            and self.plan["tests"]
+            and hasattr(early_config.known_args_namespace, "no_cov")
+        ):
+            early_config.known_args_namespace.no_cov = True
+            args.append("--no-cov")
+        yield
+
+    @wrapper
+    def pytest_cmdline_main(self, config: Any) -> Generator[None]:
+        self.root = str(getattr(config, "rootpath", None) or config.rootdir)
+        if self.plan:
+            settings = dict(self.plan["seeds"])
+            if self.plan["tests"]:
+                settings.update(numprocesses=0, dist="no", tx=[], maxfail=0, reruns=0)
+                settings.update(lf=False, stepwise=False, usepdb=False)
+            vars(config.option).update(
+                {k: v for k, v in settings.items() if hasattr(config.option, k)}
+            )
+            files = [each for each in self.plan["files"] if each.startswith(self.root + os.sep)]
+            if files and all(map(os.path.exists, files)):
+                config.args = files
+        yield
+
+    def pytest_sessionstart(self, session: Any) -> None:
+        option = session.config.option
+        is_module = os.path.basename(sys.argv[0]) == "__main__.py"
+        words = ["uv", "run"] * ("UV_RUN_RECURSION_DEPTH" in os.environ)
+        seeds = {name: getattr(option, name) for name in SEEDS if getattr(option, name, None)}
+        is_shuffled = "randomly_seed" in seeds or bool(
+            getattr(option, "random_order_enabled", False)
+        )
+        launch = {
+            "folder": str(getattr(getattr(session.config, "invocation_params", None), "dir", ".")),
+            "words": words + ["python", "-m"] * is_module + ["pytest"],
+            "seeds": seeds,
+            "has_fixed_order": not is_shuffled and not getattr(option, "numprocesses", None),
+        }
+        with open(self.stem + ".launch", "w", encoding="utf-8") as stream:
+            json.dump(launch, stream)
+        self.write(when="session", file=self.root)
+
+    @wrapper
+    def pytest_collection_modifyitems(self, items: list[Any]) -> Generator[None]:
+        yield
+        if self.plan and self.plan["tests"]:
+            places: dict[tuple[str, ...], int] = {}
+            for place, test in enumerate(self.plan["tests"]):
+                places.setdefault((test["file"], *test["names"]), place)
+
+            def place_of(item: Any) -> int:
+                file, names = split(item.nodeid)
+                file = os.path.normpath(os.path.join(self.root, file))
+                return places.get((file, *names), places.get((file,), -1))
+
+            items[:] = sorted((item for item in items if place_of(item) >= 0), key=place_of)
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        file, names = split(nodeid)
+        self.write(when="start", file=file, names=names)
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if not report.passed:
+            self.pytest_runtest_logreport(report)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        file, names = split(report.nodeid)
+        node = getattr(report, "node", None)
+        event = {
+            "worker": node.gateway.id if node else "",
+            "seconds": getattr(report, "duration", 0),
+        }
+        if report.outcome not in ("passed", "skipped"):
+            crash = getattr(report.longrepr, "reprcrash", None)
+            output = "\n".join(text for _, text in report.sections)
+            event.update(
+                message=crash.message if crash else "", stack=report.longreprtext, output=output
+            )
+        self.write(
+            when=report.when or "call", file=file, names=names, outcome=report.outcome, **event
+        )
+
+    def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
+        is_stopped = bool(session.shouldfail or session.shouldstop)
+        self.write(
+            when="finish", status=int(exitstatus), collected=session.testscollected * is_stopped
+        )
+        if self.plan and self.plan["tests"] and exitstatus == 5:  # A later command may have them.
+            session.exitstatus = 0
+
+    def pytest_unconfigure(self) -> None:
+        self.stream.close()
+
+
+def split(nodeid: str) -> tuple[str, list[str]]:
+    path, bracket, parameters = nodeid.partition("[")
+    file, *names = path.split("::")
+    if names:
+        return file, [*names[:-1], names[-1] + bracket + parameters]
+    file, _, name = nodeid.partition("::")  # The bracket, if any, is the folder's.
+    return file, split("x::" + name)[1] if name else []

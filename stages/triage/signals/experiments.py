@@ -1,0 +1,42 @@
+"""What experiments proved. Its weights are such that nothing outweighs it."""
+
+from ....schemas.bundle import Quote
+from ....schemas.change import Role
+from ...shared.checkout.roles import role_of
+from .registry import signal
+from .view import View
+
+
+@signal
+def repeats_in_fresh_processes(view: View) -> Quote | None:
+    return view.headline if view.bundle.findings and view.bundle.findings.repeats else None
+
+
+@signal
+def passed_in_a_fresh_process(view: View) -> Quote | None:
+    return view.headline if view.bundle.findings and view.bundle.findings.repeats is False else None
+
+
+@signal
+def fails_only_after_other_tests(view: View) -> Quote | None:
+    return view.headline if view.bundle.findings and view.bundle.findings.after else None
+
+
+@signal
+def culprit_is_in_the_product(view: View) -> Quote | None:
+    return view.headline if Role.PRODUCT in _roles(view) else None
+
+
+@signal
+def culprit_is_in_the_tests(view: View) -> Quote | None:
+    return view.headline if _roles(view) == {Role.TEST} else None
+
+
+@signal
+def culprit_is_in_the_setup(view: View) -> Quote | None:
+    roles = _roles(view)
+    return view.headline if roles and roles <= {Role.SETUP, Role.DEPENDENCIES} else None
+
+
+def _roles(view: View) -> set[Role]:
+    return {role_of(each.path) for each in view.bundle.culprits}
