@@ -5,9 +5,12 @@ branding:
   color: red
 
 inputs:
+  run:
+    description: Your test command. whyred runs it, and experiments on what fails.
+    default: ""
   reports:
-    description: Test reports, one file, folder or glob a line. All are shards of one run.
-    required: true
+    description: In place of `run`, reports of tests that already ran. One file, folder or glob a line.
+    default: ""
   name:
     description: A matrix leg or a package. Each name has its own history and comment.
     default: ""
@@ -64,7 +67,7 @@ runs:
       shell: bash
       env:
         NAME: ${{ inputs.name }}
-        FAIL_ON: ${{ inputs.fail-on }}
+        FAIL_ON: ${{ inputs.run == '' && inputs.fail-on || '' }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     # GitHub looks among the branch's caches first, and then among the default branch's.
@@ -78,7 +81,7 @@ runs:
         restore-keys: whyred-history-${{ steps.install.outputs.id }}-
 
     - name: Restore the reports of earlier attempts
-      if: steps.install.outputs.bin != '' && github.run_attempt != '1'
+      if: steps.install.outputs.bin != '' && github.run_attempt != '1' && inputs.run == ''
       continue-on-error: true
       uses: actions/cache/restore@v6
       with:
@@ -87,21 +90,35 @@ runs:
         restore-keys: whyred-attempts-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.job }}-
 
     - id: run
-      name: Triage
-      if: steps.install.outputs.bin != ''
+      name: Test and triage
+      if: steps.install.outputs.bin != '' || inputs.run != ''
       shell: bash
       env:
         BIN: ${{ steps.install.outputs.bin }}
         WORK: ${{ steps.install.outputs.work }}
+        TEST_COMMAND: ${{ inputs.run }}
         REPORT_LINES: ${{ inputs.reports }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch || github.ref_name }}
         WHYRED_NAME: ${{ inputs.name }}
         WHYRED_EXIT_CODE: ${{ inputs.exit-code }}
-        WHYRED_COMMENT: ${{ inputs.comment }}
+        WHYRED_COMMENT: ${{ inputs.run == '' && inputs.comment || 'false' }}
         WHYRED_FAIL_ON: ${{ inputs.fail-on }}
         WHYRED_REPO: ${{ inputs.repo }}
-        GITHUB_TOKEN: ${{ inputs.token }}
+        # A step that runs tests never has the token.
+        FORGE_TOKEN: ${{ inputs.run == '' && inputs.token || '' }}
       run: bash "$GITHUB_ACTION_PATH/action/run.sh"
+
+    - id: comment
+      name: Comment
+      if: always() && inputs.run != '' && inputs.comment == 'true' && steps.run.outputs.tests != ''
+      continue-on-error: true
+      shell: bash
+      env:
+        BIN: ${{ steps.install.outputs.bin }}
+        WORK: ${{ steps.install.outputs.work }}
+        NAME: ${{ inputs.name }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: '"$BIN/python" -I "$GITHUB_ACTION_PATH/action/comment.py" "$WORK/out" "$NAME"'
 
     - name: Save the history
       if: always() && steps.run.outputs.history-written == 'true'

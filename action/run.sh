@@ -1,7 +1,16 @@
 #!/usr/bin/env bash
-# Runs whyred. Only an unreadable report (2) or the user's own gate fails the step.
+# Runs whyred. With reports, only an unreadable report (2) or the user's own gate fails the step.
 set -u
+
+if [ -n "$TEST_COMMAND" ]; then
+  # The tests' status is the step's, and they run even where whyred could not be installed.
+  tests=(bash --noprofile --norc -eo pipefail -c "$TEST_COMMAND")
+  [ -n "$BIN" ] || exec "${tests[@]}"
+  exec "$BIN/python" -I -m whyred.cli test --history "$WORK/history.json" --out "$WORK/out" -- "${tests[@]}"
+fi
+
 unset PYTHONPATH PYTHONHOME
+export GITHUB_TOKEN=$FORGE_TOKEN
 
 reports=()
 while read -r line; do

@@ -44,6 +44,7 @@ class Findings(Struct, frozen=True):
     mine: bool | None = None
     repeats: bool | None = None  # whether it fails in every run that is like the first
     fails_without_change: bool = False  # in the copy, whether or not that acquits
+    commit: str = ""  # of the branch, back to which the culprits were undone, if not to the base
     after: tuple[TestResult, ...] = ()
     hash_seed: str = ""  # the assignment under which it fails, where that decides
     launch: Launch | None = None

@@ -5,14 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...schemas.change import Role
-from ...schemas.run import TestResult
+from ...schemas.run import Status, TestResult
 from ..shared.checkout.roles import role_of
 from ..shared.checkout.scratch import Content
 from ..shared.languages import in_any_language, language_of
 from ..shared.runners import runner_named
 from .bench import Bench, Version
-from .outcomes import Seen
+from .outcomes import HUNG, Outcome, Seen, is_whole_run
+from .permit import Stop
 from .pieces import File, Pieces, undone
+from .subject import Subject
 
 _BUILD_INPUT = in_any_language(
     lambda each: each.compiled, r"(?:^|/)(?:migrations?/|\.env)|\.prisma$"
@@ -22,13 +24,45 @@ _GARBAGE = Content(b"\n) whyred broke this file, to see whether the test loads i
 _MOST_CONTROLS = 5
 
 
+def check(subject: Subject, change: Pieces) -> None:
+    """For a test that has failed alike at the base. Raises Stop unless that acquits the change."""
+    subject.repeat_enough()
+    alike = "it fails alike with the change undone, but"
+    if is_whole_run(subject.test) or subject.failure is HUNG:
+        raise Stop(f"{alike} no result of a test shows why")
+    if doubt := _doubt(change, subject.bench, subject.test):
+        raise Stop(f"{alike} {doubt}")
+    seen, heads = (
+        subject.run("confirming", base_of(change), subject.fresh_setup()),
+        [e for _, e in subject.heads],
+    )
+    if seen.status is Status.PASSED:
+        raise Stop("it comes and goes with the change undone")
+    assert subject.failure
+    if seen.against(subject.failure) is not Outcome.SAME_ERROR or not is_same_failure(seen, heads):
+        raise Stop("it fails with the change undone too, but with other values")
+    for name, version in controls(change, subject.bench, subject.test):
+        if subject.outcome("does the copy's code run?", version) in (
+            Outcome.SAME_ERROR,
+            Outcome.PASSED,
+        ):
+            raise Stop(
+                f"{alike} also with `{name}` broken: it runs an installed copy, a build or a server"
+                " of that, or nothing of it"
+            )
+
+
+def base_of(change: Pieces) -> Version:
+    return Version("the whole change undone", undone(change.all))
+
+
 def is_same_failure(base: Seen, heads: Sequence[Seen]) -> bool:
     """With the very values of the change's failure, unless those differ from run to run."""
     said = {(each.sample, each.values) for each in heads}
     return len(said) > 1 or (base.sample, base.values) in said
 
 
-def doubt(pieces: Pieces, bench: Bench, test: TestResult) -> str | None:
+def _doubt(pieces: Pieces, bench: Bench, test: TestResult) -> str | None:
     """Why the copy can't stand for the base, whatever it does."""
     paths = [*pieces.submodules, *(piece.file.path for piece in pieces.all)]
     for path in paths:

@@ -29,12 +29,13 @@ class Version:
 
 @dataclass(frozen=True)
 class Setup:
-    """What runs besides the tests in question."""
+    """How the tests in question are run."""
 
     before: Sequence[TestResult] = ()
     collects_all: bool = False  # Loading other files of tests can have effects.
     runs_all: bool = False
     hash_seed: int = 1
+    watches: bool = False  # what code runs, which slows it down
 
 
 class Bench:
@@ -49,6 +50,7 @@ class Bench:
         self._hooks = Hooks(folder, permit.environment)
         self.varies_hash_seed = not permit.environment.get(HASH_SEED, "").isdecimal()
         self.is_hooked = False  # whether a runner has followed a plan
+        self.ran: dict[str, list[str]] = {}  # in the latest run that was watched
         self.experiments: list[Experiment] = []
         self._took: dict[object, list[float]] = {}
         (folder / "tmp").mkdir()
@@ -66,13 +68,18 @@ class Bench:
         self, purpose: str, tests: Sequence[TestResult], version: Version, setup: Setup
     ) -> list[Seen]:
         if self.seconds_left <= 0:
-            raise self._out_of_time()
+            raise self.out_of_time()
         self.permit.progress(f"{tests[0].title}: {purpose} ({version.name})")
         self.scratch.show(version.edits)
         planned = [] if setup.runs_all or is_whole_run(tests[0]) else [*setup.before, *tests]
         root, copy, started = self.checkout.root, self.scratch.root, monotonic()
         environment = self._hooks.plan(
-            root, copy, planned, tests[0].launch or Launch(), collects_all=setup.collects_all
+            root,
+            copy,
+            planned,
+            tests[0].launch or Launch(),
+            collects_all=setup.collects_all,
+            watches=setup.watches,
         )
         environment |= {HASH_SEED: str(setup.hash_seed)} if self.varies_hash_seed else {}
         took = self._took.setdefault((tests[0].id, len(planned), setup.collects_all), [])
@@ -85,6 +92,8 @@ class Bench:
         status, log = self._execute(environment, limit)
         seconds = monotonic() - started
         self.is_hooked |= self._hooks.were_loaded
+        if setup.watches:
+            self.ran = self._hooks.ran(copy)
         if status is None:
             seen = [HUNG for _ in tests]
         else:
@@ -101,7 +110,7 @@ class Bench:
             Experiment(purpose, version.name, len(planned), outcome, round(seconds, 2))
         )
         if is_cut:
-            raise self._out_of_time()
+            raise self.out_of_time()
         return seen
 
     def _execute(self, environment: dict[str, str], limit: float) -> tuple[int | None, str]:
@@ -150,7 +159,7 @@ class Bench:
         lines = file.read_bytes().splitlines() if file.is_file() else []
         return b"".join(lines[number - 1 : number]).decode(errors="replace").strip()
 
-    def _out_of_time(self) -> Stop:
+    def out_of_time(self) -> Stop:
         return Stop(f"the {self.permit.seconds:g} seconds of `--probe-seconds` ran out")
 
 

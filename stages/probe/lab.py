@@ -16,12 +16,14 @@ from ..shared.checkout.change import NoDiff
 from ..shared.checkout.files import Checkout
 from ..shared.checkout.git import Git, GitError
 from ..shared.checkout.janitor import workplace
-from . import acquittal
-from .bench import Bench, Setup, Version
-from .investigation import Investigation, base_of, without
-from .outcomes import Outcome, Seen, is_whole_run
+from . import followers
+from .attribution import Attribution, without
+from .bench import Bench, Setup
+from .investigation import Investigation
+from .outcomes import is_whole_run
 from .permit import Permit, Stop
 from .pieces import Pieces
+from .subject import Subject
 
 _MOST_AT_ONCE = 200
 _MOST_LEADS = 3  # of one group, after which its other tests are left alone
@@ -47,21 +49,24 @@ class Lab(ExitStack):
         ]
         self._places = {failure.id: place for failure, place in zip(failures, places, strict=True)}
         self._found: dict[str, Findings] = {}
+        self._pieces: dict[str, Pieces] = {}
 
     def study(self, alike: Sequence[Bundle]) -> dict[str, Findings]:
         """The findings for failures with one error. Raises Stop if none could be probed."""
-        for _ in range(_MOST_LEADS):
-            lead = next((each for each in alike if each.failure.id not in self._found), None)
-            if lead is None:
-                break
+        names = [each.failure.id for each in alike]
+        # A test that the change left alone has a result at the base.
+        leads = (
+            each for each in sorted(alike, key=_is_edited) if each.failure.id not in self._found
+        )
+        for _, lead in zip(range(_MOST_LEADS), leads, strict=False):
             if self._bench.experiments and not self._bench.affords(3):
-                if any(each.failure.id in self._found for each in alike):
-                    break
-                raise Stop(f"the {self._permit.seconds:g} seconds of `--probe-seconds` ran out")
-            if self._investigate(lead, [each.failure.id for each in alike]).mine is None:
+                if self._found.keys().isdisjoint(names):
+                    raise self._bench.out_of_time()
                 break
-        left = Findings(Proof(stopped="other tests with this error were probed in its place"))
-        return {each.failure.id: self._found.get(each.failure.id, left) for each in alike}
+            if self._investigate(lead, names).mine is None:
+                break
+        left = Findings(Proof(stopped="another test with this error was probed in its place"))
+        return {name: self._found.get(name, left) for name in names}
 
     @cached_property
     def _bench(self) -> Bench:
@@ -73,117 +78,63 @@ class Lab(ExitStack):
         except (OSError, GitError, CalledProcessError) as error:
             raise Stop(f"the checkout could not be copied ({error})") from error
 
-    @cached_property
-    def _pieces(self) -> Pieces | Stop:
+    def _since(self, commit: str = "") -> Pieces:
+        """What has changed since a commit or, without one, since the base."""
         git, change, root = self._checkout.git, self._change, self._checkout.root
         if isinstance(change, NoDiff):
-            return Stop(f"there is no change to undo: {change}")
-        if (
-            not isinstance(git, Git)
-            or not change.base_commit
-            or not git.resolve(change.base_commit)
-        ):
-            return Stop("undoing the change takes its base commit, which this checkout lacks")
-        outputs = (each.resolve() for each in self._permit.outputs)
-        inside = [each.relative_to(root).as_posix() for each in outputs if root in each.parents]
-        return Pieces(git, change.base_commit, self._bench.scratch, inside)
+            raise Stop(f"there is no change to undo: {change}")
+        if commit not in self._pieces:
+            if not isinstance(git, Git) or not (
+                change.base_commit and git.resolve(change.base_commit)
+            ):
+                raise Stop("undoing the change takes its base commit, which this checkout lacks")
+            outputs = (each.resolve() for each in self._permit.outputs)
+            inside = [each.relative_to(root).as_posix() for each in outputs if root in each.parents]
+            self._pieces[commit] = Pieces(
+                git, commit or change.base_commit, self._bench.scratch, inside
+            )
+        return self._pieces[commit]
 
     def _investigate(self, lead: Bundle, alike: Sequence[str]) -> Findings:
         name = lead.failure.id
-        first_run = len(self._bench.experiments)
-        case = Investigation(self._bench, self._pieces, lead, self._test(name), self._earlier(name))
-        case.run()
+        case = Investigation(Subject(self._bench, self._test(name)))
+        case.run(
+            self._earlier(name),
+            lambda subject: Attribution(subject, lead, self._since(), self._since),
+        )
         self._found[name] = found = case.findings()
-        shared: dict[str, Proof] = {}
+        same: list[str] = []
         if (
-            case.setup == Setup()
-            and isinstance(self._pieces, Pieces)
-            and not is_whole_run(self._test(name))
+            case.attribution
+            and case.subject.setup == Setup()
+            and not is_whole_run(case.subject.test)
         ):
             with suppress(Stop):
-                if case.culprits:
-                    shared = self._mended_alike(
-                        without(case.culprits), found.proof, [*alike, *self._places]
+                if culprits := case.attribution.culprits:
+                    same = followers.mended(
+                        self._bench, self._open([*alike, *self._places]), without(culprits)
                     )
-                elif case.mine is False:
-                    shared = self._acquitted_alike(self._pieces, lead, found.proof, alike)
-        experiments = tuple(self._bench.experiments[first_run:])
-        self._found[name] = replace(
-            found, experiments=experiments, proof=replace(found.proof, runs=len(experiments))
+                elif found.mine is False:
+                    same = followers.acquitted(self._bench, self._open(alike), self._since())
+        self._found[name] = found = case.findings()
+        base = Count(1, 1) if found.mine is False else None
+        shared = replace(
+            found, proof=replace(found.proof, head=Count(2, 2), base=base), experiments=()
         )
-        for other, proof in shared.items():
-            self._found[other] = Findings(
-                replace(proof, runs=len(experiments)), case.mine, True, launch=found.launch
-            )
+        self._found |= dict.fromkeys(same, shared)
         return found
 
-    def _mended_alike(
-        self, version: Version, proof: Proof, names: Sequence[str]
-    ) -> dict[str, Proof]:
-        """The other failures that pass with the same culprits undone, and fail without, twice."""
-        names = self._open(names)
-        for side in (version, Version()) * 2:
-            seen = (
-                self._bench.run(
-                    "do its other tests follow?", [*map(self._test, names)], side, Setup()
-                )
-                if names
-                else []
-            )
-            names = [
-                name
-                for name, each in zip(names, seen, strict=True)
-                if (
-                    each.status is Status.PASSED
-                    if side is version
-                    else each.status is Status.FAILED and each.resembles(self._test(name))
-                )
-            ]
-        return dict.fromkeys(names, replace(proof, head=Count(2, 2), base=None))
-
-    def _acquitted_alike(
-        self, pieces: Pieces, lead: Bundle, proof: Proof, alike: Sequence[str]
-    ) -> dict[str, Proof]:
-        """The others that meet the same conditions, each by its own outcomes."""
-        tests = {name: self._test(name) for name in self._open(alike)}
-        if not tests:
-            return {}
-
-        def run(version: Version) -> dict[str, Seen]:
-            return dict(
-                zip(
-                    tests,
-                    self._bench.run(
-                        "do its other tests follow?", [*tests.values()], version, Setup()
-                    ),
-                    strict=True,
-                )
-            )
-
-        heads, again, bases = run(Version()), run(Version()), run(base_of(pieces.all))
-        controls = [
-            run(version)
-            for _, version in acquittal.controls(pieces, self._bench, lead.failure.test)
-        ]
-        return {
-            name: replace(proof, head=Count(2, 2), base=Count(1, 1))
-            for name, head in heads.items()
-            if head.status is Status.FAILED
-            and head.resembles(tests[name])
-            and again[name].against(head) is bases[name].against(head) is Outcome.SAME_ERROR
-            and acquittal.is_same_failure(bases[name], [head, again[name]])
-            and all(each[name].against(head) is Outcome.OTHER_ERROR for each in controls)
-        }
-
-    def _open(self, names: Sequence[str]) -> list[str]:
-        """Those not yet explained that can share a process with others."""
-        tests = {name: self._test(name) for name in names if name not in self._found}
-        fit = (
-            n
-            for n, t in tests.items()
-            if t.status is Status.FAILED and not (is_whole_run(t) or t.is_unfinished)
+    def _open(self, names: Sequence[str]) -> dict[str, TestResult]:
+        """The failed tests not yet explained that can share a process with others."""
+        tests = (
+            (name, self._test(name)) for name in dict.fromkeys(names) if name not in self._found
         )
-        return list(fit)[:_MOST_AT_ONCE]
+        fit = [
+            (n, t)
+            for n, t in tests
+            if t.status is Status.FAILED and not (is_whole_run(t) or t.is_unfinished)
+        ]
+        return dict(fit[:_MOST_AT_ONCE])
 
     def _test(self, name: str) -> TestResult:
         tests, place = self._places[name]
@@ -196,3 +147,10 @@ class Lab(ExitStack):
         return [each for each in before if each.names and each.status is not Status.SKIPPED][
             -_MOST_EARLIER:
         ]
+
+
+def _is_edited(bundle: Bundle) -> bool:
+    test = bundle.test
+    return bool(test) and any(
+        each.hunk.overlaps(test.path, test.start, test.end) for each in bundle.hunks
+    )

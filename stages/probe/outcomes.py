@@ -12,7 +12,7 @@ from ..shared.text.sanitise import sanitise
 _INCIDENTAL = re.compile(r"0x[0-9a-fA-F]+|(?<![\w.])/[^\s'\"]*/")  # addresses and folders
 _NUMBERS = re.compile(r"\b[0-9a-f]{6,}\b|\d+")
 _COMPARED = re.compile(
-    r"^\s*(?:Expected|Received|Locator)[\w ]*:\s.*|^\s*[-+] .*\w.*", re.MULTILINE
+    r"^\s*(?:Expected|Received|Locator)[\w ]*:\s+.*|^\s*[-+] .*\w.*", re.MULTILINE
 )
 
 
@@ -43,6 +43,12 @@ class Seen(NamedTuple):
         else:
             is_same = (self.shape, self.statement) == (failure.shape, failure.statement)
         return Outcome.SAME_ERROR if is_same else Outcome.OTHER_ERROR
+
+    def repeats_exactly(self, reported: TestResult) -> bool:
+        return (self.sample, self.values) == (
+            _sample(reported.error.message),
+            _values(reported.error.message),
+        )
 
     def resembles(self, reported: TestResult) -> bool:
         """Whether it is a report's failure, which may be worded otherwise or hold random data."""
@@ -80,12 +86,11 @@ def seen_in(
         own = [each for each in results if not each.names and each.file in ("", test.file)]
     if failed := next((each for each in own if each.status in RED), None):
         error = failed.error
-        values = " ".join(" ".join(_COMPARED.findall(sanitise(error.message, 2000))[:8]).split())
         statement = line(failed.file, _place_in_test(failed)) if failed.names else ""
         return Seen(
             Status.FAILED,
             _sample(error.message),
-            _INCIDENTAL.sub("", values),
+            _values(error.message),
             statement,
             failed.is_unfinished,
             failed,
@@ -107,6 +112,11 @@ def _is_same_test(ours: TestResult, reported: TestResult) -> bool:
 
 def _sample(message: str) -> str:
     return _INCIDENTAL.sub("", sanitise(message, 2000).strip().partition("\n")[0])
+
+
+def _values(message: str) -> str:
+    lines = _COMPARED.findall(sanitise(message, 2000))[:8]
+    return _INCIDENTAL.sub("", " ".join(" ".join(lines).split()))
 
 
 def _place_in_test(test: TestResult) -> int:

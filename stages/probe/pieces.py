@@ -41,6 +41,7 @@ class Piece:
 class Pieces:
     def __init__(self, git: Git, base: str, scratch: Scratch, outputs: Collection[str]) -> None:
         """Untracked files count as new ones, but for `outputs`, which runs leave behind."""
+        self.base, self.commits = base, git.commits_since(base)
         changed = list(git.changed_files(base))
         self.submodules = [each.path for each in changed if each.is_submodule]
         changed = [each for each in changed if not each.is_submodule]
@@ -53,6 +54,10 @@ class Pieces:
         )
         changed += (ChangedFile(path, path) for path in untracked)
         self.all = [piece for file in _files(changed, scratch) for piece in _cut(file)]
+
+
+def text_of(content: Content | None) -> str:
+    return content.data.decode(errors="replace") if content else ""
 
 
 def undone(pieces: Collection[Piece]) -> dict[str, Content | None]:

@@ -79,11 +79,12 @@ def proved(cause: Cause) -> Iterator[str]:
     if not findings:
         return
     proof, several = findings.proof, len(cause.members) > 1
+    undone = f"as in `{findings.commit[:7]}`" if findings.commit else "undone"
     if proof.culprits:
         hunks = "this hunk" if len(proof.culprits) == 1 else f"these {len(proof.culprits)} hunks"
-        yield f"{'They pass' if several else 'It passes'} with {hunks} undone."
+        yield f"{'They pass' if several else 'It passes'} with {hunks} {undone}."
     elif findings.mine:
-        yield "It passes with the change undone."
+        yield f"It passes with the change {undone}."
     if proof.head.of:
         times = f"{proof.head.failed or proof.head.of} of {proof.head.of} times"
         did = "failed" if proof.head.failed else "passed"

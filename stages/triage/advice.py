@@ -49,9 +49,12 @@ def _rerun_helps(value: Bundled, verdict: Verdict) -> Known | None:
                 _is_known_flake(value) or _OUTAGES & {s.name for s in value.signals}
             )
             return Known(False, Basis.PROVED) if is_lasting else None
-        # The copy may lack what makes it fail each time in the checkout.
+        # The copy may lack what makes it fail in the checkout. And an error from outside the test,
+        # as from a finaliser, falls on whichever test is running.
+        is_own = any(frame.path == test.file for frame in value.bundle.frames) or not test.names
+        is_stray = bool(value.bundle.frames) and not is_own
         is_doubtful = not findings.proof.head.failed and (
-            analysis.failed_reruns or analysis.streak > 1
+            analysis.failed_reruns or analysis.streak > 1 or is_stray
         )
         return None if is_doubtful else Known(True, Basis.PROVED)
     if findings and (findings.after or findings.proof.head.failed < findings.proof.head.of):

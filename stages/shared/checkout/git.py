@@ -86,6 +86,12 @@ class Git:
         listed = self._ask("rev-list", "--ignore-missing", "--date-order", *hashes, "--")
         return [commit for commit in reversed((listed or "").split()) if commit in commits]
 
+    def commits_since(self, base: str) -> list[str]:
+        """The branch's own, oldest first."""
+        return self._read(
+            "rev-list", "--first-parent", "--reverse", f"{_hash(base)}..HEAD", "--"
+        ).split()
+
     def diff(self, base: str, as_text: Sequence[str] = ()) -> str:
         """From `base` to the working tree: of all files, or of `as_text`, even if marked binary."""
         text = ["--text"] if as_text else []

@@ -38,6 +38,7 @@ class JavaScript(Language):
 
     imports = r"import "
     defines = r"\b(?:function\*?|class) (\w+)|(?m:^(?:export )?(?:const|let|var|enum) (\w+))"
+    binds = "import|function|class|const|let|var|enum"
     reads_environment = r"process\.env|import\.meta\.env"
     guards = r"\.then\(|\.sort\(|Promise\.all|\.abort\("
     dynamic = r"eval|glob|Reflect|Proxy|Worker|importActual|requireActual"

@@ -37,7 +37,8 @@ class Language:
     # Source
     declarations = ""  # lines that hold no logic
     imports = ""
-    defines = ""  # with the names that a line defines as its one group
+    defines = ""  # with a name that other files could use as its one group
+    binds = ""  # words after which a line gives names a meaning
     reads_environment = ""
     guards = ""  # against concurrency and disorder
     dynamic = ""  # names with which code runs what it does not name
@@ -68,6 +69,9 @@ class Language:
     def as_stack(self, log: str) -> str:
         """A log, with this language's dump of a crash put as its usual stack."""
         return log
+
+    def parses(self, path: str, source: str) -> bool:
+        return self.outline(path, source).is_whole
 
     def outline(self, path: str, source: str) -> Outline:
         return Outline(is_whole=False)

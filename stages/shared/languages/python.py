@@ -52,6 +52,7 @@ class Python(Language):
     declarations = r"(?:async )?def |\) *->|@\w*\.?overload"
     imports = r"import |from \S+ import "
     defines = r"\b(?:def|class) (\w+)|(?m:^(\w+)(?::.*)? = )"
+    binds = "import|def|class|for|as"
     reads_environment = r"environ|getenv"
     guards = r"\.join\(\)|\.wait\(|\bsorted\(|gather\(|mkstemp|TemporaryFile"
     dynamic = (
@@ -101,6 +102,9 @@ class Python(Language):
             )
 
         return _DUMP.sub(reverse, log)
+
+    def parses(self, path: str, source: str) -> bool:
+        return python_outline.parse(source) is not None
 
     def outline(self, path: str, source: str) -> Outline:
         return python_outline.outline(path, source)

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from contextlib import suppress
 
 from ....schemas.bundle import Trait
 from .outline import Definition, Fact, Kind, Outline
@@ -11,13 +12,19 @@ _HOOKS = ("setUp", "tearDown", "setup_", "teardown_", "asyncSetUp")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def outline(path: str, source: str) -> Outline:
+def parse(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-        return _Outliner(path, tree, set_valued_names(tree)).outline
+            return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return Outline(is_whole=False)
+        return None
+
+
+def outline(path: str, source: str) -> Outline:
+    with suppress(RecursionError):
+        if tree := parse(source):
+            return _Outliner(path, tree, set_valued_names(tree)).outline
+    return Outline(is_whole=False)
 
 
 class _Outliner:

@@ -8,9 +8,10 @@ import os
 import shlex
 import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from msgspec import json
+from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from .....schemas.run import RED, Launch, Report, TestResult
@@ -99,6 +100,7 @@ class Hooks:
         launch: Launch,
         *,
         collects_all: bool,
+        watches: bool,
     ) -> dict[str, str]:
         """The environment that runs these tests, in this order, in a copy. No tests means all."""
         shutil.rmtree(self._reports)
@@ -109,7 +111,11 @@ class Hooks:
         ]
         files = [] if collects_all else list(dict.fromkeys(each["file"] for each in listed))
         plan = self._folder / "plan.json"
-        plan.write_bytes(json.encode({"tests": listed, "files": files, "seeds": launch.seeds}))
+        plan.write_bytes(
+            json.encode(
+                {"tests": listed, "files": files, "seeds": launch.seeds, "watches": watches}
+            )
+        )
         return (
             self.environment()
             | _NO_INSTALLS
@@ -125,6 +131,15 @@ class Hooks:
     @property
     def were_loaded(self) -> bool:
         return any(self._reports.iterdir())
+
+    def ran(self, copy: Path) -> dict[str, list[str]]:
+        """The files that a watched run loaded and, where its runner can tell, their functions."""
+        found: dict[str, list[str]] = {}
+        for file in self._reports.glob("*.ran"):
+            with suppress(DecodeError):
+                found |= json.decode(file.read_bytes(), type=dict[str, list[str]])
+        inside = (path for path in found if path.startswith(f"{copy}/"))
+        return {path.removeprefix(f"{copy}/"): found[path] for path in inside}
 
     def reports(self, paths: PathMap, checkout: Path, copy: Path | None = None) -> list[Report]:
         """What the runners wrote, as if they had run in the checkout."""

@@ -64,6 +64,9 @@ export default class {
     const testResults = this.vitest.state.getFiles().map(resultOf);
     const runExecError = unhandled && { stack: textOf(unhandled) };
     fs.writeFileSync(report, JSON.stringify({ testResults, runExecError }));
+    const graphs = (this.vitest.projects ?? []).map((project) => (project.vite ?? project.server)?.moduleGraph);
+    const loaded = graphs.flatMap((graph) => [...(graph?.fileToModulesMap?.keys() ?? [])]);
+    fs.writeFileSync(report.replace(/json$/, 'ran'), JSON.stringify(Object.fromEntries(loaded.map((file) => [file, []]))));
   }
 
   onFinished(files, errors) {

@@ -1,6 +1,6 @@
 """A pytest plugin that logs each test as it starts and ends, and runs only those of a plan.
 
-It runs in the project's Python, where whyred is not installed. It imports nothing at first, since
+It runs in the project's Python, where whyred is not installed. It does not import pytest, since
 it is loaded in the middle of pytest's own imports.
 """
 
@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import threading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +43,13 @@ class Log:
         self.root = ""
         self.stream = open(self.stem + ".pytest", "a", encoding="utf-8", buffering=1)  # noqa: SIM115
         self.pid = os.getpid()
+        self.called: set[Any] = set()
+        if self.plan and self.plan["watches"]:
+            sys.settrace(self.note_call)
+            threading.settrace(self.note_call)
+
+    def note_call(self, frame: Any, _event: str, _value: object) -> None:
+        self.called.add((frame.f_code.co_filename, frame.f_code.co_name))
 
     def write(self, **event: object) -> None:
         if os.getpid() == self.pid and not self.stream.closed:
@@ -62,13 +70,13 @@ class Log:
     def pytest_cmdline_main(self, config: Any) -> Generator[None]:
         self.root = str(getattr(config, "rootpath", None) or config.rootdir)
         if self.plan:
-            settings = dict(self.plan["seeds"])
+            settings: dict[str, object] = dict(self.plan["seeds"])
             if self.plan["tests"]:
                 settings.update(numprocesses=0, dist="no", tx=[], maxfail=0, reruns=0)
                 settings.update(lf=False, stepwise=False, usepdb=False)
-            vars(config.option).update(
-                {k: v for k, v in settings.items() if hasattr(config.option, k)}
-            )
+            for name, value in settings.items():
+                if hasattr(config.option, name):
+                    setattr(config.option, name, value)
             files = [each for each in self.plan["files"] if each.startswith(self.root + os.sep)]
             if files and all(map(os.path.exists, files)):
                 config.args = files
@@ -142,6 +150,13 @@ class Log:
 
     def pytest_unconfigure(self) -> None:
         self.stream.close()
+        if self.called:
+            sys.settrace(None)
+            ran: dict[str, list[str]] = {}
+            for file, function in list(self.called):
+                ran.setdefault(file, []).append(function)
+            with open(self.stem + ".ran", "w", encoding="utf-8") as stream:
+                json.dump(ran, stream)
 
 
 def split(nodeid: str) -> tuple[str, list[str]]:

@@ -1,0 +1,15 @@
+"""Posts the report of an earlier step, which had no token: `comment.py OUT NAME`."""
+
+import sys
+from pathlib import Path
+
+from whyred.cli import environment, forge
+from whyred.machine.outputs import read_triage
+from whyred.stages import publish
+
+out, name = Path(sys.argv[1]), sys.argv[2]
+report, is_red = (
+    (out / "report.md").read_text(encoding="utf-8"),
+    bool(read_triage(out).totals.failed),
+)
+forge.comment(publish.detect(environment.variable), report, name, red=is_red)
