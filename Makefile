@@ -2,13 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 HELD_OUT := $(addprefix golden/cases/,lendery podsync rotaplan)
 
-.PHONY: demo test lint docs eval bench test-live
+.PHONY: runners demo test lint docs eval bench test-live
 
 demo: .venv/installed
 	$(BIN)/whyred demo --probe
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml
+
+# The tests that need these are skipped without them.
+runners: tests/runners/node_modules
+
+tests/runners/node_modules: tests/runners/package.json
+	npm install --prefix tests/runners --no-package-lock --no-audit --no-fund --silent
+	touch $@
 
 lint: .venv/installed
 	$(BIN)/ruff check

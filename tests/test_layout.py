@@ -13,6 +13,7 @@ STAGES = {
     "normalise",
     "analyse",
     "bundle",
+    "probe",
     "triage",
     "root_cause",
     "fix",
@@ -145,7 +146,8 @@ def test_what_the_docs_take_from_the_code_is_current(path):
 
 
 @pytest.mark.parametrize(
-    "command", ["run", "batch", "review", "eval", "history add", "history show", "trace", "demo"]
+    "command",
+    ["test", "run", "batch", "review", "eval", "history add", "history show", "trace", "demo"],
 )
 def test_the_docs_list_every_option(command):
     options = set(re.findall(r"--[a-z-]+", whyred(*command.split(), "--help").stdout)) - {"--help"}

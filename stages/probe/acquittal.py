@@ -42,7 +42,8 @@ def check(subject: Subject, change: Pieces) -> None:
     if seen.against(subject.failure) is not Outcome.SAME_ERROR or not is_same_failure(seen, heads):
         raise Stop("it fails with the change undone too, but with other values")
     for name, version in controls(change, subject.bench, subject.test):
-        if subject.outcome("does the copy's code run?", version) in (
+        control = subject.run("does the copy's code run?", version)
+        if control.against(subject.failure) in (
             Outcome.SAME_ERROR,
             Outcome.PASSED,
         ):

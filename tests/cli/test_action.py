@@ -1,5 +1,7 @@
 """The action's own steps, with real git and real pytest, against a stand-in for GitHub."""
 
+import sys
+
 import pytest
 from actions import Actions
 
@@ -46,16 +48,16 @@ def test_the_life_of_a_repository(hub, shop, actions, build):
     shop.edit("shop/cart.py", '"Checkout"', "None.title()")
     shop.commit("Capitalise the label")
     build("pull_request")
-    assert "2 new failures from 2 causes" in comment["body"]
+    assert "breaks 2 tests, from 2 causes" in comment["body"]
     build("pull_request", again=rerun.variables)
-    assert "2 new failures from 2 causes" in comment["body"]
+    assert "breaks 2 tests, from 2 causes" in comment["body"]
 
     hub.read_only = True
     shop.commit("Come from a fork")
     fork = build("pull_request")
     assert not fork.failed
     assert "::notice title=whyred::no comment was written" in fork.log
-    assert "2 new failures" in fork.summary
+    assert "breaks 2 tests" in fork.summary
 
     hub.read_only = False
     shop.git("checkout", "main", "--", "shop")
@@ -94,3 +96,14 @@ def test_a_failed_install_does_not_fail_the_job(hub, actions, monkeypatch):
     played = actions.play(*hub.job("push"), installed=False, reports="report.xml")
     assert not played.failed
     assert "::warning title=whyred::whyred did not run" in played.log
+
+
+def test_the_step_that_runs_the_tests_has_no_token_and_another_comments(hub, shop, actions):
+    shop.edit("shop/prices.py", ">=", ">")
+    shop.commit("Tidy the discount")
+    checkout, variables = hub.job("pull_request", depth=2)
+    played = actions.play(checkout, variables, run=f"env\n{sys.executable} -m pytest")
+    assert (played.failed, played.outputs["failed"]) == (True, "1")
+    assert "GITHUB_SHA=" in played.log
+    assert variables["GITHUB_TOKEN"] not in played.log
+    assert "It passes with this hunk undone." in hub.comments[0]["body"]

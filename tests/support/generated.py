@@ -27,7 +27,7 @@ def with_block(path, language, text):
 
 def demo():
     with TemporaryDirectory() as scratch, chdir(scratch):
-        return f"$ whyred demo\n{whyred('demo').stdout}"
+        return f"$ whyred demo --probe\n{whyred('demo', '--probe').stdout}"
 
 
 FILES = {

@@ -20,7 +20,7 @@ def workplace() -> Generator[Path]:
     folder = Path(tempfile.mkdtemp(prefix="whyred-")).resolve()
     try:
         janitor = subprocess.Popen(
-            [sys.executable, "-I", "-B", __file__, folder],
+            [sys.executable, "-P", "-B", __file__, folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
