@@ -88,9 +88,12 @@ class Ranker:
         }
         candidates = {*self._always[:100], *sorted(affinity, key=lambda n: -affinity[n])[:60]}
         candidates.update(index for path in near for index in self._by_path.get(path, ()))
-        if clues.culprits:  # The product's other hunks are then known to be innocent.
+        if clues.culprits:
             hunks = self._change.hunks
-            candidates = {n for n in candidates if hunks[n].role is not Role.PRODUCT}
+            if any(role_of(at.path) is Role.PRODUCT for at in clues.culprits):
+                candidates = {
+                    n for n in candidates if hunks[n].role is not Role.PRODUCT
+                }  # innocent
             candidates.update(
                 n
                 for at in clues.culprits

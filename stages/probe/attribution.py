@@ -18,6 +18,7 @@ from .ties import Ties
 _GUESSES = 2  # that are tried before the base
 _QUICK = 3  # seconds a run, under which a third round of confirmation is worth its time
 _RUNS_TO_CONFIRM = 6
+_MOST_SIZED = 40
 _UNLIKELY = 0.01  # a share of the weight, which is not worth a run unless the base passes
 
 
@@ -75,7 +76,11 @@ class Attribution:
         weight = weights(
             [each for each in change.all if not self._adds_the_test(each)], self._bundle, self._ran
         )
-        ties, total = Ties(list(weight)), sum(weight.values())
+        ties = Ties(list(weight))
+        for piece in list(weight)[:_MOST_SIZED]:  # A run says more about a piece that stands alone.
+            weight[piece] /= len(ties.with_needs([piece])) ** 0.5
+        weight = dict(sorted(weight.items(), key=lambda each: -each[1]))
+        total = sum(weight.values())
 
         def undo(group: Sequence[Piece]) -> Outcome:
             if not self._narrowest and len(self._tried) >= _GUESSES:

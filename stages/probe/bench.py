@@ -53,7 +53,7 @@ class Bench:
         self.ran: dict[str, list[str]] = {}  # in the latest run that was watched
         self.experiments: list[Experiment] = []
         self._took: dict[object, list[float]] = {}
-        (folder / "tmp").mkdir()
+        (folder / "t").mkdir()  # A short name, since sockets' paths have a limit.
 
     @property
     def seconds_left(self) -> float:
@@ -129,7 +129,7 @@ class Bench:
         environment |= {
             MARK: str(self._folder),
             "PWD": str(folder),
-            "TMPDIR": str(self._folder / "tmp"),
+            "TMPDIR": str(self._folder / "t"),
         }
         log = self._folder / "log"
         with log.open("w+b") as output:

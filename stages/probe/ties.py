@@ -29,6 +29,7 @@ class Ties:
         self._new_users: defaultdict[str, list[Piece]] = defaultdict(list)
         self._old_homes: defaultdict[str, list[Piece]] = defaultdict(list)
         self._names = cache(_names)
+        self._parses = cache(_parses)
         for piece in (each for each in pieces if language_of(each.file.path).is_parsed):
             self._by_file[piece.file].append(piece)
             for name in self._gained(piece):
@@ -52,7 +53,10 @@ class Ties:
         return found
 
     def parse_without(self, pieces: Collection[Piece]) -> bool:
-        return all(_parses(file, pieces) for file in {piece.file for piece in pieces})
+        return all(
+            self._parses(file, frozenset(e for e in pieces if e.file is file))
+            for file in {piece.file for piece in pieces}
+        )
 
     def _gained(self, piece: Piece) -> frozenset[str]:
         """The names that it brings into its file."""
@@ -79,24 +83,28 @@ class Ties:
         found: list[Piece] = []
         for file in dict.fromkeys(piece.file for piece in pieces):
             own = [piece for piece in pieces if piece.file is file]
-            if _parses(file, own):
+            if self._parses(file, frozenset(own)):
                 continue
-            broken = [piece.culprit.line for piece in own if not _parses(file, [piece])] or [
-                own[0].culprit.line
-            ]
+            broken = [
+                piece.culprit.line for piece in own if not self._parses(file, frozenset([piece]))
+            ] or [own[0].culprit.line]
             rest = sorted(
                 (piece for piece in self._by_file[file] if piece not in own),
                 key=lambda piece: min(abs(piece.culprit.line - line) for line in broken),
             )
             sizes = range(1, min(len(rest), _MOST_NEIGHBOURS))
-            found += rest[: next((n for n in sizes if _parses(file, own + rest[:n])), len(rest))]
+            found += rest[
+                : next(
+                    (n for n in sizes if self._parses(file, frozenset(own + rest[:n]))), len(rest)
+                )
+            ]
         return found
 
 
-def _parses(file: File, pieces: Collection[Piece]) -> bool:
-    """True also for a file that our parser can't read as it is."""
+def _parses(file: File, pieces: frozenset[Piece]) -> bool:
+    """Whether it does with these pieces undone. True also if it never did."""
     language = language_of(file.path)
-    text = text_of(undone([piece for piece in pieces if piece.file is file]).get(file.path))
+    text = text_of(undone(pieces).get(file.path))
     return language.parses(file.path, text) or not language.parses(file.path, text_of(file.new))
 
 

@@ -59,6 +59,10 @@ def next_step(cause: Cause) -> str:
             )
         case Standing.MINE if helps:
             return "a rerun may pass, but this change makes it flaky"
+        case Standing.MINE if findings and {at.path for at in findings.proof.culprits} == {
+            first.entry.file
+        }:
+            return "fix the edited test, or the code that it checks"
         case Standing.MINE:
             is_setup = verdict and verdict.owner is Owner.ENVIRONMENT
             side = first.advice.side or (Owner.ENVIRONMENT if is_setup else None)

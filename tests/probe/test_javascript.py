@@ -5,6 +5,8 @@ import os
 import shutil
 import socket
 import subprocess
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import pytest
 from probing import answers, change, culprits, probe, shell, variables
@@ -91,11 +93,12 @@ def test_jest_finds_the_mock_that_an_earlier_test_left(project):
     shell("npx jest --json --outputFile=report.json")
     failure = process("run", "report.json", "--probe", "npx jest --ci max", env=variables()).failure
     assert (answers(failure), failure["proof"]["after"]) == ((True, False), ["max.test.js::spies"])
-    assert "Received: 0" in shell(failure["command"]).stderr
+    assert "1 failed, 1 skipped, 1 passed" in shell(failure["command"]).stderr
 
 
 @pytest.fixture
 def site(project):
+    """A page and its server, with a temporary folder whose path is short enough for Chromium."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = {
@@ -119,24 +122,25 @@ def site(project):
         base,
         {"page.html": "<!doctype html>\n<h1>Our shop</h1>\n<p>Open</p>\n<button>Play</button>\n"},
     )
-    return port
+    with TemporaryDirectory() as temp:
+        yield SimpleNamespace(port=port, temp=temp)
 
 
 @needs_chromium
 def test_playwright_is_probed_in_chromium_and_leaves_no_server(site):
-    failure = probe("npx playwright test", "--probe-seconds", 300).failure
+    failure = probe("npx playwright test", "--probe-seconds", 300, TMPDIR=site.temp).failure
     assert (failure["id"], culprits(failure)) == ("e2e/page.spec.js::can pay", ["page.html:4"])
     with pytest.raises(ConnectionRefusedError):
-        socket.create_connection(("127.0.0.1", site))
+        socket.create_connection(("127.0.0.1", site.port))
 
 
 @needs_chromium
-@pytest.mark.usefixtures("site")
-def test_a_server_that_already_runs_acquits_nobody():
+def test_a_server_that_already_runs_acquits_nobody(site):
     with subprocess.Popen(["node", "server.js"], stdout=subprocess.PIPE, env=os.environ) as server:
         try:
             server.stdout.readline()
-            failure = probe("npx playwright test", "--probe-seconds", 300).failure
+            failure = probe("npx playwright test", "--probe-seconds", 300, TMPDIR=site.temp).failure
         finally:
             server.kill()
+    assert "Play" in failure["message"]
     assert (failure["mine"], "a server" in failure["proof"]["stopped"]) == (None, True)

@@ -36,7 +36,7 @@ def variables(**more):
 def probe(command, *options, **more):
     result = process("test", *options, "--", command, env=variables(**more))
     assert "an error in whyred" not in result.everything.lower(), result.stderr
-    assert list(Path(variables()["TMPDIR"]).glob("whyred-*")) == []
+    assert list(Path(variables(**more)["TMPDIR"]).glob("whyred-*")) == []
     return result
 
 

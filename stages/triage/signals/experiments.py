@@ -29,7 +29,8 @@ def culprit_is_in_the_product(view: View) -> Quote | None:
 
 @signal
 def culprit_is_in_the_tests(view: View) -> Quote | None:
-    return view.headline if _roles(view) == {Role.TEST} else None
+    """Unless the product changed too: a new assertion may have found a real fault."""
+    return view.headline if _roles(view) == {Role.TEST} and not view.reached else None
 
 
 @signal
