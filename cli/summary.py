@@ -34,6 +34,8 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
             say(f"   {shorten(error, 140)}")
         if at := wording.raised_at(first):
             say(f"   raised at {_place(at)}", dim=True)
+        for other in wording.other_errors(first):
+            say(f"   also: {shorten(other, 140)}")
         if first.bundle and first.bundle.culprits:
             say(
                 f"   broken by {', '.join(map(_place, first.bundle.culprits[:_MOST_CAUSES]))}",

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from .analysis import Frame
+
 TITLE_SEPARATOR = " › "
 UNEXPLAINED_ID = "exit status"  # of a run's failure that its report does not describe
 
@@ -21,6 +23,8 @@ RED = frozenset({Status.FAILED, Status.FLAKY})
 class Error(Struct, frozen=True, gc=False):
     message: str = ""
     stack: str = ""
+    also: tuple[str, ...] = ()  # the messages of further errors of the same attempt
+    frames: tuple[Frame, ...] = ()  # all of them, where the stack had to be cut
 
 
 class Launch(Struct, frozen=True):

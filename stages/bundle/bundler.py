@@ -27,6 +27,7 @@ from .snippets import Snippets, written_name
 from .sources import Sources
 
 _MOST_FRAMES = 12
+_BY_A_HOOK = 3
 _MOST_EARLIER = 5
 _MOST_UNFOLLOWED = 10
 _MOST_HELPERS = 12
@@ -59,10 +60,18 @@ class Bundler:
         self, failure: Failure, analysis: Analysis, culprits: Sequence[Culprit] = ()
     ) -> Bundle:
         test, error = failure.test, failure.test.error
-        stack = stacks.parse(error.stack) or stacks.parse(test.output)
+        stack = error.frames or stacks.parse(error.stack) or stacks.parse(test.output)
+        stack = (
+            *(
+                at
+                for at in stacks.stopped_at(error.stack)
+                if at.path not in [f.path for f in stack]
+            ),
+            *stack,
+        )
         own = tuple(self._in_project(stack, test))[:_MOST_FRAMES]
         definition = self._snippets.find_test(test, own)
-        reach = self._reach(test, definition, own)
+        reach, by_hooks = self._reach(test, definition, own)
 
         in_test = [frame for frame in own if self._is_test(frame.path, test)]
         in_product = [frame for frame in own if frame not in in_test]
@@ -104,6 +113,7 @@ class Bundler:
             missing.name if missing and missing.ours else "",
             lambda: bool(self._horizon and self._horizon.is_beyond(failure, reach)),
             culprits,
+            by_hooks,
         )
         return Bundle(
             failure=replace(failure, earlier=failure.earlier[:_MOST_EARLIER]),
@@ -143,10 +153,18 @@ class Bundler:
 
     def _reach(
         self, test: TestResult, definition: Definition | None, own: tuple[Frame, ...]
-    ) -> Reach:
-        seeds = [definition, *self._graph.hooks(definition)] if definition else []
-        seeds += filter(None, (self._sources.outline(frame.path).at(frame.line) for frame in own))
-        return self._graph.reach(test.file, seeds)
+    ) -> tuple[Reach, Reach]:
+        """All that the test runs, and the part of it that only the hooks around every test do."""
+        on_stack = (self._sources.outline(frame.path).at(frame.line) for frame in own)
+        direct = self._graph.reach(test.file, filter(None, [definition, *on_stack]))
+        hooks = self._graph.hooks(definition) if definition else []
+        if not hooks:
+            return direct, {}
+        around = self._graph.reach(test.file, hooks)
+        further = {
+            each: far and far + _BY_A_HOOK for each, far in around.items() if each not in direct
+        }
+        return dict(sorted((direct | further).items(), key=lambda each: each[1])), further
 
     def _unparsed(self, own: tuple[Frame, ...]) -> Iterator[Snippet]:
         for frame in own[:4]:

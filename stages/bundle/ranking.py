@@ -51,6 +51,7 @@ class Clues:
     missing: str
     is_beyond_change: Callable[[], bool]
     culprits: Sequence[Culprit]
+    by_hooks: Reach
 
 
 class _Tie(NamedTuple):
@@ -157,6 +158,8 @@ class Ranker:
             score += _FOR_A_TWEAK / (1 if len(edit.code) <= 2 else 2)
         if hunk.role in (Role.PRODUCT, Role.TEST) and not edit.is_logic and not retired:
             score /= 1.5 if edit.code else 3
+        if tie.definition and clues.by_hooks.get(tie.definition):
+            score /= 1.5  # It runs for every test, and most of them pass.
         if edit.only_defines and tie.link < Link.REACHED:
             score = min(score, _IDLE_SCORE)
         return score + _FOR_A_CULPRIT * is_culprit, index, tie, retired

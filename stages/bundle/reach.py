@@ -54,7 +54,9 @@ class Graph:
         """Whether a reach ended by itself, and the test calls the product by name, not by URL."""
         is_cut = len(reach) >= _MOST_DEFINITIONS or len(self.files(test_file)) >= _MOST_FILES
         by_url = any(_routes(each.strings) for each in reach if role_of(each.path) is Role.TEST)
-        return not (is_cut or _DEEPEST in reach.values() or by_url or self.is_outside(test_file))
+        return not (
+            is_cut or max(reach.values()) >= _DEEPEST or by_url or self.is_outside(test_file)
+        )
 
     def hooks(self, test: Definition) -> list[Definition]:
         return [

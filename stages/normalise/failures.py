@@ -17,11 +17,13 @@ from ...schemas.run import (
     Totals,
 )
 from ..shared.formats.results import unexplained
+from ..shared.languages import stacks
 from ..shared.runners import UNKNOWN, runner_named
 from ..shared.text.sanitise import is_plain, sanitise
 
 _EARLIER_TESTS = 30
 _MOST_ERRORS = 5
+_LONGEST_STACK = 12_000
 _KILLED = (
     124,
     *range(129, 160),
@@ -104,10 +106,7 @@ def _named(test: TestResult) -> TestResult:
 
 
 def _sanitised(test: TestResult) -> TestResult:
-    errors = tuple(
-        Error(sanitise(error.message, 4000), sanitise(error.stack, 12_000))
-        for error in test.errors[:_MOST_ERRORS]
-    )
+    errors = tuple(map(_sanitised_error, test.errors[:_MOST_ERRORS]))
     return replace(
         _named(test),
         seconds=test.seconds,
@@ -118,4 +117,14 @@ def _sanitised(test: TestResult) -> TestResult:
         line=test.line,
         is_unfinished=test.is_unfinished,
         launch=test.launch,
+    )
+
+
+def _sanitised_error(error: Error) -> Error:
+    is_long = len(error.stack) > _LONGEST_STACK
+    frames = stacks.parse(sanitise(error.stack, 20 * _LONGEST_STACK)) if is_long else ()
+    own = [frame for n, frame in enumerate(frames) if not (n and frame.library)]
+    also = tuple(sanitise(message, 500) for message in error.also[:_MOST_ERRORS])
+    return Error(
+        sanitise(error.message, 4000), sanitise(error.stack, _LONGEST_STACK), also, tuple(own[:50])
     )

@@ -19,7 +19,7 @@ _GUESSES = 2  # that are tried before the base
 _QUICK = 3  # seconds a run, under which a third round of confirmation is worth its time
 _RUNS_TO_CONFIRM = 6
 _MOST_SIZED = 40
-_UNLIKELY = 0.01  # a share of the weight, which is not worth a run unless the base passes
+_UNLIKELY = 0.03  # a share of the weight, which is not worth a run unless the base passes
 
 
 class _Done(Exception):

@@ -102,10 +102,17 @@ class Ties:
 
 
 def _parses(file: File, pieces: frozenset[Piece]) -> bool:
-    """Whether it does with these pieces undone. True also if it never did."""
+    """Whether it does with these pieces undone. Of one that never did, the brackets tell."""
     language = language_of(file.path)
     text = text_of(undone(pieces).get(file.path))
-    return language.parses(file.path, text) or not language.parses(file.path, text_of(file.new))
+    if language.parses(file.path, text) or not language.is_parsed:
+        return True
+    now = text_of(file.new)
+    return not language.parses(file.path, now) and _open_brackets(text) == _open_brackets(now)
+
+
+def _open_brackets(text: str) -> list[int]:
+    return [text.count(opening) - text.count(closing) for opening, closing in ("()", "[]", "{}")]
 
 
 def _names(file: File) -> tuple[frozenset[str], frozenset[str]]:

@@ -40,6 +40,7 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
     top = [
         f"**{number}. {wording.label(cause)}** · {tests} · {wording.next_step(cause)}",
         _error(first, setting),
+        *(f"Also: {code(each, 200)}" for each in wording.other_errors(first)),
         _culprits(cause, setting) or _suspect(cause, changed, setting),
     ]
     observed, inferred = " ".join(wording.observed(first, setting.branch)), wording.inferred(cause)

@@ -7,9 +7,11 @@ from ...schemas.analysis import Course, Rerun
 from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ...schemas.verdict import Owner, Quadrant, Suspect
+from ..shared.languages import stacks
 from ..shared.text import count, shorten
 from .causes import Cause, Standing
 
+_MOST_OTHER_ERRORS = 2
 _BOTH_WAYS = "fix the code, or update the test if you meant it"
 _SIDES = {
     Owner.APP_CODE: "fix the code",
@@ -149,6 +151,15 @@ def error_line(reported: Reported) -> str:
     if reported.bundle:
         return reported.bundle.analysis.keys.sample
     return reported.entry.message.partition("\n")[0]
+
+
+def other_errors(reported: Reported) -> list[str]:
+    """Of the same attempt: causes, subtests, threads and soft assertions."""
+    error = reported.failure.test.error
+    lines = (
+        each.strip().partition("\n")[0] for each in (*stacks.chained(error.stack), *error.also)
+    )
+    return [line for line in dict.fromkeys(lines) if line not in error.message][:_MOST_OTHER_ERRORS]
 
 
 def raised_at(reported: Reported) -> Suspect | None:

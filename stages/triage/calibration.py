@@ -31,6 +31,7 @@ def fingerprint(classifier: str) -> str:
             _FOLDER / "rules.py",
             _FOLDER / "weights.py",
             *_FOLDER.glob("signals/*.py"),
+            *_FOLDER.parent.glob("bundle/*.py"),
         ]
         parts = [file.read_text(encoding="utf-8") for file in sorted(files, key=Path.as_posix)]
     else:

@@ -56,6 +56,16 @@ def _places(value: Bundled, quadrant: Quadrant) -> Iterator[Quote | None]:
         case Quadrant.STALE_TEST | Quadrant.UNSYNCHRONISED_TEST:
             in_tests = (at for at in evidence if named_as_test(at.path))
             yield from in_tests if quadrant is Quadrant.UNSYNCHRONISED_TEST else ()
+            if bundle.statement:  # A helper that the change edits is likelier than its caller.
+                edited = (
+                    e.at
+                    for e in hunks
+                    if e.hunk.role is Role.TEST
+                    and e.link >= Link.REACHED
+                    and e.hunk.removed
+                    and e is hunks[0]
+                )
+                yield from (at for at in edited if at.path != bundle.statement.path)
             yield bundle.statement
             yield from evidence
         case Quadrant.BROKEN_SETUP:

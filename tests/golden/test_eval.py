@@ -188,3 +188,31 @@ def test_a_link_out_of_a_case_is_not_followed(captured, anthropic):
     whyred("eval", app, "--samples", "1")
     assert anthropic.prompts
     assert "hushed" not in "".join(anthropic.prompts)
+
+
+def test_with_probes_it_runs_the_recipe_and_scores_apart(project, tmp_path):
+    project.commit(files=SHOP)
+    app = tmp_path / "apps/shop"
+    shutil.copytree(project.root, app / "base", ignore=shutil.ignore_patterns(".git"))
+    (case := app / "cases/c01").mkdir(parents=True)
+    project.edit("shop/prices.py", "return 5", "return 6")
+    (case / "change.diff").write_text(project.git("diff") + "\n")
+    shutil.copy(project.pytest(), case)
+    label = {
+        "owner": "app_code",
+        "determinism": "deterministic",
+        "mine": True,
+        "report": "report.xml",
+        "test": "bulk",
+    }
+    (case / "case.json").write_text(json.dumps(label))
+    recipe = {
+        "install": "true",
+        "command": f"{sys.executable} -m pytest --junitxml=$REPORT; echo >>{tmp_path}/runs",
+    }
+    (app / "recipe.json").write_text(json.dumps(recipe))
+    probed = json.loads((whyred("eval", app, "--probe").out / "eval.json").read_bytes())[
+        "classifiers"
+    ][2]
+    assert (probed["classifier"], probed["mine_right"]["hits"]) == ("rules with probes", 1)
+    assert len((tmp_path / "runs").read_text()) > 3

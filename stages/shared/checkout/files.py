@@ -51,7 +51,7 @@ class Checkout:
 
     @cached_property
     def paths(self) -> PathMap:
-        return PathMap(self.files, self.root.as_posix(), self.subfolder)
+        return PathMap(self.files, self.root.as_posix(), self.subfolder, self.read)
 
     def read(self, path: str) -> str | None:
         if path not in self._texts:

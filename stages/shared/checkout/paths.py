@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
 from itertools import takewhile
 from urllib.parse import unquote
@@ -22,7 +23,14 @@ _FROM_CONVENTIONAL_FOLDER = re.compile(
 
 
 class PathMap:
-    def __init__(self, files: frozenset[str], root: str = "", subfolder: str = "") -> None:
+    def __init__(
+        self,
+        files: frozenset[str],
+        root: str = "",
+        subfolder: str = "",
+        read: Callable[[str], str | None] = lambda _: None,
+    ) -> None:
+        self.read = read
         self.files = files
         self._root = root + "/"
         self._subfolder = subfolder

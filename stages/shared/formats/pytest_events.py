@@ -55,15 +55,15 @@ def _result(events: list[_Event], file: str) -> TestResult:
     *classes, name = first.names or ("",)
     errors = list(_errors(events))
     outcomes = {each.outcome for each in events}
+    calls = {each.outcome for each in events if each.when == "call"}  # one for each subtest too
+    is_skipped = "skipped" in outcomes and "passed" not in calls
     is_unfinished = last.when not in ("teardown", "collect") and last.outcome != "failed"
     if is_unfinished and "failed" not in outcomes:
         errors.append(_UNFINISHED)
     if is_unfinished or "failed" in outcomes:
         status = Status.FAILED
     else:
-        status = (
-            Status.SKIPPED if "skipped" in outcomes else Status.FLAKY if errors else Status.PASSED
-        )
+        status = Status.SKIPPED if is_skipped else Status.FLAKY if errors else Status.PASSED
     return TestResult(
         f"{'.'.join([module, *classes])}::{name}" if name else module or "test run",
         file,

@@ -119,13 +119,13 @@ def attempts_among(errors: Sequence[Error], *, has_retries: bool) -> tuple[Error
         if not attempts or mark(error) == mark(errors[0]):
             attempts.append(error)
         else:
-            attempts[-1] = joined(attempts[-1], error)
+            attempts[-1] = replace(attempts[-1], also=(*attempts[-1].also, error.message))
     return tuple(attempts)
 
 
 def joined(cause: Error, later: Error) -> Error:
     stack = f"{cause.stack}\n\n{later.stack or later.message}".strip("\n")
-    return Error(cause.message or later.message, stack)
+    return Error(cause.message or later.message, stack, (*cause.also, later.message))
 
 
 def as_namesakes(tests: list[TestResult]) -> list[TestResult]:

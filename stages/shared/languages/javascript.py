@@ -6,15 +6,19 @@ from itertools import accumulate
 
 from ....schemas.bundle import MissingKind
 from ..checkout.paths import PathMap
+from ..text.words import tokens
+from .javascript_aliases import aliased
 from .language import Language
-from .outline import Import, Outline
+from .outline import Definition, Import, Kind, Outline
 
+_COMPONENTS = (".vue", ".svelte")
+_SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>", re.DOTALL)
 _ALIAS = re.compile(r"^[@~#$]\w*/")
 _AT = r"(?P<path>.+):(?P<line>\d{1,9}):\d+"
 
 
 class JavaScript(Language):
-    suffixes = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
+    suffixes = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", *_COMPONENTS)
     is_parsed = True
 
     manifests = r"package\.json"
@@ -31,10 +35,9 @@ class JavaScript(Language):
         re.compile(  # where a compiler stopped
             r"(?:\W{0,4}\[ ?)?(?P<path>\S+\.[cm]?[jt]sx?):(?P<line>\d{1,9}):\d+(?::| ?\]| - )"
         ),
-        re.compile(
-            r"SyntaxError: (?P<path>\S+\.[cm]?[jt]sx?): .*\((?P<line>\d{1,9}):\d+\)$"
-        ),  # Babel
     )
+    stopped_at = r"SyntaxError: (\S+\.[cm]?[jt]sx?): .*\((\d{1,9}):\d+\)"
+    chained = r"(?m:^ *(?:\[cause\]|Caused by): (.+))"
 
     imports = r"import "
     defines = r"\b(?:function\*?|class) (\w+)|(?m:^(?:export )?(?:const|let|var|enum) (\w+))"
@@ -71,20 +74,43 @@ class JavaScript(Language):
     def outline(self, path: str, source: str) -> Outline:
         from . import javascript_outline  # It loads a native parser, which most runs never need.
 
-        return javascript_outline.outline(path, source)
+        if not path.endswith(_COMPONENTS):
+            return javascript_outline.outline(path, source)
+        # Its scripts, on their own lines. The component is one definition that uses all of them.
+        parts = _SCRIPT.split(source)
+        ends = [source.count("\n", 0, found.start(1)) for found in _SCRIPT.finditer(source)]
+        script = ""
+        for line, part in zip(ends, parts[1::2], strict=True):
+            script += "\n" * (line - script.count("\n")) + part
+        found = javascript_outline.outline(f"{path}.ts", script)
+        name = posixpath.basename(path).partition(".")[0]
+        whole = Definition(path, name, Kind.FUNCTION, 1, source.count("\n") + 1, is_decorated=True)
+        whole.names |= tokens(source)
+        for each in found.definitions:
+            each.path = path
+        found.definitions.append(whole)
+        return found
 
     def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
         module = imported.module
-        stem = re.sub(r"\.[cm]?js$", "", module)  # TypeScript imports `x.ts` as `x.js`.
-        names = [module, *(stem + index + end for index in ("", "/index") for end in self.suffixes)]
+
+        def files(name: str) -> list[str]:
+            stem = re.sub(r"\.[cm]?js$", "", name)  # TypeScript imports `x.ts` as `x.js`.
+            return [
+                name,
+                *(stem + index + end for index in ("", "/index") for end in self.suffixes),
+            ]
+
         if module.startswith("."):
             folder = posixpath.dirname(importer)
-            found = (posixpath.normpath(posixpath.join(folder, name)) for name in names)
-        elif "/" in module:
-            found = (paths.locate(_ALIAS.sub("", name).lstrip("/")) for name in names)
+            found = [posixpath.normpath(posixpath.join(folder, name)) for name in files(module)]
         else:
-            return []
-        return [file for file in found if file and file in paths.files][:1]
+            found = [name for target in aliased(module, importer, paths) for name in files(target)]
+            if paths.files.isdisjoint(found) and "/" in module:
+                found = [
+                    paths.locate(_ALIAS.sub("", name).lstrip("/")) or "" for name in files(module)
+                ]
+        return [file for file in found if file in paths.files][:1]
 
     def package_of(self, path: str, paths: PathMap) -> str:
         folders = list(accumulate(path.split("/")[:-1], posixpath.join))

@@ -21,6 +21,7 @@ class Jvm(Language):
     test_files = r"(?:Tests?|IT|Spec)\.(?:java|kt|scala)$"
     manifests = r"pom\.xml|build\.gradle(?:\.kts)?"
     compiled = r"\.(?:java|kt|scala)$"
+    chained = r"(?m:^Caused by: (.+))"
     slips = r"NullPointer|OutOfBounds|ClassCast"
     network = "UnknownHost"
     exhausted = "OutOfMemory"

@@ -32,6 +32,9 @@ class Language:
 
     # Stacks
     frames: Sequence[re.Pattern[str]] = ()  # with `path`, `line` and perhaps `name`
+    # Where a template or a compiler stopped. Apart from `frames`, on which signatures rest.
+    stopped_at = ""  # with the path and the line as its two groups
+    chained = ""  # with another error's message as its one group
     announcement = ""  # a line whose one group names the function of the next frame
 
     # Source

@@ -47,9 +47,11 @@ class Python(Language):
             r"(?: in (?P<name>\S+)| [\w.]*|)$"
         ),
     )
+    stopped_at = r"(?m:^([^\s:>][^\s:]*\.(?!py:)[a-z2]{2,7}):(\d{1,9}): (?:in [\w '-]+|\w+)$)"
+    chained = r"(?m:^(?:E {3,}| +\| )?((?:\w+\.)*\w*(?:Error|Exception): .+))"
     announcement = r"(?:async )?def (\w+)\("
 
-    declarations = r"(?:async )?def |\) *->|@\w*\.?overload"
+    declarations = r"(?:async )?def [^=]*$|\) *->|@\w*\.?overload"
     imports = r"import |from \S+ import "
     defines = r"\b(?:def|class) (\w+)|(?m:^(\w+)(?::.*)? = )"
     binds = "import|def|class|for|as"

@@ -11,6 +11,8 @@ from . import LANGUAGES, in_any_language, language_of
 _LONGEST_LINE = 600
 _MARKED = re.compile(r"^(?:> {3,}| *> +\d+ \|)(.+)", re.MULTILINE)
 _ANNOUNCEMENT = in_any_language(lambda each: each.announcement)
+_STOPPED_AT = in_any_language(lambda each: each.stopped_at)
+_CHAINED = in_any_language(lambda each: each.chained)
 _LIBRARY = in_any_language(lambda each: each.libraries, r"(?:^|/)vendor/|^<")
 
 
@@ -28,6 +30,17 @@ def parse(stack: str) -> tuple[Frame, ...]:
             (inward if language_of(frame.path).outermost_first else outward).append(frame)
             announced = ""
     return (*reversed(inward), *outward)
+
+
+def stopped_at(stack: str) -> tuple[Frame, ...]:
+    """The last place in a template, or at which a compiler stopped. It lies within all frames."""
+    places = [[*filter(None, found.groups())] for found in _STOPPED_AT.finditer(stack)]
+    return tuple(Frame(path, int(line)) for path, line in places[-1:] if not _LIBRARY.search(path))
+
+
+def chained(stack: str) -> list[str]:
+    """The messages of all errors in a stack: causes, and those of other threads."""
+    return [found[found.lastindex or 0] for found in _CHAINED.finditer(stack)]
 
 
 def marked_statement(stack: str) -> str:

@@ -33,7 +33,7 @@ def render(value: Bundled) -> str:
     ]
     earlier = [f"{e.times}×: {e.sample or '(no text)'}" for e in bundle.analysis.earlier_errors]
     before = [f"{each.status}: {each.file} {each.title}" for each in bundle.failure.earlier]
-    stack = _LIBRARY_FRAME.sub("", test.error.stack).replace(test.error.message, "", 1).strip("\n")
+    stack = _LIBRARY_FRAME.sub("", test.error.stack).removeprefix(test.error.message).strip("\n")
     statement = bundle.statement
     sections = (
         ("Test", f"{test.file}\n{test.title}", 400),

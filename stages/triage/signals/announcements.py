@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from ....schemas.bundle import Quote, RankedHunk
 from ....schemas.change import Role, text_of
-from ...shared.checkout.roles import is_changelog
 from ...shared.text.words import terms, tokens, words
 from .breakage import SAME_BEHAVIOUR
 from .registry import diff_signal
@@ -56,25 +55,19 @@ def commit_names_what_test_checks(view: View) -> Quote | None:
 
 
 @diff_signal
-def commit_explains_itself(view: View) -> Quote | None:
-    return first(subject for subject, message in view.commits if message.strip() != subject.text)
-
-
-@diff_signal
 def small_edit_is_announced(view: View) -> Quote | None:
     """An announced edit that is too small to hide a second, unmeant change."""
     size = sum(len(each.hunk.added) for each in view.reached)
-    code = words("\n".join(f"{each.definition} {each.hunk.text}" for each in view.edited[:1]))
+    changed = (line for each in view.edited[:1] for line in each.hunk.lines if line.sign != " ")
+    code = words(text_of(changed))  # To name the function is not to announce what became of it.
     said = [*view.commits, *((each.at, text) for each, text in _announcements(view))]
     announcing = (at for at, text in said if code & words(text) and not SAME_BEHAVIOUR.search(text))
     return first(announcing) if size <= _SMALL_EDIT else None
 
 
 def _announcements(view: View) -> Iterator[tuple[RankedHunk, str]]:
-    """The new words in the docs. In a large change only a changelog counts: the rest is noise."""
-    docs = [each for each in view.changes(Role.DOCS) if each.hunk.added]
-    logged = [each for each in docs if is_changelog(each.hunk.path)]
-    for each in logged if view.is_large_change else docs:
+    """The new words in the docs."""
+    for each in (each for each in view.changes(Role.DOCS) if each.hunk.added):
         yield (
             each,
             " ".join(sorted(tokens(text_of(each.hunk.added)) - tokens(text_of(each.hunk.removed)))),

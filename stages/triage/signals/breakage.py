@@ -142,7 +142,7 @@ def commit_claims_same_behaviour(view: View) -> Quote | None:
 @signal
 def docs_still_promise_it(view: View) -> Quote | None:
     revised = any(view.title & words(each.hunk.text) for each in view.changes(Role.DOCS))
-    return None if revised or view.is_large_change else first(view.bundle.promises)
+    return None if revised else first(view.bundle.promises)
 
 
 @diff_signal
@@ -156,8 +156,7 @@ def nothing_announces_the_change(view: View) -> Quote | None:
 
 @diff_signal
 def edit_rides_on_dependency_update(view: View) -> Quote | None:
-    rides = view.changes(Role.DEPENDENCIES) and not view.is_large_change
-    return first(each.at for each in view.edited) if rides else None
+    return first(each.at for each in view.edited) if view.changes(Role.DEPENDENCIES) else None
 
 
 @signal

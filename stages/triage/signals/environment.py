@@ -116,7 +116,7 @@ def setup_change_touches_variable_that_code_reads(view: View) -> Quote | None:
 
 @diff_signal
 def setup_change_matches_error(view: View) -> Quote | None:
-    if view.is_assertion or view.is_large_change or view.says(TIMED_OUT):
+    if view.is_assertion or view.says(TIMED_OUT):
         return None
     said = words(view.message[:600]) - words(view.analysis.keys.type)
     changes = view.changes(Role.SETUP, Role.DEPENDENCIES)

@@ -15,7 +15,6 @@ _EXPECTED_AN_ERROR = re.compile(
 )
 _LITERAL = re.compile(r"""\b\d[\d_.]*|"[^"]*"|'[^']*'|(?<=>)[^<>]+(?=<)""")
 _CALLEE = re.compile(r"(\w{1,80})\(\) (?:got|takes|missing) ")
-_TESTS = re.compile(r"assert|expect")
 
 
 @diff_signal
@@ -103,18 +102,6 @@ def deprecation_took_its_course(view: View) -> Quote | None:
     )
 
 
-@diff_signal
-def large_change_alters_result(view: View) -> Quote | None:
-    """In a release's worth of work, results change more often by plan than by a slip."""
-    is_altered = (
-        view.is_large_change
-        and view.is_assertion
-        and not product_code_crashed(view)
-        and not view.bundle.missing
-    )
-    return first(each.at for each in view.reached) if is_altered else None
-
-
 @source_signal
 def test_double_has_old_signature(view: View) -> Quote | None:
     called = _CALLEE.search(view.message) if view.bundle.missing else None
@@ -122,14 +109,11 @@ def test_double_has_old_signature(view: View) -> Quote | None:
 
 
 @diff_signal
-def other_tests_were_updated(view: View) -> Quote | None:
-    edited = (each for each in view.changes(Role.TEST) if each.link < Link.ON_STACK)
-    return first(each.at for each in edited if _TESTS.search(text_of(each.hunk.removed)))
-
-
-@diff_signal
 def failing_test_is_new_or_edited(view: View) -> Quote | None:
-    return view.statement if view.is_added(view.statement) else None
+    """A new test on which the product crashes has found a fault."""
+    is_in_change = any(each.link >= Link.ON_STACK for each in view.reached)
+    has_crashed = is_in_change or product_code_crashed(view)
+    return view.statement if view.is_added(view.statement) and not has_crashed else None
 
 
 def _swaps_a_value(each: RankedHunk) -> bool:

@@ -92,7 +92,7 @@ def diff_adds_test_that_writes_shared_state(view: View) -> Quote | None:
 
 @source_signal
 def tests_share_state_in_the_product(view: View) -> Quote | None:
-    return None if view.is_large_change else first(_writes(view, Trait.COMMON_WRITE))
+    return first(_writes(view, Trait.COMMON_WRITE))
 
 
 @source_signal

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ....schemas.bundle import SMALL_CHANGE, Bundle, Link, Quote, RankedHunk, Snippet, Trait
+from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role, text_of
+from ...shared.languages import language_of
 from ...shared.runners import in_any_runner
 from ...shared.text.words import tokens, words
 from . import refusals
@@ -14,6 +15,7 @@ _T = TypeVar("_T")
 
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out)|\bEmpty\b")
+_TRAILER = re.compile(r"\n[\w-]+-[\w-]+: .*")
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
 
 
@@ -26,7 +28,11 @@ class View:
         self.headline = Quote(bundle.analysis.keys.headline)
         self.is_assertion = bool(ASSERTION.search(self.message))
         self.statement = bundle.statement or Quote("")
-        self.test_code = [bundle.test, *bundle.helpers] if bundle.test else list(bundle.helpers)
+        # What the test's body would have done is no evidence where a fixture failed before it.
+        in_test = any(frame.path == self.test.file for frame in bundle.frames)
+        is_whole = bundle.frames and language_of(self.test.file).outermost_first
+        self.body = bundle.test if in_test or not is_whole else None
+        self.test_code = [*filter(None, [self.body]), *bundle.helpers]
         self.hunks = bundle.hunks
         self.nearby = [
             each for each in self.changes(Role.PRODUCT) if each.link or each.bears_on_failure
@@ -49,12 +55,13 @@ class View:
         self.only_expected = _telling(expected - actual)
         self.only_actual = _telling(actual - expected)
         self.product = sorted(bundle.product, key=self._relevance, reverse=True)
-        self.is_large_change = bundle.diff is not None and bundle.diff.total > SMALL_CHANGE
         messages = bundle.diff.messages if bundle.diff and self.reached else ()
         self.concurrency = marked(
             (*self.test_code, *bundle.product), Trait.CONCURRENT, Trait.UNAWAITED
         )
-        self.commits = [(Quote(message.partition("\n")[0]), message) for message in messages]
+        self.commits = [
+            (Quote(message.partition("\n")[0]), _TRAILER.sub("", message)) for message in messages
+        ]
 
     @property
     def title(self) -> frozenset[str]:
@@ -89,7 +96,7 @@ class View:
 
     def before_failure(self, *traits: Trait) -> list[Quote]:
         """What the test itself did until it stopped."""
-        found = marked(filter(None, [self.bundle.test]), *traits)
+        found = marked(filter(None, [self.body]), *traits)
         return [at for at in found if not self.statement.line or at.line <= self.statement.line]
 
     def is_added(self, at: Quote) -> bool:

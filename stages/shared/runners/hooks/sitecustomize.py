@@ -20,7 +20,16 @@ HERE = os.path.dirname(__file__)
 CHECKOUT, COPY = os.environ.get("WHYRED_HOOK_CHECKOUT"), os.environ.get("WHYRED_HOOK_COPY")
 
 
+KNOWN: dict[str, str] = {}  # Each import asks about every entry of the path.
+
+
 def in_copy(path: str) -> str:
+    if not os.path.isabs(path):
+        return path
+    return KNOWN.get(path) or KNOWN.setdefault(path, find_in_copy(path))
+
+
+def find_in_copy(path: str) -> str:
     real = os.path.realpath(path)
     is_ours = CHECKOUT and (real + os.sep).startswith(CHECKOUT + os.sep)
     is_installed = real.startswith((sys.prefix + os.sep, sys.base_prefix + os.sep))

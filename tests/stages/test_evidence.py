@@ -1,0 +1,116 @@
+"""What real projects use is followed, and no part of an error is lost."""
+
+import json
+
+import pytest
+from project import SHOP, quadrant, vitest, whyred
+
+WRONG = "AssertionError: expected 3 to be 4\n    at /ci/web/a.test.js:3:9"
+TEST = "import { total } from '%s';\ntest('adds', () => {\n  expect(total()).toBe(4);\n});\n"
+
+
+def first_suspect(result):
+    return "{path}:{line}".format(**result.failure["suspects"][0])
+
+
+@pytest.mark.parametrize(
+    ("module", "settings"),
+    [
+        (
+            "#sums",
+            {
+                "tsconfig.json": '{ // aliases\n"compilerOptions": {"paths": {"#*": ["lib/*/src"],}}}'
+            },
+        ),
+        (
+            "@acme/sums",
+            {"lib/sums/package.json": json.dumps({"name": "@acme/sums", "main": "dist/index.js"})},
+        ),
+    ],
+)
+def test_an_alias_or_a_workspace_leads_through_a_barrel_file(project, module, settings):
+    files = {
+        "web/a.test.js": TEST % module,
+        "lib/sums/src/index.ts": "export * from './total';\n",
+        "lib/sums/src/total.ts": "export function total() {\n  return 4;\n}\n",
+    }
+    project.commit(files=files | settings)
+    project.edit("lib/sums/src/total.ts", "4", "3")
+    result = whyred("run", vitest(file="/ci/web/a.test.js", adds=WRONG))
+    assert (first_suspect(result), result.failure["mine"]) == ("lib/sums/src/total.ts:2", True)
+
+
+@pytest.mark.parametrize("suffix", ["vue", "svelte"])
+def test_a_component_leads_to_its_children(project, suffix):
+    files = {
+        "web/a.test.js": f"import List from './List.{suffix}';\ntest('adds', () => {{\n  render(List);\n}});\n",
+        f"web/List.{suffix}": f"<Row open />\n<script>\nimport Row from './Row.{suffix}';\n</script>\n",
+        f"web/Row.{suffix}": "<p>\n  <b :hidden='open' />\n</p>\n",
+    }
+    project.commit(files=files)
+    project.edit(f"web/Row.{suffix}", "open", "isOpen")
+    result = whyred("run", vitest(file="/ci/web/a.test.js", adds=WRONG))
+    assert (first_suspect(result), result.failure["mine"]) == (f"web/Row.{suffix}:2", True)
+
+
+@pytest.mark.parametrize(
+    ("path", "error"),
+    [
+        ("web/page.html", "TemplateSyntaxError: no\n\nweb/page.html:2: TemplateSyntaxError"),
+        ("web/page.js", "SyntaxError: /ci/web/page.js: Unexpected token (2:6)"),
+    ],
+)
+def test_the_place_where_a_template_or_a_compiler_stopped_is_a_suspect(project, path, error):
+    project.commit(files={path: "a\nb\nc\n"})
+    project.edit(path, "b", "(")
+    assert first_suspect(whyred("run", vitest(adds=error))) == f"{path}:2"
+
+
+def test_a_frame_in_the_middle_of_a_long_stack_is_kept(project):
+    project.commit(files={"src/deep.js": "export function deep() {\n  return 1;\n}\n"})
+    library = "".join(f"    at f{n} (/ci/node_modules/lib/index.js:{n}:1)\n" for n in range(400))
+    report = whyred(
+        "run", vitest(adds=f"Error: no\n{library}    at deep (/ci/src/deep.js:2:1)\n{library}")
+    ).report
+    assert "raised at `src/deep.js:2`" in report
+
+
+def test_the_cause_of_an_error_and_every_subtest_are_shown(shop):
+    source = """
+        def test_chain():
+            try:
+                {}["inner"]
+            except KeyError as error:
+                raise RuntimeError from error
+
+        def test_parts(subtests):
+            for text in ("one", None):
+                with subtests.test():
+                    int(text)
+    """
+    shop.write({"tests/test_more.py": source})
+    report = whyred("run", shop.pytest()).report
+    assert "Also: `KeyError: 'inner'`" in report
+    assert "Also: `TypeError: int()" in report
+
+
+def test_what_only_a_fixture_of_every_test_runs_is_the_lesser_suspect(project):
+    hook = "import pytest\nfrom shop.boot import boot\n\n@pytest.fixture(autouse=True)\ndef booted():\n    boot()\n"
+    project.commit(
+        files=SHOP | {"conftest.py": hook, "shop/boot.py": "def boot():\n    return 1 < 2\n"}
+    )
+    project.edit("shop/boot.py", "<", "<=")
+    project.edit("shop/cart.py", "Checkout", "Pay")
+    suspects = [each["path"] for each in whyred("run", project.pytest()).failure["suspects"]]
+    assert next(path for path in suspects if path.startswith("shop/")) == "shop/cart.py"
+
+
+def test_a_trailer_and_many_docs_move_no_verdict(shop):
+    shop.edit("shop/prices.py", "return 5", "return 0")
+    shop.commit("Update")
+    report = shop.pytest()
+    plain = whyred("run", report).failure["verdict"]
+    shop.git("commit", "--amend", "-m", "Update\n\nReviewed-by: Bulk Order <bulk@example.com>")
+    shop.commit("Update", {f"docs/{n}.txt": "text\n" for n in range(50)})
+    noisy = whyred("run", report).failure
+    assert quadrant(noisy) == (plain["owner"], plain["determinism"])
