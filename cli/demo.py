@@ -19,7 +19,7 @@ from .run import Tested, run
 from .terminal import WRONG_INPUT, say, warn
 
 _DEMO = Path(__file__).with_name("sample")
-_STEADY_TESTS = "tests/test_cart.py tests/test_labels.py"
+_STEADY_TESTS = "-k 'not at_once'"
 
 
 def demo(out: Path, *, probes: bool) -> int:
@@ -30,7 +30,7 @@ def demo(out: Path, *, probes: bool) -> int:
         # A copy, so that a repository around our own installation is not taken for the shop's.
         repo = Path(shutil.copytree(_DEMO / "shop", Path(scratch, "shop")))
         history, terms = Path(scratch, "history.json"), Terms(out, offline=True)
-        for earlier in () if probes else sorted(_DEMO.glob("main-*.xml")):
+        for earlier in sorted(_DEMO.glob("main-*.xml")):
             record(Job(Inputs(reports=(str(earlier),), history=history, repo=repo, anonymous=True)))
         options = Triaging(repo=repo, history=history, write_history=False)
         if probes:

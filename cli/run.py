@@ -35,6 +35,7 @@ class Tested:
     exit_code: int = 0
     command: str | None = None  # for a shell. With it, experiments are allowed.
     seconds: float | None = None
+    inventory: set[str] | None = None
     folder: Path = field(default_factory=Path.cwd)
 
 
@@ -102,6 +103,7 @@ def _permit(tested: Tested, options: Triaging, terms: Terms, host: Forge) -> Per
             history_file(options.history, options.name),
             *map(Path, tested.reports),
         ],
+        inventory=tested.inventory,
         first_run_seconds=tested.seconds,
         progress=show_progress,
     )

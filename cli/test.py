@@ -14,6 +14,7 @@ from ..machine import outputs
 from ..schemas.run import Report, Status, TestResult, TestRun
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.janitor import MARK, workplace
+from ..stages.shared.checkout.scratch import inventory
 from ..stages.shared.formats.log import completed
 from ..stages.shared.runners.hooks import STEERED, Hooks
 from ..stages.shared.text.sanitise import redact
@@ -29,9 +30,10 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
     has_gate, words = bool(options.gate), _as_program(words)
     outputs.clear(terms.out)
     with ExitStack() as stack:
-        hooks, variables = None, environment.everything()
+        hooks, before, variables = None, None, environment.everything()
         with sparing_the_rest("the runner's report"):
             folder = stack.enter_context(workplace())
+            before = inventory(Checkout(options.repo).root) if probes else None
             hooks = Hooks(folder, variables)
             variables = hooks.environment() | {MARK: str(folder)}
         ended = tee(words, variables)
@@ -41,7 +43,9 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
         )
         with sparing_the_rest("the triage"), suppress(KeyboardInterrupt):
             command = shlex.join(words) if probes and not ended.was_cancelled else None
-            status = _triage(ended, hooks, command, options, terms)
+            status = _triage(
+                ended, hooks, Tested(command=command, inventory=before), options, terms
+            )
             return (
                 status
                 if has_gate and not ended.was_cancelled
@@ -60,7 +64,7 @@ def _as_program(words: Sequence[str]) -> Sequence[str]:
 
 
 def _triage(
-    ended: Ended, hooks: Hooks | None, command: str | None, options: Triaging, terms: Terms
+    ended: Ended, hooks: Hooks | None, tested: Tested, options: Triaging, terms: Terms
 ) -> int:
     checkout = Checkout(options.repo)
     reports = completed(
@@ -78,10 +82,10 @@ def _triage(
         reports = [Report("the exit status", [TestResult("test run", "", (), Status.PASSED)])]
         options = replace(options, write_history=False)
     digest = hashlib.sha256(f"{ended.seconds}{ended.log}".encode()).hexdigest()[:16]
-    tested = Tested(
+    tested = replace(
+        tested,
         run=TestRun(tuple(reports), digest=digest),
         exit_code=ended.status,
-        command=command,
         seconds=ended.seconds,
     )
     status = run(tested, options, terms, checkout)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from ..schemas.model import Answer, NoAnswer
-from ..schemas.state import State
+from ..schemas.state import Bundled, State
 from .context import Context
 
 A = TypeVar("A")
@@ -51,6 +51,7 @@ class Ask(Generic[A, Q, T, B]):
     or_else: Sequence[At[Any]]  # where a `NoAnswer` leads, with the value unchanged
     when: Callable[[A, Context], object] | None = None
     width: Callable[[Context], int] = lambda context: context.consultant.dispatcher.width
+    urgency: Callable[[Bundled], float] = lambda value: -value.hint.confidence  # the highest first
     at_once: bool = False  # taken as soon as a group reaches its source, before later groups do
 
 

@@ -17,16 +17,23 @@ _KNOWN = {
 }
 
 
-def alike(items: Iterable[_T], value_of: Callable[[_T], Bundled]) -> list[list[_T]]:
-    """Group failures with one past and one error or culprit. New and unclear ones come first."""
+def alike(
+    items: Iterable[_T],
+    value_of: Callable[[_T], Bundled],
+    urgency: Callable[[Bundled], float] = lambda _: 0,
+) -> list[list[_T]]:
+    """Group failures with one past and one error or culprit. New ones come first."""
     groups: defaultdict[object, list[_T]] = defaultdict(list)
     for item in sorted(items, key=lambda item: value_of(item).failure.id):
         analysis, status = value_of(item).analysis, value_of(item).failure.test.status
         error = value_of(item).bundle.culprits or analysis.keys.cluster
         groups[error, status, analysis.origin, analysis.rerun].append(item)
-    return sorted(groups.values(), key=lambda group: _priority(value_of(group[0])))
+    return sorted(
+        groups.values(),
+        key=lambda group: (*_priority(value_of(group[0])), -urgency(value_of(group[0]))),
+    )
 
 
-def _priority(value: Bundled) -> tuple[int, bool, float]:
+def _priority(value: Bundled) -> tuple[int, bool]:
     retried = value.failure.test.status is Status.FLAKY
-    return _KNOWN[value.analysis.origin], retried, value.hint.confidence
+    return _KNOWN[value.analysis.origin], retried

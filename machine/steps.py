@@ -36,6 +36,11 @@ def may_be_probed(value: Bundled, context: Context) -> bool:
     return context.lab is not None and value.failure.test.status is Status.FAILED
 
 
+def suspicion(value: Bundled) -> float:
+    """Of the change, by its best hunk. Time goes first to the failures that may be the author's."""
+    return max((each.score for each in value.bundle.hunks), default=0)
+
+
 def lacks_model(_: Bundled, context: Context) -> bool:
     return isinstance(context.model, NoModel)
 

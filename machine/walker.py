@@ -61,7 +61,7 @@ class Walker:
     def _in_waves(self, row: _Ask, walks: list[Walk]) -> None:
         groups: list[list[Walk]] = []
         with _guarding(walks):
-            groups = alike(walks, lambda walk: walk.value)
+            groups = alike(walks, lambda walk: walk.value, row.urgency)
         width = row.width(groups[0][0].context) if groups else 1
         for start in range(0, len(groups), width):
             self.progress(row.dest.state, start, len(groups))

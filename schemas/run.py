@@ -32,6 +32,7 @@ class Launch(Struct, frozen=True):
 
     folder: str = ""
     words: tuple[str, ...] = ()  # that start the runner, where the usual ones would not do
+    environment: dict[str, str] = {}  # the variables that the command set for it
     seeds: dict[str, int | str] = {}  # by the runner's own names
     has_fixed_order: bool = False
 

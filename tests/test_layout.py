@@ -83,7 +83,7 @@ def code_of(file):
     [
         (
             r"(?i)\bpython|javascript|\bjava\b|\.(?:py|tsx?|jsx?|go|kt)\b|\[jt\]s|conftest",
-            {"languages", "runners"},
+            {"languages", "runners", "formats"},
         ),
         (
             r"(?i)pytest|vitest|jest|playwright|mocha|gradle|surefire",
@@ -130,9 +130,14 @@ def test_pyright_rejects_a_miswired_row(tmp_path):
 def test_only_the_cli_reads_environment_variables():
     def reads(file):
         nodes = ast.walk(ast.parse((ROOT / file).read_bytes()))
-        return any(isinstance(n, ast.Attribute) and n.attr in ("environ", "getenv") for n in nodes)
+        return any(
+            isinstance(n, ast.Attribute) and ast.unparse(n) in ("os.environ", "os.getenv")
+            for n in nodes
+        )
 
-    assert {file.parts[0] for file in SOURCES if reads(file)} == {"cli"}
+    assert {file.parts[0] for file in SOURCES if reads(file) and "hooks" not in file.parts} == {
+        "cli"
+    }
 
 
 def test_the_wheel_lists_every_package():

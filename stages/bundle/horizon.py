@@ -14,6 +14,7 @@ from .reach import Graph, Reach
 from .sources import Sources
 
 _DYNAMIC = in_any_language(lambda each: each.dynamic)
+_IMPLICIT = in_any_language(lambda each: each.implicit_files)
 _MOST_FILES = 200  # A larger change is not worth parsing: it is never wholly out of reach.
 
 
@@ -55,7 +56,11 @@ class Horizon:
         role = self._change.hunks[indices[0]].role
         if role is Role.TEST:  # Another test in the same process may leave state behind.
             return named_as_test(path) and not is_loaded
-        if role is not Role.PRODUCT or any(self._change.hunks[n].moved_from for n in indices):
+        if (
+            role is not Role.PRODUCT
+            or _IMPLICIT.search(path)
+            or any(self._change.hunks[n].moved_from for n in indices)
+        ):
             return False
         edits = (edit for edit in map(self._edits.at, indices) if edit.code)
         return not is_loaded or all(

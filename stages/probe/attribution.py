@@ -39,6 +39,7 @@ class Attribution:
         self._narrowest: Sequence[Piece] = ()  # whose undoing has made it pass
         self.culprits: Sequence[Piece] = ()  # the same, once that is confirmed
         self.commit = ""  # of the branch, back to which they were undone, if not to the base
+        self.controls: Sequence[acquittal.Control] = ()  # on which an acquittal rests
         self.mine: bool | None = None
         self.base: Count | None = None
         self.stopped: str | None = None
@@ -51,7 +52,7 @@ class Attribution:
         with suppress(_Done):
             self._search(self._change)
         if not self._narrowest and self._undo(self._change.all) is Outcome.SAME_ERROR:
-            acquittal.check(self._subject, self._change)
+            self.controls = acquittal.check(self._subject, self._change)
             self.base, self.mine = Count(2, 2), False
             return
         if not self._narrowest and (later := self._passing_commit()):
@@ -60,6 +61,7 @@ class Attribution:
                 self._search(later)
         if not self._narrowest:
             self._subject.repeat_enough()
+            self.mine = self._is_new_test() or None
             there = (
                 "lacks this test" if self._at_base is Outcome.DID_NOT_RUN else "gives another error"
             )
@@ -113,6 +115,11 @@ class Attribution:
             and at.line <= test.start
             and test.end <= at.end
         )
+
+    def _is_new_test(self) -> bool:
+        test, pieces = self._bundle.test, self._change.all
+        has_moved = test and any(test.name.encode() in piece.removed for piece in pieces)
+        return not has_moved and any(map(self._adds_the_test, pieces))
 
     def _passing_commit(self) -> Pieces | None:
         """One of the branch's commits, after the test was added or mended and before it broke."""

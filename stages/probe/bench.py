@@ -46,9 +46,10 @@ class Bench:
             folder,
             deadline,
         )
-        self.scratch = Scratch(checkout, folder)
+        self.scratch = Scratch(checkout, folder, permit.inventory)
         self._hooks = Hooks(folder, permit.environment)
         self.varies_hash_seed = not permit.environment.get(HASH_SEED, "").isdecimal()
+        self._was_interrupted = False
         self.is_hooked = False  # whether a runner has followed a plan
         self.ran: dict[str, list[str]] = {}  # in the latest run that was watched
         self.experiments: list[Experiment] = []
@@ -69,6 +70,8 @@ class Bench:
     ) -> list[Seen]:
         if self.seconds_left <= 0:
             raise self.out_of_time()
+        if version.edits.get(tests[0].file, ()) is None and len(tests) == 1:
+            return [Seen(None)]
         self.permit.progress(f"{tests[0].title}: {purpose} ({version.name})")
         self.scratch.show(version.edits)
         planned = [] if setup.runs_all or is_whole_run(tests[0]) else [*setup.before, *tests]
@@ -147,6 +150,8 @@ class Bench:
                 status = process.wait(limit)
             except subprocess.TimeoutExpired:
                 status = None
+            except KeyboardInterrupt:  # What was shown so far is still reported.
+                status, self._deadline, self._was_interrupted = None, 0, True
             finally:
                 end_processes(self._folder)
                 process.kill()
@@ -160,6 +165,8 @@ class Bench:
         return b"".join(lines[number - 1 : number]).decode(errors="replace").strip()
 
     def out_of_time(self) -> Stop:
+        if self._was_interrupted:
+            return Stop("whyred was interrupted")
         return Stop(f"the {self.permit.seconds:g} seconds of `--probe-seconds` ran out")
 
 

@@ -1,6 +1,6 @@
 """Checks other failed tests, all in one process, against what was proved of one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ...schemas.run import Status, TestResult
 from . import acquittal
@@ -26,22 +26,23 @@ def mended(bench: Bench, tests: _Tests, version: Version) -> list[str]:
     return list(tests)
 
 
-def acquitted(bench: Bench, tests: _Tests, change: Pieces) -> list[str]:
+def acquitted(
+    bench: Bench, tests: _Tests, change: Pieces, controls: Sequence[acquittal.Control]
+) -> list[str]:
     """Those that meet the conditions of an acquittal, each by its own outcomes."""
     if not tests:
         return []
     heads, again, bases = (
         _run(bench, tests, each) for each in (HEAD, HEAD, acquittal.base_of(change))
     )
-    versions = acquittal.controls(change, bench, next(iter(tests.values())))
-    controls = [_run(bench, tests, version) for _, version in versions]
+    checks = [(_run(bench, tests, version), wanted) for version, wanted in controls]
     return [
         name
         for name, head in heads.items()
         if _fails(head, tests[name])
         and again[name].against(head) is bases[name].against(head) is Outcome.SAME_ERROR
         and acquittal.is_same_failure(bases[name], [head, again[name]])
-        and all(each[name].against(head) is Outcome.OTHER_ERROR for each in controls)
+        and all(seen[name].against(head) is wanted for seen, wanted in checks)
     ]
 
 

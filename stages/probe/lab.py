@@ -115,7 +115,12 @@ class Lab(ExitStack):
                         self._bench, self._open([*alike, *self._places]), without(culprits)
                     )
                 elif found.mine is False:
-                    same = followers.acquitted(self._bench, self._open(alike), self._since())
+                    same = followers.acquitted(
+                        self._bench,
+                        self._open([*alike, *self._places]),
+                        self._since(),
+                        case.attribution.controls,
+                    )
         self._found[name] = found = case.findings()
         base = Count(1, 1) if found.mine is False else None
         shared = replace(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...schemas.run import RED, Status, TestResult
+from ...schemas.run import RED, Error, Status, TestResult
 from ..shared.languages import stacks
 from ..shared.text.sanitise import sanitise
 
@@ -26,7 +26,7 @@ class Outcome(Enum):
 class Seen(NamedTuple):
     status: Status | None  # passed, failed, or None where it did not run
     sample: str = ""  # the error's first line
-    values: str = ""  # those that it compared, where further lines give them
+    values: str = ""  # those that it compared, where further lines give them, and its causes
     statement: str = ""  # of the test, at which it stopped
     is_unfinished: bool = False
     result: TestResult | None = None
@@ -47,7 +47,7 @@ class Seen(NamedTuple):
     def repeats_exactly(self, reported: TestResult) -> bool:
         return (self.sample, self.values) == (
             _sample(reported.error.message),
-            _values(reported.error.message),
+            _values(reported.error),
         )
 
     def resembles(self, reported: TestResult) -> bool:
@@ -90,7 +90,7 @@ def seen_in(
         return Seen(
             Status.FAILED,
             _sample(error.message),
-            _values(error.message),
+            _values(error),
             statement,
             failed.is_unfinished,
             failed,
@@ -114,8 +114,11 @@ def _sample(message: str) -> str:
     return _INCIDENTAL.sub("", sanitise(message, 2000).strip().partition("\n")[0])
 
 
-def _values(message: str) -> str:
-    lines = _COMPARED.findall(sanitise(message, 2000))[:8]
+def _values(error: Error) -> str:
+    causes = [
+        each for each in stacks.chained(sanitise(error.stack, 50_000)) if each not in error.message
+    ]
+    lines = _COMPARED.findall(sanitise(error.message, 2000))[:8] + causes
     return _INCIDENTAL.sub("", " ".join(" ".join(lines).split()))
 
 

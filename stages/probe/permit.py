@@ -1,6 +1,6 @@
 """What the user allowed whyred to run, and the end of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,5 +16,6 @@ class Permit:
     environment: Mapping[str, str]
     seconds: float
     outputs: Sequence[Path] = ()  # that runs leave in the checkout
+    inventory: Set[str] | None = None  # of the checkout, before the first run
     first_run_seconds: float | None = None
     progress: Callable[[str], None] = lambda _: None

@@ -6,7 +6,7 @@ from ...schemas.proof import Findings
 from ...schemas.run import Launch, TestResult
 from ..shared.checkout.files import Checkout
 from ..shared.runners import runner_named
-from ..shared.text.sanitise import REDACTED
+from ..shared.text.sanitise import REDACTED, redact
 
 _LONGEST_NAME = 300
 
@@ -30,8 +30,19 @@ def rerun_command(test: TestResult, checkout: Checkout, findings: Findings | Non
     )
     if not own or not all(earlier) or not (words := runner.after(own, earlier, launch)):
         return None
-    seed = f"{findings.hash_seed} " if findings and findings.hash_seed else ""
-    command = (
-        (f"cd {shlex.quote(launch.folder)} && " if launch.folder else "") + seed + shlex.join(words)
+    variables = "".join(
+        f"{name}={shlex.quote(value)} "
+        for name, value in launch.environment.items()
+        if name.isidentifier()
     )
-    return command if command.isprintable() and len(command) < 1000 else None
+    variables += f"{findings.hash_seed} " if findings and findings.hash_seed else ""
+    command = (
+        (f"cd {shlex.quote(launch.folder)} && " if launch.folder else "")
+        + variables
+        + shlex.join(words)
+    )
+    return (
+        command
+        if command.isprintable() and redact(command) == command and len(command) < 1000
+        else None
+    )

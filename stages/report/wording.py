@@ -89,7 +89,7 @@ def proved(cause: Cause) -> Iterator[str]:
     if proof.culprits:
         hunks = "this hunk" if len(proof.culprits) == 1 else f"these {len(proof.culprits)} hunks"
         yield f"{'They pass' if several else 'It passes'} with {hunks} {undone}."
-    elif findings.mine:
+    elif findings.mine and proof.base:
         yield f"It passes with the change {undone}."
     if proof.head.of:
         times = f"{proof.head.failed or proof.head.of} of {proof.head.of} times"

@@ -32,7 +32,13 @@ def advise(value: Bundled, verdict: Verdict) -> Advice:
     findings = value.bundle.findings
     rerun_helps = _rerun_helps(value, verdict)
     if findings and findings.mine is not None:
-        mine, is_excused = Known(findings.mine, Basis.PROVED), not findings.mine
+        mine, is_excused = (
+            Known(
+                findings.mine,
+                Basis.PROVED if findings.proof.base or findings.proof.culprits else Basis.OBSERVED,
+            ),
+            not findings.mine,
+        )
     else:
         mine, is_excused = _mine(value, verdict, rerun_helps), _is_excused(value)
     return Advice(mine, rerun_helps, side, inference, is_excused)

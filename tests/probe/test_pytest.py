@@ -136,7 +136,7 @@ def test_uv_runs_the_copy_and_installs_nothing(project):
         UV_CACHE_DIR=str(project.root.with_name("uv")),
     )
     assert culprits(result.failure) == ["shop/prices.py:2"]
-    assert result.failure["command"].startswith("uv run python -m pytest ")
+    assert result.failure["command"].startswith("uv run --no-sync python -m pytest ")
 
 
 def test_moved_new_and_deleted_files_are_undone_together_and_cleared(project):
@@ -272,3 +272,53 @@ def test_ids_and_errors_are_those_of_pytests_own_report(project):
     assert len(ours) == 3
     assert [each[:3] for each in ours] == [each[:3] for each in keys(process("run", "report.xml"))]
     assert ours[-1] == keys(process("run", "report.xml"))[-1]
+
+
+def test_what_the_run_left_behind_is_not_in_the_copy(project):
+    tests = "from pathlib import Path\n\ndef test_a():\n    Path('dist').mkdir(exist_ok=True)\n    Path('dist/a').touch()\n\ndef test_b():\n    Path('dist').mkdir(exist_ok=True)\n"
+    change(
+        project,
+        {"test_out.py": tests},
+        {"test_out.py": ("    Path('dist').mkdir(exist_ok=True)\n    P", "    P")},
+    )
+    assert answers(probe(PYTEST).failure) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "check", ["Path('dist/limit').read_text() == '3'", "not Path('dist/limit').exists()"]
+)
+def test_an_ignored_file_that_the_change_may_have_made_acquits_nobody(project, check):
+    tests = f"from pathlib import Path\nimport shop.cart\n\ndef test_limit():\n    assert {check}\n"
+    change(project, SHOP | {"limit.in": "3", "tests/test_limit.py": tests}, {"limit.in": "4"})
+    project.write({"dist/limit": "4"})
+    assert probe(PYTEST).failure["mine"] is None
+
+
+def test_ignored_files_that_the_test_does_without_leave_an_acquittal(project):
+    more = "from shop.prices import discount\n\ndef test_ten():\n    assert discount(10)\n"
+    change(project, BROKEN | {"tests/test_more.py": more}, HARMLESS)
+    project.write({"dist/old.py": "X = 1\n"})
+    assert [answers(each) for each in probe(PYTEST).failures] == [(False, False)] * 2
+
+
+def test_another_cause_under_the_same_error_acquits_nobody(project):
+    tests = "from shop.cart import total\n\ndef test_it():\n    try:\n        total(2, 10) / 0\n    except Exception:\n        raise RuntimeError('failed')\n"
+    change(
+        project, SHOP | {"tests/test_cart.py": tests}, {"shop/cart.py": ("price * q", "prize * q")}
+    )
+    assert probe(PYTEST).failure["mine"] is not False
+
+
+def test_a_test_in_an_untracked_file_is_the_changes(project):
+    change(
+        project, SHOP, {"tests/test_new.py": "def test_new():\n    assert False\n"}, commit=False
+    )
+    failure = probe(f"{PYTEST} tests/test_new.py", "--base", "main").failure
+    assert (failure["mine"], "lacks this test" in failure["proof"]["stopped"]) == (True, True)
+
+
+def test_the_command_keeps_the_flags_and_variables_that_matter(project):
+    tests = "import os, warnings\n\ndef test_it():\n    if os.environ.get('MODE'):\n        warnings.warn('old')\n"
+    change(project, {"test_it.py": tests}, {})
+    failure = probe("MODE='a b' pytest -q -k it --tb short -W error . -x", "--no-probe").failure
+    assert failure["command"] == "MODE='a b' pytest -W error test_it.py::test_it"

@@ -55,7 +55,7 @@ def test_a_flake_of_main_does_not_acquit_a_change_to_what_it_tests(app):
     ("path", "text"),
     [
         ("src/seed.json", "{}"),
-        ("src/Row.vue", "<template />"),
+        ("src/row.hbs", "{{name}}"),
         ("src/other.js", "export function (((("),
     ],
 )

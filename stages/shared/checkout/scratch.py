@@ -8,7 +8,7 @@ import os
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +21,7 @@ _CACHE = in_any_language(lambda each: each.caches, r"\.git|\.whyred")
 _LINK_FARM = in_any_language(lambda each: each.link_farms)
 _ENVIRONMENT = in_any_language(lambda each: each.environment_marks)
 _MOST_IGNORED_FILES, _MOST_IGNORED_BYTES = 5000, 200_000_000  # of one ignored folder or file
+_MOST_LISTED = 200_000
 EXECUTABLE, LINK = 0o100755, 0o120000
 
 
@@ -30,7 +31,9 @@ class Content(NamedTuple):
 
 
 class Scratch:
-    def __init__(self, checkout: Checkout, parent: Path) -> None:
+    def __init__(self, checkout: Checkout, parent: Path, earlier: Set[str] | None = None) -> None:
+        """With `earlier`, an inventory, what has appeared since is left out."""
+        self._earlier = earlier
         self._source = checkout.root
         self.root = parent / "copy" / (checkout.root.name or "root")
         git = checkout.git if isinstance(checkout.git, Git) else None
@@ -114,6 +117,12 @@ class Scratch:
             path = f"{folder}/{entry.name}".lstrip("/")
             ignored = is_ignored or path in self._ignored
             if _is_cache(entry.name, ignored) or Path(entry.path) == self.root.parents[1]:
+                continue
+            if (
+                self._earlier is not None
+                and path not in self._earlier
+                and not _holds_packages(entry)
+            ):
                 continue
             with suppress(PermissionError, FileNotFoundError):
                 if _LINK_FARM.fullmatch(entry.name) and entry.is_dir():
@@ -211,6 +220,33 @@ class Scratch:
         file.write_bytes(content.data)
         file.chmod(content.mode & 0o777)
         os.utime(file, (self._clock, self._clock))
+
+
+def inventory(root: Path) -> set[str] | None:
+    """The paths in a checkout, so that a copy can lack what a run leaves. None if too many."""
+    found: set[str] = set()
+    folders = [""]
+    for folder in folders:
+        with suppress(OSError):
+            for entry in os.scandir(root / folder):
+                found.add(path := f"{folder}/{entry.name}".lstrip("/"))
+                if (
+                    entry.is_dir(follow_symlinks=False)
+                    and entry.name != ".git"
+                    and not _holds_packages(entry)
+                ):
+                    folders.append(path)
+        if len(found) > _MOST_LISTED:
+            return None
+    return found
+
+
+def _holds_packages(entry: os.DirEntry[str]) -> bool:
+    with suppress(OSError):
+        return bool(_LINK_FARM.fullmatch(entry.name)) or any(
+            _ENVIRONMENT.fullmatch(each.name) for each in Path(entry).iterdir()
+        )
+    return False
 
 
 def _is_cache(name: str, is_ignored: bool) -> bool:

@@ -24,6 +24,7 @@ class JavaScript(Language):
     manifests = r"package\.json"
     lock_files = r"npm-shrinkwrap\.json"
     setup_files = r"\.nvmrc|\.node-version|(?:cypress|babel)\.config\.\w+"
+    implicit_files = r"\.(?:vue|svelte)$"
     libraries = r"(?:^|/)node_modules/|^(?:node:|internal/.*\.js)"
     caches = r"\.(?:vite|vite-temp|vitest|cache|turbo|nx)"
     link_farms = "node_modules"

@@ -22,6 +22,7 @@ class Language:
     manifests = ""  # whole names of files, as are the next two
     lock_files = ""
     setup_files = ""
+    implicit_files = ""  # that a framework loads without an import
     libraries = ""
     installed = ""  # a library's path, with the part that may be the project's own as `own`
 

@@ -33,6 +33,7 @@ class Python(Language):
     libraries = (
         r"(?:^|/)(?:site|dist)-packages/|(?i:/lib/python[\d.]*/|/python[\d./]*(?:x64/)?lib/)"
     )
+    implicit_files = r"(?:^|/)(?:migrations/|templatetags/|settings|(?:apps|signals|models)\.py)"
     installed = r".*/site-packages/(?P<own>.+/.+)"  # as tox and nox install the project
     compiled = r"\.(?:pyx|pxd)$"
     caches = r"__pycache__|\.(?:pytest|mypy|ruff)_cache|\.tox|\.nox"

@@ -5,6 +5,7 @@ run only the tests of a plan where there is one.
 """
 
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,7 @@ from .....schemas.run import RED, Launch, Report, TestResult
 from ...checkout.paths import PathMap
 from ...formats import pytest_events, registry
 from ...formats.refusal import Malformed
+from ...text.sanitise import is_plain
 
 _ADDS_TO = {
     "python": 'export PYTHONPATH="$here${PYTHONPATH:+:$PYTHONPATH}"',
@@ -53,6 +55,11 @@ _NO_UV_INSTALL = """
 case "$WHYRED_HOOK_COPY:$1 $2" in
   :*) ;; *:sync\\ *|*:venv\\ *|*:pip\\ install|*:pip\\ sync|*:pip\\ uninstall) exit 0 ;;
 esac"""
+_NOISE = re.compile(  # What shells, wrappers and we ourselves set.
+    r"(?i:p?npm_)|WHYRED_|MAKE|MFLAGS|UV|PIP_|PYTEST_|PYENV_|COV|VIRTUAL_ENV|COREPACK_|YARN_|NX_"
+    r"|(?:_|PATH|SHLVL|(?:OLD)?PWD|INIT_CWD|NODE|NODE_PATH|COLOR|EDITOR|TMPDIR|LC_CTYPE"
+    r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|DONTWRITEBYTECODE))$"
+)
 HASH_SEED = "PYTHONHASHSEED"
 STEERED = "pytest, Vitest, Jest and Playwright"
 
@@ -141,6 +148,17 @@ class Hooks:
         inside = (path for path in found if path.startswith(f"{copy}/"))
         return {path.removeprefix(f"{copy}/"): found[path] for path in inside}
 
+    def _own(self, variables: Mapping[str, str]) -> dict[str, str]:
+        """Those that the command itself set, without our hooks and any that may be a secret."""
+        ours = re.compile(rf'(?:--require ")?{re.escape(str(self._here))}[^":]*["\s:]*')
+        plain = {
+            name: ours.sub("", value).strip()
+            for name, value in variables.items()
+            if not _NOISE.match(name)
+        }
+        own = {name: value for name, value in plain.items() if value != self._outer.get(name, "")}
+        return {name: value for name, value in own.items() if is_plain(f"{name}={value}")}
+
     def reports(self, paths: PathMap, checkout: Path, copy: Path | None = None) -> list[Report]:
         """What the runners wrote, as if they had run in the checkout."""
         found: list[Report] = []
@@ -153,7 +171,10 @@ class Hooks:
             launch = json.decode(text_of(note), type=Launch)
             folder = Path(launch.folder).resolve()
             within = folder.relative_to(checkout).parts if folder.is_relative_to(checkout) else ()
-            launch, name = replace(launch, folder="/".join(within)), f"run {len(found) + 1}"
+            launch, name = (
+                replace(launch, folder="/".join(within), environment=self._own(launch.environment)),
+                f"run {len(found) + 1}",
+            )
             try:
                 if (events := note.with_suffix(".pytest")).exists():
                     report = pytest_events.read(name, text_of(events), paths)

@@ -33,11 +33,12 @@ function hook(folder) {
   const plan = planFile && JSON.parse(fs.readFileSync(planFile, 'utf8'));
   const words = process.argv.slice(2);
   const given = { report: `${stem}.json`, plan: plan && plan.tests.length ? plan : null, script, literal, without };
+  const environment = { ...process.env };
   const rewritten = require(`./${name}.cjs`)(words, given);
   if (!rewritten) return;
   delete process.env.WHYRED_HOOK_REPORTS; // Its workers, and runners that its tests start, are left alone.
   const isShuffled = words.some((word) => /shuffle|randomize/.test(word));
-  fs.writeFileSync(`${stem}.launch`, JSON.stringify({ folder: process.cwd(), has_fixed_order: !isShuffled }));
+  fs.writeFileSync(`${stem}.launch`, JSON.stringify({ folder: process.cwd(), has_fixed_order: !isShuffled, environment }));
   process.argv.splice(2, Infinity, ...rewritten);
 }
 

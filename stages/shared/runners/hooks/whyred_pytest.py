@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 import threading
 
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Generator
     from typing import Any
 
+# Flags that only choose tests, shape the output or spread the work, each with its value.
+INCIDENTAL = re.compile(
+    r"\0(?:-[qvxsl]+|-r\w+|--(?:quiet|verbose|exitfirst|[lf]f|sw|showlocals))(?![^\0])"
+    r"|\0(?:-[kn]|--(?:tb|color|maxfail|durations|junit-?xml|cov(?:-[\w-]+)?|dist|numprocesses"
+    r"|reruns|html|deselect|ignore|splits|group))(?:\0(?!-)[^\0]*|(?![a-z-])[^\0]*|(?<=-[kn])[^\0]+)"
+)
 SEEDS = ("randomly_seed", "random_order_seed")
 
 
@@ -41,6 +48,7 @@ class Log:
             with open(file, encoding="utf-8") as stream:
                 self.plan = json.load(stream)
         self.root = ""
+        self.environment = dict(os.environ)  # before the project's own code sets any
         self.stream = open(self.stem + ".pytest", "a", encoding="utf-8", buffering=1)  # noqa: SIM115
         self.pid = os.getpid()
         self.called: set[Any] = set()
@@ -85,14 +93,24 @@ class Log:
     def pytest_sessionstart(self, session: Any) -> None:
         option = session.config.option
         is_module = os.path.basename(sys.argv[0]) == "__main__.py"
-        words = ["uv", "run"] * ("UV_RUN_RECURSION_DEPTH" in os.environ)
+        words = ["uv", "run", "--no-sync"] * ("UV_RUN_RECURSION_DEPTH" in os.environ)
         seeds = {name: getattr(option, name) for name in SEEDS if getattr(option, name, None)}
         is_shuffled = "randomly_seed" in seeds or bool(
             getattr(option, "random_order_enabled", False)
         )
+        given = [
+            str(each)
+            for each in getattr(getattr(session.config, "invocation_params", None), "args", ())
+        ]
+        is_shuffled &= not any(re.match(r"--random(ly|-order)-seed", each) for each in given)
+        flags = "\0".join(["", *(each for each in given if each not in option.file_or_dir)])
         launch = {
+            "environment": self.environment,
             "folder": str(getattr(getattr(session.config, "invocation_params", None), "dir", ".")),
-            "words": words + ["python", "-m"] * is_module + ["pytest"],
+            "words": words
+            + ["python", "-m"] * is_module
+            + ["pytest"]
+            + INCIDENTAL.sub("", flags).split("\0")[1:],
             "seeds": seeds,
             "has_fixed_order": not is_shuffled and not getattr(option, "numprocesses", None),
         }
