@@ -11,10 +11,10 @@ test: .venv/installed
 	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml
 
 # The tests that need these are skipped without them.
-runners: tests/runners/node_modules
+runners: tests/runners/node_modules tests/runners/newest/node_modules
 
-tests/runners/node_modules: tests/runners/package.json
-	npm install --prefix tests/runners --no-package-lock --no-audit --no-fund --silent
+%/node_modules: %/package.json
+	npm install --prefix $* --no-package-lock --no-audit --no-fund --silent
 	touch $@
 
 lint: .venv/installed

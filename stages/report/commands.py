@@ -43,6 +43,6 @@ def rerun_command(test: TestResult, checkout: Checkout, findings: Findings | Non
     )
     return (
         command
-        if command.isprintable() and redact(command) == command and len(command) < 1000
+        if command.isprintable() and REDACTED not in redact(command) and len(command) < 1000
         else None
     )

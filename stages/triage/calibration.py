@@ -28,6 +28,7 @@ def fingerprint(classifier: str) -> str:
         files = [
             RULES_FILE,
             _FOLDER / "advice.py",
+            _FOLDER / "excuses.py",
             _FOLDER / "rules.py",
             _FOLDER / "weights.py",
             *_FOLDER.glob("signals/*.py"),

@@ -130,3 +130,13 @@ def test_a_proof_overrules_a_model(project, anthropic):
         "deterministic",
         "Noise.",
     )
+
+
+def test_a_secret_in_the_command_reaches_no_output(project):
+    change(project, SHOP, SLIP)
+    secret = "s3cr3t-Passw0rd"
+    result = probe(
+        f"DB_PASSWORD={secret} python -m pytest -q -o cache_dir=.db://me:{secret}@db", "--no-probe"
+    )
+    assert result.failure["command"] is None
+    assert not any(secret in file.read_text() for file in result.out.iterdir())

@@ -19,7 +19,7 @@ from .....schemas.run import RED, Launch, Report, TestResult
 from ...checkout.paths import PathMap
 from ...formats import pytest_events, registry
 from ...formats.refusal import Malformed
-from ...text.sanitise import is_plain
+from ...text.sanitise import is_plain, redact
 
 _ADDS_TO = {
     "python": 'export PYTHONPATH="$here${PYTHONPATH:+:$PYTHONPATH}"',
@@ -171,10 +171,9 @@ class Hooks:
             launch = json.decode(text_of(note), type=Launch)
             folder = Path(launch.folder).resolve()
             within = folder.relative_to(checkout).parts if folder.is_relative_to(checkout) else ()
-            launch, name = (
-                replace(launch, folder="/".join(within), environment=self._own(launch.environment)),
-                f"run {len(found) + 1}",
-            )
+            words, variables = tuple(map(redact, launch.words)), self._own(launch.environment)
+            launch = replace(launch, folder="/".join(within), words=words, environment=variables)
+            name = f"run {len(found) + 1}"
             try:
                 if (events := note.with_suffix(".pytest")).exists():
                     report = pytest_events.read(name, text_of(events), paths)

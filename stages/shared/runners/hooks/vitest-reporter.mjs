@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 const { report, script, restores } = globalThis.whyred;
 const STATUSES = { pass: 'passed', fail: 'failed' };
 
+const isOurs = (reporter) => /vitest-reporter\.mjs$/.test(String([reporter].flat()[0]));
 const errorsOf = (task) => (task.result?.errors ?? []).map(textOf);
 const textOf = (error) => {
   const stack = String(error.stack ?? '');
@@ -45,7 +46,7 @@ export default class {
     const resolve = createRequire(script).resolve;
     const load = async (name) => (await import(/* @vite-ignore */ resolve(name))).ReportersMap;
     const builtIn = (await load('vitest/node').catch(() => null)) ?? (await load('vitest/reporters'));
-    const configured = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+    const configured = await this.configured(resolve).catch(() => []);
     const usual = process.env.GITHUB_ACTIONS === 'true' ? ['default', 'github-actions'] : ['default'];
     for (const each of configured.length ? configured : usual) {
       const [name, options = {}] = [each].flat();
@@ -57,6 +58,18 @@ export default class {
       vitest.reporters.push(reporter);
       await reporter.onInit?.(vitest);
     }
+  }
+
+  // From Vitest 5, the resolved configuration has only this reporter, so the file is read again.
+  async configured(resolve) {
+    const { test, configFile, mode, root } = (this.vitest.vite ?? this.vitest.server).config;
+    let reporters = [test?.reporters ?? []].flat();
+    if (reporters.some(isOurs) && configFile) {
+      const { loadConfigFromFile } = await import(/* @vite-ignore */ resolve('vite'));
+      const { config } = await loadConfigFromFile({ command: 'serve', mode }, configFile, root, 'silent');
+      reporters = [config.test?.reporters ?? []].flat();
+    }
+    return reporters.filter((each) => !isOurs(each));
   }
 
   onTestRunEnd(_modules, errors) {
