@@ -40,6 +40,6 @@ def _accuracy(calibration: Calibration | None) -> str:
     if calibration is None:
         return "whose accuracy is not measured"
     low, high = calibration.interval
-    source = " from unseen projects" if calibration.unseen else ""
+    source = " planted in small applications" if calibration.unseen else ""
     share = f"{calibration.accuracy:.0%} ({low:.0%} to {high:.0%})"
     return f"right on both axes in {share} of {count(calibration.cases, 'case')}{source}"
