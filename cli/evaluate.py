@@ -21,16 +21,30 @@ from .terminal import WRONG_INPUT, progress_shown, say, show_progress, table, wa
 def evaluate(
     folders: Sequence[Path], settings: ModelSettings, *, samples: int, ablate: bool, probe: bool
 ) -> int:
+    try:
+        if cases := [each for folder in folders for each in case.find(folder)]:
+            return score(cases, settings, samples=samples, ablate=ablate, probe=probe)
+        warn(f"{folders[0]} holds no <app>/cases/<id>/case.json")
+    except case.CaseError as error:
+        warn(str(error))
+    return WRONG_INPUT
+
+
+def score(
+    cases: Sequence[case.Case],
+    settings: ModelSettings,
+    *,
+    samples: int = 1,
+    ablate: bool = False,
+    probe: bool,
+) -> int:
     out = settings.terms.out
     try:
-        cases = [each for folder in folders for each in case.find(folder)]
-        if not cases:
-            raise case.CaseError(f"{folders[0]} holds no <app>/cases/<id>/case.json")
         with TemporaryDirectory() as scratch, consulting(settings) as consultant:
             trials = [trial.run(each, Path(scratch, str(n))) for n, each in enumerate(cases)]
             every = [classifiers.of_baseline(trials), classifiers.of_rules(trials, ablate=ablate)]
             if probe:
-                every += _with_probes(cases, Path(scratch))
+                every += _with_probes(trials, Path(scratch))
             if isinstance(consultant, Consultant):
                 every.append(
                     classifiers.of_model(trials, consultant, samples=samples, ablate=ablate)
@@ -55,19 +69,18 @@ def evaluate(
     return 0
 
 
-def _with_probes(cases: Sequence[case.Case], scratch: Path) -> list[Scores]:
-    trials: list[trial.Trial] = []
-    apps = list(dict.fromkeys(each.app for each in cases))
+def _with_probes(trials: Sequence[trial.Trial], scratch: Path) -> list[Scores]:
+    probed: list[trial.Trial] = []
+    apps = list(dict.fromkeys(each.case.app for each in trials))
     with progress_shown():
-        for number, each in enumerate(cases):
-            show_progress(f"probing {each.name} ({number + 1} of {len(cases)})")
-            tools = scratch / f"tools-{apps.index(each.app)}"
-            trials += filter(
-                None, [trial.probed(each, scratch / f"probed-{number}", tools, everything())]
-            )
-    if not trials:
-        warn("no case has a recipe.json, so none was probed.")
-    return [classifiers.of_probes(trials)] if trials else []
+        for number, each in enumerate(trials, 1):
+            if not each.case.findings:
+                show_progress(f"probing {each.case.name} ({number} of {len(trials)})")
+            tools = scratch / f"tools-{apps.index(each.case.app)}"
+            probed += filter(None, [trial.probed(each, tools, everything())])
+    if not probed:
+        warn("no case has a recipe.json or a findings.json, so none was probed.")
+    return [classifiers.of_probes(probed)] if probed else []
 
 
 def _write(evaluation: Evaluation, out: Path) -> None:

@@ -214,6 +214,27 @@ def evaluate(
     )
 
 
+@app.command(cls=o.WithCommitList, context_settings={"allow_interspersed_args": False})
+def backtest(
+    command: Annotated[list[str], Argument(metavar="-- COMMAND...", help="Your test command.")],
+    out: Annotated[
+        Path, Option(metavar="DIR", file_okay=False, help="For the cases and their scores.")
+    ] = o.FOLDER / "backtest",
+    commits: Annotated[
+        list[str] | None,
+        Option(metavar="REF...", help="Commits, or ranges A..B. Default: the last 300."),
+    ] = None,
+    cases: Annotated[int, Option(min=1, metavar="N", help="At most so many of each kind.")] = 10,
+    probe_seconds: Annotated[
+        float, o.amount("probe-seconds", "For the experiments on each case; 0 for none.", "N")
+    ] = 120,
+) -> None:
+    """Make labelled cases from this checkout's git history, and score whyred on them."""
+    from .backtest import backtest
+
+    raise Exit(backtest(command, out, commits or (), most=cases, probe_seconds=probe_seconds))
+
+
 @history_app.command("add")
 def history_add(
     reports: Annotated[

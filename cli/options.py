@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from typer import BadParameter, Option
+from typer.core import TyperCommand
 
 from ..budget.ledger import Limits
 from ..budget.prices import Price
@@ -150,6 +151,21 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     vars(call)["__signature__"] = Signature(flat)
     call.__annotations__ = {each.name: each.annotation for each in flat}
     return call
+
+
+class WithCommitList(TyperCommand):
+    """Lets `--commits` take all the words up to the next option."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else 0
+        words, flag = list[str](), ""
+        for word in args[:end]:
+            if word.startswith("-"):
+                flag = word.partition("=")[0]
+            elif flag == "--commits" != words[-1]:
+                words.append(flag)
+            words.append(word)
+        return super().parse_args(ctx, words + args[end:])
 
 
 def history_file(given: Path | None, name: str) -> Path:

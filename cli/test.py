@@ -27,7 +27,7 @@ from .terminal import sparing_the_rest, warn
 
 def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool) -> int:
     """Whatever goes wrong in whyred, the command runs, and its exit status is ours."""
-    has_gate, words = bool(options.gate), _as_program(words)
+    has_gate, words = bool(options.gate), as_program(words)
     outputs.clear(terms.out)
     with ExitStack() as stack:
         hooks, before, variables = None, None, environment.everything()
@@ -56,7 +56,7 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
     return ended.status or int(has_gate)
 
 
-def _as_program(words: Sequence[str]) -> Sequence[str]:
+def as_program(words: Sequence[str]) -> Sequence[str]:
     """A line for a shell, and a command that sets variables first, each need a program to run."""
     if len(words) == 1 and re.search(r"\s", words[0]) and not shutil.which(words[0]):
         return ["sh", "-c", words[0]]

@@ -22,7 +22,7 @@ from ..schemas.run import RED, Status
 from ..schemas.verdict import Determinism
 from ..stages.normalise.files import read_run
 from ..stages.shared.checkout.paths import PathMap
-from .case import Case, CaseError, Reruns
+from .case import HOSTED_CHECKOUT, Case, CaseError, Reruns
 from .leaks import leaks
 from .recipe import PREAMBLE, recipe_of
 
@@ -104,8 +104,8 @@ class Workshop:
 
     def _as_on_a_hosted_runner(self, report: str) -> str:
         places = {
-            self._repo: "/home/runner/work/app/app",
-            self._folder / "tools": "/home/runner/work/app/app",
+            self._repo: HOSTED_CHECKOUT,
+            self._folder / "tools": HOSTED_CHECKOUT,
             self._folder: "/home/runner/work/_temp",
             Path(sys.base_prefix): "/opt/hostedtoolcache/Python/3.11/x64",
             Path.home(): "/home/runner",

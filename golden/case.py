@@ -5,12 +5,19 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from ..budget.storage import write_atomically
+from ..schemas.proof import Findings
 from ..schemas.verdict import Determinism, Owner, Quadrant
 from ..stages.shared.text import decode
+
+HOSTED_CHECKOUT = "/home/runner/work/app/app"  # where the reports of cases say that they ran
+_FINDINGS_VERSION = 1
+_T = TypeVar("_T")
 
 
 class CaseError(Exception):
@@ -43,6 +50,13 @@ class Label(Struct, frozen=True, kw_only=True):
         return Quadrant((self.owner, self.determinism))
 
 
+class _Kept(Struct, frozen=True):
+    """`findings.json`: what experiments showed where the case was made."""
+
+    version: int
+    findings: Findings
+
+
 @dataclass(frozen=True)
 class Case:
     folder: Path
@@ -50,11 +64,7 @@ class Case:
 
     @classmethod
     def read(cls, folder: Path) -> "Case":
-        file = folder / "case.json"
-        try:
-            return cls(folder, msgspec.json.decode(decode(file.read_bytes()) or "", type=Label))
-        except (OSError, msgspec.DecodeError) as error:
-            raise CaseError(f"{file}: {error}") from error
+        return cls(folder, _decoded(folder / "case.json", Label))
 
     @property
     def app(self) -> Path:
@@ -64,10 +74,19 @@ class Case:
     def name(self) -> str:
         return f"{self.app.name}/{self.folder.name}"
 
+    @property
+    def findings(self) -> Findings | None:
+        file = self.folder / "findings.json"
+        return _decoded(file, _Kept).findings if file.exists() else None
+
+    def keep(self, findings: Findings) -> None:
+        kept = msgspec.json.encode(_Kept(_FINDINGS_VERSION, findings))
+        write_atomically(self.folder / "findings.json", kept)
+
     def check_out(self, repo: Path, *, changed: bool = True) -> None:
         """Build, in a scratch folder, a repository whose HEAD is the commit under test."""
         try:
-            shutil.copytree(self.app / "base", repo, symlinks=True, copy_function=shutil.copyfile)
+            shutil.copytree(self.app / "base", repo, symlinks=True, copy_function=_copy)
             for folder, _, _ in os.walk(repo):
                 Path(folder).chmod(0o755)  # The cases themselves may be read-only.
             git(repo, "init", "--initial-branch=main")
@@ -93,6 +112,18 @@ def find(root: Path) -> list[Case]:
     root = root.resolve()
     files = sorted(root.glob("*/cases/*/case.json")) or sorted(root.glob("cases/*/case.json"))
     return [Case.read(file.parent) for file in files]
+
+
+def _decoded(file: Path, kind: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(decode(file.read_bytes()) or "", type=kind)
+    except (OSError, msgspec.DecodeError) as error:
+        raise CaseError(f"{file}: {error}") from error
+
+
+def _copy(source: str, dest: str) -> None:
+    """Writable, and executable if it was."""
+    Path(shutil.copyfile(source, dest)).chmod(Path(source).stat().st_mode & 0o111 | 0o644)
 
 
 def git(repo: Path, *arguments: str) -> None:

@@ -2,22 +2,28 @@
 
 import shlex
 import shutil
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from subprocess import CalledProcessError
+
+from msgspec.structs import astuple
 
 from ..machine.consultant import NoModel
 from ..machine.job import Inputs, Job
 from ..machine.triage import triage
 from ..schemas.change import Change
+from ..schemas.proof import Findings, Proof
+from ..schemas.run import Status
 from ..schemas.state import Triaged
 from ..stages.analyse import store
 from ..stages.bundle.bundler import Bundler
-from ..stages.probe.permit import Permit
+from ..stages.probe.lab import Lab
+from ..stages.probe.permit import Permit, Stop
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.prompts.tools import Tools
+from ..stages.triage.rules import weigh
 from .case import Case, CaseError
 from .recipe import PREAMBLE, recipe_of
 
@@ -28,50 +34,66 @@ _SECONDS = 120
 class Trial:
     case: Case
     value: Triaged  # by the rules
-    tools: Tools
+    job: Job
     bundler: Bundler
 
+    @property
+    def tools(self) -> Tools:
+        return Tools(self.job.checkout, self.job.change or Change(()))
 
-def probed(case: Case, scratch: Path, tools: Path, environment: Mapping[str, str]) -> Trial | None:
-    """With experiments, if the case has a recipe."""
+    def experiment(self, permit: Permit) -> Findings:
+        job, failure = self.job, self.value.failure
+        try:
+            with Lab(permit, job.checkout, job.change_or_cause, job.run, job.failures) as lab:
+                return lab.study([self.value.bundle])[failure.id]
+        except Stop as stop:
+            return Findings(Proof(stopped=str(stop)))
+
+    def knowing(self, findings: Findings) -> "Trial":
+        bundled = weigh(self.bundler.with_findings(self.value.bundle, findings))
+        return replace(self, value=Triaged(*astuple(bundled), verdict=bundled.hint))
+
+
+def probed(trial: Trial, tools: Path, environment: Mapping[str, str]) -> Trial | None:
+    """With the experiments that a backtest kept, or with new ones if the case has a recipe."""
+    case, repo = trial.case, trial.job.checkout.root
+    if findings := case.findings:
+        return trial.knowing(findings)
     if (recipe := recipe_of(case)) is None:
         return None
-
-    def permit(repo: Path) -> Permit:
-        try:
-            recipe.install_into(repo, case, tools)
-        except CalledProcessError as error:
-            raise CaseError(f"{case.name}: its recipe's install failed") from error
-        script = f"{PREAMBLE}\n{recipe.conditions}\n{recipe.command}"
-        command = shlex.join(["bash", "-c", script, "-", str(scratch / "unread-report")])
-        return Permit(
-            command=command, folder=repo.resolve(), environment=environment, seconds=_SECONDS
-        )
-
-    return run(case, scratch, permit)
+    if trial.value.failure.test.status is not Status.FAILED:
+        return trial
+    try:
+        recipe.install_into(repo, case, tools)
+    except CalledProcessError as error:
+        raise CaseError(f"{case.name}: its recipe's install failed") from error
+    script = f"{PREAMBLE}\n{recipe.conditions}\n{recipe.command}"
+    command = shlex.join(["bash", "-c", script, "-", str(repo.parent / "unread-report")])
+    permit = Permit(command=command, folder=repo, environment=environment, seconds=_SECONDS)
+    return trial.knowing(trial.experiment(permit))
 
 
-def run(case: Case, scratch: Path, permit_for: Callable[[Path], Permit] | None = None) -> Trial:
-    repo, history = scratch / "app", scratch / "history.json"
-    case.check_out(repo)
-    permit = permit_for(repo) if permit_for else None
-    checkout = Checkout(repo)
+def run(case: Case, scratch: Path) -> Trial:
+    case.check_out(scratch / "app")
+    return in_repository(case, scratch / "app", scratch)
+
+
+def in_repository(case: Case, repo: Path, scratch: Path) -> Trial:
+    """`repo` has the commit under test as its HEAD."""
+    checkout, history = Checkout(repo), scratch / "history.json"
 
     def job(report: Path, *, anonymous: bool) -> Job:
         try:  # A copy, so that no path that the pipeline sees leads to the label.
             copy = shutil.copyfile(report, scratch / f"report{report.suffix}")
         except OSError as error:
             raise CaseError(f"{report}: {error.strerror}") from error
-        found = Job(
-            Inputs(
-                reports=(str(copy),),
-                history=history,
-                source=ChangeSource("HEAD~1"),
-                anonymous=anonymous,
-                permit=permit,
-            ),
-            checkout,
+        inputs = Inputs(
+            reports=(str(copy),),
+            history=history,
+            source=ChangeSource("HEAD~1"),
+            anonymous=anonymous,
         )
+        found = Job(inputs, checkout)
         if found.unreadable:
             raise CaseError(f"{report}: {found.unreadable[0].partition(': ')[2]}")
         return found
@@ -87,5 +109,4 @@ def run(case: Case, scratch: Path, permit_for: Callable[[Path], Permit] | None =
             f"{case.folder}: {len(named)} failures have {case.label.test!r} in their title,"
             " and exactly one must be bundled"
         )
-    tools = Tools(checkout, tested.change or Change(()))
-    return Trial(case, named[0], tools, Bundler(checkout, tested.change))
+    return Trial(case, named[0], tested, Bundler(checkout, tested.change))

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from ...schemas.run import Status, TestResult
 from . import acquittal
-from .bench import Bench, Setup, Version
+from .bench import Bench, Version
 from .outcomes import Outcome, Seen
 from .pieces import Pieces
+from .rig import Setup
 from .subject import HEAD
 
 _Tests = Mapping[str, TestResult]  # by their failures' ids

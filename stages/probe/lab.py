@@ -18,11 +18,12 @@ from ..shared.checkout.git import Git, GitError
 from ..shared.checkout.janitor import workplace
 from . import followers
 from .attribution import Attribution, without
-from .bench import Bench, Setup
+from .bench import Bench
 from .investigation import Investigation
 from .outcomes import is_whole_run
 from .permit import Permit, Stop
 from .pieces import Pieces
+from .rig import Setup
 from .subject import Subject
 
 _MOST_AT_ONCE = 200

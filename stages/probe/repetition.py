@@ -7,9 +7,9 @@ from dataclasses import replace
 from ...schemas.run import Status, TestResult
 from ..shared.runners import runner_named
 from ..shared.text import shorten
-from .bench import Setup
 from .outcomes import Outcome, Seen, is_whole_run
 from .permit import Stop
+from .rig import Setup
 from .search import shrink
 from .subject import HEAD, REPEATS, Flaky, Subject
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from itertools import count
 
 from ...schemas.run import Status, TestResult
-from .bench import Bench, Setup, Version
+from .bench import Bench, Version
 from .outcomes import Outcome, Seen
 from .permit import Stop
+from .rig import Setup
 
 REPEATS = 3
 HEAD = Version()

@@ -1,6 +1,7 @@
 """The Common Test Report Format."""
 
 import posixpath
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct, field, json
@@ -19,7 +20,7 @@ class _Attempt(Struct, rename="camel", gc=False):
     trace: str | None = None
 
 
-class _Test(Struct, rename="camel", gc=False):
+class _Test(Struct, rename="camel", gc=False, omit_defaults=True):
     name: str
     status: Literal["passed", "failed", "skipped", "pending", "other"]
     raw_status: str | None = None
@@ -65,6 +66,27 @@ def read(document: str, paths: PathMap) -> list[TestResult]:
     return runner.repeats(tests) if converted or tool == Playwright.name else as_namesakes(tests)
 
 
+def write(tests: Sequence[TestResult]) -> str:
+    listed = [
+        _Test(
+            name=test.names[-1] if test.names else "",
+            status="passed" if test.status is Status.FLAKY else test.status.value,
+            suite=test.names[:-1] or None,
+            file_path=test.file,
+            duration=round(test.seconds * 1000),
+            message=test.error.message or None,
+            trace=test.error.stack or None,
+            browser=test.scope or None,
+            stdout=(test.output,) if test.errors and test.output else None,
+        )
+        for test in tests
+    ]
+    runner = next((test.runner for test in tests if test.names), tests[0].runner)
+    return json.encode(
+        {"reportFormat": "CTRF", "results": _Results(listed, _Tool(runner))}
+    ).decode()
+
+
 def _result(test: _Test, runner: Runner, paths: PathMap) -> TestResult:
     file = paths.place(test.file_path or "")
     suites = test.suite.split(" > ") if isinstance(test.suite, str) else list(test.suite or ())
@@ -74,7 +96,7 @@ def _result(test: _Test, runner: Runner, paths: PathMap) -> TestResult:
     ]
     project = " ".join(suites[: ends[0]]) if ends else ""
     groups = [suite for suite in suites[ends[0] + 1 if ends else 0 :] if suite]
-    names = (*groups, runner.own_name(test.name, groups))
+    names = (*groups, runner.own_name(test.name, groups)) if test.name or groups else ()
 
     tries = test.retry_attempts or ()
     errors = [_error(attempt) for attempt in tries if attempt.status == "failed"]

@@ -1,0 +1,69 @@
+"""Tries each kind of case on each commit, until there are enough."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...stages.probe.permit import INTERRUPTED
+from ...stages.shared.checkout.roles import named_as_test
+from .. import trial
+from ..case import Case
+from .kinds import KINDS
+from .replay import Replay
+from .shelf import Shelf
+
+RECENT = 300  # commits
+
+
+def commits(refs: Sequence[str], replay: Replay) -> list[str]:
+    """Each ref is one commit or, as `A..B`, a range."""
+    if not refs:
+        return replay.trees.line(f"-{RECENT}", replay.head)
+    return [commit for ref in refs for commit in replay.trees.line(*_span(ref))]
+
+
+def mine(hashes: Sequence[str], most: int, replay: Replay, shelf: Shelf) -> Iterator[Case]:
+    """At most `most` cases of each kind, among them those of an earlier run."""
+    tests = filter(named_as_test, replay.trees.files(replay.head))
+    replay.check_command([*tests][:1])
+    found = Counter[str]()
+    for number, commit in enumerate(dict.fromkeys(hashes), 1):
+        runs = replay.runs
+        for place, (kind, make) in enumerate(KINDS.items(), 1):
+            name = f"{commit[:10]}-{place}"
+            if found[kind] < most and not shelf.has_tried(name):
+                shelf.put(name, kind, make(replay.trees.commit(commit), replay))
+            if found[kind] < most and (case := shelf.case(name)):
+                found[kind] += 1
+                yield case
+        if replay.runs > runs:
+            tally = ", ".join(f"{found[each]} {each}" for each in KINDS)
+            replay.permit.progress(f"commit {number} of {len(hashes)}: {tally}")
+
+
+def probe(cases: Sequence[Case], replay: Replay, shelf: Shelf) -> None:
+    """In the copy, which has what is installed, while that poses as each case's checkout."""
+    permit = replace(
+        replay.permit,
+        folder=replay.copy / replay.permit.folder.relative_to(replay.root),
+        installed_from=replay.root,
+        progress=lambda _: None,
+    )
+    for number, case in enumerate(cases, 1):
+        if case.findings:
+            continue
+        replay.permit.progress(f"probing case {number} of {len(cases)}")
+        base, tree = shelf.trees_of(case)
+        replay.show(tree)
+        replay.trees.pose_as(base, tree, case.label.commit_message)
+        with TemporaryDirectory() as scratch:
+            findings = trial.in_repository(case, replay.copy, Path(scratch)).experiment(permit)
+        if findings.proof.stopped == INTERRUPTED:
+            raise KeyboardInterrupt
+        case.keep(findings)
+
+
+def _span(ref: str) -> tuple[str, ...]:
+    return (ref, "--") if ".." in ref else ("-1", ref, "--")

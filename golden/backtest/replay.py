@@ -1,0 +1,77 @@
+"""Runs tests in any tree of the checkout's history, with the packages that are installed now."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ...schemas.run import RED, Status, TestResult
+from ...stages.probe.outcomes import seen_in
+from ...stages.probe.permit import Permit, Stop
+from ...stages.probe.rig import Rig, Setup
+from ...stages.shared.checkout.files import Checkout
+from ...stages.shared.checkout.git import Git
+from ...stages.shared.checkout.paths import PathMap
+from ...stages.shared.runners.hooks import STEERED
+from .trees import Trees
+
+_PATIENCE = 120  # seconds for one run
+
+
+class Results(list[TestResult]):
+    @property
+    def failed(self) -> list[TestResult]:
+        """Tests and files, but not the run as a whole."""
+        return [e for e in self if e.status is Status.FAILED and e.file and not e.is_unfinished]
+
+    def status_of(self, test: TestResult) -> Status | None:
+        """None where it did not run."""
+        return seen_in(self, test, 1, lambda _path, _line: "").status
+
+    def passes(self, test: TestResult) -> bool:
+        return self.status_of(test) is Status.PASSED
+
+    def without_those_red_in(self, other: "Results") -> "Results":
+        red = {each.id for each in other if each.status in RED}
+        return Results(each for each in self if each.id not in red)
+
+
+class Replay:
+    def __init__(self, permit: Permit, checkout: Checkout, git: Git, folder: Path) -> None:
+        self.permit, self.root = permit, checkout.root
+        self.head = git.resolve("HEAD") or ""
+        self._uncommitted = {each.path for each in git.changed_files(self.head)}
+        self._uncommitted |= {each.old_path for each in git.changed_files(self.head)}
+        self._rig = Rig(permit, checkout, folder)
+        self.copy = self._rig.scratch.root
+        self.trees = Trees(self._rig.scratch, folder)
+        self.runs = 0
+        # Whatever is not tracked was installed or built, and is no part of any change.
+        (self.copy / ".git/info").mkdir(exist_ok=True)
+        (self.copy / ".git/info/exclude").write_text("*\n")
+
+    def show(self, tree: str) -> None:
+        """Put a tree's files into the copy."""
+        files = self.trees.files(tree)
+        paths = {each.path for each in self.trees.edits(self.head, tree)} | self._uncommitted
+        found = self.trees.contents({path: files[path] for path in paths if path in files})
+        self._rig.scratch.show({path: found.get(path) for path in paths})
+
+    def run_files(self, tree: str, files: Iterable[str]) -> Results:
+        present = (file for file in files if file in self.trees.files(tree))
+        return self.run(tree, [TestResult(file, file, (), Status.PASSED) for file in present])
+
+    def run(self, tree: str, tests: Sequence[TestResult]) -> Results:
+        """A run that hangs has no results."""
+        if not tests or any(each.file not in self.trees.files(tree) for each in tests):
+            return Results()
+        self.show(tree)
+        self.runs += 1
+        paths = PathMap(frozenset(self.trees.files(tree)), self.root.as_posix())
+        ended = self._rig.run(tests, Setup(hash_seed=self.runs), paths, _PATIENCE)
+        return Results(ended.results if ended else ())
+
+    def check_command(self, files: Sequence[str]) -> None:
+        """Raises Stop unless the command starts a runner that can be steered."""
+        results = self.run_files(self.head, files)
+        if not self._rig.hooks.were_loaded:
+            said = "".join(f" It said: {(e.output or e.error.stack)[-300:]}" for e in results[:1])
+            raise Stop(f"the command ran none of {STEERED} to its end.{said}")
