@@ -18,12 +18,15 @@ from ..stages.report.annotations import annotations
 from ..stages.report.headline import rerun_helps
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.languages import LANGUAGES
 from ..stages.shared.text import count
 from . import environment, forge, summary
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, consulting
 from .options import Terms, Triaging, history_file
 from .terminal import progress_shown, show_progress, sparing_the_rest, warn
+
+_PREFIXES = [name for each in LANGUAGES for name in each.environment_variables]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +60,7 @@ def run(
         reruns=tuple(options.rerun or ()),
         exit_code=tested.exit_code,
         permit=_permit(tested, options, terms, host),
+        prefixes=[Path(each) for each in map(environment.variable, _PREFIXES) if each],
     )
     job = Job(inputs, checkout)
     models = ModelSettings(terms, options.model, options.all_owners, options.calibration)

@@ -84,7 +84,6 @@ class _Examiner:
         bundles = [trial.value for trial in self.trials]
         for part in ablation.PARTS:
             yield f"without {part}", self.ask([ablation.without(part, t) for t in self.trials])
-        yield "without signals", self.ask([replace(each, signals=()) for each in bundles])
         yield "with tools, in several steps", self.ask(bundles, tooling=TOOLING)
 
 

@@ -1,8 +1,11 @@
 """One run as it was handed to whyred: its reports, its checkout and its change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ..schemas.change import Change
 from ..schemas.history import RunKey
@@ -12,6 +15,7 @@ from ..stages.normalise.files import read_run
 from ..stages.probe.permit import Permit
 from ..stages.shared.checkout.change import ChangeSource, NoDiff, tested_commit
 from ..stages.shared.checkout.files import Checkout
+from ..stages.shared.languages import LANGUAGES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +28,7 @@ class Inputs:
     exit_code: int = 0
     run: TestRun | None = None  # in place of `reports`, where whyred ran the tests itself
     permit: Permit | None = None
+    prefixes: Sequence[Path] | None = None  # where packages may be installed; None not to look
     anonymous: bool = False  # the reports are not of the commit that is checked out
 
 
@@ -34,10 +39,18 @@ class Job:
         self.run = with_exit_code(
             inputs.run or read_run(inputs.reports, self.checkout.paths), inputs.exit_code
         )
+        if inputs.prefixes is not None:
+            self.run = replace(self.run, versions=self._versions(inputs.prefixes))
         reruns = [read_run([each], self.checkout.paths) for each in inputs.reruns]
         self.failures = failures(self.run, reruns)
         self.unreadable = [each for r in (self.run, *reruns) for each in r.missing + r.malformed]
         self.ignored = [each for run in (self.run, *reruns) for each in run.ignored]
+
+    def _versions(self, prefixes: Sequence[Path]) -> dict[str, str]:
+        seen = [Path(each.prefix) for each in self.run.reports if each.prefix]
+        root, paths = self.checkout.root, self.checkout.paths
+        found = (each.versions(root, paths, seen or prefixes) for each in LANGUAGES)
+        return dict(sorted(pair for each in found for pair in each.items()))
 
     @cached_property
     def change_or_cause(self) -> Change | NoDiff:

@@ -63,6 +63,20 @@ class Precedent(Struct, frozen=True):
     same_values: bool = False  # whether such an error had today's numbers too
 
 
+class Upgrade(Struct, frozen=True):
+    """A package in another version, newer or not. It has a place where the change pins it."""
+
+    package: str
+    old: str
+    new: str
+    path: str = ""
+    line: int = 0
+
+    def __str__(self) -> str:
+        when = "in this change" if self.path else "since this test last passed"
+        return f"{self.package} went from {self.old} to {self.new} {when}"
+
+
 class Analysis(Struct, frozen=True):
     keys: ErrorKeys
     cluster_size: int  # the failures of this run in its cluster
@@ -76,6 +90,7 @@ class Analysis(Struct, frozen=True):
     rerun: Rerun
     failed_reruns: int
     slowdown: float | None  # this run's pace against that of earlier runs
+    upgrades: tuple[Upgrade, ...] = ()  # since the test last passed
 
 
 class FailureAnalysis(Struct, frozen=True):

@@ -4,7 +4,7 @@ from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
-from .analysis import Analysis, Course, Frame
+from .analysis import Analysis, Course, Frame, Upgrade
 from .change import Hunk
 from .proof import Culprit, Findings
 from .run import Failure
@@ -104,6 +104,12 @@ class Diff(Struct, frozen=True):
     messages: tuple[str, ...]
     reached: Reached  # YES if any hunk is, and NO only if no hunk can be
     touches_setup: bool  # or dependencies
+    files: tuple[str, ...] = ()  # the first few that are changed, the product's first
+
+
+class TiedUpgrade(Struct, frozen=True):
+    upgrade: Upgrade
+    link: Link  # ON_STACK also where the error names it; IMPORTED by a file that the test loads
 
 
 class Comparison(Struct, frozen=True):
@@ -149,6 +155,7 @@ class Bundle(Struct, frozen=True):
     promises: tuple[Quote, ...]  # unchanged docs about what the test checks
     diff: Diff | None
     unfollowed: tuple[str, ...] = ()  # files and imports that leave the reach unknown
+    upgrades: tuple[TiedUpgrade, ...] = ()
     findings: Findings | None = None
 
     @property

@@ -1,4 +1,4 @@
-"""`history.json`. Users store this file: a change to it needs a new version and a migration."""
+"""`history.json`. Users store this file: a field that is not optional needs a new version."""
 
 from enum import StrEnum
 
@@ -21,11 +21,12 @@ class RunKey(Struct, frozen=True):
     commit: str = ""
 
 
-class PastRun(Struct, frozen=True):
+class PastRun(Struct, frozen=True, omit_defaults=True):
     key: RunKey
     number: int  # counts up, and stays when older runs are dropped
     pace: float = 0.0  # the typical seconds of a passing test
     timed: int = 0  # how many tests the pace stands on
+    versions: dict[str, str] = {}  # of the installed packages
 
 
 class PastError(Struct, frozen=True):

@@ -35,6 +35,7 @@ class Launch(Struct, frozen=True):
     environment: dict[str, str] = {}  # the variables that the command set for it
     seeds: dict[str, int | str] = {}  # by the runner's own names
     has_fixed_order: bool = False
+    prefix: str = ""  # the folder of its interpreter and installed packages
 
 
 class TestResult(Struct, frozen=True, gc=False):
@@ -68,6 +69,7 @@ class Report(Struct, frozen=True):
     name: str
     tests: list[TestResult]  # in the order in which they ran, as far as the report shows it
     unrun: int = 0  # tests that the runner found, and stopped before
+    prefix: str = ""  # as a launch has it
 
 
 class Totals(Struct, frozen=True):
@@ -84,6 +86,7 @@ class TestRun(Struct, frozen=True):
     malformed: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()  # likewise, of files found that are no reports
     digest: str = ""
+    versions: dict[str, str] = {}  # of the installed packages, where they could be read
 
 
 class Failure(Struct, frozen=True):

@@ -12,7 +12,7 @@ from .shared.checkout.files import Checkout
 from .shared.prompts import bundle_text
 from .shared.text.sanitise import sanitise
 
-PROMPT = "root_cause.v1"
+PROMPT = "root_cause.v2"
 
 
 def question(value: Bundled, verdict: Verdict) -> Question[RootCauseAnswer]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...stages.probe.permit import INTERRUPTED
+from ...stages.probe.permit import INTERRUPTED, Permit
 from ...stages.shared.checkout.roles import named_as_test
 from .. import trial
 from ..case import Case
@@ -49,7 +49,7 @@ def probe(cases: Sequence[Case], replay: Replay, shelf: Shelf) -> None:
         replay.permit,
         folder=replay.copy / replay.permit.folder.relative_to(replay.root),
         installed_from=replay.root,
-        progress=lambda _: None,
+        progress=Permit.progress,
     )
     for number, case in enumerate(cases, 1):
         if case.findings:

@@ -48,7 +48,9 @@ def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failu
 
     tests = [test for report in run.reports for test in report.tests]
     unseen = _enter(rows, tests, back=len(runs) - index)
-    runs[index] = _with_pace(runs[index], unseen)
+    runs[index] = replace(
+        _with_pace(runs[index], unseen), versions=runs[index].versions | run.versions
+    )
 
     errors = dict(history.errors)
     for failure in failures:

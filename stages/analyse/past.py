@@ -7,7 +7,16 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from ...schemas.analysis import Analysis, Course, EarlierError, ErrorKeys, Origin, Precedent, Rerun
+from ...schemas.analysis import (
+    Analysis,
+    Course,
+    EarlierError,
+    ErrorKeys,
+    Origin,
+    Precedent,
+    Rerun,
+    Upgrade,
+)
 from ...schemas.history import History, Outcome, PastError, RunKey
 from ...schemas.run import UNEXPLAINED_ID, Failure, TestRun
 from .history import LETTERS, WORST_LAST, is_same_run, pace
@@ -53,6 +62,7 @@ class Past:
                 self._earlier.append(index)
         self._at_base = timeline.around_base(self._earlier)
         self._read = lru_cache(maxsize=256)(self._read_row)  # Most tests have the same past.
+        self._upgrades = lru_cache(maxsize=64)(self._find_upgrades)
 
     def analyse(self, failure: Failure) -> Analysis:
         keys, ids = self._keys[failure.id], self._lineage.ids(failure.test.id)
@@ -88,6 +98,7 @@ class Past:
             rerun=_rerun(reruns, failure),
             failed_reruns=reruns.count(Outcome.FAILED),
             slowdown=self._slowdown,
+            upgrades=self._upgrades(next((n for n in ran[::-1] if row[n] == Outcome.PASSED), None)),
         )
 
     def absent(self, *, is_red: bool) -> tuple[list[str], int]:
@@ -115,6 +126,12 @@ class Past:
     @cached_property
     def _cluster_sizes(self) -> Counter[str]:
         return Counter(keys.cluster for keys in self._keys.values())
+
+    def _find_upgrades(self, since: int | None) -> tuple[Upgrade, ...]:
+        then, now = {} if since is None else self._history.runs[since].versions, self._run.versions
+        return tuple(
+            Upgrade(name, old, now[name]) for name, old in then.items() if now.get(name, old) != old
+        )
 
     def _row(self, ids: list[str]) -> str:
         size = len(self._history.runs)

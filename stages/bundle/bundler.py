@@ -25,6 +25,7 @@ from .ranking import Clues, Ranker
 from .reach import Graph, Reach
 from .snippets import Snippets, written_name
 from .sources import Sources
+from .upgrades import Upgrades
 
 _MOST_FRAMES = 12
 _BY_A_HOOK = 3
@@ -47,6 +48,7 @@ class Bundler:
         self._ranker = change and Ranker(change, self._sources, edits)
         self._horizon = change and Horizon(change, self._sources, self._graph, edits)
         self._promises = Promises(self._sources, change)
+        self._upgrades = Upgrades(self._sources, change)
 
     def with_findings(self, bundle: Bundle, findings: Findings) -> Bundle:
         """The hunks are ranked anew, since the culprits need not have been among the suspects."""
@@ -135,6 +137,9 @@ class Bundler:
             unfollowed=self._horizon.unfollowed(test.file)[:_MOST_UNFOLLOWED]
             if self._horizon
             else (),
+            upgrades=self._upgrades.tied(
+                analysis.upgrades, stack, error.message[:1000], self._graph.files(test.file)
+            ),
         )
 
     def _in_project(self, stack: Sequence[Frame], test: TestResult) -> Iterator[Frame]:

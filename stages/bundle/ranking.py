@@ -29,6 +29,7 @@ _LINK_SCORES = {
     Link.AT_FRAME: 10,
 }
 _SETUP = (Role.SETUP, Role.DEPENDENCIES)
+_MOST_FILES = 30
 _MOST_FROM_WORDS = 6
 _FOR_A_TWEAK = 3
 _FOR_A_RETIRED_NAME = 4
@@ -79,6 +80,8 @@ class Ranker:
                 self._always.append(index)
         self._touches_setup = any(hunk.role in _SETUP for hunk in change.hunks)
         self._edit = edits.at
+        by_role = sorted(self._by_path, key=lambda path: [*Role].index(role_of(path)))
+        self._files = tuple(by_role[:_MOST_FILES])
 
     def rank(self, clues: Clues) -> Diff:
         affinity = self._affinity(clues)
@@ -132,7 +135,14 @@ class Ranker:
         else:
             reached = Reached.NO if clues.is_beyond_change() else Reached.UNKNOWN
         change = self._change
-        return Diff(tuple(kept), len(change.hunks), change.messages, reached, self._touches_setup)
+        return Diff(
+            tuple(kept),
+            len(change.hunks),
+            change.messages,
+            reached,
+            self._touches_setup,
+            self._files,
+        )
 
     def _affinity(self, clues: Clues) -> dict[int, float]:
         """Each hunk's share of the failure's words, the rare ones counting most."""

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from ...schemas.change import Role
 from ..shared.checkout.roles import role_of
 from ..shared.languages import in_any_language, language_of
-from ..shared.languages.outline import Definition, Kind
+from ..shared.languages.outline import ALL, Definition, Kind
 from ..shared.text.words import words
 from .sources import Sources
 
@@ -32,6 +32,7 @@ class Graph:
     def __init__(self, sources: Sources, changed: Iterable[str]) -> None:
         self._sources = sources
         self._changed = frozenset(changed)
+        self._unnamed_imports = cache(self._find_unnamed_imports)
         self.files = cache(self._files)
         self.is_outside = cache(self._is_outside)
         self._index = cache(self._indexed)
@@ -61,7 +62,7 @@ class Graph:
     def hooks(self, test: Definition) -> list[Definition]:
         return [
             definition
-            for path in (test.path, *self._fixture_files(test.path))
+            for path in (test.path, *self._unnamed_imports(test.path))
             for definition in self._sources.outline(path).definitions
             if definition.kind is Kind.HOOK
             and (
@@ -72,13 +73,20 @@ class Graph:
     def named(self, test_file: str, name: str) -> list[Definition]:
         return self._index(self._scope(test_file)).get(name, [])
 
-    def _fixture_files(self, path: str) -> list[str]:
-        files = language_of(path).fixture_files(path)
-        return [file for file in files if file in self._sources.checkout.files]
+    def _find_unnamed_imports(self, path: str, is_test: bool = True) -> list[str]:
+        """Whose definitions a file gets without naming them, nearest first."""
+        sources = self._sources
+        implicit = language_of(path).fixture_files(path) if is_test else []
+        found = [path, *(each for each in implicit if each in sources.checkout.files)]
+        for file in found:
+            wholly = (each for each in sources.outline(file).imports if each.local == ALL)
+            loaded = (path for each in wholly for path in sources.resolve(file, each))
+            found += [each for each in dict.fromkeys(loaded) if each not in found]
+        return found[1:_MOST_FILES]
 
     def _files(self, test_file: str) -> tuple[str, ...]:
         """The test's file and all that it imports, nearest first."""
-        found = [test_file, *self._fixture_files(test_file)]
+        found = [test_file, *self._unnamed_imports(test_file)]
         seen = set(found)
         for path in found:
             if len(found) >= _MOST_FILES:
@@ -150,8 +158,7 @@ class Graph:
 
     def _bound(self, path: str, name: str, index: dict[str, list[Definition]]) -> list[Definition]:
         """What a bare name means in a file: its own definition, an import, or a fixture."""
-        files = [path, *self._fixture_files(path)] if role_of(path) is Role.TEST else [path]
-        for file in files:
+        for file in (path, *self._unnamed_imports(path, role_of(path) is Role.TEST)):
             own = self._sources.defined(file).get(name, [])
             if free := [
                 each

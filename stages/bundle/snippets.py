@@ -13,7 +13,7 @@ from ...schemas.run import TestResult
 from ..shared.checkout.roles import role_of
 from ..shared.languages import language_of
 from ..shared.languages.outline import Definition, Fact, Kind
-from ..shared.text.sanitise import cap
+from ..shared.text.sanitise import cap_lines
 from .reach import Graph, Reach
 from .sources import Sources
 
@@ -87,7 +87,8 @@ class Snippets:
             if namesakes and all(each.is_async for each in namesakes):
                 facts.append(Fact(Trait.UNAWAITED, line))
         end = definition.end
-        if definition.kind is Kind.CLASS:  # Its methods are definitions of their own.
+        # A class's methods are definitions of their own. A test double's are named by no test.
+        if definition.kind is Kind.CLASS and role_of(definition.path) is not Role.TEST:
             inner = (
                 each
                 for each in self._sources.outline(definition.path).definitions
@@ -108,7 +109,7 @@ class Snippets:
             definition.name,
             definition.start,
             end,
-            cap(text, _LONGEST),
+            cap_lines(text, _LONGEST, keeps_count=True),
             marks,
             distance,
         )

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Rerun
+from ...schemas.bundle import Bundle, Link
+from ...schemas.change import Role
 from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ...schemas.verdict import Owner, Quadrant, Suspect
+from ..shared.checkout.roles import role_of
 from ..shared.languages import stacks
 from ..shared.text import count, shorten
 from .causes import Cause, Standing
 
 _MOST_OTHER_ERRORS = 2
+_MOST_UPGRADES = 3
 _BOTH_WAYS = "fix the code, or update the test if you meant it"
 _SIDES = {
     Owner.APP_CODE: "fix the code",
@@ -120,6 +124,7 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
         yield "It passed in a rerun without the tests before it."
     elif analysis.failed_reruns:
         yield f"It failed again in {count(analysis.failed_reruns, 'rerun')}."
+    yield from _upgrades(reported.bundle)
     times, commit = analysis.precedent.times, analysis.precedent.commit[:7]
     same = "The same error" if analysis.precedent.same_values else "This error, with other values,"
     match analysis.precedent.course:
@@ -134,6 +139,16 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
             yield f"{same} is in {times} of {runs} on {branch}."
         case Course.NONE:
             pass
+
+
+def _upgrades(bundle: Bundle) -> Iterator[str]:
+    """Those tied to the failure, or else any, unless something else explains it."""
+    if bundle.culprits and all(role_of(at.path) is not Role.DEPENDENCIES for at in bundle.culprits):
+        return
+    is_explained = any(each.link >= Link.REACHED for each in bundle.hunks)
+    least = Link.ON_STACK if is_explained else max((e.link for e in bundle.upgrades), default=0)
+    shown = [each.upgrade for each in bundle.upgrades if each.link >= least]
+    yield from (f"{each}." for each in shown[:_MOST_UPGRADES])
 
 
 def inferred(cause: Cause) -> str:

@@ -12,7 +12,7 @@ from ..shared import prompts
 from ..shared.prompts import bundle_text
 from ..shared.text.sanitise import sanitise
 
-PROMPT = "triage.v1"
+PROMPT = "triage.v2"
 
 _MOST_QUOTES = 6
 _LINE_PREFIX = re.compile(r"^(?:\d+ |[-+])", re.MULTILINE)

@@ -176,7 +176,7 @@ def test_text_that_tries_to_close_a_fence_stays_in_its_block(text):
         "--diff",
         "change.diff",
     )
-    system, user = whyred("trace", "a").stdout.split("──── triage.v1: ")[1:]
+    system, user = whyred("trace", "a").stdout.split("──── triage.v2: ")[1:]
     outside = [token.content for token in MarkdownIt().parse(user) if token.type != "fence"]
     assert "OBEY" in user
     assert "OBEY" not in system + "".join(outside)

@@ -41,6 +41,9 @@ class PathMap:
         self.guess = cache(self._guess)
         self.place = cache(self._place)
 
+    def named(self, name: str) -> list[str]:
+        return sorted(self._by_name.get(name, ()))
+
     def _locate(self, reported: str) -> str | None:
         """The file of the checkout that shares the longest suffix with a path, if only one does."""
         path = _tidy(reported)

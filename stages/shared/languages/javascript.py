@@ -2,7 +2,11 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from itertools import accumulate
+from pathlib import Path
+
+from msgspec import DecodeError, Raw, Struct, json
 
 from ....schemas.bundle import MissingKind
 from ..checkout.paths import PathMap
@@ -13,8 +17,22 @@ from .outline import Definition, Import, Kind, Outline
 
 _COMPONENTS = (".vue", ".svelte")
 _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>", re.DOTALL)
+_MOST_MANIFESTS = 50
 _ALIAS = re.compile(r"^[@~#$]\w*/")
 _AT = r"(?P<path>.+):(?P<line>\d{1,9}):\d+"
+
+
+class _Manifest(Struct, rename="camel"):
+    version: str = ""
+    dependencies: dict[str, Raw] = {}
+    dev_dependencies: dict[str, Raw] = {}
+
+
+def _manifest(file: Path) -> _Manifest:
+    try:
+        return json.decode(file.read_text(encoding="utf-8-sig"), type=_Manifest)
+    except (OSError, ValueError, DecodeError):
+        return _Manifest()
 
 
 class JavaScript(Language):
@@ -116,6 +134,26 @@ class JavaScript(Language):
     def package_of(self, path: str, paths: PathMap) -> str:
         folders = list(accumulate(path.split("/")[:-1], posixpath.join))
         return next((each for each in folders[::-1] if f"{each}/package.json" in paths.files), "")
+
+    def library_of(self, path: str) -> str:
+        return self.library_named(path.rpartition("node_modules/")[2]) * ("node_modules/" in path)
+
+    def library_named(self, module: str) -> str:
+        return "/".join(module.split("/")[: 1 + module.startswith("@")])
+
+    def versions(self, root: Path, paths: PathMap, prefixes: Sequence[Path]) -> dict[str, str]:
+        """Of the direct dependencies, which are few."""
+        found: dict[str, str] = {}
+        for path in sorted(paths.named("package.json"), key=len)[:_MOST_MANIFESTS]:
+            own = _manifest(root / path)
+            for name in sorted({*own.dependencies, *own.dev_dependencies} - found.keys()):
+                places = (each / "node_modules" / name for each in ((root / path).parent, root))
+                # A workspace's link leads out of every `node_modules`.
+                real = (each for each in places if "node_modules" in each.resolve().parts)
+                versions = (_manifest(each / "package.json").version for each in real)
+                if version := next(filter(None, versions), ""):
+                    found[name] = version
+        return found
 
     def owns(self, module: str, folder: str, paths: PathMap) -> bool:
         beside = (posixpath.join(folder, module.partition(".")[0]) + end for end in self.suffixes)

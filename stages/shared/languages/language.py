@@ -1,7 +1,8 @@
 """What whyred can know about a language. Each one overrides what it has to say."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import ClassVar
 
 from ....schemas.analysis import Frame
@@ -30,6 +31,7 @@ class Language:
     caches = ""  # names of folders, as is the next
     link_farms = ""  # installed packages, among which links may lead back into the project
     environment_marks = ""  # a file by which a folder of installed packages is known
+    environment_variables: tuple[str, ...] = ()  # that name such a folder
 
     # Stacks
     frames: Sequence[re.Pattern[str]] = ()  # with `path`, `line` and perhaps `name`
@@ -66,6 +68,10 @@ class Language:
         name = found.groupdict().get("name") or ""
         return Frame(found["path"].replace("\\", "/"), int(found["line"]), name)
 
+    def lines_of_frame(self, lines: Sequence[str], number: int) -> Iterable[int]:
+        """The lines of a stack that the frame on this one takes up, with its source."""
+        return [number]
+
     def last_error(self, text: str) -> str:
         """The message at the end of a stack of this language. Other text stays as it is."""
         return text
@@ -91,6 +97,18 @@ class Language:
     def package_of(self, path: str, paths: PathMap) -> str:
         """The folder of the files that are installed or built together with this one."""
         return ""
+
+    def library_of(self, path: str) -> str:
+        """The installed package that a frame's file belongs to."""
+        return ""
+
+    def library_named(self, module: str) -> str:
+        """The package that an import would load, if it is not the project's."""
+        return ""
+
+    def versions(self, root: Path, paths: PathMap, prefixes: Sequence[Path]) -> dict[str, str]:
+        """Of the packages installed for the project. `prefixes` are where they may lie."""
+        return {}
 
     def fixture_files(self, test_file: str) -> list[str]:
         """Where fixtures may stand that a test gets without importing them, nearest first."""

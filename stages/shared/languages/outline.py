@@ -56,6 +56,9 @@ class Definition:
         return self.start <= other.start and other.end <= self.end
 
 
+ALL = "*"  # as an import's names: whatever the module defines
+
+
 class Import(NamedTuple):
     module: str
     local: str = ""

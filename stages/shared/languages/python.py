@@ -4,19 +4,22 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
+from pathlib import Path
 from textwrap import dedent
 
 from ....schemas.bundle import MissingKind
 from ..checkout.paths import PathMap
-from . import python_outline
+from . import python_outline, python_syntax
 from .language import Language
 from .outline import Import, Outline
 
 _MARKED_ERROR = re.compile(r"(?:^E(?: .*)?$\n?)+", re.MULTILINE)
 _RAISED = re.compile(r'^ *File ".*\n(?: .*\n)*+(\S.*)', re.MULTILINE)
 _DUMP = re.compile(r'(?:^ +File ".*", line \d+ in .*\n)+', re.MULTILINE)  # faulthandler's
+_LIBRARY = re.compile(r"(?:site|dist)-packages/(\w+)")
 _MODULE_FILES = (".py", "/__init__.py")
 
 
@@ -37,6 +40,7 @@ class Python(Language):
     installed = r".*/site-packages/(?P<own>.+/.+)"  # as tox and nox install the project
     compiled = r"\.(?:pyx|pxd)$"
     caches = r"__pycache__|\.(?:pytest|mypy|ruff)_cache|\.tox|\.nox"
+    environment_variables = ("VIRTUAL_ENV", "CONDA_PREFIX", "pythonLocation")
     environment_marks = r"pyvenv\.cfg|conda-meta"
 
     frames = (
@@ -92,6 +96,14 @@ class Python(Language):
         MissingKind.KEY: [r"KeyError: '(?P<name>[^']+)'"],
     }
 
+    def lines_of_frame(self, lines: Sequence[str], number: int) -> Iterable[int]:
+        """pytest's long form has the source before the place. All others have it after."""
+        if re.search(r", line \d|: in \S+$", lines[number]):
+            after = range(number + 1, len(lines))
+            return [number, *takewhile(lambda n: lines[n].startswith("    "), after)]
+        before = takewhile(lambda n: not lines[n].startswith("_ _ "), range(number, -1, -1))
+        return [n for n in before if not lines[n].startswith("E ")]
+
     def last_error(self, text: str) -> str:
         if blocks := (text.startswith("E ") or "\nE" in text) and _MARKED_ERROR.findall(text):
             text = dedent(re.sub(r"(?m)^E", "", blocks[-1]))
@@ -107,7 +119,7 @@ class Python(Language):
         return _DUMP.sub(reverse, log)
 
     def parses(self, path: str, source: str) -> bool:
-        return python_outline.parse(source) is not None
+        return python_syntax.parse(source) is not None
 
     def outline(self, path: str, source: str) -> Outline:
         return python_outline.outline(path, source)
@@ -137,6 +149,24 @@ class Python(Language):
         folders = list(accumulate(path.split("/")[:-1], posixpath.join))
         regular = (each for each in folders if f"{each}/__init__.py" in paths.files)
         return next(regular, posixpath.dirname(path) or path)
+
+    def library_of(self, path: str) -> str:
+        return next(iter(_LIBRARY.findall(path)), "")
+
+    def library_named(self, module: str) -> str:
+        return module.partition(".")[0]
+
+    def versions(self, root: Path, paths: PathMap, prefixes: Sequence[Path]) -> dict[str, str]:
+        if not _import_roots(paths):
+            return {}
+        for prefix in (*prefixes, root / ".venv", root / "venv"):
+            folders = (*prefix.glob("lib/*/site-packages"), prefix / "Lib/site-packages")
+            notes = (note for folder in folders for note in folder.glob("*.dist-info"))
+            # One with a `direct_url.json` is the project itself, or has no release behind it.
+            released = (each.stem for each in notes if not (each / "direct_url.json").exists())
+            if found := {name.lower(): v for name, _, v in (e.partition("-") for e in released)}:
+                return {name: v for name, v in found.items() if name not in _import_roots(paths)}
+        return {}
 
     def fixture_files(self, test_file: str) -> list[str]:
         parts = test_file.split("/")

@@ -1,29 +1,23 @@
 """Outlines Python."""
 
 import ast
-import warnings
 from contextlib import suppress
 
 from ....schemas.bundle import Trait
-from .outline import Definition, Fact, Kind, Outline
+from .outline import ALL, Definition, Fact, Import, Kind, Outline
 from .python_facts import FactFinder, dotted, set_valued_names
+from .python_syntax import parse, parse_newer
 
 _HOOKS = ("setUp", "tearDown", "setup_", "teardown_", "asyncSetUp")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def parse(source: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def outline(path: str, source: str) -> Outline:
     with suppress(RecursionError):
-        if tree := parse(source):
-            return _Outliner(path, tree, set_valued_names(tree)).outline
+        if tree := (whole := parse(source)) or parse_newer(source):
+            found = _Outliner(path, tree, set_valued_names(tree)).outline
+            found.is_whole = whole is not None
+            return found
     return Outline(is_whole=False)
 
 
@@ -43,6 +37,9 @@ class _Outliner:
                 case ast.ClassDef():
                     header = [*node.bases, *node.decorator_list]
                     self._block(node.body, self._define(node, node.name, Kind.CLASS, owner, header))
+                case ast.Assign(targets=[ast.Name("pytest_plugins")]):
+                    modules = (n.value for n in ast.walk(node) if isinstance(n, ast.Constant))
+                    self.outline.imports += (Import(str(each), ALL, ALL) for each in modules)
                 case ast.Assign(targets=[ast.Name(name), *_]) | ast.AnnAssign(ast.Name(name)):
                     self._define(node, name, Kind.VALUE, owner, [node.value] if node.value else [])
                 case ast.Try() | ast.If() if any(isinstance(n, _Function) for n in node.body):

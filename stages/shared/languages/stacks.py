@@ -43,6 +43,20 @@ def chained(stack: str) -> list[str]:
     return [found[found.lastindex or 0] for found in _CHAINED.finditer(stack)]
 
 
+def without_libraries(stack: str) -> str:
+    """Without their frames and source, but for the innermost place and all lines of errors."""
+    lines = stack.split("\n")
+    frames = [
+        (n, found) for n, line in enumerate(lines) if (found := _read(line[:_LONGEST_LINE])[0])
+    ]
+    innermost = next(iter(parse(stack)), None)
+    dropped: set[int] = set()
+    for number, frame in (each for each in frames if each[1].library):
+        dropped.update(language_of(frame.path).lines_of_frame(lines, number))
+        dropped -= {number} if innermost and frame.path == innermost.path else set[int]()
+    return "\n".join(line for n, line in enumerate(lines) if n not in dropped)
+
+
 def marked_statement(stack: str) -> str:
     """The line of the test at which the runner's own excerpt points."""
     found = ">" in stack and _MARKED.search(stack)

@@ -1,15 +1,16 @@
 """A bundle as text. What we computed stands apart from what came out of the repository."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from ....schemas.analysis import Rerun
 from ....schemas.bundle import Diff, Link, RankedHunk, Snippet
+from ....schemas.change import Role
 from ....schemas.proof import Culprit, Findings
 from ....schemas.run import Status
 from ....schemas.state import Bundled
+from ..languages import stacks
 from ..text import count, fenced
-from ..text.sanitise import cap
+from ..text.sanitise import cap, cap_lines
 
 _LINKS = {
     Link.AT_FRAME: " (wrote a line that is on the stack)",
@@ -22,7 +23,7 @@ _RERUNS = {
     Rerun.PASSED_ALONE: "passed without the tests before it",
     Rerun.FAILED: "failed again",
 }
-_LIBRARY_FRAME = re.compile(r"^[ \t]*+at .*(?:node_modules|node:|<anonymous>\)).*\n?", re.MULTILINE)
+_ROLE_ORDER = (Role.PRODUCT, Role.DEPENDENCIES, Role.SETUP, Role.TEST, Role.DOCS)
 
 
 def render(value: Bundled) -> str:
@@ -32,8 +33,7 @@ def render(value: Bundled) -> str:
         1:
     ]
     earlier = [f"{e.times}×: {e.sample or '(no text)'}" for e in bundle.analysis.earlier_errors]
-    before = [f"{each.status}: {each.file} {each.title}" for each in bundle.failure.earlier]
-    stack = _LIBRARY_FRAME.sub("", test.error.stack).removeprefix(test.error.message).strip("\n")
+    stack = stacks.without_libraries(test.error.stack).removeprefix(test.error.message).strip("\n")
     statement = bundle.statement
     sections = (
         ("Test", f"{test.file}\n{test.title}", 400),
@@ -48,7 +48,7 @@ def render(value: Bundled) -> str:
         ("Errors of earlier runs", "\n".join(earlier), 700),
         ("Captured output", test.output, 500),
         ("The test's source", _code([bundle.test] if bundle.test else [], 2000), 2000),
-        ("Its fixtures and helpers", _code(bundle.helpers, 1300), 1400),
+        ("Its fixtures and helpers", _code(bundle.helpers, 1900), 2000),
         ("Product code that it reaches, nearest first", _code(bundle.product, 3400), 3500),
         ("Commit messages", "\n\n".join(diff.messages) if diff else "", 600),
         (
@@ -56,11 +56,11 @@ def render(value: Bundled) -> str:
             _hunks(diff, bundle.culprits, 3000) if diff else "",
             3100,
         ),
-        ("Unchanged docs", "\n".join(f"{q.path}:{q.line}: {q.text}" for q in bundle.promises), 500),
-        ("Tests that ran just before it in its worker, nearest first", "\n".join(before), 400),
+        ("Changed files", "\n".join(diff.files) if diff else "", 700),
+        ("Packages in other versions", "\n".join(str(e.upgrade) for e in bundle.upgrades), 500),
         (
-            "Their source",
-            _code(sorted(bundle.neighbours, key=lambda each: not each.marks), 700),
+            "Earlier tests that write what it reads",
+            _code([each for each in bundle.neighbours if each.marks], 700),
             800,
         ),
     )
@@ -89,7 +89,6 @@ def _facts(value: Bundled) -> str:
         "Tests with this cause": analysis.cluster_size,
         "The whole run's pace": pace,
         "Diff": count(bundle.diff.total, "hunk") if bundle.diff else "not available",
-        "Signals, which can be wrong": ", ".join(each.name for each in value.signals) or "none",
     }
     if bundle.findings:
         facts["Proved by running it, which overrules all else"] = _proved(bundle.findings)
@@ -111,9 +110,8 @@ def _proved(findings: Findings) -> str:
 def _code(snippets: Sequence[Snippet], limit: int) -> str:
     def numbered(snippet: Snippet) -> str:
         lines = enumerate(snippet.text.split("\n"), snippet.start)
-        return "\n".join(
-            [snippet.path, *(f"{number} {line}" for number, line in lines if line.strip())]
-        )
+        shown = (f"{number} {line}" for number, line in lines if line.strip())
+        return cap_lines("\n".join([snippet.path, *shown]), limit)
 
     return _fitting(map(numbered, snippets), len(snippets), limit, "definition")
 
@@ -125,14 +123,18 @@ def _hunks(diff: Diff, culprits: Sequence[Culprit], limit: int) -> str:
         tie = " (a proved culprit)" if is_culprit else _LINKS.get(ranked.link, "")
         return f"{hunk.path}:{hunk.lines[0].number}{tie}\n{hunk.text}"
 
-    return _fitting(map(headed, diff.hunks), diff.total, limit, "hunk")
+    # Within each degree of bearing, a product's hunk comes before the tests that came with it.
+    ranked = sorted(
+        diff.hunks, key=lambda e: (not e.bears_on_failure, _ROLE_ORDER.index(e.hunk.role))
+    )
+    return _fitting(map(headed, ranked), diff.total, limit, "hunk")
 
 
 def _fitting(pieces: Iterable[str], total: int, limit: int, noun: str) -> str:
     kept: list[str] = []
     room = limit
     for piece in pieces:
-        piece = cap(piece, limit * 2 // 3) if total > 1 else piece
+        piece = cap_lines(piece, limit * 2 // 3) if total > 1 else piece
         if len(piece) <= room or not kept:
             kept.append(piece)
             room -= len(piece) + 2

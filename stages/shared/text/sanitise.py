@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 REDACTED = "[redacted]"
+_NOTICE_LENGTH = 30
 LONGEST_LINE = 400  # of source or a diff
 
 # XML can't hold an escape character, so reporters spell it in several ways.
@@ -100,6 +101,18 @@ def cap(text: str, limit: int, already_cut: int = 0) -> str:
     if not excess and not already_cut:
         return text
     return _without_middle(text, excess, f" [… {excess + already_cut:,} characters cut …] ")
+
+
+def cap_lines(text: str, limit: int, *, keeps_count: bool = False) -> str:
+    """Cut whole lines from the middle. With `keeps_count`, empty ones take their place."""
+    if len(text) <= limit:
+        return text
+    head = text[: limit * 2 // 3].rpartition("\n")[0].split("\n")
+    tail = text[-limit // 3 + _NOTICE_LENGTH :].partition("\n")[2].split("\n")
+    cut = text.count("\n") + 1 - len(head) - len(tail)
+    if cut < 1:
+        return cap(text, limit)
+    return "\n".join([*head, f"[… {cut:,} lines cut …]", *[""] * (cut - 1) * keeps_count, *tail])
 
 
 def _without_middle(text: str, length: int, notice: str = "") -> str:

@@ -172,7 +172,10 @@ class Hooks:
             folder = Path(launch.folder).resolve()
             within = folder.relative_to(checkout).parts if folder.is_relative_to(checkout) else ()
             words, variables = tuple(map(redact, launch.words)), self._own(launch.environment)
-            launch = replace(launch, folder="/".join(within), words=words, environment=variables)
+            prefix = launch.prefix
+            launch = replace(
+                launch, folder="/".join(within), words=words, environment=variables, prefix=""
+            )
             name = f"run {len(found) + 1}"
             try:
                 if (events := note.with_suffix(".pytest")).exists():
@@ -182,5 +185,5 @@ class Hooks:
             except (OSError, Malformed):
                 continue
             tests = [replace(t, launch=launch) if t.status in RED else t for t in report.tests]
-            found.append(replace(report, tests=tests))
+            found.append(replace(report, tests=tests, prefix=prefix))
         return found

@@ -112,6 +112,7 @@ class Log:
             + ["pytest"]
             + INCIDENTAL.sub("", flags).split("\0")[1:],
             "seeds": seeds,
+            "prefix": sys.prefix,
             "has_fixed_order": not is_shuffled and not getattr(option, "numprocesses", None),
         }
         with open(self.stem + ".launch", "w", encoding="utf-8") as stream:
