@@ -7,9 +7,8 @@ from tempfile import TemporaryDirectory
 from msgspec import json
 
 from ..budget.storage import write_atomically
-from ..golden import case, classifiers, curve, tables, trial
+from ..golden import case, classifiers, publishing, tables, trial
 from ..machine.consultant import Consultant
-from ..schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
 from ..schemas.evaluation import Evaluation, Scores
 from ..stages.shared.text import count
 from ..stages.triage import calibration
@@ -51,7 +50,7 @@ def score(
                 )
             elif settings.model:
                 warn(f"{consultant.reason}, so no model is scored.")
-        _write(Evaluation(classifiers=every), out)
+        _write(Evaluation(classifiers=every), trials, out)
     except (case.CaseError, OSError) as error:
         warn(str(error))
         return WRONG_INPUT
@@ -65,7 +64,8 @@ def score(
             f"{every[-1].classifier} left cases unanswered, and is not calibrated."
             " Raise the budget, or run again to resume."
         )
-    say(f"Report: {out / 'eval.md'}. `whyred run` states what is in calibration.json.", dim=True)
+    stated = f"With `--calibration {out / 'calibration.json'}`, reports state this accuracy."
+    say(f"Report: {out / 'eval.md'}. {stated}", dim=True)
     return 0
 
 
@@ -80,35 +80,18 @@ def _with_probes(trials: Sequence[trial.Trial], scratch: Path) -> list[Scores]:
             probed += filter(None, [trial.probed(each, tools, everything())])
     if not probed:
         warn("no case has a recipe.json or a findings.json, so none was probed.")
-    return [classifiers.of_probes(probed)] if probed else []
+    return [classifiers.of_verdicts(classifiers.WITH_PROBES, probed)] if probed else []
 
 
-def _write(evaluation: Evaluation, out: Path) -> None:
+def _write(evaluation: Evaluation, trials: Sequence[trial.Trial], out: Path) -> None:
     write_atomically(out / "eval.json", json.format(json.encode(evaluation), indent=1) + b"\n")
-    write_atomically(out / "eval.md", tables.render(evaluation).encode())
-    write_atomically(out / "reliability.svg", curve.render(evaluation.classifiers).encode())
-    file = out / "calibration.json"
+    publishing.write_tables(evaluation, out)
     measured = [
-        _calibration(e)
-        for e in evaluation.classifiers[1:]
-        if e.answered.value == 1 and e.classifier != classifiers.WITH_PROBES
+        publishing.calibration_of(each, trials)
+        for each in evaluation.classifiers[1:]
+        if each.answered.value == 1 and each.classifier != classifiers.WITH_PROBES
     ]
     try:
-        merged = {each.classifier: each for each in (*calibration.read(file), *measured)}
+        publishing.write_calibration(measured, out / "calibration.json")
     except calibration.Unreadable as error:
         warn(f"{error}, and is left alone. Move it away to get a new one.")
-        return
-    stored = CalibrationFile(CALIBRATION_VERSION, [*merged.values()])
-    write_atomically(file, json.format(json.encode(stored)) + b"\n")
-
-
-def _calibration(scores: Scores) -> Calibration:
-    name, joint = scores.classifier, scores.joint
-    return Calibration(
-        name,
-        calibration.fingerprint(name),
-        joint.of,
-        round(joint.value, 3),
-        joint.interval,
-        scores.threshold,
-    )

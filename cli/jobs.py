@@ -12,6 +12,7 @@ from ..stages.analyse import store
 from ..stages.report.entries import Setting
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.git import Git
+from ..stages.triage import calibration
 from .models import ModelSettings
 from .terminal import WRONG_INPUT, warn
 
@@ -42,6 +43,9 @@ def setting_of(checkout: Checkout, models: ModelSettings, ci: Ci | None = None) 
 
 
 def rendered(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
+    if measured := setting.calibration:
+        tests = (each.test for each in job.failures)
+        setting = replace(setting, is_measured_here=calibration.covers(measured, tests))
     found = render(job, run, setting)
     for trouble in found.troubles:
         warn(trouble)

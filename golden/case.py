@@ -71,6 +71,11 @@ class Case:
         return self.folder.parents[1]
 
     @property
+    def project(self) -> str:
+        """Folders named `click` and `click@2019` are one project."""
+        return self.app.name.partition("@")[0]
+
+    @property
     def name(self) -> str:
         return f"{self.app.name}/{self.folder.name}"
 

@@ -16,13 +16,13 @@ from ..stages.triage import model
 from . import ablation, baseline
 from .scoring import joint, score
 from .statistics import share
-from .trial import Trial
+from .trial import Judged, Trial
 
 WITH_PROBES = "rules with probes"
 _Verdicts = list[Verdict | None]
 
 
-def of_baseline(trials: Sequence[Trial]) -> Scores:
+def of_baseline(trials: Sequence[Judged]) -> Scores:
     return score(baseline.NAME, trials, [baseline.judge(trial.value.bundle) for trial in trials])
 
 
@@ -31,13 +31,11 @@ def of_rules(trials: Sequence[Trial], *, ablate: bool) -> Scores:
         f"without {part}": joint(trials, [ablation.without(part, each).hint for each in trials])
         for part in (ablation.PARTS if ablate else ())
     }
-    return replace(
-        score("rules", trials, [trial.value.verdict for trial in trials]), ablation=variants
-    )
+    return replace(of_verdicts("rules", trials), ablation=variants)
 
 
-def of_probes(trials: Sequence[Trial]) -> Scores:
-    return score(WITH_PROBES, trials, [trial.value.verdict for trial in trials])
+def of_verdicts(name: str, judged: Sequence[Judged]) -> Scores:
+    return score(name, judged, [each.value.verdict for each in judged])
 
 
 def of_model(

@@ -12,7 +12,7 @@ from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
 from . import baseline, statistics
 from .statistics import share
-from .trial import Trial
+from .trial import Judged
 
 CONFIDENT = 0.8
 NO_VERDICT = "no verdict"
@@ -21,7 +21,7 @@ _FEWEST_FOR_A_THRESHOLD = 10
 
 @dataclass(frozen=True)
 class _Outcome:
-    trial: Trial
+    trial: Judged
     verdict: Verdict | None
 
     @property
@@ -59,11 +59,11 @@ class _Outcome:
         return [each.path for each in first] == [self.trial.case.label.culprit]
 
 
-def joint(trials: Sequence[Trial], verdicts: Sequence[Verdict | None]) -> Share:
+def joint(trials: Sequence[Judged], verdicts: Sequence[Verdict | None]) -> Share:
     return share(_Outcome(*pair).right for pair in zip(trials, verdicts, strict=True))
 
 
-def score(classifier: str, trials: Sequence[Trial], verdicts: Sequence[Verdict | None]) -> Scores:
+def score(classifier: str, trials: Sequence[Judged], verdicts: Sequence[Verdict | None]) -> Scores:
     """A missing verdict is a wrong one."""
     every = [_Outcome(*pair) for pair in zip(trials, verdicts, strict=True)]
     given = [(each, each.verdict) for each in every if each.verdict]
@@ -83,6 +83,17 @@ def score(classifier: str, trials: Sequence[Trial], verdicts: Sequence[Verdict |
             bool(each.verdict and each.verdict.determinism is Determinism.INTERMITTENT)
             for each in every
             if each.truth is Quadrant.REGRESSION
+        ),
+        steady_called_intermittent=share(
+            bool(each.verdict and each.verdict.determinism is Determinism.INTERMITTENT)
+            for each in every
+            if each.truth.determinism is Determinism.DETERMINISTIC
+        ),
+        constant_guess=max(
+            (share(each.truth is q for each in every) for q in Quadrant), key=lambda s: s.hits
+        ),
+        both_answers_right=share(
+            each.answers == each.true_answers for each in every if None not in each.true_answers
         ),
         confident=share(bool(e.verdict and e.verdict.confidence >= CONFIDENT) for e in every),
         right_when_confident=share(
@@ -110,7 +121,7 @@ def score(classifier: str, trials: Sequence[Trial], verdicts: Sequence[Verdict |
             for q in Quadrant
         },
         buckets=_by(every, lambda each: each.trial.case.label.bucket),
-        applications=_by(every, lambda each: each.trial.case.app.name),
+        applications=_by(every, lambda each: each.trial.case.project),
         misses=[Miss(e.trial.case.name, e.truth.label, e.said) for e in every if not e.right],
         ablation={},
     )

@@ -22,12 +22,15 @@ _ROWS: dict[str, Callable[[Scores], str]] = {
     "`mine` is right": lambda s: figure(s.mine_right),
     "`rerun_helps` is answered": lambda s: figure(s.rerun_helps_given),
     "`rerun_helps` is right": lambda s: figure(s.rerun_helps_right),
+    "Both are answered, and right": lambda s: figure(s.both_answers_right),
     "Right on both axes": lambda s: figure(s.joint),
+    "The best constant guess": lambda s: figure(s.constant_guess),
     "Owner": lambda s: figure(s.owner),
     "Determinism": lambda s: figure(s.determinism),
     "Product races: recall": lambda s: figure(s.race_recall),
     "Product races: precision": lambda s: figure(s.race_precision),
     "Regressions called intermittent": lambda s: figure(s.regressions_called_intermittent),
+    "Deterministic called intermittent": lambda s: figure(s.steady_called_intermittent),
     f"Confidence of {CONFIDENT} or more": lambda s: figure(s.confident),
     "Right among those": lambda s: figure(s.right_when_confident),
     "First suspect is the culprit": lambda s: figure(s.first_suspect),
@@ -52,7 +55,7 @@ def render(evaluation: Evaluation) -> str:
     names = [each.classifier for each in every]
     parts = [
         "# Evaluation",
-        "Written by `whyred eval`. In brackets: the counts, and Wilson's 95% interval.",
+        "Generated. In brackets: the counts, and Wilson's 95% interval.",
         _table(["", *names], headline_rows(every)),
         "![The reliability curve](reliability.svg)",
     ]

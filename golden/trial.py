@@ -12,6 +12,7 @@ from msgspec.structs import astuple
 from ..machine.consultant import NoModel
 from ..machine.job import Inputs, Job
 from ..machine.triage import triage
+from ..schemas.bundle import Bundle
 from ..schemas.change import Change
 from ..schemas.proof import Findings, Proof
 from ..schemas.run import Status
@@ -24,6 +25,7 @@ from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.prompts.tools import Tools
 from ..stages.triage.rules import weigh
+from ..stages.triage.weights import Weights
 from .case import Case, CaseError
 from .recipe import PREAMBLE, recipe_of
 
@@ -31,9 +33,18 @@ _SECONDS = 120
 
 
 @dataclass(frozen=True)
-class Trial:
+class Judged:
     case: Case
     value: Triaged  # by the rules
+
+    @staticmethod
+    def by_rules(case: Case, bundle: Bundle, weights: Weights | None = None) -> "Judged":
+        bundled = weigh(bundle, weights)
+        return Judged(case, Triaged(*astuple(bundled), verdict=bundled.hint))
+
+
+@dataclass(frozen=True)
+class Trial(Judged):
     job: Job
     bundler: Bundler
 
@@ -50,8 +61,8 @@ class Trial:
             return Findings(Proof(stopped=str(stop)))
 
     def knowing(self, findings: Findings) -> "Trial":
-        bundled = weigh(self.bundler.with_findings(self.value.bundle, findings))
-        return replace(self, value=Triaged(*astuple(bundled), verdict=bundled.hint))
+        bundle = self.bundler.with_findings(self.value.bundle, findings)
+        return replace(self, value=Judged.by_rules(self.case, bundle).value)
 
 
 def probed(trial: Trial, tools: Path, environment: Mapping[str, str]) -> Trial | None:

@@ -155,6 +155,7 @@ class Bundle(Struct, frozen=True):
     promises: tuple[Quote, ...]  # unchanged docs about what the test checks
     diff: Diff | None
     unfollowed: tuple[str, ...] = ()  # files and imports that leave the reach unknown
+    misfits_library: bool = False  # the error is about the interface of code that is not ours
     upgrades: tuple[TiedUpgrade, ...] = ()
     findings: Findings | None = None
 

@@ -1,4 +1,4 @@
-"""`calibration.json`. Users store this file: a change to it needs a new version and a migration."""
+"""`calibration.json`. Users store this file: a field that is not optional needs a new version."""
 
 from msgspec import Struct
 
@@ -13,7 +13,8 @@ class Calibration(Struct, frozen=True, omit_defaults=True):
     accuracy: float
     interval: tuple[float, float]
     threshold: float  # the confidence from which a root cause is worth asking for
-    unseen: bool = False  # set on reading the shipped file, whose cases the rules never saw
+    unseen: bool = False  # set on reading the shipped file, whose projects the fit never saw
+    languages: tuple[str, ...] = ()  # of the cases' tests; empty where that is not known
 
 
 class CalibrationFile(Struct, frozen=True):

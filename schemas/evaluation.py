@@ -43,6 +43,9 @@ class Scores(Struct, frozen=True, kw_only=True):
     race_recall: Share
     race_precision: Share
     regressions_called_intermittent: Share
+    steady_called_intermittent: Share
+    constant_guess: Share  # right on both axes, by always giving the commonest answer
+    both_answers_right: Share  # `mine` and `rerun_helps`, where the label has both
     confident: Share
     right_when_confident: Share
     first_suspect: Share

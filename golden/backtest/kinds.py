@@ -6,11 +6,15 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import filterfalse
 
+from ...schemas.bundle import MissingKind
 from ...schemas.change import Role
 from ...schemas.run import Status, TestResult
 from ...schemas.verdict import Quadrant
+from ...stages.bundle import message
 from ...stages.shared.checkout.roles import named_as_test
+from ...stages.shared.languages import stacks
 from .replay import Replay, Results
 from .trees import Commit, Edit
 
@@ -99,7 +103,7 @@ def undone_fix(fix: Commit, replay: Replay) -> Made | None:
     trees, fixed = replay.trees, fix.edits_to(Role.PRODUCT)
     later = map(trees.commit, trees.line(f"{fix.hash}..{replay.head}")[::-1][:_MOST_NEIGHBOURS])
     commit = next((each for each in later if each.edits_to(Role.PRODUCT)), None)
-    if not commit or not (tests := _proving(fix, replay)):
+    if not commit or not (tests := [*filterfalse(_needs_new_interface, _proving(fix, replay))]):
         return None
     if not (tree := trees.undoing(commit.hash, fixed)):
         return None
@@ -130,6 +134,14 @@ def _proving(fix: Commit, replay: Replay) -> list[TestResult]:
     unfixed = replay.run_files(replay.trees.undoing(fix.hash, fixed) or fix.hash, files)
     tests = [each for each in unfixed.failed if each.names]
     return [*filter(replay.run(fix.hash, tests).passes, tests)]
+
+
+def _needs_new_interface(failed: TestResult) -> bool:
+    """Then the fix was a feature too, without which the test might rightly be called stale."""
+    lacking = message.missing(failed.error, lambda _: True)
+    frames = [each for each in stacks.parse(failed.error.stack) if not each.library]
+    is_in_test = not frames or named_as_test(frames[0].path)
+    return bool(lacking and lacking.kind is not MissingKind.KEY and is_in_test)
 
 
 def _confirmed(

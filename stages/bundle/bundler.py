@@ -137,6 +137,7 @@ class Bundler:
             unfollowed=self._horizon.unfollowed(test.file)[:_MOST_UNFOLLOWED]
             if self._horizon
             else (),
+            misfits_library=self._is_foreign(message.misfit_owner(error), test.file),
             upgrades=self._upgrades.tied(
                 analysis.upgrades, stack, error.message[:1000], self._graph.files(test.file)
             ),
@@ -199,6 +200,13 @@ class Bundler:
             return None
         quote = self._sources.quote(frame.path, frame.line)
         return quote if quote.text else Quote(fallback, frame.path, frame.line)
+
+    def _is_foreign(self, name: str, test_file: str) -> bool:
+        """Whether no file that the test loads defines it, at any depth."""
+        defines = re.compile(rf"\b(?:def|class|function) {re.escape(name)}\b")
+        texts = (self._checkout.read(path) or "" for path in self._graph.files(test_file))
+        is_known = name and test_file in self._checkout.files
+        return bool(is_known) and not any(name in text and defines.search(text) for text in texts)
 
     def _is_ours(self, stack: Sequence[Frame], module: str) -> bool:
         """Whether a missing module is the project's, also where a relative import lost its dot."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ...schemas.bundle import Comparison, Missing, MissingKind
 from ...schemas.run import Error
-from ..shared.languages import LANGUAGES
+from ..shared.languages import LANGUAGES, in_any_language
 from ..shared.runners import RUNNERS
 
 _LONGEST_SIDE = 600
@@ -20,6 +20,7 @@ _MISSING = [
     for language in LANGUAGES
     for pattern in language.missing.get(kind, ())
 ]
+_MISFIT = in_any_language(lambda each: each.misfit)
 _DIFF_LINE = re.compile(
     r"^ *([-+]) (?! *(?:where|and|Expected|Received|expected) )(.+)", re.MULTILINE
 )
@@ -49,3 +50,9 @@ def missing(error: Error, is_ours: Callable[[str], bool]) -> Missing | None:
             )
             return Missing(kind, found["name"], module is None or is_ours(module))
     return None
+
+
+def misfit_owner(error: Error) -> str:
+    """The class or function whose interface a call, or an attribute, did not fit."""
+    found = _MISFIT.search(error.message[:1000])
+    return found[found.lastindex or 0] if found else ""

@@ -31,6 +31,7 @@ class Setting:
     name: str = ""
     model: str | None = None
     calibration: Calibration | None = None
+    is_measured_here: bool = True  # whether the calibration covers the failures' languages
 
 
 def render(number: int, cause: Cause, setting: Setting) -> str:

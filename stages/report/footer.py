@@ -11,7 +11,7 @@ from .entries import Setting
 def footer(triage: Triage, setting: Setting) -> str:
     if not triage.failures:
         return ""
-    accuracy = _accuracy(setting.calibration)
+    accuracy = _accuracy(setting.calibration if setting.is_measured_here else None)
     if setting.model is None:
         keyless = (each.detail for each in triage.degraded if each.reason == State.NO_KEY)
         return f"{next(keyless, 'Verdicts come from rules.').removesuffix('.')}, {accuracy}."
@@ -40,6 +40,6 @@ def _accuracy(calibration: Calibration | None) -> str:
     if calibration is None:
         return "whose accuracy is not measured"
     low, high = calibration.interval
-    source = " planted in small applications" if calibration.unseen else ""
+    source = " from real projects" if calibration.unseen else ""
     share = f"{calibration.accuracy:.0%} ({low:.0%} to {high:.0%})"
     return f"right on both axes in {share} of {count(calibration.cases, 'case')}{source}"

@@ -1,6 +1,6 @@
 """What was measured about a classifier, if it was measured as it now is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from ...budget.storage import version_of
 from ...schemas.answers import TriageAnswer
 from ...schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
+from ...schemas.run import TestResult
 from ..shared import prompts
+from ..shared.languages import language_of
 from ..shared.text import decode
 from .model import PROMPT
 from .weights import RULES_FILE
@@ -46,6 +48,18 @@ def find(classifier: str, own: Sequence[Calibration]) -> Calibration | None:
     theirs = (replace(each, unseen=False) for each in own)
     named = [each for each in (*theirs, *shipped) if each.classifier == classifier]
     return next((each for each in named if each.fingerprint == fingerprint(classifier)), None)
+
+
+def language(test: TestResult) -> str:
+    """Its name, or nothing where the report does not show it."""
+    found = language_of(test.file)
+    return type(found).__name__ if found.suffixes else ""
+
+
+def covers(calibration: Calibration, tests: Iterable[TestResult]) -> bool:
+    """Whether it was measured in each language that these tests are in."""
+    spoken = {language(test) for test in tests if test.names or test.file}
+    return not calibration.languages or spoken <= {*calibration.languages}
 
 
 def read(file: Path) -> list[Calibration]:

@@ -9,7 +9,7 @@ from ...schemas.run import Status
 from ...schemas.state import Bundled
 from ...schemas.verdict import Determinism, Quadrant, Verdict
 
-_OUTAGES = {"network_error", "machine_resource_unavailable"}
+_OUTAGES = {"network_error", "machine_resource_unavailable", "rate_limit_reached"}
 # A service of the job's own is down or doubled by its setup as often as by chance.
 _LOCAL = re.compile(
     r"localhost|127\.0\.0\.1|::1\b|0\.0\.0\.0|(?i:refused|already in use)|EADDRINUSE"

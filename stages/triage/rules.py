@@ -7,7 +7,7 @@ from ...schemas.state import Bundled
 from ...schemas.verdict import Determinism, Quadrant, Verdict
 from ..shared.text import shorten
 from .signals import find
-from .weights import OBSERVED, likeliest, meanings, support
+from .weights import OBSERVED, Weights, meanings, shipped, support
 
 _MOST_REASONS = 2
 _MOST_QUOTES = 4
@@ -17,13 +17,13 @@ _SUREST_OF_AN_UNSEEN_FLAKE = 0.75
 _WITHOUT_HISTORY = 0.9
 
 
-def weigh(bundle: Bundle) -> Bundled:
+def weigh(bundle: Bundle, weights: Weights | None = None) -> Bundled:
     signals = tuple(find(bundle))
-    return Bundled(bundle, signals, _verdict(bundle, signals))
+    return Bundled(bundle, signals, _verdict(bundle, signals, weights or shipped()))
 
 
-def _verdict(bundle: Bundle, signals: tuple[Signal, ...]) -> Verdict:
-    quadrant, chance, of_determinism = likeliest(frozenset(signal.name for signal in signals))
+def _verdict(bundle: Bundle, signals: tuple[Signal, ...], weights: Weights) -> Verdict:
+    quadrant, chance, of_determinism = weights.likeliest(frozenset(e.name for e in signals))
     reasons = supporting(signals, quadrant)
     confidence = min(chance, _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
     if quadrant.determinism is Determinism.INTERMITTENT and not any(map(is_observed, reasons)):

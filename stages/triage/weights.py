@@ -6,6 +6,7 @@ nondeterminism it would be does not, by itself, make a failure look intermittent
 
 import math
 import tomllib
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -16,10 +17,14 @@ from ...schemas.verdict import Determinism, Quadrant
 RULES_FILE = Path(__file__).with_name("rules.toml")
 PRIOR = "prior"
 OBSERVED = "runs"
+COLUMNS = {
+    each: tuple(q.name.lower() for q in Quadrant if q.determinism is each) for each in Determinism
+}
 
 
-class Meaning(Struct, frozen=True):
-    weights: dict[str, float]
+class Meaning(Struct, frozen=True, forbid_unknown_fields=True):
+    judged: dict[str, float] = {}
+    fitted: dict[str, float] = {}
     says: str = ""
     topic: str = ""
     settles: bool = False
@@ -30,35 +35,46 @@ def meanings() -> dict[str, Meaning]:
     return convert(tomllib.loads(RULES_FILE.read_text(encoding="utf-8")), dict[str, Meaning])
 
 
+class Weights:
+    def __init__(self, fitted: Mapping[str, Mapping[str, float]]) -> None:
+        self.of = {
+            name: {**each.judged, **fitted.get(name, {})} for name, each in meanings().items()
+        }
+        self.likeliest = cache(self._likeliest)
+
+    def _likeliest(self, signals: frozenset[str]) -> tuple[Quadrant, float, float]:
+        """A quadrant, its chance, and the chance of its determinism alone."""
+        fired = [self.of[name] for name in (PRIOR, *sorted(signals))]
+
+        def among(keys: Sequence[str]) -> dict[str, float]:
+            return softmax({key: sum(each.get(key, 0) for each in fired) for key in keys})
+
+        columns = among([*Determinism])
+        chances = {
+            Quadrant[key.upper()]: columns[determinism] * share
+            for determinism, keys in COLUMNS.items()
+            for key, share in among(keys).items()
+        }
+        best = max(chances, key=chances.__getitem__)
+        return best, chances[best], columns[best.determinism]
+
+
 @cache
-def likeliest(signals: frozenset[str]) -> tuple[Quadrant, float, float]:
-    """A quadrant, its chance, and the chance of its determinism alone."""
-    fired = [meanings()[name].weights for name in (PRIOR, *sorted(signals))]
+def shipped() -> Weights:
+    return Weights({name: each.fitted for name, each in meanings().items()})
 
-    def odds(key: str) -> float:
-        return math.exp(sum(each.get(key, 0) for each in fired))
 
-    steady = 1 / (1 + odds(Determinism.INTERMITTENT))
-    chances: dict[Quadrant, float] = {}
-    for determinism, chance in zip(Determinism, (steady, 1 - steady), strict=True):
-        column = {q: odds(q.name.lower()) for q in Quadrant if q.determinism is determinism}
-        chances |= {q: chance * share / sum(column.values()) for q, share in column.items()}
-    best = max(chances, key=chances.__getitem__)
-    return (
-        best,
-        chances[best],
-        steady if best.determinism is Determinism.DETERMINISTIC else 1 - steady,
-    )
+def softmax(scores: Mapping[str, float]) -> dict[str, float]:
+    odds = {key: math.exp(score) for key, score in scores.items()}
+    total = sum(odds.values())
+    return {key: each / total for key, each in odds.items()}
 
 
 @cache
 def support(signal: str, quadrant: Quadrant) -> float:
     """How much a signal speaks for a quadrant. Its word on the owner counts most."""
-    weights = meanings()[signal].weights
-    rivals = (q for q in Quadrant if q.determinism is quadrant.determinism and q is not quadrant)
-    for_owner = (
-        weights.get(quadrant.name.lower(), 0)
-        - sum(weights.get(q.name.lower(), 0) for q in rivals) / 2
-    )
+    weights, own = shipped().of[signal], quadrant.name.lower()
+    rivals = (key for key in COLUMNS[quadrant.determinism] if key != own)
+    for_owner = weights.get(own, 0) - sum(weights.get(key, 0) for key in rivals) / 2
     towards = 1 if quadrant.determinism is Determinism.INTERMITTENT else -1
     return for_owner + towards * weights.get(Determinism.INTERMITTENT, 0) / 2

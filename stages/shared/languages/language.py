@@ -58,6 +58,7 @@ class Language:
     network = ""
     exhausted = ""
     not_installed = ""
+    misfit = ""  # a call or an attribute that does not fit, with its owner's name as the one group
     comparisons: Sequence[str] = ()  # with `expected` and `actual`
     missing: ClassVar[Mapping[MissingKind, Sequence[str]]] = {}  # with `name`, perhaps `module`
 

@@ -75,6 +75,10 @@ class Python(Language):
     network = r"Connection(?:Refused|Reset|Aborted)?Error|gaierror|(?i:remote end closed)"
     exhausted = r"MemoryError|(?i:can't start new thread)"
     not_installed = r"(?m:No such file or directory: '[\w.+-]+'$)|ZoneInfoNotFound"
+    misfit = (
+        r"'(super|(?!NoneType)[A-Z]\w+)' (?:object )?has no attribute"
+        r"|\b(\w+)[\w.<>]*\(\) (?:got (?:an unexpected|multiple)|takes \w|missing \d)"
+    )
     comparisons = (
         r"(?i:regex): (?P<expected>.+)\n +(?:Input|Actual message): (?P<actual>.+)",
         r"\bassert (?P<actual>.{1,600}?) (?:==|is|<=?|>=?) (?P<expected>.+)",

@@ -11,6 +11,10 @@ from .registry import diff_signal
 from .view import View, dropping, first, introducing, quote
 
 _PROSE = re.compile(r'\s*(?:"""|#\s|//|/\*|\*\s)|\s*[A-Z][a-z]+ [a-z]+ [^=(){};]*$')
+_BREAK = re.compile(
+    r"(?i)\bbreaking\b|^\W*\w+(?:\(.*\))?!:|\b(?:remov|drop|renam|deprecat|replac|chang|disallow"
+    r"|reject|rais|throw|warn)\w*\b|no longer|instead|by default|\bnow\b|don't|do not"
+)
 _SMALL_EDIT = 4
 
 
@@ -72,3 +76,40 @@ def _announcements(view: View) -> Iterator[tuple[RankedHunk, str]]:
             each,
             " ".join(sorted(tokens(text_of(each.hunk.added)) - tokens(text_of(each.hunk.removed)))),
         )
+
+
+@diff_signal
+def actual_value_is_announced(view: View) -> Quote | None:
+    """The product's change adds a word that the test got, and its description has it too."""
+    fresh = frozenset(t for t in view.only_actual if introducing(view.nearby, frozenset({t})))
+    return first(
+        at for at, text in _descriptions(view) if {t.lower() for t in fresh} & tokens(text.lower())
+    )
+
+
+@diff_signal
+def commit_announces_a_break(view: View) -> Quote | None:
+    """It says that something goes or changes, and names what the test or its error does."""
+    subject = terms(f"{view.statement.text} {view.headline.text}") | view.title
+    lines = (line for _, message in view.commits for line in message.split("\n"))
+    return first(Quote(e.strip()) for e in lines if _BREAK.search(e) and subject & terms(e))
+
+
+@diff_signal
+def commit_names_the_failing_call(view: View) -> Quote | None:
+    names = {each.definition for each in view.reached[:3] if len(each.definition) > 3}
+    names &= tokens(view.test_text) | tokens(view.message)
+    return first(subject for subject, message in view.commits if names & tokens(message))
+
+
+@diff_signal
+def commit_is_about_something_else(view: View) -> Quote | None:
+    top = view.reached[:1]
+    about = view.title | words(" ".join(f"{e.definition} {e.at.text}" for e in top))
+    is_named = any(about & words(text) for _, text in view.commits)
+    return None if is_named else first(each.at for each in top)
+
+
+def _descriptions(view: View) -> Iterator[tuple[Quote, str]]:
+    yield from view.commits
+    yield from ((each.at, said) for each, said in _announcements(view))

@@ -8,7 +8,7 @@ from ....schemas.bundle import Link, MissingKind, Quote, Reached
 from ....schemas.change import Role
 from ...shared.languages import in_any_language
 from ...shared.text.words import tokens, words
-from .registry import diff_signal, signal
+from .registry import diff_signal, signal, source_signal
 from .view import RAISES, TIMED_OUT, View, first, quote
 
 _CONTROL = re.compile(r"\b(?:return|continue|break|while|acquire|wait|Promise)\b")
@@ -18,6 +18,7 @@ _RELAYED_SLIP = re.compile(rf"(?:{_SLIP.pattern})[(:]")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _HTTP_STATUSES = frozenset(HTTPStatus)
 _GARBAGE = re.compile(r"\bNaN\b|\[object \w+\]|Invalid Date|\w ?undefined|undefined ?\w")
+_PAST_BUG = re.compile(r"(?i)regression|/(?:issues|pull)/\d|(?:issue|bug|gh)[ _#-]*\d|#\d{2,}\b")
 SAME_BEHAVIOUR = re.compile(
     r"(?i)\b(?:refactor|tid(?:y|ie)|clean|simplif|extract|inlin|dedup|reorgani[sz]|restructur|rewrit"
     r"|speed|faster|optimi[sz]|perf\b|cach|shar(?:e|ing)\b|reus|mov(?:e|ing)\b|split|consolidat|chore)"
@@ -167,3 +168,29 @@ def result_is_off_by_a_hair(view: View) -> Quote | None:
             return Quote(other) if math.isclose(float(one), float(other), rel_tol=0.005) else None
         case _:
             return None
+
+
+@diff_signal
+def no_edited_logic_is_in_sight(view: View) -> Quote | None:
+    """Weaker than "out of reach": the reach may be unknown."""
+    logic = (each for each in view.hunks if each.is_logic and each.hunk.role is Role.PRODUCT)
+    return None if any(each.bears_on_failure for each in logic) else view.headline
+
+
+@diff_signal
+def change_edits_no_logic(view: View) -> Quote | None:
+    code = view.changes(Role.PRODUCT, Role.TEST)
+    is_whole = view.bundle.diff and view.bundle.diff.total == len(view.hunks)
+    return view.headline if is_whole and not any(e.is_logic or e.retires for e in code) else None
+
+
+@diff_signal
+def change_edits_what_test_calls(view: View) -> Quote | None:
+    called = tokens(view.test_text)
+    return first(e.at for e in view.reached if e.is_logic and e.definition in called)
+
+
+@source_signal
+def test_guards_a_past_bug(view: View) -> Quote | None:
+    lines = view.lines_of(view.body) if view.body and view.reached else []
+    return first(at for at in lines if _PAST_BUG.search(at.text))

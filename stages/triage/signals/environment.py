@@ -17,8 +17,6 @@ _NETWORK = in_any_language(
 )
 _OVERLOADED = re.compile(r"(?i)service unavailable|bad gateway|gateway time-?out|too many requests")
 _SYSTEM_PATH = re.compile(r"(?i:no such file).{0,60}['\" ]/(?:usr|opt|etc|var|mnt|srv|run|dev)/")
-_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
-_READS_ENVIRONMENT = in_any_language(lambda each: each.reads_environment)
 _SLOWER = 1.8
 
 
@@ -61,22 +59,10 @@ def access_denied(view: View) -> Quote | None:
 
 
 @signal
-def third_party_code_missing(view: View) -> Quote | None:
-    missing = view.bundle.missing
-    return view.headline if missing and not missing.ours else None
-
-
-@diff_signal
-def diff_adds_use_of_missing_dependency(view: View) -> Quote | None:
-    at = view.bundle.crash or view.statement
-    return at if third_party_code_missing(view) and view.is_added(at) else None
-
-
-@signal
 def environment_variable_missing(view: View) -> Quote | None:
     missing = view.bundle.missing
     named = missing and missing.kind is MissingKind.KEY and missing.name.isupper()
-    read = any(name in tokens(view.message) for name in _variables_read(view))
+    read = any(name in tokens(view.message) for name in view.variables_read)
     return view.headline if (named and "environ" in view.test.error.stack) or read else None
 
 
@@ -87,7 +73,7 @@ def crash_concerns_environment_variable(view: View) -> Quote | None:
     if crash is None or view.is_added(crash):
         return None
     about = words(f"{view.headline.text} {crash.text}") - words(crash.path)
-    return first(Quote(name) for name in sorted(_variables_read(view)) if about & words(name))
+    return first(Quote(name) for name in sorted(view.variables_read) if about & words(name))
 
 
 @signal
@@ -105,7 +91,7 @@ def error_never_entered_project(view: View) -> Quote | None:
 @diff_signal
 def setup_change_touches_variable_that_code_reads(view: View) -> Quote | None:
     changes = view.changes(Role.SETUP)
-    read = _variables_read(view) if changes else set[str]()
+    read = view.variables_read if changes else set[str]()
     return first(
         quote(each, line)
         for each in changes
@@ -140,14 +126,3 @@ def only_setup_changed(view: View) -> Quote | None:
 @signal
 def whole_run_slower(view: View) -> Quote | None:
     return view.headline if (view.analysis.slowdown or 0) >= _SLOWER else None
-
-
-def _variables_read(view: View) -> set[str]:
-    code = (snippet.text for snippet in (*view.bundle.product, *view.test_code))
-    lines = (line for text in code if _READS_ENVIRONMENT.search(text) for line in text.split("\n"))
-    return {
-        name
-        for line in lines
-        if _READS_ENVIRONMENT.search(line)
-        for name in _VARIABLE.findall(line)
-    }

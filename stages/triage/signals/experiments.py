@@ -2,6 +2,7 @@
 
 from ....schemas.bundle import Quote
 from ....schemas.change import Role
+from ....schemas.history import Outcome
 from ...shared.checkout.roles import role_of
 from .registry import signal
 from .view import View
@@ -37,6 +38,15 @@ def culprit_is_in_the_tests(view: View) -> Quote | None:
 def culprit_is_in_the_setup(view: View) -> Quote | None:
     roles = _roles(view)
     return view.headline if roles and roles <= {Role.SETUP, Role.DEPENDENCIES} else None
+
+
+@signal
+def fails_at_a_base_that_was_green(view: View) -> Quote | None:
+    """The same code passed before, so something around it has changed."""
+    findings = view.bundle.findings
+    was_green = view.analysis.outcomes.endswith(Outcome.PASSED)
+    is_steady = findings and findings.repeats and findings.fails_without_change
+    return view.headline if is_steady and was_green else None
 
 
 def _roles(view: View) -> set[Role]:

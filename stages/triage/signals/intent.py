@@ -3,8 +3,8 @@
 import re
 
 from ....schemas.bundle import Link, MissingKind, Quote, RankedHunk
-from ....schemas.change import Role, text_of
-from ...shared.text.words import tokens
+from ....schemas.change import DiffLine, Role, text_of
+from ...shared.text.words import tokens, words
 from .breakage import product_code_crashed
 from .registry import diff_signal, source_signal
 from .view import RAISES, View, dropping, first, introducing, quote
@@ -14,6 +14,8 @@ _EXPECTED_AN_ERROR = re.compile(
     r"DID NOT (?:RAISE|WARN)|not raised|did not throw|to throw an error|resolved.* instead"
 )
 _LITERAL = re.compile(r"""\b\d[\d_.]*|"[^"]*"|'[^']*'|(?<=>)[^<>]+(?=<)""")
+_SNAPSHOT = re.compile(r"(?i)snapshot")
+_STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'|`[^`\n]*`""")
 _CALLEE = re.compile(r"(\w{1,80})\(\) (?:got|takes|missing) ")
 
 
@@ -120,3 +122,32 @@ def _swaps_a_value(each: RankedHunk) -> bool:
     sides = (each.hunk.removed, each.hunk.added)
     before, after = ([_LITERAL.sub("", line.text) for line in side] for side in sides)
     return bool(before) and before == after and not each.is_tweak
+
+
+@diff_signal
+def result_only_gained(view: View) -> Quote | None:
+    """All that the test expects is still there, beside something that the change adds."""
+    sides = view.bundle.comparison
+    is_more = view.only_actual and not view.only_expected and sides.expected
+    return introducing(view.nearby, view.only_actual) if is_more else None
+
+
+@diff_signal
+def snapshot_differs(view: View) -> Quote | None:
+    return view.says(_SNAPSHOT) if view.reached else None
+
+
+@diff_signal
+def diff_rewords_the_message(view: View) -> Quote | None:
+    """The words that the test misses are those of a string which the change replaces."""
+    gone, come = words(view.bundle.comparison.expected), words(view.bundle.comparison.actual)
+
+    def strings(lines: list[DiffLine]) -> frozenset[str]:
+        return words(" ".join(_STRING.findall(text_of(lines))))
+
+    return first(
+        each.at
+        for each in view.nearby
+        if (gone - come) & (strings(each.hunk.removed) - strings(each.hunk.added))
+        and (come - gone) & (strings(each.hunk.added) - strings(each.hunk.removed))
+    )

@@ -13,7 +13,7 @@ from .view import View, first, marked, quote
 _ITEM = re.compile(r"\d+\.\d+|\w+")
 _COLLISION = re.compile(
     r"(?i:no such file).{0,400} -> |FileExistsError|EEXIST"
-    r"|UNIQUE constraint|duplicate key|changed size during|database is locked|deadlock"
+    r"|UNIQUE constraint|duplicate key|changed size during|database is locked"
 )
 _ORDER_PROMISED = re.compile(
     r"(?i)\bsorted by|alphabetical|\bin (?:the |\w+ )?order"
@@ -158,10 +158,6 @@ def product_applies_late_response(view: View) -> Quote | None:
 def _said_of_order(view: View, pattern: re.Pattern[str]) -> Quote | None:
     """In the docs, or in the functions that the test calls."""
     called = (each for each in view.product if each.distance <= 1)
-    lines = (
-        Quote(text.strip(), each.path, number)
-        for each in called
-        for number, text in enumerate(each.text.split("\n"), each.start)
-    )
+    lines = (at for each in called for at in view.lines_of(each))
     said = (at for at in (*lines, *view.bundle.promises) if pattern.search(at.text))
     return first(said) if same_items_in_other_order(view) else None

@@ -6,13 +6,14 @@ from ...shared.languages import in_any_language
 
 EXHAUSTED = in_any_language(
     lambda each: each.exhausted,
-    r"EADDRINUSE|ENOSPC|ENOMEM|EMFILE|EAGAIN|EBUSY"
+    r"EADDRINUSE|ENOSPC|EFBIG|EDQUOT|ENOMEM|EMFILE|EAGAIN|EBUSY"
     r"|(?i:(?:address|port)\b.{0,20}already in use|no space left"
     r"|too many open files|cannot allocate memory|out of memory"
-    r"|temporarily unavailable|disk quota|disk is full|disk I/O error)",
+    r"|temporarily unavailable|disk quota"
+    r"|file too large|file size limit|disk is full|disk I/O error)",
 )
 KILLED = re.compile(
-    r"SIGKILL|SIGTERM|BrokenProcessPool|(?:exit|status|code)\w* (?:137|143|-9|-15)\b"
+    r"SIG(?:KILL|TERM|XFSZ|XCPU|HUP)|BrokenProcessPool|(?:exit|status|code)\w* (?:137|143|-9|-15)\b"
     r"|(?i:(?:target|page|browser|renderer)\b.{0,30}"
     r"(?:crashed|has been closed|exited unexpectedly))"
 )
@@ -26,6 +27,11 @@ NOT_INSTALLED = in_any_language(
     r"|missing dependencies|exit status 127)",
 )
 DENIED = re.compile(
-    r"EACCES|EPERM|EROFS|CERTIFICATE_VERIFY|(?i:permission denied|read-?only (?:file|database))"
+    r"EACCES|EPERM|EROFS|CERTIFICATE_VERIFY(?!.*expired)"
+    r"|(?i:permission denied|read-?only (?:file|database))"
+)
+EXPIRED = re.compile(
+    r"CERT_HAS_EXPIRED|ExpiredSignature|TokenExpired|ExpiredToken"
+    r"|(?i:(?:certificate|token|credentials?|signature|jwt)(?: has| have| is)? expired)"
 )
 REFUSALS = (EXHAUSTED, KILLED, NOT_INSTALLED, DENIED)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TypeVar
 
 from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role, text_of
-from ...shared.languages import language_of
+from ...shared.languages import in_any_language, language_of
 from ...shared.runners import in_any_runner
 from ...shared.text.words import tokens, words
 from . import refusals
@@ -16,6 +17,8 @@ _T = TypeVar("_T")
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out)|\bEmpty\b")
 _TRAILER = re.compile(r"\n[\w-]+-[\w-]+: .*")
+_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
+_READS_ENVIRONMENT = in_any_language(lambda each: each.reads_environment)
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
 
 
@@ -70,6 +73,21 @@ class View:
     @property
     def test_text(self) -> str:
         return "\n".join(each.text for each in self.test_code)
+
+    @cached_property
+    def variables_read(self) -> set[str]:
+        """From the environment, by the code that the test runs."""
+        code = (snippet.text for snippet in (*self.bundle.product, *self.test_code))
+        reading = (text for text in code if _READS_ENVIRONMENT.search(text))
+        lines = (line for text in reading for line in text.split("\n"))
+        return {
+            n for line in lines if _READS_ENVIRONMENT.search(line) for n in _VARIABLE.findall(line)
+        }
+
+    @staticmethod
+    def lines_of(code: Snippet) -> list[Quote]:
+        lines = enumerate(code.text.split("\n"), code.start)
+        return [Quote(text.strip(), code.path, number) for number, text in lines]
 
     def _relevance(self, code: Snippet) -> float:
         subject = self.title | words(f"{self.statement.text} {self.headline.text}")

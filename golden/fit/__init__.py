@@ -1,0 +1,1 @@
+"""Fits the weights of `rules.toml` to labelled cases, and scores them on projects left out."""

@@ -1,0 +1,90 @@
+"""Logistic regression for the fitted weights, around the judged ones."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...schemas.verdict import Determinism, Quadrant
+from ...stages.triage.weights import COLUMNS, PRIOR, meanings, softmax
+
+Fitted = dict[str, dict[str, float]]  # by signal, then as in `rules.toml`
+
+_SPREAD = 1.5  # of the normal prior on a weight, about 0
+_MOST_SWEEPS = 200
+_SETTLED = 0.002
+_LEAST_CHANCE = 0.01  # so that no single case decides whether a signal stays
+
+
+@dataclass(frozen=True)
+class Sample:
+    project: str
+    signals: frozenset[str]
+    truth: Quadrant
+    weight: float
+
+
+@dataclass(slots=True)
+class _Choice:
+    """One of a sample's two: its determinism, or its owner within the true column."""
+
+    scores: dict[str, float]
+    truth: str
+    weight: float
+
+
+def fit(samples: Sequence[Sample], start: Fitted | None = None) -> Fitted:
+    """By Newton's steps, one weight at a time. Each keeps the sign that it has in `rules.toml`."""
+    found = {
+        name: {key: start[name][key] if start else 0.0 for key in each.fitted}
+        for name, each in meanings().items()
+    }
+    touched: defaultdict[tuple[str, str], list[_Choice]] = defaultdict(list)
+    for sample in samples:
+        for choice in _choices(sample, found):
+            for name in (PRIOR, *sample.signals):
+                for key in found[name].keys() & choice.scores.keys():
+                    touched[name, key].append(choice)
+    for _ in range(_MOST_SWEEPS):
+        steps = [
+            _step(found, name, key, touched[name, key]) for name in found for key in found[name]
+        ]
+        if max(steps) < _SETTLED:
+            break
+    return found
+
+
+def loss(samples: Sequence[Sample], fitted: Fitted) -> float:
+    choices = (choice for sample in samples for choice in _choices(sample, fitted))
+    return -sum(
+        each.weight * math.log(max(softmax(each.scores)[each.truth], _LEAST_CHANCE))
+        for each in choices
+    )
+
+
+def _choices(sample: Sample, fitted: Fitted) -> Iterator[_Choice]:
+    fired = [meanings()[name].judged | fitted[name] for name in (PRIOR, *sorted(sample.signals))]
+    truth = sample.truth
+    for keys, right in (
+        (Determinism, truth.determinism),
+        (COLUMNS[truth.determinism], truth.name.lower()),
+    ):
+        scores = {str(key): sum(each.get(key, 0.0) for each in fired) for key in keys}
+        yield _Choice(scores, right, sample.weight)
+
+
+def _step(found: Fitted, name: str, key: str, choices: Sequence[_Choice]) -> float:
+    """Moves one weight, and returns how far."""
+    old = found[name][key]
+    slope, bend = old / _SPREAD**2, 1 / _SPREAD**2
+    for each in choices:
+        chance = math.exp(each.scores[key]) / sum(map(math.exp, each.scores.values()))
+        slope += each.weight * (chance - (key == each.truth))
+        bend += each.weight * chance * (1 - chance)
+    new = old - max(-1, min(1, slope / bend))
+    if name != PRIOR and new * math.copysign(1, meanings()[name].fitted[key]) < 0:
+        new = 0.0
+    for each in choices:
+        each.scores[key] += new - old
+    found[name][key] = new
+    return abs(new - old)
