@@ -13,6 +13,7 @@ from ..stages.probe.permit import Permit, Stop
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.git import Git, GitError
 from ..stages.shared.checkout.janitor import workplace
+from ..stages.shared.text import count
 from . import environment
 from .evaluate import score
 from .models import ModelSettings
@@ -63,8 +64,9 @@ def _mine(permit: Permit, out: Path, refs: Sequence[str], most: int) -> list[Cas
             mining.probe(cases if permit.seconds else (), replay, shelf)
             return cases
     raise Stop(
-        f"none of {len(commits)} commits gave a case. That takes commits which change both code and"
-        " tests, and a command that runs the checkout's code and not an installed copy of it"
+        f"none of {count(len(commits), 'commit')} gave a case. That takes commits which change both"
+        " code and tests, and a command"
+        " that runs the checkout's code and not an installed copy of it"
     )
 
 

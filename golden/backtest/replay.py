@@ -38,8 +38,8 @@ class Replay:
     def __init__(self, permit: Permit, checkout: Checkout, git: Git, folder: Path) -> None:
         self.permit, self.root = permit, checkout.root
         self.head = git.resolve("HEAD") or ""
-        self._uncommitted = {each.path for each in git.changed_files(self.head)}
-        self._uncommitted |= {each.old_path for each in git.changed_files(self.head)}
+        changed = git.changed_files(self.head)
+        self._uncommitted = {path for each in changed for path in (each.path, each.old_path)}
         self._rig = Rig(permit, checkout, folder)
         self.copy = self._rig.scratch.root
         self.trees = Trees(self._rig.scratch, folder)

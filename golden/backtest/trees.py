@@ -47,6 +47,7 @@ class Trees:
     """Wherever a tree is asked for, a commit will do."""
 
     def __init__(self, scratch: Scratch, folder: Path) -> None:
+        scratch.own_objects()
         self._git, self._folder = scratch.read_git, folder
         self.commit = lru_cache(maxsize=512)(self._commit)
         self.files = lru_cache(maxsize=8)(self._files)

@@ -5,6 +5,8 @@ import json
 import pytest
 from project import SHOP, quadrant, vitest, whyred
 
+from whyred.stages.shared.languages import language_of
+
 WRONG = "AssertionError: expected 3 to be 4\n    at /ci/web/a.test.js:3:9"
 TEST = "import { total } from '%s';\ntest('adds', () => {\n  expect(total()).toBe(4);\n});\n"
 
@@ -114,3 +116,50 @@ def test_a_trailer_and_many_docs_move_no_verdict(shop):
     shop.commit("Update", {f"docs/{n}.txt": "text\n" for n in range(50)})
     noisy = whyred("run", report).failure
     assert quadrant(noisy) == (plain["owner"], plain["determinism"])
+
+
+@pytest.mark.parametrize(
+    "conftest", ["from tests.parts import *", "pytest_plugins = ['tests.parts']"]
+)
+def test_a_fixture_is_followed_into_a_module_that_conftest_loads(project, conftest):
+    fixture = "import pytest\nfrom shop.prices import discount\n@pytest.fixture\ndef off():\n    return discount(10)\n"
+    files = {
+        "conftest.py": conftest,
+        "tests/parts.py": fixture,
+        "tests/test_cart.py": "def test_it(off):\n    assert off\n",
+    }
+    project.commit(files=SHOP | files)
+    project.edit("shop/prices.py", ">=", ">")
+    whyred("run", project.pytest())
+    assert "prices.py:1 (in code that the test seems to run)" in whyred("trace", "it").stdout
+
+
+@pytest.mark.parametrize(
+    "newer",
+    [
+        "type Pair[T] = tuple[T, T]",
+        "def first[\n    T: list[int],\n](items: T): ...",
+        "class Box[T](list[T]): ...",
+        'name = f"{row["a"]}" + t"{row}"',
+        "try: ...\nexcept KeyError, OSError: ...",
+        "lazy import json",
+    ],
+)
+def test_python_newer_than_our_own_is_outlined_with_its_lines_in_place(newer):
+    found = language_of("a.py").outline("a.py", f"{newer}\ndef last():\n    return 1\n")
+    assert found.at(newer.count("\n") + 3).name == "last"
+
+
+def test_the_prompt_has_our_frames_true_line_numbers_and_the_bodies_of_doubles(project):
+    padding = "".join(f"    step_number_{n} = {n}\n" for n in range(300))
+    source = f"import json\ndef load(store):\n{padding}    return json.loads(store.read())\n"
+    test = "from books import load\nclass Fake:\n    def read(self):\n        return '{oops'\n"
+    project.commit(files={"books.py": "", "test_a.py": f"{test}def test_it():\n    load(Fake())\n"})
+    project.commit(files={"books.py": source})
+    whyred("run", project.pytest())
+    prompt = whyred("trace", "test_it").stdout
+    assert "303     return json.loads(store.read())" in prompt
+    assert "4         return '{oops'" in prompt
+    assert "## Changed files\n```untrusted\nbooks.py\n" in prompt
+    assert "def raw_decode" not in prompt
+    assert "json/decoder.py" in prompt

@@ -84,7 +84,7 @@ def test_a_rerun_settles_determinism(later, determinism):
     assert result.failure["verdict"]["determinism"] == determinism
 
 
-def test_the_bundle_holds_fixtures_neighbours_and_version_changes(shop):
+def test_the_bundle_holds_fixtures_and_version_changes(shop):
     lock = '[[package]]\nname = "ledgerlib"\nversion = "{0}"\nhash = "digest-{0}"\n'
     shop.commit(
         files={
@@ -98,7 +98,7 @@ def test_the_bundle_holds_fixtures_neighbours_and_version_changes(shop):
     bundle = whyred("trace", "test_nine").stdout
     assert "def quantity():" in bundle
     assert "def discount(quantity):" in bundle
-    assert "passed: tests/test_cart.py test_label" in bundle
+    assert "ledgerlib went from 1.0 to 2.0 in this change" in bundle
     assert "Update the ledger library" in bundle
     assert '+ledgerlib version = "2.0"' in bundle
     assert "digest-" not in bundle

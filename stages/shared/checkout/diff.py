@@ -19,8 +19,8 @@ _LARGEST = 20_000_000
 _CONTEXT = 3
 _LONGEST_ADDITION = 30
 _PARAGRAPH = re.compile(r"\s*(?:[-*+] |\d+\. |#)")
-_VERSION = re.compile(r"""\s*"?version"?\s*[:= ]|\s*\S+[@ ]v?\d+\.\d+""")
-_PACKAGE = re.compile(r"""\s*(?:name = "([^"]+)"|"?(?:node_modules/)?([@\w./-]+)[^:]*:\s*\{?$)""")
+_VERSION = re.compile(r"""\s*(?P<bare>"?version"?\s*[:= ])|\s*\S+[@ ]v?\d+\.\d+""")
+_PACKAGE = re.compile(r"""\s*(?:name = "([^"]+)"|"?(?:node_modules/)?(@?[\w./-]+)[^:]*:\s*\{?$)""")
 
 
 class DiffError(Exception):
@@ -116,9 +116,10 @@ def _version_changes(lines: list[DiffLine]) -> Iterator[list[DiffLine]]:
     changes: list[DiffLine] = []
     package = ""
     for line in lines:
-        if line.sign != " " and _VERSION.match(line.text):
+        if line.sign != " " and (found := _VERSION.match(line.text)):
             version = re.sub(r" h1:\S+", "", line.text.strip())
-            changes.append(DiffLine(line.sign, line.number, f"{package} {version}".strip()))
+            text = f"{package} {version}".strip() if found["bare"] else version
+            changes.append(DiffLine(line.sign, line.number, text))
         elif named := _PACKAGE.match(line.text):
             package = named[1] or named[2]
     if changes:

@@ -91,6 +91,14 @@ class Scratch:
             ["git", *options, *command], cwd=folder, input=given, capture_output=True, check=True
         ).stdout
 
+    def own_objects(self) -> None:
+        """Stop borrowing, before any object is written: git would touch the borrowed twin."""
+        objects = self.root / ".git/objects"
+        if (link := objects / "info/alternates").exists():
+            borrowed = os.fsdecode(link.read_bytes()).splitlines()[0]
+            link.unlink()
+            shutil.copytree(borrowed, objects, dirs_exist_ok=True)
+
     def _clone(self) -> None:
         self.read_git(
             "clone",
