@@ -15,6 +15,7 @@ from ...schemas.verdict import Quadrant
 from ...stages.bundle import message
 from ...stages.shared.checkout.roles import named_as_test
 from ...stages.shared.languages import stacks
+from ...stages.shared.text.sanitise import sanitise
 from .replay import Replay, Results
 from .trees import Commit, Edit
 
@@ -153,7 +154,11 @@ def _confirmed(
     after = after.without_those_red_in(before)  # They need other packages, or later code.
     titles = [each.title for each in after if each.errors]
     # A label names its test by a part of the title.
-    named = (each for each in failed if sum(each.title in title for title in titles) == 1)
+    named = (
+        each
+        for each in failed
+        if sanitise(each.title) == each.title and sum(each.title in title for title in titles) == 1
+    )
     test = next(filter(before.passes, named), None)
     if not test or replay.run(tree, [test]).status_of(test) is not Status.FAILED:
         return None
@@ -164,9 +169,9 @@ def _test_files(edits: Iterable[Edit], tree: str, replay: Replay) -> list[str]:
     """Those that are edited, and those after which an edited snapshot or data file is named."""
     paths = [each.path for each in edits]
     stems = {posixpath.basename(path).rpartition(".")[0] for path in paths}
-    tests = [*filter(named_as_test, replay.trees.files(tree))]
+    tests = replay.test_files(tree)
     own = [each for each in tests if each in paths or posixpath.basename(each) in stems]
-    return [each for each in own if not each.endswith(".snap")][:_MOST_FILES]
+    return own[:_MOST_FILES]
 
 
 def _only(paths: Collection[str]) -> str | None:

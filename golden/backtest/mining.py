@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...stages.probe.permit import INTERRUPTED, Permit
-from ...stages.shared.checkout.roles import named_as_test
 from .. import trial
 from ..case import Case
 from .kinds import KINDS
@@ -26,8 +25,7 @@ def commits(refs: Sequence[str], replay: Replay) -> list[str]:
 
 def mine(hashes: Sequence[str], most: int, replay: Replay, shelf: Shelf) -> Iterator[Case]:
     """At most `most` cases of each kind, among them those of an earlier run."""
-    tests = filter(named_as_test, replay.trees.files(replay.head))
-    replay.check_command([*tests][:1])
+    replay.check_command()
     found = Counter[str]()
     for number, commit in enumerate(dict.fromkeys(hashes), 1):
         runs = replay.runs

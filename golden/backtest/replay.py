@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ...schemas.change import Role
 from ...schemas.run import RED, Status, TestResult
 from ...stages.probe.outcomes import seen_in
 from ...stages.probe.permit import Permit, Stop
@@ -10,9 +11,12 @@ from ...stages.probe.rig import Rig, Setup
 from ...stages.shared.checkout.files import Checkout
 from ...stages.shared.checkout.git import Git
 from ...stages.shared.checkout.paths import PathMap
+from ...stages.shared.checkout.roles import named_as_test, role_of
+from ...stages.shared.languages import language_of
 from ...stages.shared.runners.hooks import STEERED
 from .trees import Trees
 
+_FILES_TO_CHECK = 3  # The first may hold only fixtures.
 _PATIENCE = 120  # seconds for one run
 
 
@@ -69,9 +73,14 @@ class Replay:
         ended = self._rig.run(tests, Setup(hash_seed=self.runs), paths, _PATIENCE)
         return Results(ended.results if ended else ())
 
-    def check_command(self, files: Sequence[str]) -> None:
+    def test_files(self, tree: str) -> list[str]:
+        """By their names; in a project that has no such names, the code in folders for tests."""
+        code = [each for each in self.trees.files(tree) if language_of(each).suffixes]
+        return [*filter(named_as_test, code)] or [e for e in code if role_of(e) is Role.TEST]
+
+    def check_command(self) -> None:
         """Raises Stop unless the command starts a runner that can be steered."""
-        results = self.run_files(self.head, files)
+        results = self.run_files(self.head, self.test_files(self.head)[:_FILES_TO_CHECK])
         if not self._rig.hooks.were_loaded:
             said = "".join(f" It said: {(e.output or e.error.stack)[-300:]}" for e in results[:1])
             raise Stop(f"the command ran none of {STEERED} to its end.{said}")

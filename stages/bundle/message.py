@@ -1,7 +1,7 @@
 """What an error message says: which two values differed, or which name is missing."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ...schemas.bundle import Comparison, Missing, MissingKind
 from ...schemas.run import Error
@@ -30,8 +30,13 @@ def comparison(error: Error) -> Comparison:
     message = error.message
     found = next(filter(None, (pattern.search(message) for pattern in _COMPARISONS)), None)
     expected, actual = (found["expected"], found["actual"]) if found else ("", "")
-    if not found or re.search(r"\.\.\.|…", expected + actual):  # Only the runner's diff is whole.
+    if not found or re.search(
+        r"\.\.\.|…|\[\d+ chars\]", expected + actual
+    ):  # Only the runner's diff is whole.
         lines = _DIFF_LINE.findall(message.partition("Call log:")[0])
+        lines += (
+            ("+", e["actual"]) if e["actual"] else ("-", e["expected"]) for e in _extras(message)
+        )
         expected, actual = (
             " ".join([side, *(line.strip() for sign, line in lines if sign == wanted)]).strip()
             for side, wanted in ((expected, "-"), (actual, "+"))
@@ -39,7 +44,13 @@ def comparison(error: Error) -> Comparison:
     if not actual:
         text = f"{message}\n{error.stack}"
         expected = next(filter(None, (each.sought(text) for each in RUNNERS)), expected)
-    return Comparison(expected[:_LONGEST_SIDE], actual[:_LONGEST_SIDE])
+    return Comparison(*(each[:_LONGEST_SIDE].replace("\\n", " ") for each in (expected, actual)))
+
+
+def _extras(message: str) -> Iterator[re.Match[str]]:
+    """The items that only one side has, where a runner lists them apart."""
+    patterns = (each.extra_items for each in RUNNERS if each.extra_items)
+    return (found for each in patterns for found in re.finditer(each, message))
 
 
 def missing(error: Error, is_ours: Callable[[str], bool]) -> Missing | None:

@@ -33,6 +33,7 @@ _MOST_FILES = 30
 _MOST_FROM_WORDS = 6
 _FOR_A_TWEAK = 3
 _FOR_A_RETIRED_NAME = 4
+_FOR_ITS_SUBJECT = 2
 _FOR_A_CULPRIT = 30
 _IDLE_SCORE = 2
 _IMPORT = in_any_language(lambda each: each.imports)
@@ -164,6 +165,7 @@ class Ranker:
         from_words = affinity * 1.5 / max(1, len(self._differences[index]) / 20) ** 0.5
         score = _LINK_SCORES[tie.link] + tie.nearness + min(from_words, _MOST_FROM_WORDS)
         score += _FOR_A_RETIRED_NAME * bool(retired)
+        score += _FOR_ITS_SUBJECT * (edit.is_logic and _is_subject(hunk.path, clues.test_file))
         if tie.link >= Link.REACHED and any(line in tie.lines for line in edit.tweaks):
             score += _FOR_A_TWEAK / (1 if len(edit.code) <= 2 else 2)
         if hunk.role in (Role.PRODUCT, Role.TEST) and not edit.is_logic and not retired:

@@ -17,6 +17,7 @@ from ...schemas.verdict import Determinism, Quadrant
 RULES_FILE = Path(__file__).with_name("rules.toml")
 PRIOR = "prior"
 OBSERVED = "runs"
+_BACKING = 0.5
 COLUMNS = {
     each: tuple(q.name.lower() for q in Quadrant if q.determinism is each) for each in Determinism
 }
@@ -55,8 +56,16 @@ class Weights:
             for determinism, keys in COLUMNS.items()
             for key, share in among(keys).items()
         }
-        best = max(chances, key=chances.__getitem__)
+        backed = (each for each in chances if _is_backed(each, fired[1:]))
+        best = max(backed, key=chances.__getitem__)
         return best, chances[best], columns[best.determinism]
+
+
+def _is_backed(quadrant: Quadrant, fired: Sequence[Mapping[str, float]]) -> bool:
+    """A regression is the default. Any other verdict needs a signal that speaks for it."""
+    is_steady = quadrant.determinism is Determinism.DETERMINISTIC
+    key = quadrant.name.lower() if is_steady else Determinism.INTERMITTENT
+    return quadrant is Quadrant.REGRESSION or any(each.get(key, 0) >= _BACKING for each in fired)
 
 
 @cache

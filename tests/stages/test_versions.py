@@ -27,7 +27,7 @@ def test_a_package_that_moved_since_the_last_pass_is_named(project, moves):
     install("@acme/dates", "2.0.0" if moves else "1.2.0")
     install("other", "1.1.0")
     result = whyred("run", vitest(adds=IN_LIBRARY))
-    named = "acme/dates went from 1.2.0 to 2.0.0 since this test last passed."
+    named = "`@acme/dates` went from 1.2.0 to 2.0.0 since this test last passed."
     assert (named in result.report, "other went from" in result.report) == (moves, not moves)
     assert not moves or quadrant(result.failure) == ("environment", "deterministic")
 

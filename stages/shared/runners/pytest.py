@@ -21,6 +21,10 @@ _PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
 class Pytest(Runner):
     name = "pytest"
     config_files = r"pytest\.ini"
+    extra_items = (
+        r"(?:Left contains [^:\n]*|Extra items in the left set):\s*(?P<actual>.+)"
+        r"|(?:Right contains [^:\n]*|Extra items in the right set):\s*(?P<expected>.+)"
+    )
     has_hash_seed = True
     suite_output = False
 

@@ -1,13 +1,18 @@
 """Text from bytes, and text for people."""
 
+import math
 import re
 
 from charset_normalizer import from_bytes
 
+# By preference, not by how tidy the text looks: tests are full of strange text.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 
 def decode(data: bytes) -> str | None:
     """The text of a file, with Unix line ends; None where the bytes are not text."""
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    best = min(fits, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     return None if best is None else str(best).replace("\r\n", "\n")
 
 

@@ -8,6 +8,7 @@ from ....schemas.bundle import Link, MissingKind, Quote, Reached
 from ....schemas.change import Role
 from ...shared.languages import in_any_language
 from ...shared.text.words import tokens, words
+from .dependencies import call_no_longer_fits_a_library
 from .registry import diff_signal, signal, source_signal
 from .view import RAISES, TIMED_OUT, View, first, quote
 
@@ -19,10 +20,6 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _HTTP_STATUSES = frozenset(HTTPStatus)
 _GARBAGE = re.compile(r"\bNaN\b|\[object \w+\]|Invalid Date|\w ?undefined|undefined ?\w")
 _PAST_BUG = re.compile(r"(?i)regression|/(?:issues|pull)/\d|(?:issue|bug|gh)[ _#-]*\d|#\d{2,}\b")
-SAME_BEHAVIOUR = re.compile(
-    r"(?i)\b(?:refactor|tid(?:y|ie)|clean|simplif|extract|inlin|dedup|reorgani[sz]|restructur|rewrit"
-    r"|speed|faster|optimi[sz]|perf\b|cach|shar(?:e|ing)\b|reus|mov(?:e|ing)\b|split|consolidat|chore)"
-)
 
 
 @diff_signal
@@ -45,6 +42,8 @@ def crash_on_changed_line(view: View) -> Quote | None:
 @signal
 def product_code_crashed(view: View) -> Quote | None:
     crash = view.bundle.crash
+    if call_no_longer_fits_a_library(view):
+        return None
     if crash is None and view.is_assertion and view.bundle.missing is None:
         return view.says(_RELAYED_SLIP)
     slipped = _SLIP.search(view.analysis.keys.type)
@@ -65,7 +64,12 @@ def output_shows_a_crash(view: View) -> Quote | None:
 @signal
 def product_uses_missing_name(view: View) -> Quote | None:
     missing, crash = view.bundle.missing, view.bundle.crash
-    if not missing or not missing.ours or missing.kind is MissingKind.KEY:
+    if (
+        not missing
+        or not missing.ours
+        or missing.kind is MissingKind.KEY
+        or view.bundle.misfits_library
+    ):
         return None
     name = tokens(missing.name)
     if crash and name & tokens(crash.text):
@@ -135,11 +139,6 @@ def result_is_garbage(view: View) -> Quote | None:
     return Quote(actual) if _GARBAGE.search(actual) else None
 
 
-@diff_signal
-def commit_claims_same_behaviour(view: View) -> Quote | None:
-    return first(subject for subject, _ in view.commits if SAME_BEHAVIOUR.search(subject.text))
-
-
 @signal
 def docs_still_promise_it(view: View) -> Quote | None:
     revised = any(view.title & words(each.hunk.text) for each in view.changes(Role.DOCS))
@@ -194,3 +193,17 @@ def change_edits_what_test_calls(view: View) -> Quote | None:
 def test_guards_a_past_bug(view: View) -> Quote | None:
     lines = view.lines_of(view.body) if view.body and view.reached else []
     return first(at for at in lines if _PAST_BUG.search(at.text))
+
+
+@diff_signal
+def product_raised_in_changed_code(view: View) -> Quote | None:
+    """An exception that the test did not ask for, and that the change does not add."""
+    crash = view.bundle.crash
+    is_new = crash and RAISES.search(crash.text) and view.is_added(crash)
+    return crash if view.edited and not (view.is_assertion or is_new) else None
+
+
+@diff_signal
+def change_edits_logic_that_test_loads(view: View) -> Quote | None:
+    """Plugins and subclasses run without being named."""
+    return first(each.at for each in view.nearby if each.is_logic)

@@ -56,6 +56,7 @@ def test_calls_with_old_signature(view: View) -> Quote | None:
         and missing.kind is MissingKind.ARGUMENT
         and not view.bundle.crash
         and not view.is_assertion
+        and not view.bundle.misfits_library
     )
     return first(each.at for each in view.reached) if direct else None
 

@@ -7,8 +7,9 @@ from collections import Counter
 from ....schemas.bundle import Quote, Trait
 from ....schemas.change import text_of
 from ...shared.languages import in_any_language
+from ...shared.runners import runner_named
 from .registry import diff_signal, signal, source_signal
-from .view import View, first, marked, quote
+from .view import TIMED_OUT, View, first, marked, quote
 
 _ITEM = re.compile(r"\d+\.\d+|\w+")
 _COLLISION = re.compile(
@@ -26,6 +27,8 @@ _ORDER_DISCLAIMED = re.compile(
 _SHARED = re.compile(r"(?i)queue|thread|lock\b")
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
 _NONDETERMINISM = (*_CONCURRENCY, Trait.UNORDERED, Trait.POLL, Trait.RANDOM)
+_VARYING = tuple(set(Trait) - {Trait.PINNED, Trait.SHARED_WRITE, Trait.RETURNS_SET})
+_NEAR = 2  # calls from the test
 _GUARD = in_any_language(
     lambda each: each.guards, r"(?i:lock|mutex|semaphore|queue)\b|ORDER BY|uuid|UUID|BEGIN "
 )
@@ -161,3 +164,12 @@ def _said_of_order(view: View, pattern: re.Pattern[str]) -> Quote | None:
     lines = (at for each in called for at in view.lines_of(each))
     said = (at for at in (*lines, *view.bundle.promises) if pattern.search(at.text))
     return first(said) if same_items_in_other_order(view) else None
+
+
+@source_signal
+def nothing_in_sight_varies(view: View) -> Quote | None:
+    """The test, and the product near it, use no clock, chance, concurrency or shared state."""
+    near = (*view.test_code, *(each for each in view.product if each.distance <= _NEAR))
+    is_known = (view.bundle.test or not view.test.names) and not view.says(TIMED_OUT)
+    is_plain = not marked(near, *_VARYING) and not runner_named(view.test.runner).drives_a_server
+    return view.headline if is_known and is_plain and not same_items_in_other_order(view) else None
