@@ -152,7 +152,11 @@ def test_what_the_docs_take_from_the_code_is_current(path):
 
 @pytest.mark.parametrize(
     "command",
-    ["test", "run", "batch", "review", "eval", "history add", "history show", "trace", "demo"],
+    [
+        *["test", "run", "batch", "review", "eval", "backtest", "trace", "demo"],
+        "history add",
+        "history show",
+    ],
 )
 def test_the_docs_list_every_option(command):
     options = set(re.findall(r"--[a-z-]+", whyred(*command.split(), "--help").stdout)) - {"--help"}

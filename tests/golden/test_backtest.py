@@ -95,3 +95,26 @@ def test_only_the_named_commits_are_tried_even_with_an_interpreter_beside_the_ch
 def test_wrong_input_is_named(history, options, command, cause):
     result = backtest(*options, command=command)
     assert (result.status, cause in result.stderr) == (2, True), result.stderr
+
+
+def test_tests_are_found_by_their_folder_and_a_strange_title_is_no_obstacle(project):
+    tests = """
+        import pytest
+        from prices import label
+
+        @pytest.mark.parametrize("text", [0], ids=["\\x1b[1m"])
+        def test_coloured(text):
+            assert label() == "Checkout"
+
+        def test_ǅẞ例():
+            assert label() == "Checkout"
+    """
+    settings = "[pytest]\npython_files = *.py\ntestpaths = tests\n"
+    settings += "disable_test_id_escaping_and_forfeit_all_rights_to_community_support = true\n"
+    files = {"prices.py": PRICES, "tests/labels.py": tests, "pytest.ini": settings}
+    project.commit("Open", {".gitignore": IGNORED} | files)
+    project.edit("prices.py", "Checkout", "Pay")
+    project.edit("tests/labels.py", "Checkout", "Pay")
+    project.commit("Rename the label")
+    assert backtest("--probe-seconds", 0).status == 0
+    assert len(case.find(Path("../out"))) == 1

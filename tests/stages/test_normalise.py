@@ -165,3 +165,10 @@ def test_a_report_of_no_tests_is_not_called_green():
 
 def test_a_name_that_no_file_can_have_is_a_missing_report():
     assert whyred("run", "x" * 5000).status == 2
+
+
+@pytest.mark.parametrize("title", ["title ňƲӷ ok", "title иÌϸ ok"])
+def test_valid_utf_8_is_read_as_that_however_untidy_it_looks(title):
+    report = f'<testsuite><testcase name="{title}"><failure/></testcase></testsuite>'
+    Path("report.xml").write_text(report, encoding="utf-8")
+    assert whyred("run", "report.xml").failure["title"] == title
