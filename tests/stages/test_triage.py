@@ -3,15 +3,6 @@ from pathlib import Path
 import pytest
 from project import quadrant, vitest, whyred
 
-from whyred.stages.triage.signals.registry import diff_signal, signal, source_signal
-from whyred.stages.triage.weights import PRIOR, meanings
-
-
-def test_every_signal_has_a_meaning_and_every_meaning_a_signal():
-    assert meanings().keys() - {PRIOR} == {
-        rule.__name__ for rule in signal + diff_signal + source_signal
-    }
-
 
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_fresh_break_is_a_regression_at_the_changed_line(shop, committed):

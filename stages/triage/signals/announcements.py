@@ -79,6 +79,7 @@ def _descriptions(view: View) -> list[tuple[Quote, frozenset[str]]]:
         if view.reached
     )
     about = view.title | words(" ".join(f"{e.definition} {e.at.text}" for e in view.reached[:3]))
+    about -= words(" ".join(view.only_actual))
     return [
         *((subject, words(message)) for subject, message in view.commits),
         *((at, said) for at, said in docs if about & words(at.text)),

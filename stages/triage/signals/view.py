@@ -16,7 +16,7 @@ _T = TypeVar("_T")
 
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out)|\bEmpty\b")
-_TRAILER = re.compile(r"\n[\w-]+-[\w-]+: .*")
+_TRAILER = re.compile(r"\n(?:\n[A-Z][\w-]*: .*)+\s*\Z|\n[\w-]+-[\w-]+: .*")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
 _READS_ENVIRONMENT = in_any_language(lambda each: each.reads_environment)
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
