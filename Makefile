@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 HELD_OUT := $(addprefix golden/cases/,lendery podsync rotaplan)
 
-.PHONY: runners demo test lint docs eval bench test-live
+.PHONY: runners demo test lint docs eval fit bench test-live
 
 demo: .venv/installed
 	$(BIN)/whyred demo --probe
@@ -25,11 +25,16 @@ lint: .venv/installed
 docs: .venv/installed
 	$(BIN)/python tests/support/generated.py
 
-# The held-out applications alone: the rules were written with the others in sight.
+# The held-out applications alone: the weights were fitted on the others.
 eval: .venv/installed
-	$(BIN)/whyred eval $(HELD_OUT) --offline --ablate --out docs/evaluation
-	mv docs/evaluation/calibration.json stages/triage/
-	$(MAKE) docs
+	$(BIN)/whyred eval $(HELD_OUT) --offline --ablate --out build/eval
+	cp build/eval/eval.md build/eval/reliability.svg docs/evaluation/planted
+
+# REAL is a folder of cases from real projects, as `whyred backtest --out` fills it.
+fit: .venv/installed
+	$(BIN)/python -m whyred.golden.fit docs/evaluation/real $(or $(REAL),$(error set REAL)) \
+		$(filter-out $(HELD_OUT),$(wildcard golden/cases/*))
+	$(MAKE) eval docs
 
 bench: .venv/installed
 	$(BIN)/python -m compileall -q -x 'cases|sample' schemas budget stages machine cli

@@ -20,6 +20,7 @@ _MISSING = [
     for language in LANGUAGES
     for pattern in language.missing.get(kind, ())
 ]
+_ELIDED = re.compile(r"\.\.\.|…|\[\d+ chars\]")
 _MISFIT = in_any_language(lambda each: each.misfit)
 _DIFF_LINE = re.compile(
     r"^ *([-+]) (?! *(?:where|and|Expected|Received|expected) )(.+)", re.MULTILINE
@@ -30,17 +31,16 @@ def comparison(error: Error) -> Comparison:
     message = error.message
     found = next(filter(None, (pattern.search(message) for pattern in _COMPARISONS)), None)
     expected, actual = (found["expected"], found["actual"]) if found else ("", "")
-    if not found or re.search(
-        r"\.\.\.|…|\[\d+ chars\]", expected + actual
-    ):  # Only the runner's diff is whole.
+    if not found or _ELIDED.search(expected + actual):  # Only the runner's diff is whole.
         lines = _DIFF_LINE.findall(message.partition("Call log:")[0])
-        lines += (
-            ("+", e["actual"]) if e["actual"] else ("-", e["expected"]) for e in _extras(message)
-        )
-        expected, actual = (
-            " ".join([side, *(line.strip() for sign, line in lines if sign == wanted)]).strip()
-            for side, wanted in ((expected, "-"), (actual, "+"))
-        )
+        signs = "+-" if found and " != " in found[0] else "-+"  # Such a diff leads from the left.
+        for extra in _extras(message):
+            sides = zip(signs, map(extra.groupdict().get, ("expected", "actual")), strict=True)
+            lines += ((sign, side) for sign, side in sides if side)
+        if lines:
+            expected, actual = (
+                " ".join(line.strip() for sign, line in lines if sign == each) for each in signs
+            )
     if not actual:
         text = f"{message}\n{error.stack}"
         expected = next(filter(None, (each.sought(text) for each in RUNNERS)), expected)
@@ -48,8 +48,8 @@ def comparison(error: Error) -> Comparison:
 
 
 def _extras(message: str) -> Iterator[re.Match[str]]:
-    """The items that only one side has, where a runner lists them apart."""
-    patterns = (each.extra_items for each in RUNNERS if each.extra_items)
+    """The items in which the sides differ, where a runner lists them apart."""
+    patterns = (pattern for each in RUNNERS for pattern in each.differences)
     return (found for each in patterns for found in re.finditer(each, message))
 
 

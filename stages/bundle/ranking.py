@@ -261,4 +261,4 @@ def _is_subject(path: str, test_file: str) -> bool:
     tested = re.sub(
         r"^test_|_test$|Tests?$|IT$", "", posixpath.basename(test_file).partition(".")[0]
     )
-    return stem == tested and path != test_file
+    return stem == tested and role_of(path) is Role.PRODUCT

@@ -34,7 +34,7 @@ def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
     places = [place for place in _places(value, quadrant) if place and place.path]
     owned = [p for p in places if (Role.TEST if p.path == test_file else role_of(p.path)) in roles]
     changed = [at for at in places if any(at == each.at for each in value.bundle.hunks)]
-    is_guess = value.hint.quadrant is quadrant and value.hint.unclear
+    is_guess = value.hint.quadrant is quadrant is not Quadrant.STALE_TEST and value.hint.unclear
     ranked = (
         changed + owned
         if is_guess and not any(map(is_observed, value.signals))
@@ -51,7 +51,8 @@ def _places(value: Bundled, quadrant: Quadrant) -> Iterator[Quote | None]:
         case Quadrant.REGRESSION:
             if bundle.missing and not any(each.is_tweak for each in hunks[:1]):
                 yield bundle.crash  # A rename missed this caller.
-            yield from (each.at for each in hunks if each.link >= Link.REACHED)
+            product = (each for each in hunks if each.hunk.role is Role.PRODUCT)
+            yield from (each.at for each in product if each.link and each.bears_on_failure)
             yield bundle.crash
         case Quadrant.STALE_TEST | Quadrant.UNSYNCHRONISED_TEST:
             in_tests = (at for at in evidence if named_as_test(at.path))

@@ -4,18 +4,17 @@ import json
 from collections import Counter
 
 import pytest
-from project import ROOT, whyred
+from project import ROOT, vitest, whyred
 
 from whyred.golden import case
 from whyred.golden.leaks import leaks
 from whyred.schemas.verdict import Determinism
-from whyred.stages.triage.calibration import SHIPPED
+from whyred.stages.triage import calibration
 
 FOLDER = ROOT / "golden/cases"
 CASES = case.find(FOLDER)
 HELD_OUT = ("lendery", "podsync", "rotaplan")
 # Right on both axes. Raise a floor when the rules gain; lowering one needs a reason.
-HELD_OUT_FLOOR = 46
 FLOORS = {"boxoffice": 16, "claimsdesk": 23, "dispatchd": 18, "fieldlog": 16, "greengrocer": 21, "noteboard": 14, "stockroom": 28}  # fmt: skip
 HARD_BUCKETS = ("slow-runner", "data-dependent-test", "dependency-noise", "state-leak", "misleading-history")  # fmt: skip
 
@@ -44,19 +43,31 @@ def test_no_case_gives_its_answer_away():
     assert [leak for each in CASES for leak in leaks(each)] == []
 
 
-def test_the_published_figures_are_current_and_no_worse():
+def test_the_held_out_figures_are_current_and_no_worse():
     result = whyred("eval", *(FOLDER / name for name in HELD_OUT), "--ablate")
-    assert right(result) >= HELD_OUT_FLOOR
-    for file in (SHIPPED, *(ROOT / "docs/evaluation").iterdir()):
+    scores = json.loads((result.out / "eval.json").read_bytes())["classifiers"][1]
+    for name, floor in (("joint", 0.7), ("race_recall", 0.55), ("race_precision", 0.55)):
+        assert scores[name]["hits"] >= floor * scores[name]["of"], name
+    for file in (ROOT / "docs/evaluation/planted").iterdir():
         assert file.read_bytes() == (result.out / file.name).read_bytes(), "run `make eval`"
-    rows = (ROOT / "docs/evaluation/eval.md").read_text("utf-8").split("\n")
-    quoted = [
-        row
-        for row in (ROOT / "README.md").read_text("utf-8").split("\n")
-        if "% (" in row and row.startswith("|")
-    ]
+
+
+def test_the_figures_from_real_projects_are_those_of_these_rules():
+    shipped = calibration.find("rules", [])
+    assert shipped, "run `make fit`"
+    published, readme = (
+        (ROOT / page).read_text("utf-8") for page in ("docs/evaluation/real/eval.md", "README.md")
+    )
+    assert f"/{shipped.cases};" in published
+    quoted = [row for row in readme.split("\n") if "% (" in row and row.startswith("|")]
     assert quoted
-    assert set(quoted) <= set(rows)
+    assert set(quoted) <= set(published.split("\n"))
+
+
+@pytest.mark.parametrize(("file", "is_measured"), [("a.test.ts", True), ("a_test.go", False)])
+def test_no_figure_is_claimed_for_a_language_that_was_not_measured(file, is_measured):
+    report = whyred("run", vitest(file=f"/ci/{file}", adds="Error: no")).report
+    assert ("from real projects" in report, "not measured" not in report) == (is_measured,) * 2
 
 
 @pytest.mark.parametrize("app", FLOORS)

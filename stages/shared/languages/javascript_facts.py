@@ -26,7 +26,7 @@ _trait_of = call_traits(
         Trait.WAIT: r"waitFor\w*|waitUntil|poll|toPass|find(?:All)?By\w+|flush\w*|drain|idle|once",
         Trait.ONE_SHOT_READ: r"textContent|innerText|innerHTML|inputValue|count|all"
         r"|all(?:TextContents|InnerTexts)|is(?:Visible|Hidden|Checked|Enabled|Disabled)",
-        Trait.LOCK: r"\w*[lL]ock|mutex\.\w+|runExclusive|acquire|transaction|abort",
+        Trait.LOCK: r"\w*(?:L|(?<![bBcC])l)ock|mutex\.\w+|runExclusive|acquire|transaction|abort",
         Trait.SHARED_WRITE: r"stubEnv|stubGlobal|spyOn|chdir",
     }
 )

@@ -23,7 +23,7 @@ _trait_of = call_traits(
         Trait.SHARED_WRITE: r"chdir|putenv|setlocale|tzset|setcontext",
     }
 )
-_LOCK = re.compile(r"lock|mutex|cond|semaphore|guard|transaction", re.IGNORECASE)
+_LOCK = re.compile(r"(?<![bc])lock|mutex|cond|semaphore|guard|transaction", re.IGNORECASE)
 _UNORDERED = re.compile(
     r"(?:^|\.)(?:set|frozenset|listdir|scandir|r?glob|iterdir|union|intersection|difference)$"
 )

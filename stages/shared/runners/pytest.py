@@ -21,9 +21,10 @@ _PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
 class Pytest(Runner):
     name = "pytest"
     config_files = r"pytest\.ini"
-    extra_items = (
-        r"(?:Left contains [^:\n]*|Extra items in the left set):\s*(?P<actual>.+)"
-        r"|(?:Right contains [^:\n]*|Extra items in the right set):\s*(?P<expected>.+)"
+    differences = (
+        r"(?:Left contains [^:\n]*|Extra items in the left set):\s*(?P<actual>.+)",
+        r"(?:Right contains [^:\n]*|Extra items in the right set):\s*(?P<expected>.+)",
+        r"(?:Differing items:|At index \d+ diff:)\s*(?P<actual>.{1,600}?) != (?P<expected>.+)",
     )
     has_hash_seed = True
     suite_output = False

@@ -28,7 +28,7 @@ class Runner:
     name = "unknown"
     config_files = ""  # a pattern, as is the next
     timed_out = ""  # its own words for a timeout
-    extra_items = ""  # of a failed comparison, as `actual` or as `expected`
+    differences: tuple[str, ...] = ()  # in a failed comparison, as `actual` and `expected`
     drives_a_server = False  # so that the product's code runs in another process
     has_hash_seed = False
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it

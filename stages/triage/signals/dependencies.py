@@ -20,7 +20,8 @@ def third_party_code_missing(view: View) -> Quote | None:
 def call_no_longer_fits_a_library(view: View) -> Quote | None:
     """Code that the change left alone uses what a library's class or function lacks."""
     at = view.bundle.crash or view.statement
-    return view.headline if view.bundle.misfits_library and not view.is_added(at) else None
+    is_changed = view.is_added(at) or any(each.link is Link.AT_FRAME for each in view.reached)
+    return view.headline if view.bundle.misfits_library and not is_changed else None
 
 
 @signal

@@ -11,7 +11,7 @@ from ...shared.runners import runner_named
 from .registry import diff_signal, signal, source_signal
 from .view import TIMED_OUT, View, first, marked, quote
 
-_ITEM = re.compile(r"\d+\.\d+|\w+")
+_ITEM = re.compile(r"\d+\.\d+|\w+|[</>=*#]")
 _COLLISION = re.compile(
     r"(?i:no such file).{0,400} -> |FileExistsError|EEXIST"
     r"|UNIQUE constraint|duplicate key|changed size during|database is locked"
@@ -24,13 +24,13 @@ _ORDER_DISCLAIMED = re.compile(
     r"(?i)\b(?:no (?:particular|fixed|specific|guaranteed)|any|arbitrary|unspecified) order"
     r"|unordered|order is (?:not|un)"
 )
-_SHARED = re.compile(r"(?i)queue|thread|lock\b")
+_SHARED = re.compile(r"(?i)queue|thread|(?<![bc])lock\b")
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
 _NONDETERMINISM = (*_CONCURRENCY, Trait.UNORDERED, Trait.POLL, Trait.RANDOM)
 _VARYING = tuple(set(Trait) - {Trait.PINNED, Trait.SHARED_WRITE, Trait.RETURNS_SET})
 _NEAR = 2  # calls from the test
 _GUARD = in_any_language(
-    lambda each: each.guards, r"(?i:lock|mutex|semaphore|queue)\b|ORDER BY|uuid|UUID|BEGIN "
+    lambda each: each.guards, r"(?i:(?<![bc])lock|mutex|semaphore|queue)\b|ORDER BY|uuid|UUID|BEGIN "
 )
 
 
