@@ -92,7 +92,7 @@ class Rig:
         folder.mkdir(parents=True, exist_ok=True)  # An older version may lack it.
         with log.open("wb") as output:
             process = subprocess.Popen(
-                _UPWARDS.sub(beside, moved(self._permit.command)),
+                self.hooks.kept_in(_UPWARDS.sub(beside, moved(self._permit.command))),
                 shell=True,
                 cwd=folder,
                 env=environment,

@@ -118,3 +118,18 @@ def test_tests_are_found_by_their_folder_and_a_strange_title_is_no_obstacle(proj
     project.commit("Rename the label")
     assert backtest("--probe-seconds", 0).status == 0
     assert len(case.find(Path("../out"))) == 1
+
+
+def test_a_document_committed_as_a_link_and_a_path_set_by_the_command_are_no_obstacle(project):
+    project.commit("Open", {".gitignore": IGNORED, "src/prices.py": PRICES, "test_a.py": TESTS})
+    project.write({"NOTES": "word " * 2000})
+    blob = project.git("hash-object", "-w", "NOTES")
+    project.git("update-index", "--add", "--cacheinfo", f"120000,{blob},NOTES")
+    project.git("commit", "-m", "Add notes")
+    project.edit("src/prices.py", "Checkout", "Pay")
+    project.edit("test_a.py", "Checkout", "Pay")
+    Path("NOTES").unlink()
+    project.commit("Rename the label")
+    command = ("env", "PYTHONPATH=src", sys.executable, "-m", "pytest")
+    assert backtest("--probe-seconds", 0, command=command).status == 0
+    assert len(case.find(Path("../out"))) == 1

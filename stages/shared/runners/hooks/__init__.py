@@ -99,6 +99,11 @@ class Hooks:
             "WHYRED_HOOK_REPORTS": str(self._reports),
         }
 
+    def kept_in(self, command: str) -> str:
+        """A shell command, with the hooks in front of each import path that it sets itself."""
+        here = shlex.quote(f"{self._here}{os.pathsep}")
+        return re.sub(r"(?:^|(?<=[\s;&(]))PYTHONPATH=", lambda found: found[0] + here, command)
+
     def plan(
         self,
         checkout: Path,
