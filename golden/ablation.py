@@ -51,7 +51,6 @@ _REMOVALS: dict[str, Callable[[Bundle], Bundle]] = {
     "product code": lambda b: replace(b, product=()),
     "the diff": lambda b: replace(b, diff=None),
     "commit messages": lambda b: replace(b, diff=b.diff and replace(b.diff, messages=())),
-    "unchanged docs": lambda b: replace(b, promises=()),
     "earlier tests": lambda b: replace(b, neighbours=(), failure=replace(b.failure, earlier=())),
 }
 _STACK = "the stack"

@@ -28,7 +28,6 @@ class Trait(StrEnum):
     POLL = "poll"
     WAIT = "wait"
     TIME_LIMIT = "time_limit"
-    ONE_SHOT_READ = "one_shot_read"
     CLOCK = "clock"
     STOPWATCH = "stopwatch"
     RANDOM = "random"
@@ -38,11 +37,8 @@ class Trait(StrEnum):
     CONCURRENT = "concurrent"
     ARRIVAL_ORDER = "arrival_order"
     UNAWAITED = "unawaited"
-    STALE_WRITE = "stale_write"  # reads, lets others run, then writes
-    LATE_WRITE = "late_write"  # awaits, then writes what outlives the call
     LOCK = "lock"
     SHARED_WRITE = "shared_write"  # writes what outlives the test
-    COMMON_WRITE = "common_write"  # likewise, in code that the failing test runs too
     SHARED_FIXTURE = "shared_fixture"
 
 
@@ -152,7 +148,6 @@ class Bundle(Struct, frozen=True):
     helpers: tuple[Snippet, ...]
     product: tuple[Snippet, ...]  # nearest first
     neighbours: tuple[Snippet, ...]  # earlier tests, marked where they write what this one reads
-    promises: tuple[Quote, ...]  # unchanged docs about what the test checks
     diff: Diff | None
     unfollowed: tuple[str, ...] = ()  # files and imports that leave the reach unknown
     misfits_library: bool = False  # the error is about the interface of code that is not ours

@@ -152,7 +152,7 @@ def _confirmed(
         return None
     before = replay.run_files(base, dict.fromkeys(each.file for each in after if each.file))
     after = after.without_those_red_in(before)  # They need other packages, or later code.
-    titles = [each.title for each in after if each.errors]
+    titles = [sanitise(each.title) for each in after if each.errors]
     # A label names its test by a part of the title.
     named = (
         each

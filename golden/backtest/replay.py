@@ -12,11 +12,13 @@ from ...stages.shared.checkout.files import Checkout
 from ...stages.shared.checkout.git import Git
 from ...stages.shared.checkout.paths import PathMap
 from ...stages.shared.checkout.roles import named_as_test, role_of
+from ...stages.shared.checkout.scratch import LINK
 from ...stages.shared.languages import language_of
 from ...stages.shared.runners.hooks import STEERED
 from .trees import Trees
 
 _FILES_TO_CHECK = 3  # The first may hold only fixtures.
+_LONGEST_LINK = 1000
 _PATIENCE = 120  # seconds for one run
 
 
@@ -52,12 +54,15 @@ class Replay:
         (self.copy / ".git/info").mkdir(exist_ok=True)
         (self.copy / ".git/info/exclude").write_text("*\n")
 
-    def show(self, tree: str) -> None:
-        """Put a tree's files into the copy."""
+    def show(self, tree: str) -> bool:
+        """Put a tree's files into the copy, unless git let a document be committed as a link."""
         files = self.trees.files(tree)
         paths = {each.path for each in self.trees.edits(self.head, tree)} | self._uncommitted
         found = self.trees.contents({path: files[path] for path in paths if path in files})
+        if any(each.mode == LINK and len(each.data) > _LONGEST_LINK for each in found.values()):
+            return False
         self._rig.scratch.show({path: found.get(path) for path in paths})
+        return True
 
     def run_files(self, tree: str, files: Iterable[str]) -> Results:
         present = (file for file in files if file in self.trees.files(tree))
@@ -67,7 +72,8 @@ class Replay:
         """A run that hangs has no results."""
         if not tests or any(each.file not in self.trees.files(tree) for each in tests):
             return Results()
-        self.show(tree)
+        if not self.show(tree):
+            return Results()
         self.runs += 1
         paths = PathMap(frozenset(self.trees.files(tree)), self.root.as_posix())
         ended = self._rig.run(tests, Setup(hash_seed=self.runs), paths, _PATIENCE)

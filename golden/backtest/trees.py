@@ -13,11 +13,9 @@ from typing import NamedTuple
 
 from ...schemas.change import Role
 from ...stages.shared.checkout.roles import role_of
-from ...stages.shared.checkout.scratch import LINK, Content, Scratch
+from ...stages.shared.checkout.scratch import Content, Scratch
 
 _SUBMODULE = 0o160000
-_FILE = 0o100644
-_LONGEST_LINK = 1000
 _MOST_MESSAGES = 20
 _REMOVED_LINES = re.compile(rb"^@@ -(\d+)(?:,(\d+))? ", re.MULTILINE)
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color")
@@ -67,7 +65,7 @@ class Trees:
         wanted = "".join(f"{each.blob}\n" for each in entries.values())
         blobs = BytesIO(self._git("cat-file", "--batch", given=wanted.encode()))
         return {
-            path: _writable(blobs.read(int(blobs.readline().split()[2]) + 1)[:-1], entry.mode)
+            path: Content(blobs.read(int(blobs.readline().split()[2]) + 1)[:-1], entry.mode)
             for path, entry in entries.items()
         }
 
@@ -155,9 +153,3 @@ class Trees:
 
     def _text(self, *command: str) -> str:
         return fsdecode(self._git(*command))
-
-
-def _writable(data: bytes, mode: int) -> Content:
-    """Git lets a whole document be committed as a link, which no file system can hold."""
-    is_no_path = mode == LINK and not (0 < len(data) <= _LONGEST_LINK and b"\0" not in data)
-    return Content(data, _FILE if is_no_path else mode)

@@ -20,7 +20,6 @@ from ..shared.languages.outline import Definition, Kind
 from . import message
 from .edits import Edits
 from .horizon import Horizon
-from .promises import Promises
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
 from .snippets import Snippets, written_name
@@ -33,7 +32,6 @@ _MOST_EARLIER = 5
 _MOST_UNFOLLOWED = 10
 _MOST_HELPERS = 12
 _MOST_PRODUCT = 30
-_NEAREST_NEIGHBOURS = 2
 
 
 class Bundler:
@@ -47,7 +45,6 @@ class Bundler:
         edits = Edits(change.hunks if change else (), self._sources)
         self._ranker = change and Ranker(change, self._sources, edits)
         self._horizon = change and Horizon(change, self._sources, self._graph, edits)
-        self._promises = Promises(self._sources, change)
         self._upgrades = Upgrades(self._sources, change)
 
     def with_findings(self, bundle: Bundle, findings: Findings) -> Bundle:
@@ -132,7 +129,6 @@ class Bundler:
             helpers=tuple(helpers[:_MOST_HELPERS]),
             product=tuple(product[:_MOST_PRODUCT]),
             neighbours=self._neighbours(failure, reach),
-            promises=self._promises.about(f"{test.names[-1:]} {comparison.expected}"),
             diff=self._ranker.rank(clues) if self._ranker else None,
             unfollowed=self._horizon.unfollowed(test.file)[:_MOST_UNFOLLOWED]
             if self._horizon
@@ -192,8 +188,7 @@ class Bundler:
             self._snippets.neighbour(test, reach, read)
             for test in (failure.earlier if reach else ())
         )
-        snippets = enumerate(filter(None, found))
-        return tuple(each for n, each in snippets if each.marks or n < _NEAREST_NEIGHBOURS)[:6]
+        return tuple(each for each in found if each and each.marks)[:_MOST_EARLIER]
 
     def _quote(self, frame: Frame | None, fallback: str = "") -> Quote | None:
         if frame is None:

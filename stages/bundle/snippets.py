@@ -62,9 +62,9 @@ class Snippets:
         if definition is None or definition in reach:
             return None
         marks = tuple(
-            replace(mark, trait=Trait.COMMON_WRITE) if writer in reach else mark
+            mark
             for writer, mark in self._writes(definition)
-            if written_name(mark.subject) in read
+            if written_name(mark.subject) in read and writer not in reach
         )
         return replace(self.of(definition.path, definition, 0), marks=marks)
 

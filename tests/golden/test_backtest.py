@@ -130,6 +130,9 @@ def test_a_document_committed_as_a_link_and_a_path_set_by_the_command_are_no_obs
     project.edit("test_a.py", "Checkout", "Pay")
     Path("NOTES").unlink()
     project.commit("Rename the label")
+    project.edit("src/prices.py", "Pay", "Buy")
+    project.edit("test_a.py", "Pay", "Buy")
+    project.commit("Rename it again")
     command = ("env", "PYTHONPATH=src", sys.executable, "-m", "pytest")
     assert backtest("--probe-seconds", 0, command=command).status == 0
     assert len(case.find(Path("../out"))) == 1

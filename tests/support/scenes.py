@@ -27,8 +27,6 @@ class Scene:
     product: str = "return n * 2"  # the body of `total`
     test: str = "assert total(2) == 4"  # the body of `test_total`
     above: str = ""  # in the test's file, before it
-    below: str = ""  # in its body, after the line at which it stops
-    fixtures: str = ""  # its parameters
     files: dict = field(default_factory=dict)
     edits: list = field(default_factory=list)  # [old, new] in the one file that has `old`
     message: str = "Update"
@@ -37,10 +35,9 @@ class Scene:
     stack: str = "test"  # outermost first, of "test", "product" (its last line) and "library"
     output: str = ""
     alike: int = 0  # further tests with this error
-    attempts: list = field(default_factory=list)  # the errors before it. "" is a pass, as below.
+    attempts: list = field(default_factory=list)  # the errors before it. "" is a pass,.
     history: list = field(default_factory=list)
     rerun: str | None = None
-    slowdown: int = 1
     versions: list = field(default_factory=list)  # of ledgerlib, in the history and now
     findings: dict | None = None
 
@@ -51,7 +48,7 @@ class Scene:
             earlier = self._job(self._report(f"report{n}.json", error), 0, anonymous=True)
             store.add(history, earlier.key, earlier.run, earlier.failures)
         reruns = () if self.rerun is None else (self._report("report-again.json", self.rerun),)
-        report = self._report("report.json", self.error, self.attempts, self.slowdown)
+        report = self._report("report.json", self.error, self.attempts)
         (result,) = triage([self._job(report, -1, reruns=reruns)], NoModel())
         (bundle,) = (e.won.bundle for e in result.reported if e.entry.title == "test_total")
         return weigh(replace(bundle, findings=convert(self.findings, Findings | None)))
@@ -60,8 +57,7 @@ class Scene:
         product, test = (indent(each, "    ") for each in (self.product, self.test))
         files = {
             "shop.py": f"def label():\n    return 'Sum'\n\n\ndef total(n):\n{product}\n",
-            "test_shop.py": f"from shop import total\n{self.above}\n"
-            f"def test_total({self.fixtures}):\n{test}\n{indent(self.below, '    ')}",
+            "test_shop.py": f"from shop import total\n{self.above}\ndef test_total():\n{test}\n",
         } | self.files
         project.commit(files=files)
         for old, new in self.edits:
@@ -77,19 +73,17 @@ class Scene:
         where = {"history": Path(".whyred/history.json"), "prefixes": [SITE.parents[2]]}
         return Job(Inputs(reports=(report,), source=ChangeSource("HEAD~1"), **where, **inputs))
 
-    def _report(self, name, error, attempts=(), slowdown=1):
+    def _report(self, name, error, attempts=()):
         def result(title, error="", attempts=()):
             return {
                 "name": title,
                 "filePath": "test_shop.py",
-                "duration": 100 * slowdown,
                 "stdout": [self.output],
                 "retries": len(attempts),
                 "retryAttempts": [*map(self._outcome, attempts)],
             } | self._outcome(error)
 
         tests = [
-            *(result(f"test_other_{n}") for n in range(20)),
             result("test_earlier"),
             result("test_total", error, attempts),
             *(result(f"test_alike_{n}", error) for n in range(self.alike)),
@@ -103,7 +97,7 @@ class Scene:
             return {"status": "passed"}
         test, product = (Path(each).read_text() for each in ("test_shop.py", "shop.py"))
         places = {
-            "test": f"test_shop.py:{test.count(chr(10)) - self.below.count(chr(10))}: in test_total",
+            "test": f"test_shop.py:{test.count(chr(10))}: in test_total",
             "product": f"shop.py:{product.count(chr(10))}: in total",
             "library": f"{LIBRARY}:9: in post",
         }

@@ -55,7 +55,3 @@ def named_as_test(path: str) -> bool:
 
 def is_lock_file(path: str) -> bool:
     return bool(re.search(_LOCK, path))
-
-
-def is_changelog(path: str) -> bool:
-    return bool(re.search(r"(?i)change|history|news|release|upgrad|migrat", path))

@@ -24,8 +24,6 @@ _trait_of = call_traits(
         Trait.ARRIVAL_ORDER: r"Promise\.(?:race|any)",
         Trait.CONCURRENT: r"Promise\.all(?:Settled)?|setInterval|Worker",
         Trait.WAIT: r"waitFor\w*|waitUntil|poll|toPass|find(?:All)?By\w+|flush\w*|drain|idle|once",
-        Trait.ONE_SHOT_READ: r"textContent|innerText|innerHTML|inputValue|count|all"
-        r"|all(?:TextContents|InnerTexts)|is(?:Visible|Hidden|Checked|Enabled|Disabled)",
         Trait.LOCK: r"\w*(?:L|(?<![bBcC])l)ock|mutex\.\w+|runExclusive|acquire|transaction|abort",
         Trait.SHARED_WRITE: r"stubEnv|stubGlobal|spyOn|chdir",
     }
@@ -79,9 +77,6 @@ class FactFinder:
         self._definition = definition
         self._outline = outline
         self._locals = {"?"}
-        self._parameters: set[str] = set()
-        self._reads: dict[str, int] = {}
-        self._last_await = 0
         self._loops = self._callbacks = 0
 
     def find(self, root: Node) -> None:
@@ -109,9 +104,7 @@ class FactFinder:
         elif kind == "comment":
             self._outline.prose.update(range(line_of(node) + 1, node.end_point.row + 2))
         elif kind in _BINDINGS and (bound := node.child_by_field_name(_BINDINGS[kind])):
-            names = re.findall(r"[\w$]+", text_of(bound))
-            self._locals.update(names)
-            self._parameters.update(names if kind.endswith("parameter") else ())
+            self._locals.update(re.findall(r"[\w$]+", text_of(bound)))
 
         deferred = kind in FUNCTIONS and _is_deferred(node)
         loops = kind in _LOOPS or (
@@ -134,12 +127,8 @@ class FactFinder:
                 self._note(Trait.CLOCK, node)
             case "new_expression" if dotted(child(node, "constructor")) == "Promise":
                 self._definition.is_async = True
-            case "await_expression":
-                self._last_await = node.end_byte
             case "assignment_expression" | "augmented_assignment_expression":
                 self._write(node, dotted(child(node, "left")))
-            case "member_expression" | "identifier" if not _is_written(node):
-                self._reads.setdefault(_subject(dotted(node)), node.start_byte)
             case "pair" if text_of(child(node, "key")) == "timeout":
                 if is_short_limit(child(node, "value")):
                     self._note(Trait.TIME_LIMIT, node)
@@ -156,10 +145,8 @@ class FactFinder:
             trait = Trait.POLL
         elif trait is Trait.SLEEP and self._definition.kind is Kind.TEST and _nesting(node) > 1:
             trait = Trait.DELAY
-        awaited = node.parent is not None and node.parent.type == "await_expression"
         generous = trait is Trait.TIME_LIMIT and not any(map(is_short_limit, arguments))
-        namesake = trait is Trait.ONE_SHOT_READ and (arguments or not awaited)
-        if trait and not generous and not namesake:
+        if trait and not generous:
             self._note(trait, node, callee)
         if name == "forEach" and any(map(_is_async, arguments)):
             self._note(Trait.UNAWAITED, node)
@@ -172,20 +159,12 @@ class FactFinder:
 
     def _write(self, node: Node, target: str) -> None:
         root = re.split(r"[.(]", target)[0]
-        if root in self._locals and root not in self._parameters:
-            return
         is_foreign = (
             root not in self._locals and root != "this" and not target.startswith(f"{root}(")
         )
         if is_foreign and CONTAINER_WRITE.search(target):
             is_global = root in ("process", "globalThis", "global", "window")
             self._note(Trait.SHARED_WRITE, node, target if is_global else root)
-        read = self._reads.get(_subject(target))
-        paused = self._last_await if self._last_await < node.start_byte else 0
-        if read is not None and read < paused and "()." not in target:
-            self._note(Trait.STALE_WRITE, node, target)
-        elif self._last_await or self._callbacks:
-            self._note(Trait.LATE_WRITE, node, target)
 
     def _dropped(self, expression: Node) -> None:
         """A call whose promise, if it returns one, nobody waits for."""
@@ -214,16 +193,6 @@ def _is_deferred(function: Node) -> bool:
     )
 
 
-def _is_written(node: Node) -> bool:
-    """Whether it is, or begins, the target of an assignment or the receiver of a mutating call."""
-    while (parent := node.parent) and parent.type in ("member_expression", "subscript_expression"):
-        node = parent
-    if parent is None or node.start_byte != parent.start_byte:
-        return False
-    mutates = parent.type == "call_expression" and MUTATING.match(dotted(node).rpartition(".")[2])
-    return parent.type == "assignment_expression" or bool(mutates)
-
-
 def _name_of(function: Node) -> str:
     holder = function.parent
     name = function.child_by_field_name("name")
@@ -236,11 +205,6 @@ def _name_of(function: Node) -> str:
         if holder.parent and holder.parent.parent and holder.parent.parent.type == "arguments":
             return ""  # an option or a handler, which whoever receives it calls
     return text_of(name).strip("'\"") if name else ""
-
-
-def _subject(target: str) -> str:
-    parts = target.split(".")
-    return ".".join(parts[:2]) if parts[0] == "this" else parts[0]
 
 
 def _nesting(node: Node) -> int:

@@ -88,13 +88,11 @@ class FactFinder(ast.NodeVisitor):
         self._outline = outline
         self._sets = set(sets)
         self._locals = {"self", "?"}
-        self._parameters: set[str] = set()
         self._globals: set[str] = set()
-        self._first_reads: dict[str, int] = {}
         self._writes: list[tuple[str, int]] = []
         self._sorted: set[ast.AST] = set()
         self._managed: set[str] = set()  # A pool waits for its work where its `with` ends.
-        self._loops = self._locks = self._functions = 0
+        self._loops = self._functions = 0
 
     def finish(self) -> None:
         for target, line in self._writes:
@@ -102,17 +100,9 @@ class FactFinder(ast.NodeVisitor):
             is_foreign = root in self._globals or (members and root not in self._locals)
             if is_foreign and CONTAINER_WRITE.search(target):
                 self._note(Trait.SHARED_WRITE, line, target)
-            outlives = root in self._globals | self._parameters or root not in self._locals
-            outlives &= self._definition.name != "__init__"  # Nobody else has the object yet.
-            if outlives and (read := self._first_reads.get(_subject(target))) and read <= line:
-                self._note(Trait.STALE_WRITE, read, target)
 
     def _note(self, trait: Trait, line: int, subject: str = "") -> None:
         self._definition.facts.append(Fact(trait, line, subject))
-
-    def _read(self, node: ast.expr) -> None:
-        if not self._locks:
-            self._first_reads.setdefault(_subject(dotted(node)), node.lineno)
 
     def _consume_in_order(self, node: ast.expr) -> None:
         if _is_unordered(node, self._sets):
@@ -143,13 +133,10 @@ class FactFinder(ast.NodeVisitor):
 
     def visit_arg(self, node: ast.arg) -> None:
         self._locals.add(node.arg)
-        self._parameters.add(node.arg)
 
     def visit_Name(self, node: ast.Name) -> None:
         if isinstance(node.ctx, ast.Load):
             self._definition.names.add(node.id)
-            if node.id in self._globals:
-                self._read(node)
         elif node.id in self._globals:
             self._writes.append((node.id, node.lineno))
         else:
@@ -157,28 +144,16 @@ class FactFinder(ast.NodeVisitor):
 
     def visit_Attribute(self, node: ast.Attribute) -> None:
         self._definition.members.add(node.attr)
-        if isinstance(node.ctx, ast.Load):
-            self._read(node)
-        else:
+        if not isinstance(node.ctx, ast.Load):
             self._writes.append((dotted(node), node.lineno))
         if node.attr == "FIRST_COMPLETED":
             self._note(Trait.ARRIVAL_ORDER, node.lineno)
         self.visit(node.value)
 
     def visit_Subscript(self, node: ast.Subscript) -> None:
-        if isinstance(node.ctx, ast.Load):
-            self._read(node)
-            self.visit(node.value)
-        else:
+        if not isinstance(node.ctx, ast.Load):
             self._writes.append((f"{dotted(node)}.[]", node.lineno))
-            self._receiver(node.value)
-        self.visit(node.slice)
-
-    def _receiver(self, node: ast.expr) -> None:
-        """Visit what is written to, without counting that as a read of it."""
-        self._locks += 1
-        self.visit(node)
-        self._locks -= 1
+        self.generic_visit(node)
 
     def visit_Constant(self, node: ast.Constant) -> None:
         if isinstance(node.value, str):
@@ -197,10 +172,6 @@ class FactFinder(ast.NodeVisitor):
         self._sets.update(_assigned_sets(node, self._sets))
         if isinstance(node.targets[0], ast.Tuple):
             self._consume_in_order(node.value)
-        self.generic_visit(node)
-
-    def visit_AugAssign(self, node: ast.AugAssign) -> None:
-        self._read(node.target)
         self.generic_visit(node)
 
     def visit_Return(self, node: ast.Return) -> None:
@@ -238,9 +209,7 @@ class FactFinder(ast.NodeVisitor):
         )
         if locks:
             self._note(Trait.LOCK, node.lineno)
-        self._locks += locks
         self.generic_visit(node)
-        self._locks -= locks
 
     def visit_AsyncWith(self, node: ast.AsyncWith) -> None:
         self.visit_With(node)
@@ -259,11 +228,7 @@ class FactFinder(ast.NodeVisitor):
             if name == "pop" and not node.args:
                 self._consume_in_order(node.func.value)
             self._writes.append((f"{receiver}.{name}()", node.lineno))
-            self._receiver(node.func)
-        else:
-            self.visit(node.func)
-        for argument in (*node.args, *node.keywords):
-            self.visit(argument)
+        self.generic_visit(node)
 
     def _call_trait(self, node: ast.Call, callee: str, name: str) -> None:
         numbers = [
@@ -285,9 +250,3 @@ class FactFinder(ast.NodeVisitor):
             seconds = limit.value if isinstance(limit, ast.Constant) else 0
             if isinstance(seconds, int | float) and seconds <= _LONGEST_SHORT_LIMIT:
                 self._note(Trait.TIME_LIMIT, node.lineno)
-
-
-def _subject(target: str) -> str:
-    """The state behind an expression: `self.stock` for `self.stock.get`, `db` for `db.get`."""
-    parts = target.split(".")
-    return ".".join(parts[:2]) if parts[0] == "self" else parts[0]

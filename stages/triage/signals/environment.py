@@ -17,7 +17,6 @@ _NETWORK = in_any_language(
 )
 _OVERLOADED = re.compile(r"(?i)service unavailable|bad gateway|gateway time-?out|too many requests")
 _SYSTEM_PATH = re.compile(r"(?i:no such file).{0,60}['\" ]/(?:usr|opt|etc|var|mnt|srv|run|dev)/")
-_SLOWER = 1.8
 
 
 @signal
@@ -121,8 +120,3 @@ def only_setup_changed(view: View) -> Quote | None:
     return (
         first(each.at for each in view.changes(Role.SETUP, Role.DEPENDENCIES)) if is_alone else None
     )
-
-
-@signal
-def whole_run_slower(view: View) -> Quote | None:
-    return view.headline if (view.analysis.slowdown or 0) >= _SLOWER else None

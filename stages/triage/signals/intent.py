@@ -3,30 +3,20 @@
 import re
 
 from ....schemas.bundle import Link, MissingKind, Quote, RankedHunk
-from ....schemas.change import DiffLine, Role, text_of
-from ...shared.text.words import tokens, words
+from ....schemas.change import Role, text_of
+from ...shared.text.words import tokens
 from .breakage import product_code_crashed
 from .registry import diff_signal, source_signal
-from .view import RAISES, View, dropping, first, introducing, quote
+from .view import RAISES, View, dropping, first, quote
 
 _DEPRECATED = re.compile(r"(?i)deprecat")
-_EXPECTED_AN_ERROR = re.compile(
-    r"DID NOT (?:RAISE|WARN)|not raised|did not throw|to throw an error|resolved.* instead"
-)
 _LITERAL = re.compile(r"""\b\d[\d_.]*|"[^"]*"|'[^']*'|(?<=>)[^<>]+(?=<)""")
-_SNAPSHOT = re.compile(r"(?i)snapshot")
-_STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'|`[^`\n]*`""")
 _CALLEE = re.compile(r"(\w{1,80})\(\) (?:got|takes|missing) ")
 
 
 @diff_signal
 def expected_text_removed_by_diff(view: View) -> Quote | None:
     return dropping(view.nearby, view.only_expected)
-
-
-@diff_signal
-def actual_text_added_by_diff(view: View) -> Quote | None:
-    return introducing(view.nearby, view.only_actual)
 
 
 @diff_signal
@@ -81,18 +71,6 @@ def diff_adds_the_raise(view: View) -> Quote | None:
 
 
 @diff_signal
-def diff_removes_the_expected_error(view: View) -> Quote | None:
-    if not view.says(_EXPECTED_AN_ERROR):
-        return None
-    return first(
-        quote(each, line)
-        for each in view.reached
-        for line in each.hunk.removed
-        if RAISES.search(line.text)
-    )
-
-
-@diff_signal
 def deprecation_took_its_course(view: View) -> Quote | None:
     about = view.says(_DEPRECATED) or _DEPRECATED.search(
         view.bundle.test.text if view.bundle.test else ""
@@ -123,32 +101,3 @@ def _swaps_a_value(each: RankedHunk) -> bool:
     sides = (each.hunk.removed, each.hunk.added)
     before, after = ([_LITERAL.sub("", line.text) for line in side] for side in sides)
     return bool(before) and before == after and not each.is_tweak
-
-
-@diff_signal
-def result_only_gained(view: View) -> Quote | None:
-    """All that the test expects is still there, beside something that the change adds."""
-    sides = view.bundle.comparison
-    is_more = view.only_actual and not view.only_expected and sides.expected
-    return introducing(view.nearby, view.only_actual) if is_more else None
-
-
-@diff_signal
-def snapshot_differs(view: View) -> Quote | None:
-    return view.says(_SNAPSHOT) if view.reached else None
-
-
-@diff_signal
-def diff_rewords_the_message(view: View) -> Quote | None:
-    """The words that the test misses are those of a string which the change replaces."""
-    gone, come = words(view.bundle.comparison.expected), words(view.bundle.comparison.actual)
-
-    def strings(lines: list[DiffLine]) -> frozenset[str]:
-        return words(" ".join(_STRING.findall(text_of(lines))))
-
-    return first(
-        each.at
-        for each in view.nearby
-        if (gone - come) & (strings(each.hunk.removed) - strings(each.hunk.added))
-        and (come - gone) & (strings(each.hunk.added) - strings(each.hunk.removed))
-    )

@@ -1,6 +1,5 @@
 """Evidence that the product itself holds the nondeterminism."""
 
-import math
 import re
 from collections import Counter
 
@@ -12,25 +11,14 @@ from .registry import diff_signal, signal, source_signal
 from .view import TIMED_OUT, View, first, marked, quote
 
 _ITEM = re.compile(r"\d+\.\d+|\w+|[</>=*#]")
-_COLLISION = re.compile(
-    r"(?i:no such file).{0,400} -> |FileExistsError|EEXIST"
-    r"|UNIQUE constraint|duplicate key|changed size during|database is locked"
-)
-_ORDER_PROMISED = re.compile(
-    r"(?i)\bsorted by|alphabetical|\bin (?:the |\w+ )?order"
-    r"|\b(?:first|last|oldest|newest) (?:first|wins)"
-)
-_ORDER_DISCLAIMED = re.compile(
-    r"(?i)\b(?:no (?:particular|fixed|specific|guaranteed)|any|arbitrary|unspecified) order"
-    r"|unordered|order is (?:not|un)"
-)
 _SHARED = re.compile(r"(?i)queue|thread|(?<![bc])lock\b")
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
 _NONDETERMINISM = (*_CONCURRENCY, Trait.UNORDERED, Trait.POLL, Trait.RANDOM)
 _VARYING = tuple(set(Trait) - {Trait.PINNED, Trait.SHARED_WRITE, Trait.RETURNS_SET})
 _NEAR = 2  # calls from the test
 _GUARD = in_any_language(
-    lambda each: each.guards, r"(?i:(?<![bc])lock|mutex|semaphore|queue)\b|ORDER BY|uuid|UUID|BEGIN "
+    lambda each: each.guards,
+    r"(?i:(?<![bc])lock|mutex|semaphore|queue)\b|ORDER BY|uuid|UUID|BEGIN ",
 )
 
 
@@ -43,41 +31,6 @@ def same_items_in_other_order(view: View) -> Quote | None:
     return (
         Quote(comparison.actual)
         if actual and moved and sorted(expected) == sorted(actual)
-        else None
-    )
-
-
-@signal
-def order_is_promised(view: View) -> Quote | None:
-    return None if order_is_disclaimed(view) else _said_of_order(view, _ORDER_PROMISED)
-
-
-@signal
-def order_is_disclaimed(view: View) -> Quote | None:
-    return _said_of_order(view, _ORDER_DISCLAIMED)
-
-
-@source_signal
-def error_of_colliding_writers(view: View) -> Quote | None:
-    said = view.says(_COLLISION) if view.concurrency else None
-    return said and (view.bundle.crash or said)
-
-
-@diff_signal
-def diff_adds_a_pause_under_concurrency(view: View) -> Quote | None:
-    edits = (each for each in view.reached[:3] if "await " not in text_of(each.hunk.removed))
-    pauses = (
-        quote(each, line) for each in edits for line in each.hunk.added if "await " in line.text
-    )
-    return first(pauses) if test_runs_calls_concurrently(view) else None
-
-
-@source_signal
-def test_double_answers_at_random_times(view: View) -> Quote | None:
-    delays = marked(view.test_code, Trait.SLEEP, Trait.DELAY)
-    return (
-        first(at for at in marked(view.test_code, Trait.RANDOM) if at in delays)
-        if view.concurrency
         else None
     )
 
@@ -122,48 +75,21 @@ def diff_edits_concurrent_code(view: View) -> Quote | None:
 
 
 @source_signal
-def test_waits_for_the_work(view: View) -> Quote | None:
-    return first(view.before_failure(Trait.WAIT, Trait.POLL))
-
-
-@source_signal
 def test_runs_calls_concurrently(view: View) -> Quote | None:
     return first(marked(view.test_code[:1], Trait.CONCURRENT))
 
 
 @source_signal
 def product_iterates_over_set(view: View) -> Quote | None:
-    depth = math.inf if same_items_in_other_order(view) else 1
-    return first(marked((each for each in view.product if each.distance <= depth), Trait.UNORDERED))
+    found = first(marked(view.product, Trait.UNORDERED))
+    return found if same_items_in_other_order(view) and not test_relies_on_set_order(view) else None
 
 
 @source_signal
-def product_takes_results_as_they_arrive(view: View) -> Quote | None:
-    return first(marked(view.product, Trait.ARRIVAL_ORDER))
-
-
-@source_signal
-def concurrent_calls_meet_unguarded_update(view: View) -> Quote | None:
-    concurrent = marked((*view.test_code, *view.product), Trait.CONCURRENT)
-    return first(marked(view.product, Trait.STALE_WRITE)) if concurrent else None
-
-
-@source_signal
-def product_runs_concurrently(view: View) -> Quote | None:
-    return first(marked(view.product, *_CONCURRENCY))
-
-
-@source_signal
-def product_applies_late_response(view: View) -> Quote | None:
-    return first(marked(view.product, Trait.LATE_WRITE))
-
-
-def _said_of_order(view: View, pattern: re.Pattern[str]) -> Quote | None:
-    """In the docs, or in the functions that the test calls."""
-    called = (each for each in view.product if each.distance <= 1)
-    lines = (at for each in called for at in view.lines_of(each))
-    said = (at for at in (*lines, *view.bundle.promises) if pattern.search(at.text))
-    return first(said) if same_items_in_other_order(view) else None
+def test_relies_on_set_order(view: View) -> Quote | None:
+    returned = view.statement if marked(view.product, Trait.RETURNS_SET) else None
+    found = first(view.before_failure(Trait.UNORDERED)) or returned
+    return found if same_items_in_other_order(view) else None
 
 
 @source_signal

@@ -28,12 +28,6 @@ def failed_on_rerun(view: View) -> Quote | None:
 
 
 @signal
-def failed_on_every_retry(view: View) -> Quote | None:
-    alike = view.test.attempts > 1 and not errors_differ_between_attempts(view)
-    return view.headline if alike and view.test.status is Status.FAILED else None
-
-
-@signal
 def same_error_came_and_went(view: View) -> Quote | None:
     return view.headline if view.analysis.origin is Origin.SEEN_INTERMITTENTLY else None
 
@@ -47,15 +41,10 @@ def same_error_in_every_recent_run(view: View) -> Quote | None:
 
 @signal
 def new_error_in_flaky_test(view: View) -> Quote | None:
-    if view.analysis.origin is not Origin.NEW or same_statement_failed_otherwise(view):
+    earlier = view.analysis.earlier_errors
+    if view.analysis.origin is not Origin.NEW or any(each.same_site for each in earlier):
         return None
-    return first(Quote(error.sample) for error in view.analysis.earlier_errors if error.sample)
-
-
-@signal
-def same_statement_failed_otherwise(view: View) -> Quote | None:
-    earlier = view.analysis.earlier_errors if view.analysis.origin is Origin.NEW else ()
-    return first(Quote(error.sample) for error in earlier if error.same_site)
+    return first(Quote(each.sample) for each in earlier if each.sample)
 
 
 @signal
@@ -68,9 +57,3 @@ def errors_differ_between_attempts(view: View) -> Quote | None:
 @signal
 def many_tests_fail_alike(view: View) -> Quote | None:
     return view.headline if view.analysis.cluster_size >= _MANY else None
-
-
-@signal
-def same_error_in_the_last_run(view: View) -> Quote | None:
-    failing = view.analysis.origin is Origin.ALREADY_FAILING and view.analysis.streak <= 2
-    return view.headline if failing else None
