@@ -84,15 +84,6 @@ def diff_tweaks_logic(view: View) -> Quote | None:
     return first(each.at for each in view.reached[:3] if each.is_tweak)
 
 
-@diff_signal
-def diff_rewrites_logic(view: View) -> Quote | None:
-    return first(
-        each.at
-        for each in view.reached[:1]
-        if len(each.hunk.removed) > 1 and len(each.hunk.added) > 1
-    )
-
-
 @signal
 def project_code_does_not_load(view: View) -> Quote | None:
     missing = view.bundle.missing

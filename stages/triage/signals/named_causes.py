@@ -4,7 +4,6 @@ import re
 from datetime import date
 
 from ....schemas.bundle import Quote, Trait
-from .races import same_items_in_other_order
 from .refusals import EXPIRED
 from .registry import signal, source_signal
 from .view import View, first, marked
@@ -53,7 +52,7 @@ def date_rolled_over(view: View) -> Quote | None:
 @source_signal
 def rows_came_without_an_order(view: View) -> Quote | None:
     code = (*view.test_code, *(each for each in view.product if each.distance <= 2))
-    if view.edited or not same_items_in_other_order(view):
+    if view.edited or not view.is_reordered:
         return None
     queries = (each for each in code if not _ORDERED.search(each.text))
     return first(at for each in queries for at in view.lines_of(each) if _QUERY.search(at.text))

@@ -7,10 +7,9 @@ from ....schemas.bundle import Quote, Trait
 from ....schemas.change import text_of
 from ...shared.languages import in_any_language
 from ...shared.runners import runner_named
-from .registry import diff_signal, signal, source_signal
+from .registry import diff_signal, source_signal
 from .view import TIMED_OUT, View, first, marked, quote
 
-_ITEM = re.compile(r"\d+\.\d+|\w+|[</>=*#]")
 _SHARED = re.compile(r"(?i)queue|thread|(?<![bc])lock\b")
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
 _NONDETERMINISM = (*_CONCURRENCY, Trait.UNORDERED, Trait.POLL, Trait.RANDOM)
@@ -20,19 +19,6 @@ _GUARD = in_any_language(
     lambda each: each.guards,
     r"(?i:(?<![bc])lock|mutex|semaphore|queue)\b|ORDER BY|uuid|UUID|BEGIN ",
 )
-
-
-@signal
-def same_items_in_other_order(view: View) -> Quote | None:
-    """Where a runner's diff removes and adds the same lines, they only moved."""
-    comparison = view.bundle.comparison
-    expected, actual = _ITEM.findall(comparison.expected), _ITEM.findall(comparison.actual)
-    moved = expected != actual or "\n+ " in view.message
-    return (
-        Quote(comparison.actual)
-        if actual and moved and sorted(expected) == sorted(actual)
-        else None
-    )
 
 
 @diff_signal
@@ -50,7 +36,7 @@ def diff_adds_nondeterminism(view: View) -> Quote | None:
 
 @diff_signal
 def diff_removes_a_guard(view: View) -> Quote | None:
-    edits = view.reached[:4] if view.concurrency or same_items_in_other_order(view) else []
+    edits = view.reached[:4] if view.concurrency or view.is_reordered else []
     kept = Counter(
         _GUARD.findall(text_of(line for each in view.nearby for line in each.hunk.added))
     )
@@ -82,14 +68,14 @@ def test_runs_calls_concurrently(view: View) -> Quote | None:
 @source_signal
 def product_iterates_over_set(view: View) -> Quote | None:
     found = first(marked(view.product, Trait.UNORDERED))
-    return found if same_items_in_other_order(view) and not test_relies_on_set_order(view) else None
+    return found if view.is_reordered and not test_relies_on_set_order(view) else None
 
 
 @source_signal
 def test_relies_on_set_order(view: View) -> Quote | None:
     returned = view.statement if marked(view.product, Trait.RETURNS_SET) else None
     found = first(view.before_failure(Trait.UNORDERED)) or returned
-    return found if same_items_in_other_order(view) else None
+    return found if view.is_reordered else None
 
 
 @source_signal
@@ -98,4 +84,4 @@ def nothing_in_sight_varies(view: View) -> Quote | None:
     near = (*view.test_code, *(each for each in view.product if each.distance <= _NEAR))
     is_known = (view.bundle.test or not view.test.names) and not view.says(TIMED_OUT)
     is_plain = not marked(near, *_VARYING) and not runner_named(view.test.runner).drives_a_server
-    return view.headline if is_known and is_plain and not same_items_in_other_order(view) else None
+    return view.headline if is_known and is_plain and not view.is_reordered else None

@@ -7,8 +7,6 @@ from .registry import signal, source_signal
 from .view import TIMED_OUT, View, first, marked
 
 _UPPER_BOUND = re.compile(r"<|[lL]ess")
-_COVERED = re.compile("intercepts pointer events|click intercepted|covered by another element")
-_OWN_PAGE = re.compile(r"async \(\{[^}]*\bpage\b")
 _AMBIGUOUS = re.compile(r"strict mode violation|Found multiple elements")
 
 
@@ -40,18 +38,6 @@ def test_draws_random_data(view: View) -> Quote | None:
 @signal
 def selector_matches_several(view: View) -> Quote | None:
     return view.says(_AMBIGUOUS)
-
-
-@source_signal
-def element_is_covered_in_shared_page(view: View) -> Quote | None:
-    covered = _COVERED.search(f"{view.message}\n{view.test.error.stack}")
-    return (
-        view.statement
-        if covered
-        and view.bundle.failure.earlier
-        and not _OWN_PAGE.search(view.test_code[0].text if view.test_code else "")
-        else None
-    )
 
 
 @source_signal

@@ -17,6 +17,7 @@ _T = TypeVar("_T")
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out)|\bEmpty\b")
 _TRAILER = re.compile(r"\n(?:\n[A-Z][\w-]*: .*)+\s*\Z|\n[\w-]+-[\w-]+: .*")
+_ITEM = re.compile(r"\d+\.\d+|\w+|[</>=*#]")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
 _READS_ENVIRONMENT = in_any_language(lambda each: each.reads_environment)
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
@@ -73,6 +74,14 @@ class View:
     @property
     def test_text(self) -> str:
         return "\n".join(each.text for each in self.test_code)
+
+    @cached_property
+    def is_reordered(self) -> bool:
+        """Whether it got the right items in another order, as where a diff only moves lines."""
+        sides = self.bundle.comparison
+        expected, actual = _ITEM.findall(sides.expected), _ITEM.findall(sides.actual)
+        has_moved = expected != actual or "\n+ " in self.message
+        return bool(actual) and has_moved and sorted(expected) == sorted(actual)
 
     @cached_property
     def variables_read(self) -> set[str]:
