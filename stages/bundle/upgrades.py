@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ...schemas.analysis import Frame, Upgrade
 from ...schemas.bundle import Link, TiedUpgrade
 from ...schemas.change import Change, Role
-from ..shared.languages import language_of
+from ..shared.languages import in_any_language, language_of
 from .sources import Sources
 
 _MOST = 5
@@ -18,7 +18,7 @@ _PIN = re.compile(
     r"""^\W*?(?P<package>@?\w[\w./-]*?)(?:\[[\w,]*\])?["']?"""
     r"""(?: "?version"?)?[\s:=@"'^~<>]+v?(?P<version>\d+(?:\.\w+)+)"""
 )
-_AFFIX = re.compile(r"^(?:python_|py(?=\w{3}))|_(?:python|py)$")
+_AFFIX = in_any_language(lambda each: each.package_affixes)
 
 
 class Upgrades:

@@ -72,7 +72,8 @@ def _places(value: Bundled, quadrant: Quadrant) -> Iterator[Quote | None]:
         case Quadrant.BROKEN_SETUP:
             yield from evidence
             yield from (each.at for each in hunks if each.hunk.role in _ROLES[quadrant.owner])
-            return
+            if not bundle.unfollowed:
+                return
         case _:
             yield from evidence
             yield bundle.crash

@@ -8,7 +8,10 @@ from whyred.golden.fit.validation import gains
 from whyred.schemas.verdict import Quadrant
 from whyred.stages.triage.weights import RULES_FILE, Weights, meanings
 
-HINT, OTHER = "diff_adds_the_raise", "snapshot_differs"  # Both may only speak for a stale test.
+HINT, OTHER = (
+    "diff_adds_the_raise",
+    "diff_changes_only_a_value",
+)  # Both may only speak for a stale test.
 
 
 def samples(truth, *signals, projects="abc"):

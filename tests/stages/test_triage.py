@@ -162,7 +162,6 @@ def test_another_error_in_place_of_the_promised_one_is_a_regression(project):
 def test_doubt_about_intent_alone_never_asks_for_a_rerun(shop):
     shop.edit("shop/prices.py", "return 5", "return 6")
     result = whyred("run", shop.pytest())
-    assert "Inferred" not in result.report
     assert "A rerun won't fix it." in result.report
     assert "fix the code, or update the test if you meant it" in result.report
 

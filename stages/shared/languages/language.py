@@ -25,6 +25,7 @@ class Language:
     setup_files = ""
     implicit_files = ""  # that a framework loads without an import
     libraries = ""
+    package_affixes = ""  # that a package's name has, and its module's lacks
     installed = ""  # a library's path, with the part that may be the project's own as `own`
 
     compiled = ""  # sources that take a build step, which no experiment repeats

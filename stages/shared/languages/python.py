@@ -37,6 +37,7 @@ class Python(Language):
         r"(?:^|/)(?:site|dist)-packages/|(?i:/lib/python[\d.]*/|/python[\d./]*(?:x64/)?lib/)"
     )
     implicit_files = r"(?:^|/)(?:migrations/|templatetags/|settings|(?:apps|signals|models)\.py)"
+    package_affixes = r"^(?:python_|py(?=\w{3}))|_(?:python|py)$"
     installed = r".*/site-packages/(?P<own>.+/.+)"  # as tox and nox install the project
     compiled = r"\.(?:pyx|pxd)$"
     caches = r"__pycache__|\.(?:pytest|mypy|ruff)_cache|\.tox|\.nox"

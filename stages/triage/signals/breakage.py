@@ -94,9 +94,11 @@ def project_code_does_not_load(view: View) -> Quote | None:
 
 @diff_signal
 def no_edited_logic_is_in_sight(view: View) -> Quote | None:
-    """No proof that none is: the reach may be unknown."""
-    logic = (each for each in view.hunks if each.is_logic and each.hunk.role is Role.PRODUCT)
-    return None if any(each.bears_on_failure for each in logic) else view.headline
+    """Of the test, or of the product. What could not be traced or parsed is no evidence."""
+    bundle, code = view.bundle, view.changes(Role.PRODUCT, Role.TEST)
+    is_near = any(each.is_logic and each.bears_on_failure for each in code)
+    is_unread = any(each.hunk.path in bundle.unfollowed for each in code)
+    return view.headline if (bundle.test or bundle.frames) and not (is_near or is_unread) else None
 
 
 @source_signal

@@ -7,7 +7,7 @@ from ....schemas.change import Role, text_of
 from ...shared.text.words import tokens
 from .breakage import product_code_crashed
 from .registry import diff_signal, source_signal
-from .view import RAISES, View, dropping, first, quote
+from .view import RAISES, View, dropping, first, introducing, quote, telling
 
 _DEPRECATED = re.compile(r"(?i)deprecat")
 _LITERAL = re.compile(r"""\b\d[\d_.]*|"[^"]*"|'[^']*'|(?<=>)[^<>]+(?=<)""")
@@ -95,6 +95,14 @@ def failing_test_is_new_or_edited(view: View) -> Quote | None:
     is_in_change = any(each.link >= Link.ON_STACK for each in view.reached)
     has_crashed = is_in_change or product_code_crashed(view)
     return view.statement if view.is_added(view.statement) and not has_crashed else None
+
+
+@diff_signal
+def error_quotes_an_edit_to_a_helper(view: View) -> Quote | None:
+    """As a page object's new locator, in a file apart from the test's."""
+    edits = (each for each in view.changes(Role.TEST) if each.link >= Link.REACHED)
+    helpers = (each for each in edits if each.hunk.removed and each.hunk.path != view.test.file)
+    return introducing(helpers, telling(tokens(view.message[:1000])))
 
 
 def _swaps_a_value(each: RankedHunk) -> bool:

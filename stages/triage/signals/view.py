@@ -43,7 +43,7 @@ class View:
         ]
         if self.nearby and any(map(self.machine_says, refusals.REFUSALS)):
             # Then only a change that the error names can matter.
-            named = _telling(tokens(self.headline.text))
+            named = telling(tokens(self.headline.text))
             self.nearby = [
                 each
                 for each in self.nearby
@@ -56,8 +56,8 @@ class View:
             if each.is_logic and each.hunk.removed and each.link >= Link.REACHED
         ]
         expected, actual = tokens(bundle.comparison.expected), tokens(bundle.comparison.actual)
-        self.only_expected = _telling(expected - actual)
-        self.only_actual = _telling(actual - expected)
+        self.only_expected = telling(expected - actual)
+        self.only_actual = telling(actual - expected)
         self.product = sorted(bundle.product, key=self._relevance, reverse=True)
         messages = bundle.diff.messages if bundle.diff and self.reached else ()
         self.concurrency = marked(
@@ -131,7 +131,7 @@ class View:
         return any(line.number == at.line for hunk in hunks for line in hunk.added)
 
 
-def _telling(found: frozenset[str]) -> frozenset[str]:
+def telling(found: frozenset[str]) -> frozenset[str]:
     """Without the tokens that any code has."""
     return frozenset(
         token for token in found if words(token) and token not in ("undefined", "Array", "Object")
