@@ -37,7 +37,7 @@ def backtest(
     try:
         cases = _mine(permit, out.resolve(), refs, most)
     except KeyboardInterrupt:
-        warn("interrupted. Run the same command again to go on.")
+        warn(f"interrupted. Run it again to go on, or `whyred eval {out}` to score what it has.")
         return _INTERRUPTED
     except CalledProcessError as error:
         warn(f"git failed: {error.stderr.decode(errors='replace').strip()[:300]}")
@@ -59,7 +59,8 @@ def _mine(permit: Permit, out: Path, refs: Sequence[str], most: int) -> list[Cas
     with workplace() as folder, progress_shown():
         replay = Replay(permit, checkout, git, folder)
         shelf = Shelf(out / slug(checkout.root.name), replay)
-        commits = mining.commits(spans, replay)
+        if not (commits := mining.commits(spans, replay)):
+            raise Stop("`--commits` names no commit with a parent. In `A..B`, A is the older one")
         if cases := list(mining.mine(commits, most, replay, shelf)):
             mining.probe(cases if permit.seconds else (), replay, shelf)
             return cases

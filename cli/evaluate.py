@@ -57,8 +57,9 @@ def score(
     table(
         count(len(cases), "case"),
         ["", *(each.classifier for each in every)],
-        tables.headline_rows(every),
+        [row for row in tables.headline_rows(every) if set(row[1:]) != {"-"}],
     )
+    say(f"{every[-1].classifier.capitalize()}: {tables.summary(every[-1])}")
     if every[-1].answered.value < 1:
         warn(
             f"{every[-1].classifier} left cases unanswered, and is not calibrated."

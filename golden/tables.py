@@ -8,6 +8,8 @@ from ..stages.report.footer import spending
 from ..stages.report.markdown import prose
 from .scoring import CONFIDENT, NO_VERDICT
 
+_FEW = 30
+
 
 def figure(share: Share | None) -> str:
     if not share or not share.of:
@@ -48,6 +50,22 @@ _MODEL_ROWS: dict[str, Callable[[Scores], str]] = {
 def headline_rows(every: Sequence[Scores]) -> list[list[str]]:
     rows = _ROWS | (_MODEL_ROWS if any(each.model for each in every) else {})
     return [[name, *map(cell, every)] for name, cell in rows.items()]
+
+
+def summary(scores: Scores) -> str:
+    """The figures in a few sentences, for someone who has not read their method."""
+    kinds = ", ".join(f"{kind} {each.hits} of {each.of}" for kind, each in scores.buckets.items())
+    answers, joint = scores.both_answers_right, scores.joint
+    sentences = (
+        answers
+        and answers.of
+        and f'"Is it mine?" and "Will a rerun help?" were both answered, and right, in'
+        f" {answers.hits} of {answers.of}.",
+        f"The verdict (where the fix goes, and whether it is intermittent) was right in"
+        f" {joint.hits} of {joint.of}{kinds and f': {kinds}'}.",
+        joint.of < _FEW and "So few cases say little: see the intervals.",
+    )
+    return " ".join(each for each in sentences if isinstance(each, str))
 
 
 def render(evaluation: Evaluation) -> str:

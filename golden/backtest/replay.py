@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from time import monotonic
 
 from ...schemas.change import Role
 from ...schemas.run import RED, Status, TestResult
@@ -19,7 +20,8 @@ from .trees import Trees
 
 _FILES_TO_CHECK = 3  # The first may hold only fixtures.
 _LONGEST_LINK = 1000
-_PATIENCE = 120  # seconds for one run
+_PATIENCE = 120  # seconds for the first run
+_LEAST_PATIENCE, _SLOWER = 30, 10  # for later ones: seconds, and times the slowest so far
 
 
 class Results(list[TestResult]):
@@ -50,6 +52,7 @@ class Replay:
         self.copy = self._rig.scratch.root
         self.trees = Trees(self._rig.scratch, folder)
         self.runs = 0
+        self._slowest = 0.0
         # Whatever is not tracked was installed or built, and is no part of any change.
         (self.copy / ".git/info").mkdir(exist_ok=True)
         (self.copy / ".git/info/exclude").write_text("*\n")
@@ -76,8 +79,13 @@ class Replay:
             return Results()
         self.runs += 1
         paths = PathMap(frozenset(self.trees.files(tree)), self.root.as_posix())
-        ended = self._rig.run(tests, Setup(hash_seed=self.runs), paths, _PATIENCE)
-        return Results(ended.results if ended else ())
+        patience = max(_LEAST_PATIENCE, _SLOWER * self._slowest) if self._slowest else _PATIENCE
+        start = monotonic()
+        if not (ended := self._rig.run(tests, Setup(hash_seed=self.runs), paths, patience)):
+            self.permit.progress(f"an old version of {tests[0].file} hung for {patience:.0f} s")
+            return Results()
+        self._slowest = max(self._slowest, monotonic() - start)
+        return Results(ended.results)
 
     def test_files(self, tree: str) -> list[str]:
         """By their names; in a project that has no such names, the code in folders for tests."""

@@ -62,6 +62,7 @@ def test_each_kind_is_made_scored_and_resumed_without_touching_the_checkout(proj
         "undone-fix": ("app_code", "test_ten", "prices.py", "Rename the label to Pay"),
     }
     assert "commit 2 of 3: 1 stale-test, 1 regression, 1 undone-fix" in result.stderr
+    assert "were both answered, and right, in 3 of 3" in " ".join(result.stdout.split())
     scores = json.loads(Path("../out/eval.json").read_bytes())["classifiers"]
     assert (scores[2]["classifier"], scores[2]["both_answers_right"]["hits"]) == (
         "rules with probes",
@@ -88,6 +89,7 @@ def test_only_the_named_commits_are_tried_even_with_an_interpreter_beside_the_ch
     ("options", "command", "cause"),
     [
         (["--commits", "nowhere"], ["pytest"], "`nowhere` is no commit"),
+        (["--commits", "HEAD..HEAD~2"], ["pytest"], "A is the older one"),
         ([], ["no-such-runner"], "no-such-runner: not found"),
         (["--commits", "HEAD~2"], ["pytest"], "none of 1 commit"),
     ],
