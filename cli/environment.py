@@ -1,20 +1,16 @@
 """What the process's environment says."""
 
 import os
-import re
 
 from ..budget.wire import Endpoint
+from ..stages.shared.text.secrets import among
 
-_SECRET_VARIABLE = re.compile(r"(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$")
-_SHORTEST_SECRET = 10  # Below it lie words such as "postgres", which tests also say in the open.
 _SHORTEST_KEY = 6  # A local server takes any key, such as "none".
 
 
 def secrets() -> list[str]:
-    values = (value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name.upper()))
-    lines = (line.strip() for value in values for line in value.splitlines())
     keys = [each.key for each in endpoints().values() if len(each.key) >= _SHORTEST_KEY]
-    return keys + [line for line in lines if len(line) >= _SHORTEST_SECRET]
+    return [*keys, *among(os.environ)]
 
 
 def endpoints() -> dict[str, Endpoint]:

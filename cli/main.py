@@ -7,9 +7,10 @@ import sys
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Exit, Option, Typer
+from typer.core import TyperGroup
 
 from ..schemas.state import State
 from ..stages.shared.text.sanitise import conceal
@@ -18,7 +19,16 @@ from . import options as o
 from .options import setting
 from .terminal import say, warn
 
+
+class _Verbatim(TyperGroup):
+    """On Windows, Typer would turn a glob into the files that it matches now."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        return super().main(*args, **options | {"windows_expand_args": False})
+
+
 app = Typer(
+    cls=_Verbatim,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -182,8 +182,12 @@ def slug(name: str) -> str:
     )
 
 
+_ITEM = re.compile(r"(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\}|[^,\n])+")
+
+
 def parse_list(values: list[str] | None) -> tuple[str, ...]:
-    items = (item.strip() for value in values or () for item in re.split(r"[,\n]", value))
+    """Split at newlines, and at commas outside a glob's braces."""
+    items = (each.strip() for value in values or () for each in _ITEM.findall(value))
     return tuple(dict.fromkeys(filter(None, items)))
 
 

@@ -39,6 +39,9 @@ class Review:
         self._notices: list[str] = []
 
     def of(self, change: Change, checkout: Checkout, wanted: Scope) -> FixPack:
+        changed = (path for each in change.hunks for path in (each.path, each.moved_from) if path)
+        idle = wanted.idle_blocks([*changed, *checkout.files])
+        self._notices += (f"`--block {sanitise(each)}` matches no file." for each in idle)
         panel, wanted = self._panel, wanted.blocking_moves(change)
         every = wanted.files(change)
         files = self._affordable(every)

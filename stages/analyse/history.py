@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun, RunKey
 from ...schemas.run import Failure, Status, TestResult, TestRun
-from ..shared.text.sanitise import is_plain, sanitise
+from ..shared.text.sanitise import identity
 from .signature import keys_of
 
 KEPT_RUNS = 50
@@ -64,7 +64,7 @@ def _enter(rows: dict[str, str], tests: list[TestResult], back: int) -> list[Tes
     """Write each letter `back` places from its row's end. Returns the tests new to that run."""
     unseen: list[TestResult] = []
     for test in tests:
-        name = test.id if test.id in rows or is_plain(test.id) else sanitise(test.id)
+        name = test.id if test.id in rows else identity(test.id)
         row = rows.get(name, "").rjust(back, Outcome.ABSENT)
         place = len(row) - back
         letter = LETTERS[test.status]

@@ -19,10 +19,11 @@ from ...schemas.run import (
 from ..shared.formats.results import unexplained
 from ..shared.languages import stacks
 from ..shared.runners import UNKNOWN, runner_named
-from ..shared.text.sanitise import is_plain, sanitise
+from ..shared.text.sanitise import cap, clean, identity, is_plain, sanitise
 
 _EARLIER_TESTS = 30
 _MOST_ERRORS = 5
+_LONGEST_PATH = 8000
 _LONGEST_STACK = 12_000
 _KILLED = (
     124,
@@ -102,7 +103,9 @@ def _named(test: TestResult) -> TestResult:
     if is_plain(" ".join([test.id, *(p for p in (test.file, *test.names) if p not in test.id)])):
         return TestResult(test.id, test.file, test.names, test.status, test.runner)
     names = tuple(sanitise(name, 500) for name in test.names)
-    return TestResult(sanitise(test.id), sanitise(test.file), names, test.status, test.runner)
+    return TestResult(
+        identity(test.id), cap(clean(test.file), _LONGEST_PATH), names, test.status, test.runner
+    )
 
 
 def _sanitised(test: TestResult) -> TestResult:

@@ -65,7 +65,8 @@ class Bench:
                 tests, setup, self.checkout.paths, min(patience, self.seconds_left)
             )
         except KeyboardInterrupt:  # What was shown so far is still reported.
-            ended, self._deadline, self._was_interrupted = None, 0, True
+            self._deadline, self._was_interrupted = 0, True
+            raise self.out_of_time() from None
         seconds = monotonic() - started
         self.is_hooked |= self._rig.hooks.were_loaded
         if setup.watches:

@@ -6,7 +6,8 @@ from ...schemas.proof import Findings
 from ...schemas.run import Launch, TestResult
 from ..shared.checkout.files import Checkout
 from ..shared.runners import runner_named
-from ..shared.text.sanitise import REDACTED, redact
+from ..shared.text.sanitise import redact
+from ..shared.text.secrets import REDACTED
 
 _LONGEST_NAME = 300
 

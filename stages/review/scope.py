@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from glob import escape
 
 from ...schemas.change import Change, DiffLine, Role
 from ..shared.checkout.roles import role_of
+from .patterns import blocks, matches
 
 Files = Mapping[str, Sequence[DiffLine]]  # by path
 
@@ -30,7 +30,11 @@ class Scope:
         return Scope(self.paths, self.ignored, (*self.blocked, *moved))
 
     def is_blocked(self, path: str) -> bool:
-        return _matches(path, self.blocked)
+        return any(blocks(path, pattern) for pattern in self.blocked)
+
+    def idle_blocks(self, paths: Sequence[str]) -> list[str]:
+        """The patterns that block none of these files, and so may be mistyped."""
+        return [each for each in self.blocked if not any(blocks(path, each) for path in paths)]
 
     def files(self, change: Change) -> Files:
         lines: defaultdict[str, list[DiffLine]] = defaultdict(list)
@@ -42,8 +46,8 @@ class Scope:
         return {
             path: each
             for path, each in lines.items()
-            if (not self.paths or _matches(path, self.paths))
-            and not _matches(path, self.ignored + self.blocked)
+            if (not self.paths or matches(path, self.paths))
+            and not (matches(path, self.ignored) or self.is_blocked(path))
         }
 
 
@@ -71,15 +75,3 @@ def _file(path: str, lines: Iterable[DiffLine]) -> str:
         f"{'' if line.sign == '-' else line.number} {line.sign}{line.text}" for line in lines
     )
     return "\n".join([f"File: {path}", *numbered])
-
-
-def _matches(path: str, patterns: Iterable[str]) -> bool:
-    """A pattern may name a folder above the path and, if it has no slash, any one of its parts."""
-    parts = path.split("/")
-    upward = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
-    return any(
-        fnmatchcase(name, form.removeprefix("./").strip("/"))
-        for pattern in patterns
-        for form in (pattern, pattern.replace("**/", ""))
-        for name in (upward if "/" in pattern.rstrip("/") else parts)
-    )

@@ -226,6 +226,13 @@ def test_sensitive_and_blocked_files_never_leave(shop, openrouter, path, tool):
     assert (turns, "shown" in panel.sent, "hushed" in panel.sent) == ([], True, False)
 
 
+def test_a_block_that_matches_nothing_is_named(shop, openrouter):
+    shop.commit(files={"shop/new.py": "shown = 1\n"})
+    Panel(openrouter)
+    said = review("--block", "tests/,valut/").stderr
+    assert ("--block valut/` matches no file" in said, "--block tests/" in said) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("options", "shown"),
     [

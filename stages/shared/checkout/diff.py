@@ -11,7 +11,7 @@ from unidiff.patch import Hunk as GitHunk
 from unidiff.patch import PatchedFile, PatchSet
 
 from ....schemas.change import DiffLine, Hunk, Role
-from ..text.sanitise import COLOUR, LONGEST_LINE, cap, redact
+from ..text.sanitise import COLOUR, LONGEST_LINE, cap, clean, redact
 from .roles import is_lock_file, role_of
 from .sensitive import is_sensitive
 
@@ -51,8 +51,8 @@ def parse(text: str) -> Parsed:
             withheld.append(path)
             continue
         if file.is_rename and old != path:  # A move breaks imports, though it changes no line.
-            names = DiffLine("-", 1, redact(old)), DiffLine("+", 1, redact(path))
-            hunks.append(Hunk(redact(path), role_of(path), names, moved_from=redact(old)))
+            names = DiffLine("-", 1, clean(old)), DiffLine("+", 1, clean(path))
+            hunks.append(Hunk(clean(path), role_of(path), names, moved_from=clean(old)))
         if file.is_binary_file:
             binary.append(path)
         for lines in map(_lines, file):
@@ -61,7 +61,7 @@ def parse(text: str) -> Parsed:
                 if is_lock_file(path)
                 else _runs(lines, role_of(path) is Role.DOCS)
             )
-            hunks += (Hunk(redact(path), role_of(path), tuple(run)) for run in runs)
+            hunks += (Hunk(clean(path), role_of(path), tuple(run)) for run in runs)
     return Parsed(hunks, binary, withheld)
 
 

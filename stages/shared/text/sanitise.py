@@ -1,13 +1,12 @@
-"""Makes untrusted text fit to store and show: cleaned, then redacted, then capped.
-
-Every quantifier that could backtrack is bounded or possessive, so the time is linear.
-"""
+"""Makes untrusted text fit to store and show: cleaned, then redacted, then capped."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from hashlib import sha256
 
-REDACTED = "[redacted]"
+from . import secrets
+
 _NOTICE_LENGTH = 30
 LONGEST_LINE = 400  # of source or a diff
 
@@ -21,46 +20,15 @@ _INVISIBLE = re.compile(
     "\ud800-\udfff\ufeff\ufff9-\ufffb\U000e0000-\U000e01ef]"
     "|(?<![^\x00-\x7f])[\u200c\u200d]"  # Joiners belong in emoji and in some scripts.
 )
-_PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{0,50}-----|\Z)",
-    re.DOTALL,
-)
-_SECRET_NAME = (
-    r"(?:pass(?:word|wd|phrase)|_pass|_pwd|secret|token|credentials?"
-    r"|(?:api|access|private|secret|signing|account|encryption)[_-]?key)"
-)
-# Each pattern keeps its first group, and hides the rest of its match.
-_SECRETS = [
-    re.compile(pattern)
-    for pattern in (
-        r"()(?<![A-Za-z0-9])(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[abeprs]-|pypi-|AIza"
-        r"|whsec_|[sr]k_(?:live|test)_|sk-)(?=[\w-]{0,60}[A-Z0-9])[\w-]{16,}+",
-        r"()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-        r"()(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
-        r"(://[^\s/:@]{0,100}:)[^\s/]{1,200}(?=@)",
-        rf"(?i)(--[\w-]{{0,30}}?{_SECRET_NAME} )(?=[^\s]{{0,60}}\d)[^\s\"']{{6,}}+",
-        r"(hooks\.slack\.com/services/)[\w/]++",
-        r"(?i)(\bbearer )(?=[\w.~+/=-]{0,60}\d)[\w.~+/=-]{12,}+",
-        r"(?i)((?:authorization|cookie)[\"']?: ?[\"']?(?:basic |bearer |token )?)"
-        r"[\w.~+/=-]{12,}+",
-        rf"(?i)({_SECRET_NAME}\\?[\"']?\]? {{0,3}}(?::|=>?) {{0,3}}b?\\?[\"'])[^\s\"'\\]{{6,}}+",
-        rf"(?i)({_SECRET_NAME}=)[^\s\"'&;,()\[\]{{}}$]{{6,}}+(?![(\[,)])",
-        rf"(?i)({_SECRET_NAME}: )(?=[^\s]{{0,60}}\d)[\w.~+/=!@#%^*-]{{8,}}+(?![(\[])",
-    )
-]
-# A line without any of these can't match a pattern above, and most lines have none.
-_HINTS = (
-    *("pass", "pwd", "secret", "token", "credential", "key", "bearer", "authorization", "cookie"),
-    *("@", "hooks.", "eyj", "akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_"),
-    *("glpat", "npm_", "hf_", "xox", "pypi-", "aiza", "whsec", "k_live", "k_test", "sk-"),
-)
 
-_known_secrets: list[str] = []
+_known_secrets: dict[str, re.Pattern[str]] = {}
 
 
-def conceal(secrets: Iterable[str]) -> None:
+def conceal(values: Iterable[str]) -> None:
     """Name values to redact whatever they look like. Like the environment, this is process-wide."""
-    _known_secrets[:] = sorted(set(secrets), key=len, reverse=True)
+    _known_secrets.clear()
+    for each in sorted(set(values), key=len, reverse=True):
+        _known_secrets[each] = re.compile(secrets.pattern_of(each))
 
 
 def sanitise(text: str, limit: int = 8000) -> str:
@@ -77,9 +45,24 @@ def is_plain(name: str) -> bool:
     return (
         len(name) < 500
         and name.isprintable()
-        and not (("[" in name and COLOUR.search(name)) or _has_hint(name))
+        and not (("[" in name and COLOUR.search(name)) or secrets.has_hint(name))
         and not any(secret in name for secret in _known_secrets)
     )
+
+
+def identity(test_id: str) -> str:
+    """A test's id, fit to store. Ids that redact alike stay apart, by a digest of the whole."""
+    if is_plain(test_id):
+        return test_id
+    shown, whole = sanitise(test_id), clean(test_id)
+    is_hidden = redact(test_id) != whole
+    return f"{shown} #{sha256(whole.encode()).hexdigest()[:8]}" if is_hidden else shown
+
+
+def clean(text: str) -> str:
+    """Without colour codes and invisible characters. It is all that is done to a path."""
+    is_visible = "[" not in text and text.isascii() and text.isprintable()
+    return text if is_visible else _INVISIBLE.sub("", COLOUR.sub("", text))
 
 
 def redact(text: str) -> str:
@@ -88,11 +71,9 @@ def redact(text: str) -> str:
         _cached_line(line) if len(line) <= LONGEST_LINE else _line(line)
         for line in text.split("\n")
     )
-    for secret in _known_secrets:
-        text = text.replace(secret, REDACTED)
-    if "PRIVATE KEY" in text:
-        text = _PRIVATE_KEY.sub(lambda key: REDACTED + "\n" * key[0].count("\n"), text)
-    return text
+    for secret, pattern in _known_secrets.items():
+        text = pattern.sub(secrets.REDACTED, text) if secret in text else text
+    return secrets.without_private_keys(text) if "PRIVATE KEY" in text else text
 
 
 def cap(text: str, limit: int, already_cut: int = 0) -> str:
@@ -120,17 +101,9 @@ def _without_middle(text: str, length: int, notice: str = "") -> str:
     return text[:head] + notice + text[head + length :] if length or notice else text
 
 
-def _has_hint(line: str) -> bool:
-    return any(map(line.lower().__contains__, _HINTS))
-
-
 def _line(line: str) -> str:
-    if "[" in line or not (line.isascii() and line.isprintable()):
-        line = _INVISIBLE.sub("", COLOUR.sub("", line))
-    if _has_hint(line):
-        for pattern in _SECRETS:
-            line = pattern.sub(rf"\1{REDACTED}", line)
-    return line
+    line = clean(line)
+    return secrets.without_secrets(line) if secrets.has_hint(line) else line
 
 
 _cached_line = lru_cache(maxsize=16_384)(_line)  # Stacks of one run share most of their lines.

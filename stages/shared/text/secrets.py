@@ -1,0 +1,173 @@
+"""Tells secrets from ordinary text: by a vendor's prefix, or by a name and how its value looks.
+
+Every quantifier that could backtrack is bounded or possessive, so the time is linear.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+REDACTED = "[redacted]"
+
+# What vendors put before their tokens. The facts are those of gitleaks' default rules.
+_PREFIXES = (
+    r"gh[pousr]_|github_pat_|gl(?:pat|ptt|cbt|dt|ffct|ft|imt|agent|oas|rt|soat)-|GR1348941"
+    r"|npm_|pypi-|rubygems_|CLOJARS_|AKCp|cmVmd|hf_|api_org_|sk-|pplx-|[sr]k_(?:live|test|prod)_"
+    r"|whsec_|sq0atp-|shp(?:at|ca|pa|ss)_|xox[abeoprs]-|xapp-|SG\.|xkeysib-|AIza|ABSK|LTAI"
+    r"|do[opr]_v1_|HRKU-|fo1_|dapi|pscale_(?:tkn|oauth|pw)_|hv[bs]\.|dp\.pt\.|ops_eyJ|pul-"
+    r"|AGE-SECRET-KEY-|sha256~|glc_|glsa_|sntry[su]_|lin_api_|ntn_|PMAK-|sgp_"
+)
+_PASSWORD = r"pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)(?![a-z_])|secret"
+_TOKEN = (
+    r"token|credentials?|(?<![a-z])auth"
+    r"|(?:api|access|private|signing|account|encryption|master|license|client|app)[_-]?key"
+)
+_NAME = rf"(?i:{_PASSWORD}|{_TOKEN})(?![a-z])"
+_IS_PASSWORD = re.compile(rf"(?i:{_PASSWORD})(?![a-z])")
+_IS_SECRET = re.compile(_NAME)
+# After such a word, a name is about a secret and holds none.
+_ABOUT = re.compile(
+    r"(?i)(?:ur[il]|endpoint|host|port|path|file|dir|sock|name|user|[_.-]id|type|kind|mode|method"
+    r"|len(?:gth)?|count|size|ttl|time\w*|expir\w*|field|header|prefix|regex?|[_.-]re|pattern|format"
+    r"|label|message|error|version|algorithm|class|model|backend)s?$"
+)
+
+_RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_WORDS = re.compile(r"[^\W\d]+(?:[ .:/'-]+[^\W\d]+)*[ .:!?…]*")
+_CODE = re.compile(r"[^\W\d]+\d?|!*[\w$]*[._][\w$.]*!?")
+_PLACEHOLDER = re.compile(r"[ $%<({\[*/~]|.*(?:[$#]\{|\{\w*\}|%[s(]|://|\\[wdsb]|\[redacted)")
+
+_TOKENS = re.compile(
+    rf"(?<![A-Za-z0-9])(?:{_PREFIXES})(?P<value>[\w+-]{{16,}}+(?:[./][\w+-]{{8,}}+)*+=*+)", re.ASCII
+)
+_ASSIGNED = re.compile(
+    rf"(?P<name>{_NAME}[\w.-]{{0,40}}+)"
+    r"(?:\\?[\"']?\]?(?:: ?[\w.\[\]| ]{1,30}?(?= =))? {0,40}+(?P<sign>[:=]=?|=>|>)"
+    r"|(?P<next>[\"'],|\"\s+value=))(?P<gap> {0,40}+)"
+    r"(?:[bruf]?\\?(?P<quote>[\"'`])(?P<text>(?:(?!(?P=quote))[^\\]){4,400}+)"
+    r"|(?P<bare>[^\s\"'`\\&;,()<>\[\]{}]{6,}+)(?![(\[]))"
+)
+# Each of these is a secret where its `value` is more than words.
+_PLACED = [
+    re.compile(pattern)
+    for pattern in (
+        rf"--[\w-]{{0,30}}?{_NAME} +[\"']?(?P<value>[^\s\"'-][^\s\"']{{5,}}+)",
+        r"(?i)\bbearer (?P<value>[\w.~+/=-]{12,}+)",
+        r"(?i)(?:authorization|cookie)[\"']?: ?[\"']?(?:basic |token )?"
+        r"(?P<value>[\w.~+/=%-]{12,}+)",
+        r"://(?P<value>[\w%-]{16,200}+)(?=:?@|:x-oauth)",
+    )
+]
+_CERTAIN = [
+    re.compile(pattern)
+    for pattern in (
+        r"()\b(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",
+        r"()(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
+        r"(://[^\s/:@]{0,100}:)(?!\d{1,5}[?#]|[${%<*])[^\s/\"']{1,200}(?=@)",
+        r"(hooks\.slack\.com/(?:services|workflows|triggers)/)[\w/]++",
+    )
+]
+# A line without any of these can't match a pattern above, and most lines have none.
+_HINTS = ("pass", "pwd", "secret", "token", "credential", "key", "auth", "bearer", "cookie", "@")
+_SHAPES = re.compile(rf"(?:{_PREFIXES})[\w+-]{{16}}|A[KSBC][IC]A|eyJ|hooks\.")
+
+_KEY_BLOCK = re.compile(r"-----BEGIN [A-Z ]{0,50}-----(?:(?!-----).)++-----END [A-Z ]+-----", re.S)
+_KEY_LINE = re.compile(r"[A-Za-z0-9+/]{40,}+=*|(?:(?<=KEY-----\\n)|(?<=KEY-----\n))[\w+/]{8,}+")
+
+_SHORTEST = 6
+_SHORTEST_WORDS = 10  # Below it lie words such as "postgres", which tests also say in the open.
+
+
+def has_hint(line: str) -> bool:
+    """Whether a line could hold a secret. Far quicker than finding out."""
+    return any(map(line.lower().__contains__, _HINTS)) or bool(_SHAPES.search(line))
+
+
+def without_secrets(line: str) -> str:
+    line = _TOKENS.sub(lambda found: REDACTED if _is_random(found["value"]) else found[0], line)
+    for pattern in _CERTAIN:
+        line = pattern.sub(rf"\1{REDACTED}", line)
+    for pattern in _PLACED:
+        line = pattern.sub(lambda e: _hidden(e, "value") if _is_odd(e["value"]) else e[0], line)
+    return _ASSIGNED.sub(_assignment, line)
+
+
+def without_private_keys(text: str) -> str:
+    """Line for line. A header alone hides nothing, and a key that lost its end is still hidden."""
+
+    def block(found: re.Match[str]) -> str:
+        is_key = "PRIVATE" in found[0][:60] and _KEY_LINE.search(found[0])
+        return REDACTED + "\n" * found[0].count("\n") if is_key else found[0]
+
+    def line(found: re.Match[str]) -> str:
+        return REDACTED if _is_random(found[0]) and not found[0].islower() else found[0]
+
+    return _KEY_LINE.sub(line, _KEY_BLOCK.sub(block, text))
+
+
+def among(variables: Mapping[str, str]) -> Iterator[str]:
+    """The secrets in an environment, line by line."""
+    for name, value in variables.items():
+        if _ABOUT.search(name) or value.startswith("/"):
+            lines: Iterable[str] = re.findall(r"://[^\s/:@]*:([^\s/]+)@", value)
+        elif _IS_SECRET.search(name):
+            lines = map(str.strip, value.splitlines())
+        else:
+            lines = [value] if name.upper().endswith("KEY") and _is_random(value) else []
+        yield from (e for e in lines if len(e) >= (_SHORTEST if _is_odd(e) else _SHORTEST_WORDS))
+
+
+def pattern_of(secret: str) -> str:
+    """A secret of plain words may be a package's name too, so it stays within paths and names."""
+    if _is_odd(secret):
+        return re.escape(secret)
+    return rf"(?<![\w/\\])(?<!\w[.-]){re.escape(secret)}(?![\w/\\]|[.-]\w)"
+
+
+def _assignment(found: re.Match[str]) -> str:
+    name, group = found["name"], "text" if found["quote"] else "bare"
+    value, start = found[group], found.start(group) - found.start()
+    if not _ABOUT.search(name) and _holds_a_secret(found, value):
+        return _hidden(found, group)
+    return found[0][:start] + _ASSIGNED.sub(_assignment, value[:400]) + value[400:]
+
+
+def _holds_a_secret(found: re.Match[str], value: str) -> bool:
+    """A password may be any word. A token, and whatever may be code, must look the part."""
+    is_password, is_quoted = bool(_IS_PASSWORD.match(found["name"])), bool(found["quote"])
+    if len(value) < _SHORTEST or _PLACEHOLDER.match(value) or (found["next"] and not is_quoted):
+        return False
+    if _is_odd(value) and " " not in value:
+        is_code = not is_quoted and _CODE.fullmatch(value)
+        return _is_random(value) or (not is_code and (is_password or len(value) >= _SHORTEST_WORDS))
+    if not is_password or found["next"] or found["sign"] == "==" or _IS_SECRET.search(value):
+        return False
+    if is_quoted:
+        return value.islower() or " " not in value
+    is_argument = found.string.startswith((",", ")"), found.end())
+    return found["sign"] in ("=", ">") and value.isalpha() and not (found["gap"] or is_argument)
+
+
+def _hidden(found: re.Match[str], group: str) -> str:
+    return found[0][: found.start(group) - found.start()] + REDACTED
+
+
+def _is_odd(value: str) -> bool:
+    """Whether it is more than words: it has a digit or a symbol, or reads as none."""
+    return not _WORDS.fullmatch(value) or _is_random(value)
+
+
+def _is_random(value: str) -> bool:
+    """Words run on in one case, and have vowels. What is drawn at random seldom does both."""
+    if any(map(_is_unlike_words, re.findall(r"[A-Za-z0-9]{16,}", value))):
+        return True
+    runs = _RUN.findall(value)
+    is_mixed = not (value.islower() or value.isupper()) or value.isalnum()
+    return is_mixed and len(value) >= 12 and len(runs) > 4 and sum(map(len, runs)) / len(runs) < 2.8
+
+
+def _is_unlike_words(part: str) -> bool:
+    def share(pattern: str) -> float:
+        return len(re.findall(pattern, part)) / len(part)
+
+    is_choppy = share(_RUN.pattern) > 0.31 or len(re.findall(r"\d+", part)) > 1
+    return is_choppy or 0.3 < share("[A-Z]") < 0.85 or share("(?i)[aeiou]") < 0.22
