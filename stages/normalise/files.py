@@ -1,6 +1,5 @@
 """Finds the report files that the arguments mean, and reads them as the shards of one run."""
 
-import glob
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
@@ -23,22 +22,22 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
     malformed: list[str] = []
     ignored: list[str] = []
     digests: list[bytes] = []
-    is_report: dict[Path, bool] = {}
+    is_report: dict[str, bool] = {}
     for argument in arguments:
         files = list(_expand(argument))
         for file in files:
-            if file.resolve() in is_report:
+            if (real := os.path.realpath(file)) in is_report:
                 continue
-            is_report[file.resolve()] = True
+            is_report[real] = True
             try:
                 text, digest = _text(file)
                 reports.append(Report(sanitise(str(file)), registry.read(text, paths)))
                 digests.append(digest)
             except Malformed as error:
                 stray = isinstance(error, NotAReport) and file != Path(argument)
-                is_report[file.resolve()] = not stray
+                is_report[real] = not stray
                 (ignored if stray else malformed).append(sanitise(f"{file}: {error}", 1000))
-        if not any(is_report[file.resolve()] for file in files):
+        if not any(is_report[os.path.realpath(file)] for file in files):
             cause = "no test report was found there" if files or os.path.isdir(argument) else None  # noqa: PTH112
             missing.append(sanitise(f"{argument}: {cause or 'no such file'}"))
     digest = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
@@ -47,7 +46,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
 
 def _expand(argument: str) -> Iterator[Path]:
     is_literal = os.path.exists(argument)  # noqa: PTH110 - unlike pathlib's, it never raises
-    matches = [argument] if is_literal else glob.glob(argument, recursive=True)  # noqa: PTH207
+    matches = [argument] if is_literal else _matches(argument)
     for path in sorted(map(Path, matches)):
         if not path.is_dir():
             yield path
@@ -57,6 +56,13 @@ def _expand(argument: str) -> Iterator[Path]:
             hidden = any(part.startswith(".") or part == "node_modules" for part in within)
             if file.suffix.lower() in _SUFFIXES and file.is_file() and not hidden:
                 yield file
+
+
+def _matches(pattern: str) -> list[str]:
+    """As in a shell, `**` enters no link, since those of a workspace form cycles."""
+    from wcmatch import glob  # Slow to import, and most arguments are plain names.
+
+    return glob.glob(pattern.replace(os.sep, "/"), flags=glob.GLOBSTAR)
 
 
 def _text(file: Path) -> tuple[str, bytes]:
