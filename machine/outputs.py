@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from msgspec import json
 
-from ..budget.storage import write_atomically
+from ..budget.storage import remove_abandoned_drafts, write_atomically
 from ..schemas.analysis import AnalysisFile, FailureAnalysis
 from ..schemas.fix_pack import FixPack
 from ..schemas.state import Analysed, Bundled, Transition
@@ -28,6 +28,7 @@ def write_pack(out: Path, pack: FixPack) -> None:
 
 def clear(out: Path) -> None:
     """Remove an earlier run's outputs, so that none can pass for this run's."""
+    remove_abandoned_drafts(out.absolute())
     for name in (*_FILES, FIX_PACK, LOG):
         with suppress(OSError):
             (out / name).unlink()
