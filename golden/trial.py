@@ -19,6 +19,7 @@ from ..schemas.run import Status
 from ..schemas.state import Triaged
 from ..stages.analyse import store
 from ..stages.bundle.bundler import Bundler
+from ..stages.bundle.sources import Sources
 from ..stages.probe.lab import Lab
 from ..stages.probe.permit import Permit, Stop
 from ..stages.shared.checkout.change import ChangeSource
@@ -120,4 +121,4 @@ def in_repository(case: Case, repo: Path, scratch: Path) -> Trial:
             f"{case.folder}: {len(named)} failures have {case.label.test!r} in their title,"
             " and exactly one must be bundled"
         )
-    return Trial(case, named[0], tested, Bundler(checkout, tested.change))
+    return Trial(case, named[0], tested, Bundler(Sources(checkout), tested.change))

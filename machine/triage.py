@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -10,9 +12,11 @@ from ..schemas.model import Usage
 from ..schemas.state import Normalised, State, Transition
 from ..schemas.triage import Reported, Triage, TriagedRun
 from ..stages.analyse import history, store
+from ..stages.analyse.lineage import Namesakes
 from ..stages.analyse.past import Past
 from ..stages.analyse.timeline import Timeline
 from ..stages.bundle.bundler import Bundler
+from ..stages.bundle.sources import Sources
 from ..stages.normalise.failures import totals
 from .consultant import Consultant, NoModel
 from .context import Context
@@ -27,7 +31,10 @@ if TYPE_CHECKING:
 def triage(
     jobs: Sequence[Job], model: Consultant | NoModel, walker: Walker | None = None
 ) -> list[TriagedRun]:
-    contexts = [_context(job, model) for job in jobs]
+    load, sources = cache(_load), cache(Sources)  # The jobs of a batch share them.
+    contexts = [
+        _context(job, *load(job.inputs.history), sources(job.checkout), model) for job in jobs
+    ]
     walks = [
         [Walk(failure.id, context, Normalised(failure)) for failure in job.failures]
         for job, context in zip(jobs, contexts, strict=True)
@@ -39,18 +46,27 @@ def triage(
     return list(map(_result, jobs, contexts, walks))
 
 
-def _context(job: Job, model: Consultant | NoModel) -> Context:
+def _load(file: Path) -> tuple[Namesakes, store.NoHistory | None]:
     try:
-        stored, no_history = store.load(job.inputs.history), None
+        return Namesakes(store.load(file)), None
     except store.NoHistory as error:
-        stored, no_history = history.empty(), error
+        return Namesakes(history.empty()), error
+
+
+def _context(
+    job: Job,
+    stored: Namesakes,
+    no_history: store.NoHistory | None,
+    sources: Sources,
+    model: Consultant | NoModel,
+) -> Context:
     change, ci = job.change if job.failures else None, job.inputs.source.ci
-    timeline = Timeline(stored.runs, job.checkout, change.base_commit if change else "")
+    timeline = Timeline(stored.history.runs, job.checkout, change.base_commit if change else "")
     on_default_branch = bool(ci and ci.on_default_branch)
     past = Past(
         stored, timeline, job.key, job.run, job.failures, on_default_branch=on_default_branch
     )
-    return Context(past, Bundler(job.checkout, change), job.checkout, no_history, model, _lab(job))
+    return Context(past, Bundler(sources, change), job.checkout, no_history, model, _lab(job))
 
 
 def _lab(job: Job) -> "Lab | None":

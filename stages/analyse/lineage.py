@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Set as AbstractSet
 from functools import cached_property
 from os.path import commonprefix
 
@@ -14,9 +15,27 @@ _VOLATILE = re.compile(
 )
 
 
+class Namesakes:
+    """A history's tests by their names without their files. All runs of a batch share one."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self._by_name: defaultdict[str, list[str]] = defaultdict(list)
+        self._unindexed: AbstractSet[str] = history.tests.keys()
+        self._last_run: frozenset[str] | None = None
+
+    def absent(self, test_id: str, present: frozenset[str]) -> list[str]:
+        """The namesakes of a test that a run lacks, given the ids that it has."""
+        if present is not self._last_run:  # Only what a run lacks is indexed: usually little.
+            for each in self._unindexed - present:
+                self._by_name[_name(each)].append(each)
+            self._unindexed, self._last_run = self._unindexed & present, present
+        return sorted(each for each in self._by_name.get(_name(test_id), ()) if each not in present)
+
+
 class Lineage:
-    def __init__(self, history: History, run: TestRun) -> None:
-        self._history = history
+    def __init__(self, namesakes: Namesakes, run: TestRun) -> None:
+        self._namesakes, self._history = namesakes, namesakes.history
         self._run = run
 
     def ids(self, test_id: str) -> list[str]:
@@ -26,7 +45,7 @@ class Lineage:
         if length == len(self._history.runs) and not _VOLATILE.search(test_id):
             return [test_id]
         steady = _steady(test_id)
-        gone = self._gone.get(steady.rpartition("::")[2], [])
+        gone = self._namesakes.absent(test_id, self._present)
         if renamed := [each for each in gone if _steady(each) == steady]:
             return [test_id, *renamed]
         found = [test_id]
@@ -47,13 +66,12 @@ class Lineage:
         return best[0] if len(best) == 1 else None
 
     @cached_property
-    def _gone(self) -> dict[str, list[str]]:
-        """The history's tests that this run lacks, by their names without their files."""
-        present = {test.id for report in self._run.reports for test in report.tests}
-        gone: defaultdict[str, list[str]] = defaultdict(list)
-        for test_id in sorted(self._history.tests.keys() - present):
-            gone[_steady(test_id).rpartition("::")[2]].append(test_id)
-        return gone
+    def _present(self) -> frozenset[str]:
+        return frozenset(test.id for report in self._run.reports for test in report.tests)
+
+
+def _name(test_id: str) -> str:
+    return _steady(test_id).rpartition("::")[2]
 
 
 def _steady(test_id: str) -> str:

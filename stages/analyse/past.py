@@ -17,11 +17,11 @@ from ...schemas.analysis import (
     Rerun,
     Upgrade,
 )
-from ...schemas.history import History, Outcome, PastError, RunKey
+from ...schemas.history import Outcome, PastError, RunKey
 from ...schemas.run import UNEXPLAINED_ID, Failure, TestRun
 from .history import LETTERS, WORST_LAST, is_same_run, pace
 from .likeness import same_errors, same_values
-from .lineage import Lineage
+from .lineage import Lineage, Namesakes
 from .outcomes import decided, flakiness, streak
 from .precedent import Sighting, precedent
 from .signature import keys_of
@@ -42,7 +42,7 @@ class Past:
 
     def __init__(
         self,
-        history: History,
+        namesakes: Namesakes,
         timeline: Timeline,
         key: RunKey,
         run: TestRun,
@@ -50,8 +50,9 @@ class Past:
         *,
         on_default_branch: bool,
     ) -> None:
+        history = namesakes.history
         self._history, self._run, self._failures = history, run, failures
-        self._lineage = Lineage(history, run)
+        self._lineage = Lineage(namesakes, run)
         self._earlier: list[int] = []
         self._attempts: list[int] = []
         for index in timeline.order:

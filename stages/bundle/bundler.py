@@ -12,7 +12,6 @@ from ...schemas.bundle import Bundle, Quote, Snippet, Trait
 from ...schemas.change import Change, Role
 from ...schemas.proof import Culprit, Findings
 from ...schemas.run import Failure, TestResult
-from ..shared.checkout.files import Checkout
 from ..shared.checkout.paths import PathMap
 from ..shared.checkout.roles import role_of
 from ..shared.languages import LANGUAGES, language_of, stacks
@@ -35,9 +34,9 @@ _MOST_PRODUCT = 30
 
 
 class Bundler:
-    def __init__(self, checkout: Checkout, change: Change | None) -> None:
-        self._checkout = checkout
-        self._sources = Sources(checkout)
+    def __init__(self, sources: Sources, change: Change | None) -> None:
+        self._checkout = sources.checkout
+        self._sources = sources
         changed = frozenset(hunk.path for hunk in (change.hunks if change else ()))
         self._changed = PathMap(changed)
         self._graph = Graph(self._sources, changed)
