@@ -42,4 +42,4 @@ class Forge:
 
 
 def integer(text: str = "") -> int:
-    return int(text) if text.isdecimal() else 0
+    return int(text) if text.isdecimal() and len(text) < 20 else 0

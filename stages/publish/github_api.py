@@ -17,7 +17,7 @@ from tenacity import (
 
 from ...budget.wire import retry_after
 from ...schemas.ci import PullRequest
-from .forge import ForgeError
+from .forge import ForgeError, integer
 
 _T = TypeVar("_T")
 
@@ -139,8 +139,8 @@ def _failure(response: httpx.Response) -> ForgeError:
     spent = headers.get("x-ratelimit-remaining") == "0"
     limited = spent or "retry-after" in headers or "rate limit" in response.text.lower()
     if status == 429 or (status == 403 and limited):
-        reset = headers.get("x-ratelimit-reset", "")
-        wait = max(int(reset) - time(), 0) if spent and reset.isdecimal() else 60
+        reset = integer(headers.get("x-ratelimit-reset", ""))
+        wait = max(reset - time(), 0) if spent and reset else 60
         return ForgeError(
             "GitHub's rate limit was reached",
             retry_after(headers) if "retry-after" in headers else wait,

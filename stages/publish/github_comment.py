@@ -48,5 +48,5 @@ def _is_outdated(github: Api, head: str, run: str, stamp: str) -> bool:
     if head:
         with suppress(ForgeError):
             return github.head() != head
-    written_by = re.search(r" run (\d+) ", stamp)
+    written_by = re.search(r" run (\d{1,19}) ", stamp)
     return bool(written_by) and run.isdecimal() and int(written_by[1]) > int(run)

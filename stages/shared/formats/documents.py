@@ -52,7 +52,7 @@ def _among_other_text(text: str) -> Iterator[str]:
     while opening := _OBJECT.search(text, position):
         start = opening.start()
         try:
-            _, position = json.JSONDecoder().raw_decode(text, start)
+            _, position = json.JSONDecoder(parse_int=str).raw_decode(text, start)
         except json.JSONDecodeError as error:
             false_starts += 1
             position = max(error.pos, start + 1)

@@ -13,7 +13,7 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def outline(path: str, source: str) -> Outline:
-    with suppress(RecursionError):
+    with suppress(RecursionError, ValueError):  # The latter for a number too long to print.
         if tree := (whole := parse(source)) or parse_newer(source):
             found = _Outliner(path, tree, set_valued_names(tree)).outline
             found.is_whole = whole is not None
