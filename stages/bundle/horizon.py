@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 
 from ...schemas.change import Change, Role
 from ...schemas.run import Failure
@@ -70,21 +70,24 @@ class Horizon:
 
     def _unfollowed(self, test_file: str) -> tuple[str, ...]:
         """Changed or imported files that were not parsed, and imports that led nowhere."""
-        sources, hunks = self._sources, self._change.hunks
+        sources = self._sources
         if test_file not in sources.checkout.files:
             return ()
         imported = self._graph.files(test_file)
-        changed = [
+        code = [path for path in imported if language_of(path).is_parsed or path == test_file]
+        unparsed = (path for path in code if not sources.outline(path).is_whole)
+        lost = (module for path in code for module in sources.unresolved(path))
+        return tuple(dict.fromkeys([*self._unparsed_changes, *unparsed, *lost]))
+
+    @cached_property
+    def _unparsed_changes(self) -> list[str]:
+        return [
             path
             for path, indices in list(self._by_path.items())[:_MOST_FILES]
-            if hunks[indices[0]].role in (Role.PRODUCT, Role.TEST)
-            and path in sources.checkout.files
+            if self._change.hunks[indices[0]].role in (Role.PRODUCT, Role.TEST)
+            and path in self._sources.checkout.files
+            and not self._sources.outline(path).is_whole
         ]
-        code = [path for path in imported if language_of(path).is_parsed or path == test_file]
-        unparsed = [path for path in (*changed, *code) if not sources.outline(path).is_whole]
-        return tuple(
-            dict.fromkeys([*unparsed, *(m for path in code for m in sources.unresolved(path))])
-        )
 
 
 def _is_uncalled(definition: Definition, mentioned: set[str]) -> bool:

@@ -19,6 +19,7 @@ class Sources:
         self.outline = cache(self._outline)
         self.lines = checkout.lines
         self.names = cache(self._names)
+        self.resolve = cache(self._resolve)
         self.imported = cache(self._imported)
         self.unresolved = cache(self._unresolved)
         self.defined = cache(self._defined)
@@ -27,7 +28,7 @@ class Sources:
         lines = self.lines(path)
         return Quote(lines[line - 1].strip() if 0 < line <= len(lines) else "", path, line)
 
-    def resolve(self, importer: str, imported: Import) -> list[str]:
+    def _resolve(self, importer: str, imported: Import) -> list[str]:
         """The files of the project that an import loads."""
         return language_of(importer).resolve(importer, imported, self.checkout.paths)
 

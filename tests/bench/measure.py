@@ -92,6 +92,9 @@ def main():
     with TemporaryDirectory() as folder:
         name = "vitest: 500 / 500, in 500 files, with a diff of 10,000 lines"
         row(Path(folder), name, vitest, partial(reports.repository, Path(folder)))
+    with TemporaryDirectory() as folder:
+        name = "vitest: 2,000 / 2,000, in a repository of 14,000 files"
+        row(Path(folder), name, vitest, partial(reports.monorepo, Path(folder)))
 
 
 if __name__ == "__main__":

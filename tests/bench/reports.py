@@ -94,13 +94,8 @@ def repository(folder, modules=500):
                 for k in range(10)
             )
             (folder / f"src/part{n}.js").write_text("".join(steps))
-        for command in (
-            "add --all",
-            "-c user.name=dev -c user.email=dev@example.com commit -qm Rates",
-        ):
-            subprocess.run(["git", *command.split()], cwd=folder, check=True)
+        _commit(folder)
 
-    subprocess.run(["git", "init", "-q", "-b", "main"], cwd=folder, check=True)
     for name in ("src", "tests"):
         (folder / name).mkdir()
     files = []
@@ -114,3 +109,45 @@ def repository(folder, modules=500):
     commit("3")
     commit("(3 + 1)")
     return files
+
+
+def monorepo(folder, packages=2000):
+    """Commits packages of seven files, and a change to a tenth of them. Each one's test fails.
+
+    Their files have the same names, and each package imports another.
+    """
+    names = ("index", "service", "model", "store", "format", "limits")
+    files = []
+    for n in range(packages):
+        package = folder / f"packages/p{n}"
+        for name in ("src", "tests"):
+            (package / name).mkdir(parents=True)
+        calls = [(f"./{name}", f"{name}{n}") for name in names[1:]]
+        calls.append((f"../../p{n // 40}/src/index", f"index{n // 40}"))
+        for name, (module, callee) in zip(names, calls, strict=True):
+            (package / f"src/{name}.ts").write_text(
+                f"import {{ {callee} }} from '{module}'\n"
+                f"export function {name}{n}(sum: number) {{\n  return {callee}(sum) + 1\n}}\n"
+            )
+        file = f"packages/p{n}/tests/index.test.ts"
+        (folder / file).write_text(
+            f"import {{ index{n} }} from '../src/index'\n"
+            f"it('adds up', () => {{\n  expect(index{n}(1)).toBe(3)\n}})\n"
+        )
+        frames = [f"{name}{n} (/ci/packages/p{n}/src/{name}.ts:3:10)" for name in names[1::-1]]
+        stack = ["RangeError: the sum is too large", *frames, f"/ci/{file}:3:10", *_LIBRARY]
+        files.append((file, [("adds up", 5, "\n    at ".join(stack))]))
+    _commit(folder)
+    for n in range(0, packages, 10):
+        service = folder / f"packages/p{n}/src/service.ts"
+        service.write_text(service.read_text().replace("+ 1", "- 1"))
+    _commit(folder)
+    return files
+
+
+def _commit(folder):
+    if not (folder / ".git").exists():
+        subprocess.run(["git", "init", "-q", "-b", "main"], cwd=folder, check=True)
+    author = "-c user.name=dev -c user.email=dev@example.com -c gc.auto=0"
+    for command in ("add --all", f"{author} commit -qm Rates"):
+        subprocess.run(["git", *command.split()], cwd=folder, check=True)

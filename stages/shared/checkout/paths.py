@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import takewhile
 from urllib.parse import unquote
 
 from .sensitive import is_sensitive
 
+_DEEPEST = 100
 _URL = re.compile(r"(?:file://(?:/(?=[A-Za-z]:))?|https?://[^/]*/|webpack://[^/]*/)([^?#]*)")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _HOSTED_CHECKOUT = re.compile(
@@ -37,6 +37,7 @@ class PathMap:
         self._by_name: defaultdict[str, list[str]] = defaultdict(list)
         for path in files:
             self._by_name[posixpath.basename(path)].append(path)
+        self._by_ending = cache(self._index_endings)
         self.locate = cache(self._locate)
         self.guess = cache(self._guess)
         self.place = cache(self._place)
@@ -50,18 +51,22 @@ class PathMap:
         for known in (self._under_known_root(path), posixpath.join(self._subfolder, path), path):
             if known in self.files:
                 return known
-        parts = path.split("/")[::-1]
-        by_length: defaultdict[int, list[str]] = defaultdict(list)
-        for file in self._by_name.get(parts[0], ()):
-            own = file.split("/")[::-1]
-            shared = len(
-                list(takewhile(lambda pair: pair[0] == pair[1], zip(parts, own, strict=False)))
-            )
-            if shared > 1 or shared in (len(parts), len(own)):  # A shared name alone is chance.
-                by_length[shared].append(file)
-        best = by_length[max(by_length, default=0)]
+        name = posixpath.basename(path)
+        namesakes = self._by_ending(name)
+        ending = next((each for each in _endings(path) if each in namesakes), name)
+        if ending == name != path:  # A shared name alone is chance, but for a file at the root.
+            return name if name in self.files else None
+        best = namesakes.get(ending, [])
         nearby = [file for file in best if file.startswith(self._subfolder + "/")] or best
         return nearby[0] if len(nearby) == 1 else None
+
+    def _index_endings(self, name: str) -> dict[str, list[str]]:
+        """The files of one name, of which a monorepo has thousands, by their paths' endings."""
+        index: defaultdict[str, list[str]] = defaultdict(list)
+        for file in self._by_name.get(name, ()):
+            for ending in _endings(file):
+                index[ending].append(file)
+        return index
 
     def _guess(self, reported: str) -> str | None:
         """A path from the repository's root, by its form alone."""
@@ -81,6 +86,12 @@ class PathMap:
         if hosted := _HOSTED_CHECKOUT.match(path):
             return path[hosted.end() :]
         return path.removeprefix(self._root) if path.startswith(self._root) else None
+
+
+def _endings(path: str) -> Iterator[str]:
+    """`a/b/c`, `b/c` and `c`, each of at most `_DEEPEST` parts."""
+    parts = path.split("/")[-_DEEPEST:]
+    return ("/".join(parts[start:]) for start in range(len(parts)))
 
 
 def _tidy(reported: str) -> str:
