@@ -2,13 +2,19 @@
 
 import ast
 import json
+import os
+import re
 import shutil
+import time
 from collections import Counter
+from itertools import permutations
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
-from project import process, vitest, whyred
+from project import REPORTS, process, vitest, whyred
+
+from whyred.stages.shared.checkout.paths import PathMap
 
 CAPS = {"AS": 1_500_000_000, "CPU": 60}
 BAIT = ("\n", " ", " \n", "a", "/", "a/", "a.", "E\n", "E", "at ", "-", "`", "@", "(", "0", "secret", "/src", "assert ", "expected ", "\x1b[", '  File "')  # fmt: skip
@@ -162,3 +168,104 @@ def test_help_imports_no_sdk_no_git_and_no_parser():
     }
     assert "whyred.cli.main" in result.stdout.split()
     assert heavy.isdisjoint(result.stdout.split())
+
+
+@pytest.mark.parametrize(
+    "argument", ["**/unit.json", "**/**/*.json", "packages/**", "packages", "*/*/**/u*.json"]
+)
+def test_a_workspace_whose_links_form_cycles_gives_each_report_once(argument):
+    vitest("packages/cart/out/unit.json", adds="Error: no")
+    for package, other in permutations(["cart", "money", "web"], 2):
+        Path("packages", package, "node_modules").mkdir(parents=True, exist_ok=True)
+        Path("packages", package, "node_modules", other).symlink_to(f"../../{other}")
+    Path("packages/web/up").symlink_to("..")
+    Path("packages/web/itself").symlink_to("itself")
+    result = process("run", argument, CPU=10)
+    assert (result.status, result.triage["totals"]["failed"]) == (0, 1)
+
+
+def test_a_glob_enters_the_links_that_it_names():
+    vitest("cache/deep/unit.json", adds="Error: no")
+    Path("logs").symlink_to("cache")
+    assert whyred("run", "logs/**/*.json").failure["message"] == "Error: no"
+
+
+@pytest.mark.parametrize("target", ["unit.json", "gone"])
+def test_a_link_that_leads_to_no_report_is_refused(target):
+    Path("unit.json").symlink_to(target)
+    result = whyred("run", "*.json")
+    assert (result.status, "may not be green" in result.report) == (2, True)
+
+
+NUMBERED = (
+    "gotestsum/rerun-fails.xml",
+    "jest/retry-times.ctrf.json",
+    "jest/retry-times.json",
+    "node-test/url.xml",
+    "playwright/outcomes.json",
+    "pytest/rerunfailures.xml",
+    "vitest/retry.json",
+)
+NUMBER = re.compile(r'((?:"\w+": ?|\w+=")?)(?<![\w#\[\\])\d+')
+
+
+@pytest.mark.parametrize("digits", [308, 5000])
+@pytest.mark.parametrize("name", NUMBERED)
+def test_a_huge_number_in_any_field_or_text_is_read_or_refused(name, digits):
+    """Each field in turn, and all numbers in texts at once, among a package manager's lines."""
+    text = (REPORTS / "runners" / name).read_text()
+    fields = {found[1] for found in NUMBER.finditer(text)}
+    for n, field in enumerate(sorted(fields)):
+        grown = NUMBER.sub(lambda at, f=field: f + "9" * digits if at[1] == f else at[0], text)
+        Path(f"{n}.report").write_text(f"> test\n{grown}" if name.endswith("json") else grown)
+    result = whyred("run", "*.report", "--write-history")
+    assert result.failures
+    assert "internal_error" not in result.degraded
+    assert "could not write its full report" not in result.report
+    assert result.status == 0 or "out of range" in result.stderr
+
+
+@pytest.mark.parametrize("number", ["9" * 5000, "0x" + "f" * 5000], ids=["decimal", "hex"])
+def test_a_huge_number_in_source_leaves_a_verdict(project, number):
+    project.commit(files={"a.py": "", "a.js": ""})
+    project.commit(
+        files={
+            "a.py": f"seen = defaultdict({number})\nsleep({number})\n",
+            "a.js": f"setTimeout(f, {number})\n",
+            "tsconfig.json": f'{{"a": {number}}}',
+            "tests/a.test.js": f"import 'b'\nit('adds', () => f({number}), {number})\n",
+        }
+    )
+    assert whyred("run", vitest(adds="Error: no\n    at /ci/a.js:1:1")).failure["verdict"]
+
+
+def test_locating_a_path_does_not_slow_with_the_number_of_its_namesakes():
+    files = [f"packages/p{n}/src/index.ts" for n in range(5000)]
+    paths, started = PathMap(frozenset(files)), time.process_time()
+    assert [paths.locate(f"/ci/{file}") for file in files] == files
+    assert time.process_time() - started < 2
+
+
+def hidden(folder):
+    return {each.name for each in Path(folder).glob(".*") if each.suffix != ".lock"}
+
+
+@pytest.mark.parametrize("command", ["run", "batch", "history add"])
+def test_the_next_command_removes_the_draft_of_a_killed_one(command):
+    arguments = [*command.split(), vitest(adds="Error: no")]
+    process(*arguments, prelude="import os; os.fsync = lambda _: os.kill(os.getpid(), 9)")
+    (draft,) = Path(".whyred").rglob("*.whyred-draft")
+    assert process(*arguments).status == 0
+    assert hidden(draft.parent) == set()
+
+
+def test_drafts_that_may_have_a_writer_and_files_of_others_stay():
+    process("run", vitest(adds=None), prelude="import os; os.fsync = lambda _: os._exit(1)")
+    (dead,) = Path(".whyred").glob("*.whyred-draft")
+    alive = re.sub(r"-\d+\.", f"-{os.getppid()}.", dead.name)
+    elsewhere = re.sub(r"\d+-", "0-", dead.name)
+    for name, age in {alive: 0, elsewhere: 0, f".old{elsewhere}": 7200, ".env.1": 7200}.items():
+        Path(".whyred", name).touch()
+        os.utime(Path(".whyred", name), (time.time() - age,) * 2)
+    whyred("run", "report.json")
+    assert hidden(".whyred") - {".gitignore"} == {alive, elsewhere, ".env.1"}

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,32 @@ def test_one_failed_request_of_a_message_batch_leaves_the_others(anthropic, runs
 
 def test_message_batches_need_anthropic(openrouter, runs):
     assert whyred("batch", *runs, "--message-batches").status == 2
+
+
+def test_more_runs_hold_no_more_copies_of_the_history_or_of_the_source(project):
+    source = "".join(f"function step{n}() {{ return {n} }}\n" for n in range(200))
+    project.commit(files={"src/a.js": source})
+    whyred("history", "add", vitest(**dict.fromkeys(f"test {n}" for n in range(3000))))
+    reports = [vitest(f"report{n}.json", new=COMMON) for n in range(12)]
+
+    def peak(runs):
+        tracemalloc.start()
+        try:
+            assert whyred("batch", *runs).status == 0
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    whyred("batch", reports[0])  # for its imports
+    assert peak(reports) < 1.5 * peak(reports[:1])
+
+
+def test_each_run_of_a_batch_finds_its_own_moved_tests():
+    whyred("history", "add", vitest(file="/ci/tests/old.test.js", a=COMMON))
+    stayed = vitest("stayed.json", file="/ci/tests/old.test.js", a=COMMON, fresh=RARE)
+    moved = vitest("moved.json", file="/ci/tests/new.test.js", a=COMMON)
+    out = whyred("batch", stayed, moved).out
+    (failure,) = json.loads((out / summary()["runs"][1]["out"] / "triage.json").read_bytes())[
+        "failures"
+    ]
+    assert failure["origin"] == whyred("run", moved).failure["origin"] == "already_failing"
