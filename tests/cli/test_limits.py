@@ -154,7 +154,8 @@ def test_more_failures_start_no_more_git_and_parse_no_file_twice(project, tmp_pa
 
 def test_help_imports_no_sdk_no_git_and_no_parser():
     result = process(
-        "--help", prelude="import atexit, sys; atexit.register(lambda: print(*sys.modules))"
+        "--help",
+        prelude="import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))",
     )
     heavy = {
         "anthropic",
@@ -166,8 +167,8 @@ def test_help_imports_no_sdk_no_git_and_no_parser():
         "transitions",
         "pydantic",
     }
-    assert "whyred.cli.main" in result.stdout.split()
-    assert heavy.isdisjoint(result.stdout.split())
+    assert "whyred.cli.main" in result.stderr.split()
+    assert heavy.isdisjoint(result.stderr.split())
 
 
 @pytest.mark.parametrize(
