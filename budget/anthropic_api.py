@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ..schemas.model import ToolCall, Tooling, ToolUse
-from .wire import Bill, Endpoint, Reply, Request, TokenCount, Trouble, rejection
+from .wire import NO_CHARGE, Bill, Endpoint, Reply, Request, TokenCount, Trouble, rejection
 
 _SPEND_LIMITS = ("spend_limit", "spend limit", "reached your specified", "credit balance")
 _STOPS = {
@@ -127,7 +127,7 @@ def reply_of(error: anthropic.APIError) -> Reply:
         unsent = isinstance(error.__cause__, httpx2.ConnectError)
         return Reply(
             f"{error.message} {error.__cause__ or ''}",
-            Bill(usd=0) if unsent else None,
+            NO_CHARGE if unsent else None,
             Trouble.TRANSIENT,
         )
     match error.body:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 
-from .wire import Bill, Endpoint, Provider, Reply, Request, Trouble
+from .wire import NO_CHARGE, Endpoint, Provider, Reply, Request, Trouble
 
 
 class Direct:
@@ -36,7 +36,7 @@ class Direct:
 
     async def _send(self, request: Request, seconds: float) -> Reply:
         if request.model not in self._endpoints:
-            return Reply("there is no API key for it", Bill(usd=0), Trouble.FATAL)
+            return Reply("there is no API key for it", NO_CHARGE, Trouble.FATAL)
         try:
             provider = self._provider(self._endpoints[request.model])
             async with asyncio.timeout(seconds):

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from tenacity import RetryCallState, Retrying, retry_if_result, wait_random_exponential
 
 from ..schemas.model import Answer, NoAnswer, Question, Shortfall, ToolUse, Usage
+from .audit import audited, least_input, lost_input
 from .call import Call
 from .ledger import Ledger
 from .prices import Price, list_price
@@ -31,6 +32,7 @@ class Terms:
     price: Price | None = None  # instead of the list price
     retries: bool = True
     redact: Callable[[str], str] = str  # applied to whatever is recorded
+    warn: Callable[[str], object] = str
 
 
 class Dispatcher:
@@ -45,6 +47,7 @@ class Dispatcher:
         self._terms = terms
         self._exhausted: str | None = None
         self._barred: dict[str, str] = {}  # by model
+        self._cutting: set[str] = set()  # the models whose server has cut a prompt
 
     def ask(self, questions: Sequence[tuple[str, Question[Any]]]) -> list[Answer[Any] | NoAnswer]:
         """Put each question to its model. One that is repeated is paid for once."""
@@ -69,7 +72,7 @@ class Dispatcher:
     def affords(self, questions: Sequence[tuple[str, Question[Any]]]) -> bool:
         """Whether the most that all these can cost would fit at once."""
         trial = deepcopy(self._ledger)
-        costs = (self._cost(Call(*each, retries=False), None) for each in questions)
+        costs = (self._most(Call(*each, retries=False)) for each in questions)
         return not any(map(trial.reserve, costs))
 
     def is_recorded(self, model: str, question: Question[Any]) -> bool:
@@ -92,7 +95,7 @@ class Dispatcher:
         while waiting := [call for call in waiting if not self._ended_early(call)]:
             admitted: list[Call] = []
             for call in waiting:
-                if refusal := self._ledger.reserve(self._cost(call, None)):
+                if refusal := self._ledger.reserve(self._most(call)):
                     # While others hold reservations, it may yet fit once they settle.
                     self._exhausted = None if admitted else refusal
                     break
@@ -112,21 +115,24 @@ class Dispatcher:
         return call.outcome is not None
 
     def _send(self, calls: list[Call]) -> None:
-        replies: dict[int, tuple[Reply, Any]] = {}
+        replies: dict[int, tuple[Reply, Any, Bill]] = {}
 
         def deliver(index: int, reply: Reply) -> None:
             call = calls[index]
-            replies[index] = _, value = call.check(reply)
-            if value is not None:  # Now: an interruption must lose none.
-                self._recordings.keep(call.model, call.question, self._redacted(value))
+            checked, value = call.check(reply)
+            replies[index] = checked, value, audited(call.request, reply)
+            if lost_input(call.request, reply):
+                self._warn_of_cut(call)
+            elif value is not None:  # Now: an interruption must lose none.
+                self._record(call, value)
 
         if calls and self._carrier:
             self._carrier.carry(
                 [call.request for call in calls], self._ledger.seconds_left, deliver
             )
         for index, call in enumerate(calls):
-            reply, value = replies[index]
-            spent = self._cost(call, reply.bill)
+            reply, value, bill = replies[index]
+            spent = self._cost(call.model, bill)
             self._ledger.settle(spent)
             call.usage += spent
             if reply.trouble is None:
@@ -135,6 +141,21 @@ class Dispatcher:
             call.meet(reply, reply.trouble)
             if reply.trouble is Trouble.FATAL:
                 self._barred.setdefault(call.model, reply.text)
+
+    def _warn_of_cut(self, call: Call) -> None:
+        if call.model not in self._cutting:
+            self._cutting.add(call.model)
+            self._terms.warn(
+                f"the server of {call.model} seems to have cut a prompt of at least "
+                f"{least_input(call.request):,} tokens. Such answers are unreliable, and are not "
+                "recorded. Give it a longer context (in Ollama, OLLAMA_CONTEXT_LENGTH)."
+            )
+
+    def _record(self, call: Call, value: object) -> None:
+        """A turn with tools is signed, so one that redaction would change is not kept."""
+        redacted = self._redacted(value)
+        if not isinstance(value, ToolUse) or redacted == json.encode(value).decode():
+            self._recordings.keep(call.model, call.question, redacted)
 
     def _redacted(self, value: object) -> str:
         def clean(node: Any) -> Any:
@@ -150,17 +171,16 @@ class Dispatcher:
 
         return json.encode(clean(to_builtins(value))).decode()
 
-    def _cost(self, call: Call, bill: Bill | None) -> Usage:
-        """Without a bill, the most that the attempt could cost."""
-        bill = bill or Bill(call.request.most_input, call.request.max_output)
-        price = self._terms.price or list_price(call.model, bill.input_tokens)
-        if price and self._carrier and self._carrier.discounted:
-            price = price.halved()
-        usd = (
-            price.of(bill.input_tokens, bill.output_tokens)
-            if price and bill.usd is None
-            else bill.usd
-        )
+    def _most(self, call: Call) -> Usage:
+        """The most that the call's next attempt could cost."""
+        return self._cost(call.model, Bill(call.request.most_input, call.request.max_output))
+
+    def _cost(self, model: str, bill: Bill) -> Usage:
+        """The tokens at our price, or what the provider asks if that is more."""
+        usd = bill.usd
+        if price := self._terms.price or list_price(model, bill.input_tokens):
+            price = price.halved() if self._carrier and self._carrier.discounted else price
+            usd = max(usd or 0.0, price.of(bill.input_tokens, bill.output_tokens))
         return Usage(1, bill.input_tokens, bill.output_tokens, usd)
 
     def _wait(self, state: RetryCallState) -> float:

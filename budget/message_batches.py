@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from .anthropic_api import Message, client_options, parameters, reply_of
 from .storage import write_atomically
-from .wire import Bill, Endpoint, Reply, Request, Trouble
+from .wire import NO_CHARGE, Endpoint, Reply, Request, Trouble
 
 _VERSION = 1
 _LONGEST_PAUSE = 30
@@ -103,6 +103,6 @@ def _reply(result: dict[str, Any]) -> Reply:
                 return Reply(f"the result is no message ({error})", None, Trouble.FINAL)
         case {"error": {"error": {"type": kind, "message": message}}}:
             trouble = Trouble.FINAL if kind in _NOT_WORTH_RESENDING else Trouble.TRANSIENT
-            return Reply(f"{kind}: {message}", Bill(usd=0), trouble)
+            return Reply(f"{kind}: {message}", NO_CHARGE, trouble)
         case _:
-            return Reply(f"the request was {result.get('type')}", Bill(usd=0), Trouble.FINAL)
+            return Reply(f"the request was {result.get('type')}", NO_CHARGE, Trouble.FINAL)

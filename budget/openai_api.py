@@ -1,6 +1,7 @@
 """OpenRouter, and any other server with OpenAI's chat completions."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any
 
 import httpx
@@ -8,19 +9,28 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ..schemas.model import ToolCall, Tooling, ToolUse
-from .wire import Bill, Endpoint, Reply, Request, TokenCount, Trouble, rejection
+from .schema import without_limits
+from .wire import NO_CHARGE, Bill, Endpoint, Reply, Request, TokenCount, Trouble, rejection
 
 _FINISHES = {"stop": None, None: None, "length": Trouble.CUT_OFF, "error": Trouble.TRANSIENT}
+_FATAL_CODES = ("insufficient_quota", "model_not_found")
+
+_Dollars = Annotated[float, Meta(ge=0)]
 
 
 class _Availability(Struct):
     retryable: bool | None = None
 
 
+class _Metadata(Struct):
+    raw: Any = None  # the error of the provider behind a router
+
+
 class _Error(Struct):
     message: str = ""
     code: int | str | None = None
     availability: _Availability | None = None
+    metadata: _Metadata | None = None
 
 
 class _Function(Struct):
@@ -31,25 +41,57 @@ class _Function(Struct):
 class _ToolCall(Struct):
     id: str
     function: _Function
-    type: str = "function"
 
 
-class _Message(Struct, omit_defaults=True):
-    content: str | None = None
+class _Part(Struct):
+    type: str = "text"
+    text: str = ""
+
+
+class _Message(Struct):
+    content: str | list[_Part] | None = None
     tool_calls: list[_ToolCall] | None = None
-    reasoning_details: Any = None  # Some models can't go on without theirs.
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(part.text for part in self.content if part.type == "text")
+        return self.content or ""
 
 
 class _Choice(Struct):
-    message: _Message | None = None
+    message: dict[str, Any] | None = None  # whole, since a turn with tools goes back as it came
     finish_reason: str | None = None
     error: _Error | None = None
 
 
+class _OutputDetails(Struct):
+    reasoning_tokens: TokenCount | None = None
+
+
+class _CostDetails(Struct):
+    upstream_inference_cost: _Dollars | None = None
+
+
 class _Usage(Struct):
-    prompt_tokens: TokenCount
-    completion_tokens: TokenCount
-    cost: Annotated[float, Meta(ge=0)] | None = None
+    prompt_tokens: TokenCount | None = None
+    completion_tokens: TokenCount | None = None
+    total_tokens: TokenCount | None = None
+    completion_tokens_details: _OutputDetails | None = None
+    cost: _Dollars | None = None
+    cost_details: _CostDetails | None = None
+    is_byok: bool | None = None  # The user's own key pays upstream, and `cost` is only a fee.
+
+    def bill(self) -> Bill:
+        """Some servers leave reasoning out of `completion_tokens`, and charge for it anyway."""
+        prompt, output = self.prompt_tokens or 0, self.completion_tokens or 0
+        details = self.completion_tokens_details or _OutputDetails()
+        if (reasoning := details.reasoning_tokens or 0) > output:
+            output += reasoning
+        cost = self.cost or 0
+        if self.cost_details and (self.is_byok or not cost):
+            cost += self.cost_details.upstream_inference_cost or 0
+        return Bill(prompt, max(output, (self.total_tokens or 0) - prompt), cost or None)
 
 
 class _Completion(Struct):
@@ -63,98 +105,129 @@ class OpenAiApi:
         self._endpoint = endpoint
         # The carrier keeps the time: these servers trickle whitespace, so no read would time out.
         self._client = httpx.AsyncClient(timeout=None)
+        self._reasoning_models: set[str] = set()  # those that have refused `max_tokens`
 
     async def send(self, request: Request) -> Reply:
-        endpoint = self._endpoint
         try:
-            response = await self._client.post(
-                f"{endpoint.url.rstrip('/')}/chat/completions",
-                headers={"Authorization": f"Bearer {endpoint.key}"},
-                json=self._body(request),
-            )
+            response = await self._post(request)
         except httpx.HTTPError as error:
-            bill = Bill(usd=0) if isinstance(error, httpx.ConnectError) else None
+            bill = NO_CHARGE if isinstance(error, httpx.ConnectError) else None
             return Reply(f"{type(error).__name__}: {error}", bill, Trouble.TRANSIENT)
-        try:
-            completion = msgspec.json.decode(response.text, type=_Completion)
-        except msgspec.DecodeError as error:
-            if response.is_success:
-                return Reply(f"the reply is no completion ({error})", None, Trouble.TRANSIENT)
-            completion = _Completion()
         if not response.is_success:
-            return _rejection(
-                response.status_code, completion.error or response.reason_phrase, response.headers
-            )
-        return _reply(completion)
+            error = _error_in(response.text) or _Error(response.reason_phrase)
+            return _rejection(response.status_code, error, response.headers)
+        try:
+            return _reply(msgspec.json.decode(response.text, type=_Completion))
+        except msgspec.DecodeError as error:
+            return Reply(f"the reply is no completion ({error})", None, Trouble.TRANSIENT)
 
     async def close(self) -> None:
         await self._client.aclose()
 
-    def _body(self, request: Request) -> dict[str, Any]:
-        schema = {"name": "answer", "strict": True, "schema": request.schema}
-        body: dict[str, Any] = {
-            "model": request.model,
-            "max_tokens": request.max_output,
-            "messages": [
-                {"role": "system", "content": request.system},
-                {"role": "user", "content": request.text},
-            ],
-            "response_format": {"type": "json_schema", "json_schema": schema},
-        }
-        if self._endpoint.api == "openrouter" and not request.model.endswith(":free"):
-            body["provider"] = {"data_collection": "deny"}  # Free routes are paid for in data.
-        if request.tooling:
-            _add_tooling(body, request.tooling)
-        return body
+    async def _post(self, request: Request) -> httpx.Response:
+        """Sends `max_tokens` until a model refuses it: Ollama would ignore the newer name."""
+        body = _body(request, self._endpoint)
+        if request.model in self._reasoning_models:
+            body["max_completion_tokens"] = body.pop("max_tokens")
+        response = await self._client.post(
+            f"{self._endpoint.url.rstrip('/')}/chat/completions",
+            headers={"Authorization": f"Bearer {self._endpoint.key}"},
+            json=body,
+        )
+        refused = response.status_code == 400 and "max_completion_tokens" in response.text
+        if refused and "max_tokens" in body:
+            self._reasoning_models.add(request.model)
+            return await self._post(request)
+        return response
 
 
-def _add_tooling(body: dict[str, Any], tooling: Tooling) -> None:
-    for step in tooling.steps:
-        body["messages"].append({"role": "assistant", **msgspec.json.decode(step.use.turn)})
-        body["messages"] += (
+def _body(request: Request, endpoint: Endpoint) -> dict[str, Any]:
+    """Tools or a forced schema, never both: where a grammar enforces it, no tool can be called."""
+    routed = endpoint.api == "openrouter"
+    may_be_claude = routed or "claude" in request.model.lower()
+    body: dict[str, Any] = {
+        "model": request.model,
+        "max_tokens": request.max_output,
+        "messages": _messages(request),
+    }
+    if routed and not request.model.endswith(":free"):
+        body["provider"] = {"data_collection": "deny"}  # Free routes are paid for in data.
+    tooling = request.tooling
+    if tooling and not tooling.must_answer:
+        return body | {"tools": _tools(tooling)}
+    if tooling and may_be_claude:  # It refuses the results of tools that are no longer declared.
+        return body | {"tools": _tools(tooling), "tool_choice": "none"}
+    schema = without_limits(request.schema) if may_be_claude else request.schema
+    forced = {"name": "answer", "strict": True, "schema": schema}
+    return body | {"response_format": {"type": "json_schema", "json_schema": forced}}
+
+
+def _messages(request: Request) -> list[dict[str, Any]]:
+    messages = [
+        {"role": "system", "content": request.system},
+        {"role": "user", "content": request.text},
+    ]
+    for step in request.tooling.steps if request.tooling else ():
+        messages.append({"role": "assistant", **msgspec.json.decode(step.use.turn)})
+        messages += (
             {"role": "tool", "tool_call_id": call.id, "content": result}
             for call, result in zip(step.use.calls, step.results, strict=True)
         )
-    if not tooling.must_answer:
-        del body["response_format"]  # Where a grammar enforces it, no tool could be called.
-        body["tools"] = [
-            {
-                "type": "function",
-                "function": {"name": t.name, "description": t.description, "parameters": t.schema},
-            }
-            for t in tooling.tools
-        ]
+    return messages
+
+
+def _tools(tooling: Tooling) -> list[dict[str, Any]]:
+    return [
+        {
+            "type": "function",
+            "function": {"name": t.name, "description": t.description, "parameters": t.schema},
+        }
+        for t in tooling.tools
+    ]
 
 
 def _reply(completion: _Completion) -> Reply:
-    usage = completion.usage
-    bill = Bill(usage.prompt_tokens, usage.completion_tokens, usage.cost) if usage else None
+    bill = completion.usage.bill() if completion.usage else None
     choice = completion.choices[0] if completion.choices else None
     if error := completion.error or (choice and choice.error):  # inside a 200, and perhaps billed
-        code = error.code if isinstance(error, _Error) and isinstance(error.code, int) else 502
-        rejected = _rejection(code, error, {})
+        error = _Error(error) if isinstance(error, str) else error
+        rejected = _rejection(error.code if isinstance(error.code, int) else 502, error, {})
         return Reply(rejected.text, bill, rejected.trouble)
     if choice is None:
         return Reply("the reply has no choices", bill, Trouble.TRANSIENT)
-    if choice.message and choice.message.tool_calls and choice.finish_reason != "length":
-        calls = (
-            ToolCall(c.id, c.function.name, c.function.arguments) for c in choice.message.tool_calls
-        )
-        return Reply(
-            "", bill, tool_use=ToolUse(tuple(calls), msgspec.json.encode(choice.message).decode())
-        )
+    turn = {name: each for name, each in (choice.message or {}).items() if each is not None}
+    message = msgspec.convert(turn, _Message)
+    if message.tool_calls and choice.finish_reason != "length":
+        calls = (ToolCall(c.id, c.function.name, c.function.arguments) for c in message.tool_calls)
+        return Reply("", bill, tool_use=ToolUse(tuple(calls), msgspec.json.encode(turn).decode()))
     if trouble := _FINISHES.get(choice.finish_reason, Trouble.FINAL):
         return Reply(f"the model stopped with {choice.finish_reason}", bill, trouble)
-    return Reply((choice.message and choice.message.content) or "", bill)
+    return Reply(message.text, bill)
 
 
-def _rejection(status: int, error: _Error | str, headers: Mapping[str, str]) -> Reply:
-    error = _Error(error) if isinstance(error, str) else error
+def _error_in(text: str) -> _Error | None:
+    """Most servers put it under `error`. Gemini wraps that in a list, and some wrap nothing."""
+    with suppress(msgspec.DecodeError):
+        match msgspec.json.decode(text):
+            case {"error": str(message)}:
+                return _Error(message)
+            case {"error": error} | [{"error": error}] | ({"message": _} as error):
+                return msgspec.convert(error, _Error)
+            case _:
+                pass
+    return None
+
+
+def _rejection(status: int, error: _Error, headers: Mapping[str, str]) -> Reply:
+    message = error.message
+    if raw := error.metadata and error.metadata.raw:
+        raw = raw if isinstance(raw, str) else msgspec.json.encode(raw).decode()
+        message += f": {(_error_in(raw) or _Error(raw)).message}"
     trouble = None
-    if error.code == "insufficient_quota":
+    if error.code in _FATAL_CODES:
         trouble = Trouble.FATAL
     elif status == 403 or (
         error.availability and error.availability.retryable is False and status >= 408
     ):  # Here it is moderation, of this one prompt.
         trouble = Trouble.FINAL
-    return rejection(status, error.message, headers, trouble)
+    return rejection(status, message, headers, trouble)

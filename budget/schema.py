@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 import msgspec
 
 _T = TypeVar("_T")
-_THINKING = re.compile(r"\s*<think>.*?</think>", re.DOTALL)
+# Some chat templates write the opening tag themselves, so that the reply has only the closing one.
+_THINKING = re.compile(r"\s*<think>.*?</think>|(?!\s*\{).*?</think>(?=\s*[{`])", re.DOTALL)
+_LIMITS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -31,6 +33,16 @@ def schema_of(answer_type: type) -> dict[str, Any]:
         return node
 
     return plain(schema)
+
+
+def without_limits(schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema less its bounds on numbers, strings and lists, which Anthropic refuses."""
+    node = {keyword: each for keyword, each in schema.items() if keyword not in _LIMITS}
+    if "items" in node:
+        node["items"] = without_limits(node["items"])
+    if properties := node.get("properties"):
+        node["properties"] = {name: without_limits(each) for name, each in properties.items()}
+    return node
 
 
 def decode(text: str, answer_type: type[_T]) -> _T:

@@ -1,6 +1,7 @@
 """What every provider is given, and what it gives back."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -16,6 +17,14 @@ DEFAULT_MODEL = "claude-sonnet-5-6"
 
 # For what a provider adds around our text: roles, and its instructions for the schema.
 _OVERHEAD_TOKENS = 1000
+
+# What servers say, with a 400, of an unknown model or a bad key.
+_WRONG_SETUP = re.compile(
+    r"\b(invalid|unknown|unsupported|incorrect|no such|not a valid) (model|api key)\b"
+    r"(?! output| response)"
+    r"|\b(model|api key)( \S+)? (is |was |does )?not (found|exist|valid)\b",
+    re.IGNORECASE,
+)
 
 TokenCount = Annotated[int, Meta(ge=0)]
 
@@ -52,7 +61,10 @@ class Request:
 class Bill:
     input_tokens: int = 0
     output_tokens: int = 0
-    usd: float | None = None  # where the provider says
+    usd: float | None = None  # where the provider names a cost above zero
+
+
+NO_CHARGE = Bill(usd=0)  # for a request that no model saw
 
 
 class Trouble(Enum):
@@ -60,7 +72,7 @@ class Trouble(Enum):
     CUT_OFF = auto()  # worth one with more room
     OFF_SCHEMA = auto()  # worth one correction
     FINAL = auto()  # for this question
-    FATAL = auto()  # for all questions: a bad key, a spend limit
+    FATAL = auto()  # for all questions: a bad key, an unknown model, a spend limit
 
 
 @dataclass(frozen=True)
@@ -99,9 +111,11 @@ def rejection(
         transient = status in (408, 409, 429) or status >= 500
         if transient and headers.get("x-should-retry") != "false":
             trouble = Trouble.TRANSIENT
+        elif status in (401, 402, 403, 404) or _WRONG_SETUP.search(message):
+            trouble = Trouble.FATAL
         else:
-            trouble = Trouble.FATAL if status in (401, 402, 403, 404) else Trouble.FINAL
-    return Reply(f"HTTP {status}: {message}", Bill(usd=0), trouble, retry_after(headers))
+            trouble = Trouble.FINAL
+    return Reply(f"HTTP {status}: {message}", NO_CHARGE, trouble, retry_after(headers))
 
 
 def retry_after(headers: Mapping[str, str]) -> float:

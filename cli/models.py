@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..budget.ledger import Ledger, Limits
-from ..budget.prices import Price
+from ..budget.prices import Price, list_price
 from ..budget.wire import DEFAULT_MODEL, Endpoint
 from ..machine.consultant import Consultant, NoModel
 from ..schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
@@ -94,7 +94,7 @@ def dispatching(
     from ..budget.recordings import Recordings
 
     carrier = None if settings.terms.replay_only else _carrier(settings, models, width)
-    terms = Terms(settings.price, retries, redact)
+    terms = Terms(settings.price, retries, redact, warn)
     answers = Recordings(settings.terms.answers or settings.terms.out / "answers")
     dispatcher = Dispatcher(carrier, Ledger(settings.limits), answers, terms)
     try:
@@ -105,6 +105,12 @@ def dispatching(
 
 def _carrier(settings: ModelSettings, models: Sequence[str], width: int) -> "Carrier":
     routes = {model: endpoint for model in models if (endpoint := endpoint_for(model))}
+    if not settings.price and (unpriced := [model for model in routes if not list_price(model)]):
+        warn(
+            f"the limit of ${settings.limits.usd:g} can't be kept, since no price is known for "
+            f"{', '.join(unpriced)}. Pass --price. The limit of "
+            f"{settings.limits.tokens:,} tokens holds."
+        )
     if settings.batch_state:
         from ..budget.message_batches import MessageBatches
 

@@ -199,6 +199,27 @@ def test_openrouter_is_told_not_to_store_prompts_and_its_cost_is_taken(openroute
     assert request.body["response_format"]["json_schema"]["strict"]
 
 
+@pytest.mark.parametrize(
+    ("options", "warned"),
+    [
+        ([], True),
+        (["--price", "1,2"], False),
+        (["--model", "vendor/model:free"], False),
+        (["--model", "claude-haiku-4-5-20251001"], False),
+        (["--replay-only"], False),
+    ],
+)
+def test_a_dollar_limit_that_cannot_be_kept_is_named_first(anthropic, openrouter, options, warned):
+    said = "whyred: the limit of $1 can't be kept, since no price is known for vendor/model."
+    assert run(*options).stderr.startswith(said) is warned
+
+
+def test_a_cut_prompt_is_named_on_the_terminal(openrouter):
+    openrouter.script = [completion(UNSURE)]
+    openrouter.script[0].body["usage"]["prompt_tokens"] = 200
+    assert "seems to have cut a prompt" in run().stderr
+
+
 def test_an_unknown_price_is_never_zero(server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
@@ -209,7 +230,8 @@ def test_an_unknown_price_is_never_zero(server, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "wrapping", ["<think>{{a}}</think>{}", "```json\n{}\n```", "Here: {} Done."]
+    "wrapping",
+    ["<think>{{a}}</think>{}", "```json\n{}\n```", "Here: {} Done.", "So {{a}}.</think>\n{}"],
 )
 def test_json_is_found_in_its_wrapping(openrouter, wrapping):
     answer = json.dumps(UNSURE | {"explanation": "It prints <think>x</think>."})

@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from model_server import TRIAGE, completion, message, tool_use
+from model_server import TRIAGE, completion, may_use_tools, message, tool_use
 from project import SHOP, Project, whyred
 
 from whyred.golden import capture, statistics
@@ -138,7 +138,7 @@ def test_the_ablation_lets_a_model_use_tools_for_a_few_steps(captured, request, 
     server = request.getfixturevalue(api)
 
     def always_read(body):
-        if "tools" in body and body.get("tool_choice") != {"type": "none"}:
+        if may_use_tools(body):
             return tool_use(api, "read_file", path="shop/prices.py")
         return (message if api == "anthropic" else completion)(TRIAGE)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from actions import Actions
 from loopback import Response
-from model_server import KEY, completion, error, message, tool_use
+from model_server import KEY, completion, error, may_use_tools, message, tool_use
 from project import ROOT, whyred
 
 MODELS = "v/a,v/b,v/c"
@@ -299,7 +299,9 @@ def test_reviewers_must_answer_before_their_tools_use_up_the_budget(panel, shop)
     shop.commit(files={"shop/table.py": "".join(f"row_{n} = {n}\n" for n in range(1400))})
 
     def read_on(body):
-        reply = tool_use("openai", "log") if "tools" in body else completion({"fixes": [remark()]})
+        reply = (
+            tool_use("openai", "log") if may_use_tools(body) else completion({"fixes": [remark()]})
+        )
         reply.body["usage"]["prompt_tokens"] = 12_000
         return reply
 

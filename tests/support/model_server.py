@@ -1,10 +1,18 @@
-"""Speaks Anthropic's and OpenAI's protocols. Its answers are scripted: no model is behind it."""
+"""Speaks Anthropic's and OpenAI's protocols. Its answers are scripted: no model is behind it.
+
+The first part of a request's path chooses whose rules it must pass, as their documents and their
+users' reports give them. None of the hosted services was called.
+"""
 
 import json
+import re
+from dataclasses import replace
 
 from loopback import Loopback, Response
 
 KEY = "test-key-4e1f09b7"
+SIGNATURE = {"google": {"thought_signature": "signed"}}
+OLLAMA_CONTEXT = 4096
 TRIAGE = {
     "evidence": [],
     "explanation": "Scripted.",
@@ -74,6 +82,88 @@ def error(status, text="Scripted.", headers=None, **more):
     )
 
 
+def anthropic_refuses(body):
+    return unsupported_limits(body.get("output_config"))
+
+
+def openrouter_refuses(body):
+    model = body["model"]
+    if model.endswith("/unknown"):
+        return error(400, f"{model} is not a valid model ID", code=400)
+    if has_results(body) and "tools" not in body:
+        return relayed(error(400, "Results of tools need `tools`."))
+    if model.startswith("anthropic/"):
+        return relayed(unsupported_limits(body.get("response_format")))
+    return relayed(tools_beside_a_schema(body)) if model.startswith("google/") else None
+
+
+def openai_refuses(body):
+    if "max_tokens" in body and body["model"] != "gpt-4o":
+        text = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+        return error(400, text, code="unsupported_parameter", param="max_tokens")
+    return None
+
+
+def gemini_refuses(body):
+    calls = [call for each in body["messages"] for call in each.get("tool_calls", ())]
+    unsigned = any(call.get("extra_content") != SIGNATURE for call in calls)
+    refusal = error(400, "No thought_signature.") if unsigned else tools_beside_a_schema(body)
+    return refusal and Response([refusal.body], refusal.status)
+
+
+RULES = {
+    "v1": anthropic_refuses,
+    "api": openrouter_refuses,
+    "openai": openai_refuses,
+    "gemini": gemini_refuses,
+}
+
+
+def unsupported_limits(schema):
+    found = re.search(r'"(minimum|maximum|minLength|maxLength|maxItems)":', json.dumps(schema))
+    return found and error(400, f"The schema's '{found[1]}' is not supported.")
+
+
+def tools_beside_a_schema(body):
+    both = "tools" in body and "response_format" in body
+    return error(400, "Functions can't be combined with a JSON response.") if both else None
+
+
+def has_results(body):
+    return any(each["role"] == "tool" for each in body["messages"])
+
+
+def relayed(refusal):
+    """A provider's refusal, as OpenRouter passes it on."""
+    return refusal and error(
+        400, "Provider returned error", code=400, metadata={"raw": json.dumps(refusal.body)}
+    )
+
+
+def billed_in_full(body, response):
+    """The usual bill is for 1,000 tokens. A prompt that clearly holds more is billed by length."""
+    tokens = len(json.dumps([body.get("system"), body["messages"]])) // 5
+    match response.body:
+        case {"usage": {"prompt_tokens": 1000} as usage} if tokens > 1000:
+            usage = usage | {"prompt_tokens": tokens}
+        case {"usage": {"input_tokens": 900} as usage} if tokens > 1000:
+            usage = usage | {"input_tokens": tokens - 100}
+        case _:
+            return response
+    return replace(response, body=response.body | {"usage": usage})
+
+
+def as_ollama(body, response):
+    """A prompt that overflows the context is cut to half of it, and only the bill shows that."""
+    tokens = sum(len(each["content"]) for each in body["messages"]) // 3
+    read = tokens if tokens <= OLLAMA_CONTEXT else OLLAMA_CONTEXT // 2
+    return Response(response.body | {"usage": {"prompt_tokens": read, "completion_tokens": 100}})
+
+
+def may_use_tools(body):
+    return "tools" in body and body.get("tool_choice") not in ("none", {"type": "none"})
+
+
 class ModelServer(Loopback):
     def __init__(self):
         super().__init__()
@@ -90,10 +180,13 @@ class ModelServer(Loopback):
     def respond(self, request):
         if "/batches" in request.path:
             return self._batch(request)
+        provider = request.path.split("/")[1]
+        if refusal := RULES.get(provider, lambda _: None)(request.body):
+            return refusal
         scripted = self.script.pop(0) if self.script else self.answer(request.body)
         response = scripted or self._usual(request.body)
         response.delay = response.delay or self.delay
-        return response
+        return (as_ollama if provider == "ollama" else billed_in_full)(request.body, response)
 
     def _usual(self, body):
         if "output_config" in body:
@@ -132,5 +225,6 @@ def tool_use(api, name, **arguments):
     if api == "anthropic":
         block = {"type": "tool_use", "id": "call-1", "name": name, "input": arguments}
         return message("", stop="tool_use", content=[block])
-    call = {"id": "call-1", "function": {"name": name, "arguments": json.dumps(arguments)}}
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    call = {"id": "call-1", "type": "function", "function": function, "extra_content": SIGNATURE}
     return completion(None, finish="tool_calls", message={"tool_calls": [call]})
