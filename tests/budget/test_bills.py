@@ -61,6 +61,16 @@ def test_a_bill_for_nothing_keeps_the_whole_reservation(server, connect, usage):
     assert (outcomes[0].value.confidence, outcomes[0].usage.output_tokens) == (0.9, 4096)
 
 
+@pytest.mark.parametrize(
+    ("usage", "price"),
+    [({"cost": 0.5}, None), ({"cost": 0.5}, PRICE), ({"total_tokens": 90_000}, None)],
+)
+def test_bills_above_their_reservations_pass_a_limit_by_one_wave(server, connect, usage, price):
+    server.answer = billing(HONEST | usage)
+    connect("any", "m", price=price).ask(questions(9))
+    assert len(server.requests) == 4
+
+
 def test_anthropics_protocol_gets_the_same_audit(server, connect):
     server.script = [message(TRIAGE, usage={"input_tokens": 0, "output_tokens": 0})]
     (answer,) = connect("anthropic", "m").ask(questions())
