@@ -74,7 +74,7 @@ runs:
     - name: Restore the history
       if: steps.install.outputs.bin != ''
       continue-on-error: true
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.install.outputs.work }}/history.json
         key: whyred-history-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ github.job }}
@@ -83,7 +83,7 @@ runs:
     - name: Restore the reports of earlier attempts
       if: steps.install.outputs.bin != '' && github.run_attempt != '1' && inputs.run == ''
       continue-on-error: true
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.install.outputs.work }}/attempts
         key: whyred-attempts-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.job }}-${{ github.run_attempt }}
@@ -123,7 +123,7 @@ runs:
     - name: Save the history
       if: always() && steps.run.outputs.history-written == 'true'
       continue-on-error: true
-      uses: actions/cache/save@v6
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.install.outputs.work }}/history.json
         key: whyred-history-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ github.job }}
@@ -131,7 +131,7 @@ runs:
     - name: Save the reports for a rerun
       if: always() && steps.run.outputs.reports-kept == 'true'
       continue-on-error: true
-      uses: actions/cache/save@v6
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.install.outputs.work }}/attempts
         key: whyred-attempts-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.job }}-${{ github.run_attempt }}
@@ -139,7 +139,7 @@ runs:
     - name: Upload the outputs
       if: always() && steps.run.outputs.tests != ''
       continue-on-error: true
-      uses: actions/upload-artifact@v7
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
         name: whyred-${{ github.job }}-${{ steps.install.outputs.id }}-${{ github.run_attempt }}
         path: ${{ steps.install.outputs.work }}/out

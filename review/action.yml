@@ -84,7 +84,7 @@ runs:
     - name: Upload the pack
       if: steps.review.outputs.fixes != ''
       continue-on-error: true
-      uses: actions/upload-artifact@v7
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.install.outputs.work }}/review/fixes.json
