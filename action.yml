@@ -11,6 +11,9 @@ inputs:
   reports:
     description: In place of `run`, reports of tests that already ran. One file, folder or glob a line.
     default: ""
+  shards:
+    description: The number of shards. `reports` is then a folder of artifacts named NAME-SHARD-ATTEMPT.
+    default: ""
   name:
     description: A matrix leg or a package. Each name has its own history and comment.
     default: ""
@@ -62,13 +65,38 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: prepare
+      name: Find Python
+      shell: sh
+      run: sh "$GITHUB_ACTION_PATH/action/prepare.sh"
+
+    - id: restore
+      name: Restore the install
+      if: steps.prepare.outputs.key != ''
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.prepare.outputs.packages }}
+        key: ${{ steps.prepare.outputs.key }}
+
     - id: install
       name: Install whyred
-      shell: bash
+      shell: sh
       env:
+        PYTHON: ${{ steps.prepare.outputs.python }}
+        VENV: ${{ steps.prepare.outputs.venv }}
+        BIN: ${{ steps.prepare.outputs.bin }}
         NAME: ${{ inputs.name }}
         FAIL_ON: ${{ inputs.run == '' && inputs.fail-on || '' }}
-      run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+      run: sh "$GITHUB_ACTION_PATH/action/install.sh"
+
+    - name: Save the install
+      if: steps.install.outputs.fresh == 'true' && steps.prepare.outputs.key != '' && steps.restore.outputs.cache-hit != 'true'
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.prepare.outputs.packages }}
+        key: ${{ steps.prepare.outputs.key }}
 
     # GitHub looks among the branch's caches first, and then among the default branch's.
     - name: Restore the history
@@ -92,12 +120,14 @@ runs:
     - id: run
       name: Test and triage
       if: steps.install.outputs.bin != '' || inputs.run != ''
-      shell: bash
+      # bash where there is one: dash would keep a variable such as `a.b` from the tests.
+      shell: ${{ steps.prepare.outputs.shell }}
       env:
         BIN: ${{ steps.install.outputs.bin }}
         WORK: ${{ steps.install.outputs.work }}
         TEST_COMMAND: ${{ inputs.run }}
         REPORT_LINES: ${{ inputs.reports }}
+        SHARDS: ${{ inputs.shards }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch || github.ref_name }}
         WHYRED_NAME: ${{ inputs.name }}
         WHYRED_EXIT_CODE: ${{ inputs.exit-code }}
@@ -106,19 +136,19 @@ runs:
         WHYRED_REPO: ${{ inputs.repo }}
         # A step that runs tests never has the token.
         FORGE_TOKEN: ${{ inputs.run == '' && inputs.token || '' }}
-      run: bash "$GITHUB_ACTION_PATH/action/run.sh"
+      run: . "$GITHUB_ACTION_PATH/action/run.sh"
 
     - id: comment
       name: Comment
       if: always() && inputs.run != '' && inputs.comment == 'true' && steps.run.outputs.tests != ''
       continue-on-error: true
-      shell: bash
+      shell: sh
       env:
         BIN: ${{ steps.install.outputs.bin }}
         WORK: ${{ steps.install.outputs.work }}
         NAME: ${{ inputs.name }}
         GITHUB_TOKEN: ${{ inputs.token }}
-      run: '"$BIN/python" -I "$GITHUB_ACTION_PATH/action/comment.py" "$WORK/out" "$NAME"'
+      run: '"$BIN/python" -I -X utf8 "$GITHUB_ACTION_PATH/action/comment.py" "$WORK/out" "$NAME"'
 
     - name: Save the history
       if: always() && steps.run.outputs.history-written == 'true'
@@ -137,7 +167,7 @@ runs:
         key: whyred-attempts-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.job }}-${{ github.run_attempt }}
 
     - name: Upload the outputs
-      if: always() && steps.run.outputs.tests != ''
+      if: always() && steps.run.outputs.tests != '' && steps.prepare.outputs.uploads == 'true'
       continue-on-error: true
       uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:

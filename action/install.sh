@@ -1,21 +1,9 @@
-#!/usr/bin/env bash
-# Installs whyred in an environment of its own. If that fails, `bin` stays unset,
+#!/bin/sh
+# Fills the environment that prepare.sh made, unless the cache did. If that fails, `bin` stays unset,
 # and the job goes on unless it asked for a gate.
 set -u
 unset PYTHONPATH PYTHONHOME
-venv="$RUNNER_TEMP/whyred-venv"
 project=$(cd "$(dirname "$0")/.." && pwd)
-
-find_python() {
-  local candidate
-  for candidate in python3 python python3.{14,13,12,11} "${RUNNER_TOOL_CACHE:-}"/Python/3.*/*/bin/python; do
-    if "$candidate" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-      echo "$candidate"
-      return
-    fi
-  done
-  return 1
-}
 
 give_up() {
   echo "::warning title=whyred::whyred did not run: $1"
@@ -23,17 +11,28 @@ give_up() {
   exit 0
 }
 
-python=$(find_python) || give_up "it needs Python 3.11 or later. Add actions/setup-python before it."
-bin="$venv/bin"
-[ "${RUNNER_OS:-}" != Windows ] || bin="$venv/Scripts"
+# This also compiles the modules that every run needs, and no others.
+loads() { "$BIN/python" -I -c 'import whyred.cli.main, whyred.cli.test'; }
 
-if [ ! -e "$venv/installed" ]; then
-  "$python" -I -m venv "$venv" || give_up "its environment could not be made."
-  "$bin/python" -I -m pip install --quiet --disable-pip-version-check \
-    --constraint "$project/constraints.txt" "$project" || give_up "it could not be installed."
-  touch "$venv/installed"
+install_whyred() {
+  # The Python's own pip is quicker than making one, but it may be absent or too old.
+  if ! "$PYTHON" -I -m pip --python "$VENV" --version >/dev/null 2>&1; then
+    PYTHON="$BIN/python"
+    "$PYTHON" -I -m ensurepip >/dev/null || return
+  fi
+  "$PYTHON" -I -m pip --python "$VENV" install --quiet --disable-pip-version-check \
+    --no-compile --ignore-installed --constraint "$project/constraints.txt" "$project"
+}
+
+if [ ! -e "$VENV/installed" ]; then
+  [ -n "$PYTHON" ] || give_up "it needs Python 3.11 or later, with venv and pip. Add actions/setup-python before it."
+  if ! loads 2>/dev/null; then
+    { install_whyred && loads; } || give_up "it could not be installed."
+    echo fresh=true >>"$GITHUB_OUTPUT"
+  fi
+  touch "$VENV/installed"
 fi
 
 # Of one length for every name, so that no name's cache key is a prefix of another's.
-id=$("$python" -I -c 'import hashlib, os; print(hashlib.sha256(os.fsencode(os.environ.get("NAME", ""))).hexdigest()[:10])')
-printf 'bin=%s\nid=%s\nwork=%s\n' "$bin" "$id" "$RUNNER_TEMP/whyred-$id" >>"$GITHUB_OUTPUT"
+id=$("$BIN/python" -I -c 'import hashlib, os; print(hashlib.sha256(os.fsencode(os.environ.get("NAME", ""))).hexdigest()[:10], end="")')
+printf 'bin=%s\nid=%s\nwork=%s\n' "$BIN" "$id" "$RUNNER_TEMP/whyred-$id" >>"$GITHUB_OUTPUT"

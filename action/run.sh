@@ -1,35 +1,43 @@
-#!/usr/bin/env bash
+#!/bin/sh
 # Runs whyred. With reports, only an unreadable report (2) or the user's own gate fails the step.
-set -u
+set +e -u
 
 if [ -n "$TEST_COMMAND" ]; then
   # The tests' status is the step's, and they run even where whyred could not be installed.
-  tests=(bash --noprofile --norc -eo pipefail -c "$TEST_COMMAND")
-  [ -n "$BIN" ] || exec "${tests[@]}"
-  exec "$BIN/python" -I -m whyred.cli test --history "$WORK/history.json" --out "$WORK/out" -- "${tests[@]}"
+  set -- bash --noprofile --norc -eo pipefail -c "$TEST_COMMAND"
+  command -v bash >/dev/null || set -- sh -e -c "$TEST_COMMAND"
+  [ -n "$BIN" ] || exec "$@"
+  exec "$BIN/python" -I -X utf8 -m whyred.cli test --history "$WORK/history.json" --out "$WORK/out" -- "$@"
 fi
 
 unset PYTHONPATH PYTHONHOME
-export GITHUB_TOKEN=$FORGE_TOKEN
+export GITHUB_TOKEN="$FORGE_TOKEN"
 
-reports=()
-while read -r line; do
-  line=${line%$'\r'}
-  [ -z "$line" ] || reports+=("$line")
-done <<<"$REPORT_LINES"
+python() { "$BIN/python" -I -X utf8 "$@"; }
 
-options=(--history "$WORK/history.json" --out "$WORK/out")
-for attempt in "$WORK"/attempts/*/; do
-  [ ! -d "$attempt" ] || options+=(--rerun "$attempt")
-done
+triage() {
+  set -- -- "$@"
+  for attempt in "$WORK"/attempts/*/; do
+    [ ! -d "$attempt" ] || set -- --rerun "$attempt" "$@"
+  done
+  python -m whyred.cli run --history "$WORK/history.json" --out "$WORK/out" "$@"
+}
 
-"$BIN/whyred" run "${options[@]}" -- ${reports[@]+"${reports[@]}"}
+lines=$(python "$GITHUB_ACTION_PATH/action/list_reports.py") || exit 2
+set --
+while IFS= read -r line; do
+  [ -z "$line" ] || set -- "$@" "$line"
+done <<END
+$lines
+END
+
+triage "$@"
 status=$?
 
 # On the default branch the history already holds this attempt. Raw reports stay out of that
 # branch's cache, which every fork can read.
-if [ "$status" -le 1 ] && [ "${GITHUB_REF:-}" != "refs/heads/${DEFAULT_BRANCH:-}" ]; then
-  "$BIN/python" -I "$GITHUB_ACTION_PATH/action/keep_reports.py" "$WORK/attempts/$GITHUB_RUN_ATTEMPT" "${reports[@]}" &&
+if [ "$status" -le 2 ] && [ "${GITHUB_REF:-}" != "refs/heads/${DEFAULT_BRANCH:-}" ]; then
+  python "$GITHUB_ACTION_PATH/action/keep_reports.py" "$WORK/attempts/$GITHUB_RUN_ATTEMPT" "$@" &&
     echo 'reports-kept=true' >>"$GITHUB_OUTPUT"
 fi
 

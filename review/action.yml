@@ -50,16 +50,41 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: prepare
+      name: Find Python
+      shell: sh
+      run: sh "$GITHUB_ACTION_PATH/../action/prepare.sh"
+
+    - id: restore
+      name: Restore the install
+      if: steps.prepare.outputs.key != ''
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.prepare.outputs.packages }}
+        key: ${{ steps.prepare.outputs.key }}
+
     - id: install
       name: Install whyred
-      shell: bash
+      shell: sh
       env:
+        PYTHON: ${{ steps.prepare.outputs.python }}
+        VENV: ${{ steps.prepare.outputs.venv }}
+        BIN: ${{ steps.prepare.outputs.bin }}
         NAME: review ${{ inputs.artifact }}
-      run: bash "$GITHUB_ACTION_PATH/../action/install.sh"
+      run: sh "$GITHUB_ACTION_PATH/../action/install.sh"
+
+    - name: Save the install
+      if: steps.install.outputs.fresh == 'true' && steps.prepare.outputs.key != '' && steps.restore.outputs.cache-hit != 'true'
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.prepare.outputs.packages }}
+        key: ${{ steps.prepare.outputs.key }}
 
     - id: review
       name: Review
-      shell: bash
+      shell: sh
       env:
         BIN: ${{ steps.install.outputs.bin }}
         WHYRED_OUT: ${{ steps.install.outputs.work }}/review
@@ -76,13 +101,13 @@ runs:
       run: |
         unset PYTHONPATH PYTHONHOME
         if [ -n "$BIN" ]; then
-          "$BIN/whyred" review --paths="$PATHS" --paths-ignore="$IGNORED" --block="$BLOCKED"
+          "$BIN/python" -I -X utf8 -m whyred.cli review --paths="$PATHS" --paths-ignore="$IGNORED" --block="$BLOCKED"
         else
           [ "$WHYRED_STRICT" != true ]
         fi
 
     - name: Upload the pack
-      if: steps.review.outputs.fixes != ''
+      if: steps.review.outputs.fixes != '' && steps.prepare.outputs.uploads == 'true'
       continue-on-error: true
       uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:

@@ -70,6 +70,7 @@ class Report(Struct, frozen=True):
     tests: list[TestResult]  # in the order in which they ran, as far as the report shows it
     unrun: int = 0  # tests that the runner found, and stopped before
     prefix: str = ""  # as a launch has it
+    digest: bytes = b""  # of its file, if it was read from one
 
 
 class Totals(Struct, frozen=True):

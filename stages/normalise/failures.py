@@ -62,11 +62,12 @@ def totals(run: TestRun) -> Totals:
 def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:
     red = {test.id for report in run.reports for test in report.tests if test.status in RED}
     later: defaultdict[str, list[TestResult]] = defaultdict(list)
-    for rerun in reruns:
-        for test in (test for report in rerun.reports for test in report.tests if test.id in red):
+    again = [test for report in _new_reports(run, reruns) for test in report.tests]
+    for test in again:
+        if test.id in red:
             later[test.id].append(_sanitised(test))
 
-    rerun_ids = {test.id for rerun in reruns for report in rerun.reports for test in report.tests}
+    rerun_ids = {test.id for test in again}
     found: dict[str, Failure] = {}
     seen = Counter[str]()
     for report in run.reports:
@@ -79,6 +80,15 @@ def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:
             is_alone = raw.id in later and bool(before) and before.isdisjoint(rerun_ids)
             found[name] = Failure(name, test, earlier, tuple(later.get(raw.id, ())), is_alone)
     return list(found.values())
+
+
+def _new_reports(run: TestRun, reruns: Sequence[TestRun]) -> Iterator[Report]:
+    """The reruns' reports, without copies: a shard that was not rerun brings its old file along."""
+    seen = {report.digest for report in run.reports}
+    for report in (report for rerun in reruns for report in rerun.reports):
+        if not report.digest or report.digest not in seen:
+            yield report
+        seen.add(report.digest)
 
 
 def _red_tests(report: Report) -> Iterator[tuple[TestResult, tuple[TestResult, ...]]]:

@@ -31,7 +31,8 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
             is_report[real] = True
             try:
                 text, digest = _text(file)
-                reports.append(Report(sanitise(str(file)), registry.read(text, paths)))
+                tests = registry.read(text, paths)
+                reports.append(Report(sanitise(str(file)), tests, digest=digest))
                 digests.append(digest)
             except Malformed as error:
                 stray = isinstance(error, NotAReport) and file != Path(argument)

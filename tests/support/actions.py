@@ -11,6 +11,8 @@ from pathlib import Path
 import yaml
 from project import ROOT
 
+SHELLS = {"bash": ["bash", "-eo", "pipefail"], "sh": ["sh", "-e"]}
+
 
 @dataclass
 class Played:
@@ -25,20 +27,16 @@ class Actions:
         self._scratch = scratch
         self.caches = []  # (ref, key, copy), oldest first
         self.artifacts = {}
+        self.server = "https://github.localhost"  # which upload-artifact takes for github.com
 
     def play(self, checkout, variables, folder=ROOT, *, installed=True, **inputs):
+        """`variables` come on top of this process's environment."""
         action = yaml.safe_load((folder / "action.yml").read_bytes())
         temp = self._scratch / "runner"
         shutil.rmtree(temp, ignore_errors=True)
         (temp / "whyred-venv").mkdir(parents=True)
         if installed:  # Tests have no network, so the environment that they run in stands in.
-            (temp / "whyred-venv/bin").mkdir()
-            for name in ("whyred", "python"):
-                wrapper = temp / "whyred-venv/bin" / name
-                wrapper.write_text(
-                    f'#!/bin/sh\nexec "{Path(sys.executable).with_name(name)}" "$@"\n'
-                )
-                wrapper.chmod(0o755)
+            script(temp / "whyred-venv/bin/python", f'exec "{sys.executable}" "$@"')
             (temp / "whyred-venv/installed").touch()
         context = {f"github.{name[7:].lower()}": value for name, value in variables.items()}
         context |= {"github.job": "test", "github.event.repository.default_branch": "main"}
@@ -49,6 +47,7 @@ class Actions:
         base = (
             os.environ | variables | {"RUNNER_TEMP": str(temp), "GITHUB_ACTION_PATH": str(folder)}
         )
+        base["GITHUB_SERVER_URL"] = self.server
         del base["GITHUB_TOKEN"]
 
         failed, log = False, ""
@@ -58,25 +57,26 @@ class Actions:
                 continue
             if "uses" in step:
                 assert step["continue-on-error"]
-                self._use(
+                is_hit = self._use(
                     step["uses"],
                     {k: fill(str(v), context) for k, v in step["with"].items()},
                     variables["GITHUB_REF"],
                 )
+                context[f"steps.{step.get('id')}.outputs.cache-hit"] = "true" if is_hit else ""
                 continue
             assert "${{" not in step["run"]
             output = temp / f"{step['id']}.output"
             output.touch()
             env = (
                 base
-                | {name: fill(value, context) for name, value in step["env"].items()}
+                | {name: fill(value, context) for name, value in step.get("env", {}).items()}
                 | {"GITHUB_OUTPUT": str(output)}
             )
             done = subprocess.run(
-                ["bash", "-eo", "pipefail", "-c", step["run"]],
+                [*SHELLS[fill(step["shell"], context)], "-c", step["run"]],
                 cwd=checkout.root,
                 env=env,
-                text=True,
+                encoding="utf-8",
                 capture_output=True,
                 check=False,
             )
@@ -90,6 +90,7 @@ class Actions:
         return Played(failed, log, outputs, summary.read_text("utf-8") if summary.exists() else "")
 
     def _use(self, action, options, ref):
+        """Returns whether a cache was restored."""
         path = Path(options["path"])
         copy = shutil.copytree if path.is_dir() else shutil.copy
         if "upload-artifact" in action:
@@ -107,11 +108,22 @@ class Actions:
                 saved
                 for scope in scopes
                 for of, key, saved in reversed(self.caches)
-                if of == scope and key.startswith(options["restore-keys"])
+                if of == scope and key.startswith(options.get("restore-keys", options["key"]))
             )
             if saved := next(found, None):
                 path.parent.mkdir(exist_ok=True)
-                (shutil.copytree if saved.is_dir() else shutil.copy)(saved, path)
+                if saved.is_dir():
+                    shutil.copytree(saved, path, dirs_exist_ok=True)
+                else:
+                    shutil.copy(saved, path)
+                return True
+        return False
+
+
+def script(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
 
 
 def evaluate(expression, context):
