@@ -38,7 +38,7 @@ class Loopback:
                 with suppress(OSError):
                     serve(self)
 
-            do_POST = do_PATCH = do_GET
+            do_POST = do_PUT = do_PATCH = do_GET
 
             def log_message(self, *_):
                 pass
