@@ -150,6 +150,7 @@ def test_a_second_job_installs_from_the_cache(hub, actions, container, tmp_path,
     folder = tmp_path / "whyred"
     shutil.copytree(ROOT / "action", folder / "action")
     shutil.copy(ROOT / "action.yml", folder)
+    (folder / "action/run.sh").write_text("echo 'ready to run'")
     (folder / "constraints.txt").touch()
     (folder / "pyproject.toml").write_text(
         'build-system = {requires = [], build-backend = "ready", backend-path = ["."]}\n'
@@ -172,9 +173,8 @@ def test_a_second_job_installs_from_the_cache(hub, actions, container, tmp_path,
     monkeypatch.setenv("PIP_FIND_LINKS", "")
 
     for _ in ("cold", "warm"):
-        report = vitest(tmp_path / "report.json", adds=None)
-        played = actions.play(*hub.job("push"), folder, installed=False, reports=str(report))
-        assert played.outputs["passed"] == "1", played.log
+        played = actions.play(*hub.job("push"), folder, installed=False)
+        assert played.log.endswith("ready to run\n")
         (folder / "ready.py").unlink(missing_ok=True)  # pip could not do it again
     assert sum("install" in key for _, key, _ in actions.caches) == 1
 
@@ -330,7 +330,7 @@ VITEST = """
 """
 PLAYWRIGHT = {
     "playwright.config.js": "export default { reporter: [['json', { outputFile: 'own.json' }]] };",
-    "a.spec.js": "import { test } from '@playwright/test';\ntest('a', () => { if (!test.info().retry) throw new Error('once'); });",
+    "a.spec.js": "throw new Error('on import');",
 }
 
 
@@ -339,7 +339,7 @@ PLAYWRIGHT = {
     ("runner", "files", "errors"),
     [
         ("Vitest", {"a.test.js": VITEST}, ["Error: after", "Error: before"]),
-        ("Playwright", PLAYWRIGHT, ["Error: once"]),
+        ("Playwright", PLAYWRIGHT, ["Error: No tests found", "Error: on import"]),
     ],
     ids=["Vitest", "Playwright"],
 )
