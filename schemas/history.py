@@ -27,6 +27,7 @@ class PastRun(Struct, frozen=True, omit_defaults=True):
     pace: float = 0.0  # the typical seconds of a passing test
     timed: int = 0  # how many tests the pace stands on
     versions: dict[str, str] = {}  # of the installed packages
+    reports: tuple[str, ...] = ()  # the marks of those with failures
 
 
 class PastError(Struct, frozen=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from ...schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun, RunKey
-from ...schemas.run import Failure, Status, TestResult, TestRun
+from ...schemas.run import RED, Failure, Status, TestResult, TestRun
 from ..shared.text.sanitise import identity
 from .signature import keys_of
 
@@ -36,6 +36,12 @@ def pace(tests: Iterable[TestResult]) -> tuple[float, int]:
     return (math.exp(sum(logs) / len(logs)), len(logs)) if logs else (0.0, 0)
 
 
+def report_marks(run: TestRun) -> dict[str, str]:
+    """For each red test, a short hash of its report, by which a later attempt knows a copy."""
+    read = (report for report in run.reports if report.digest)
+    return {identity(t.id): r.digest[:4].hex() for r in read for t in r.tests if t.status in RED}
+
+
 def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> History:
     """Recording a run again merges test by test, so that shards add up and nothing doubles."""
     runs, rows = list(history.runs), history.tests
@@ -49,7 +55,9 @@ def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failu
     tests = [test for report in run.reports for test in report.tests]
     unseen = _enter(rows, tests, back=len(runs) - index)
     runs[index] = replace(
-        _with_pace(runs[index], unseen), versions=runs[index].versions | run.versions
+        _with_pace(runs[index], unseen),
+        versions=runs[index].versions | run.versions,
+        reports=tuple(sorted({*runs[index].reports, *report_marks(run).values()})),
     )
 
     errors = dict(history.errors)

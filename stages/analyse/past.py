@@ -19,7 +19,7 @@ from ...schemas.analysis import (
 )
 from ...schemas.history import Outcome, PastError, RunKey
 from ...schemas.run import UNEXPLAINED_ID, Failure, TestRun
-from .history import LETTERS, WORST_LAST, is_same_run, pace
+from .history import LETTERS, WORST_LAST, is_same_run, pace, report_marks
 from .likeness import same_errors, same_values
 from .lineage import Lineage, Namesakes
 from .outcomes import decided, flakiness, streak
@@ -52,6 +52,7 @@ class Past:
     ) -> None:
         history = namesakes.history
         self._history, self._run, self._failures = history, run, failures
+        self._key = key
         self._lineage = Lineage(namesakes, run)
         self._earlier: list[int] = []
         self._attempts: list[int] = []
@@ -78,11 +79,8 @@ class Past:
         else:
             same = same_errors(keys, stored, moved=len(ids) > 1) if stored else []
         found = self._precedent(row, ran, keys, same)
-        reruns = decided(
-            "".join(
-                [*(row[n] for n in self._attempts), *(LETTERS[t.status] for t in failure.reruns)]
-            )
-        )
+        attempts = (row[n] for n in self._attempts if not self._had_the_report_of(failure, n))
+        reruns = decided("".join([*attempts, *(LETTERS[t.status] for t in failure.reruns)]))
         return Analysis(
             keys=keys,
             cluster_size=self._cluster_sizes[keys.cluster],
@@ -119,6 +117,15 @@ class Past:
             return [], len(had)
         present = {test.id for report in self._run.reports for test in report.tests}
         return [test for test in had if test not in present][:lacking], len(had)
+
+    def _had_the_report_of(self, failure: Failure, attempt: int) -> bool:
+        """A shard that was not rerun brings the same file to each attempt."""
+        past = self._history.runs[attempt]
+        return past.key.id == self._key.id and self._marks.get(failure.test.id) in past.reports
+
+    @cached_property
+    def _marks(self) -> dict[str, str]:
+        return report_marks(self._run)
 
     @cached_property
     def _keys(self) -> dict[str, ErrorKeys]:

@@ -269,7 +269,8 @@ def test_enterprise_server_gets_a_notice_in_place_of_the_upload(hub, actions):
     assert Path(played.outputs["out"], "report.md").exists()
 
 
-def test_the_shards_recipe_over_three_attempts(hub, actions):
+@pytest.mark.parametrize("event", ["pull_request", "push"])
+def test_the_shards_recipe_over_three_attempts(hub, actions, event):
     jobs = recipe("Shards")["jobs"]
     artifact = jobs["test"]["steps"][-1]["with"]["name"].replace("matrix.", "inputs.")
     given = jobs["whyred"]["steps"][-1]["with"]
@@ -277,7 +278,7 @@ def test_the_shards_recipe_over_three_attempts(hub, actions):
 
     def attempt(errors):
         nonlocal variables
-        checkout, variables = hub.job("pull_request", again=variables)
+        checkout, variables = hub.job(event, again=variables)
         for shard, error in errors.items():
             context = {"inputs.shard": shard, "github.run_attempt": variables["GITHUB_RUN_ATTEMPT"]}
             name = f"reports/{fill(artifact, context)}/report.json"
