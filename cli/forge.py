@@ -4,13 +4,16 @@ from collections.abc import Iterable, Mapping
 
 from ..schemas.ci import Annotation
 from ..stages.publish.forge import Forge, ForgeError
+from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.text.sanitise import redact
 from .options import slug
 from .terminal import emit, say, warn
 
 
-def annotate(forge: Forge, annotations: Iterable[Annotation]) -> None:
-    for line in forge.annotate(annotations):
+def annotate(
+    forge: Forge, annotations: Iterable[Annotation], checkout: Checkout | None = None
+) -> None:
+    for line in forge.annotate(annotations, checkout):
         emit(line)
 
 

@@ -85,7 +85,7 @@ def run(
         found = documents.causes()
         answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage, found)}
         summary.show(result.triage, found, setting, written)
-        forge.annotate(host, annotations(found))
+        forge.annotate(host, annotations(found), job.checkout)
     forge.hand_over(host, report, asdict(result.triage.totals) | answers)
     if options.comment:
         with sparing_the_rest("the comment"):

@@ -41,6 +41,8 @@ def degradations(
     if job.failures and job.change is None:
         detail = f"No diff, so the change is not among the evidence: {job.change_or_cause}."
         yield Degradation("no_diff", len(job.failures), sanitise(detail))
+    if job.failures and job.change and job.change.gaps:
+        yield Degradation("partial_diff", len(job.failures), sanitise(" ".join(job.change.gaps)))
     yield from _unknown_reach(reported)
 
 

@@ -43,6 +43,7 @@ class Review:
         idle = wanted.idle_blocks([*changed, *checkout.files])
         self._notices += (f"`--block {sanitise(each)}` matches no file." for each in idle)
         panel, wanted = self._panel, wanted.blocking_moves(change)
+        self._notices += change.gaps
         every = wanted.files(change)
         files = self._affordable(every)
         reports = self._fan_out(files, Tools(checkout, change, wanted.is_blocked)) if files else {}

@@ -6,8 +6,6 @@ from .history import RunKey
 
 
 class PullRequest(Struct, frozen=True):
-    api_url: str
-    repository: str
     number: int
     head: str  # the author's commit; empty in a merge queue, which has no such thing
 
@@ -20,6 +18,14 @@ class Ci(Struct, frozen=True, kw_only=True):
     head: str = ""  # of the proposed change, where the checkout may be its merge with the base
     blob_url: str = ""  # to which a commit and a path are appended
     pull_request: PullRequest | None = None
+
+
+class Comparison(Struct, frozen=True):
+    """The change as the forge has it."""
+
+    diff: str
+    base: str = ""  # a commit, which the clone may have after all
+    messages: tuple[str, ...] = ()  # newest first
 
 
 class Annotation(Struct, frozen=True):

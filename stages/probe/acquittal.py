@@ -37,9 +37,9 @@ def check(subject: Subject, change: Pieces) -> list[Control]:
     assert failure
     if is_whole_run(subject.test) or failure is HUNG:
         raise Stop(f"{_ALIKE} no result of a test shows why")
-    paths = [*change.submodules, *(piece.file.path for piece in change.all)]
+    paths = [*change.not_undoable, *(piece.file.path for piece in change.all)]
     if path := next(
-        (each for each in paths if each in change.submodules or _is_build_input(each)), None
+        (each for each in paths if each in change.not_undoable or _is_build_input(each)), None
     ):
         raise Stop(
             f"{_ALIKE} the change touches `{path}`, and no experiment installs or builds anew"

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from io import BytesIO
 
 from ...schemas.proof import Culprit
+from ..shared.checkout.filters import Filters
 from ..shared.checkout.git import ChangedFile, Git
 from ..shared.checkout.roles import is_lock_file
 from ..shared.checkout.scratch import LINK, Content, Scratch
@@ -43,9 +44,11 @@ class Pieces:
         """Untracked files count as new ones, but for `outputs`, which runs leave behind."""
         self.base, self.commits = base, git.commits_since(base)
         changed = list(git.changed_files(base))
-        self.submodules = [each.path for each in changed if each.is_submodule]
-        changed = [each for each in changed if not each.is_submodule]
-        known = {each.path for each in changed}
+        known, filters = {each.path for each in changed}, Filters(git.root, git)
+        sealed = filters.sealed({each.old_path for each in changed if each.old_mode})
+        apart = {each.path for each in changed if each.is_submodule or each.old_path in sealed}
+        self.not_undoable = sorted(apart - filters.unchanged(base, sealed))
+        changed = [each for each in changed if each.path not in apart]
         kept = tuple(f"{each}/" for each in outputs)
         untracked = (
             path

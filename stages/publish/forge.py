@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from ...schemas.ci import Annotation, Ci
+from ...schemas.ci import Annotation, Ci, Comparison
 from ..shared.checkout.change import NoDiff
+from ..shared.checkout.files import Checkout
 
 Variables = Callable[[str], str]  # the environment's, each empty where it is unset
 
@@ -12,6 +13,10 @@ class ForgeError(Exception):
     def __init__(self, cause: str, wait: float | None = None) -> None:
         super().__init__(cause)
         self.wait = wait  # the seconds after which another attempt could succeed, if one could
+
+
+class Missing(ForgeError):
+    """The forge has no such thing, or hides it from the token."""
 
 
 class Forge:
@@ -25,16 +30,18 @@ class Forge:
     def describe(self) -> Ci | None:
         return None
 
-    def diff(self) -> str:
-        """The pull request's, for a checkout that can't give it."""
+    def diff(self) -> Comparison:
+        """The change under test, for a checkout that can't give it."""
         raise NoDiff("the forge can't be asked for it")
 
     def comment(self, report: str, *, red: bool, slug: str) -> str | None:
         """Keep one comment on the pull request, if there is one. Returns what was done."""
         return None
 
-    def annotate(self, annotations: Iterable[Annotation]) -> Iterable[str]:
-        """The lines to print."""
+    def annotate(
+        self, annotations: Iterable[Annotation], checkout: Checkout | None = None
+    ) -> Iterable[str]:
+        """The lines to print. The annotations' line numbers are those of the checkout."""
         return ()
 
     def hand_over(self, summary: str, outputs: Mapping[str, int]) -> None:

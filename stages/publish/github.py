@@ -5,14 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct, field
 
-from ...schemas.ci import Annotation, Ci, PullRequest
+from ...schemas.ci import Annotation, Ci, Comparison, PullRequest
 from ...schemas.history import RunKey
 from ..shared.checkout.change import NoDiff
-from .forge import Forge, ForgeError, integer
+from ..shared.checkout.files import Checkout
+from ..shared.checkout.renumbering import Renumbering
+from .forge import Forge, ForgeError, Missing, integer
+
+if TYPE_CHECKING:
+    from .github_api import Api
 
 _MOST_OF_A_LEVEL = 10
 # Under other events, such as `workflow_run`, the ref is the default branch but the code may not be.
@@ -50,6 +56,7 @@ class _Event(Struct):
 class GitHub(Forge):
     flag = "GITHUB_ACTIONS"
     channels = ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE")
+    _gives_files = True  # until a request for one fails
 
     def describe(self) -> Ci:
         variable = self.variable
@@ -67,7 +74,6 @@ class GitHub(Forge):
             base, head, number = pull.base.sha, pull.head.sha, pull.number or event.number
         elif queue := event.merge_group:
             base, number = queue.base_sha, integer(*re.findall(r"/pr-(\d+)-", queue.head_ref)[-1:])
-        api = variable("GITHUB_API_URL") or "https://api.github.com"
         return Ci(
             key=RunKey(
                 variable("GITHUB_RUN_ID"),
@@ -79,36 +85,45 @@ class GitHub(Forge):
             base=base.strip("0") and base,
             head=head,
             blob_url=f"{variable('GITHUB_SERVER_URL') or 'https://github.com'}/{repository}/blob",
-            pull_request=PullRequest(api, repository, number, head) if number else None,
+            pull_request=PullRequest(number, head) if number else None,
         )
 
-    def diff(self) -> str:
-        from .github_api import Api, with_retries
+    def diff(self) -> Comparison:
+        from .github_api import with_retries
 
-        if not (self.ci and self.ci.pull_request and (token := self.variable("GITHUB_TOKEN"))):
+        if not (self.ci and self.variable("GITHUB_TOKEN")):
             raise NoDiff("without `GITHUB_TOKEN`, GitHub can't be asked for it")
+        ci, api = self.ci, self._api()
+
+        def ask() -> Comparison:
+            if ci.pull_request:
+                return Comparison(api.diff(), ci.base)
+            base = ci.base if ci.on_default_branch else ci.default_branch
+            return api.compare(base, ci.key.commit)
+
         try:
-            return with_retries(Api(self.ci.pull_request, token).diff)
+            return with_retries(ask)
         except ForgeError as error:
             raise NoDiff(str(error)) from error
 
     def comment(self, report: str, *, red: bool, slug: str) -> str | None:
         if not (self.ci and (pull := self.ci.pull_request)):
             return None
-        from .github_api import Api
         from .github_comment import publish
 
-        if not (token := self.variable("GITHUB_TOKEN")):
-            raise ForgeError("`GITHUB_TOKEN` is not set")
-        api = Api(pull, token)
+        api = self._api()
         return publish(api, report, red=red, slug=slug, head=pull.head, run=self.ci.key.id)
 
-    def annotate(self, annotations: Iterable[Annotation]) -> Iterator[str]:
+    def annotate(
+        self, annotations: Iterable[Annotation], checkout: Checkout | None = None
+    ) -> Iterator[str]:
+        head = checkout and self.ci and Renumbering(checkout, self.ci.head, self._file_at_head)
         used = Counter(notice=1)  # One is kept for a later notice of our own.
         for each in annotations:
             used[each.level] += 1
             if used[each.level] <= _MOST_OF_A_LEVEL:
-                place = {"file": each.path, "line": str(each.line)} if each.path else {}
+                line = head.line(each.path, each.line) if head else each.line
+                place = {"file": each.path, "line": str(line)} if each.path else {}
                 yield _command(each.level, each.message, place | {"title": each.title})
 
     def hand_over(self, summary: str, outputs: Mapping[str, int]) -> None:
@@ -120,6 +135,24 @@ class GitHub(Forge):
                         stream.write(text.encode(errors="replace"))
             except OSError as error:
                 raise ForgeError(f"{name} could not be written ({error.strerror})") from error
+
+    def _api(self) -> "Api":
+        from .github_api import Api
+
+        if not (token := self.variable("GITHUB_TOKEN")):
+            raise ForgeError("`GITHUB_TOKEN` is not set")
+        url = self.variable("GITHUB_API_URL") or "https://api.github.com"
+        pull = self.ci and self.ci.pull_request
+        return Api(url, self.variable("GITHUB_REPOSITORY"), token, pull.number if pull else 0)
+
+    def _file_at_head(self, path: str) -> str | None:
+        try:
+            return self._api().file(path, self.ci.head) if self.ci and self._gives_files else None
+        except Missing:
+            return None
+        except ForgeError:
+            self._gives_files = False
+            return None
 
 
 def _command(name: str, message: str, properties: dict[str, str]) -> str:

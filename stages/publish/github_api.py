@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from time import time
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import httpx
 import msgspec
@@ -16,8 +17,8 @@ from tenacity import (
 )
 
 from ...budget.wire import retry_after
-from ...schemas.ci import PullRequest
-from .forge import ForgeError, integer
+from ...schemas.ci import Comparison
+from .forge import ForgeError, Missing, integer
 
 _T = TypeVar("_T")
 
@@ -25,6 +26,9 @@ BACKOFF = wait_random_exponential(multiplier=1, min=0.25, max=4)
 _LONGEST_WAIT = 15
 _MOST_PAGES = 50
 _WORKFLOW_AUTHOR = "github-actions[bot]"
+_DIFF = "application/vnd.github.diff"
+_READ = "`contents: read`"
+_WRITE = "`pull-requests: write`, as a fork's always does"
 
 
 class _User(Struct):
@@ -43,6 +47,20 @@ class _Head(Struct):
 
 class _Pull(Struct):
     head: _Head
+
+
+class _Message(Struct):
+    message: str
+
+
+class _Commit(Struct):
+    commit: _Message
+    parents: list[_Head]
+
+
+class _Compared(Struct):
+    merge_base_commit: _Head
+    commits: list[_Commit]  # oldest first
 
 
 class _Viewer(Struct):
@@ -67,10 +85,10 @@ def with_retries(action: Callable[[], _T]) -> _T:
 
 
 class Api:
-    def __init__(self, pull: PullRequest, token: str) -> None:
-        self._api = pull.api_url.rstrip("/")
-        self._repository = f"{self._api}/repos/{pull.repository}"
-        self._number = pull.number
+    def __init__(self, url: str, repository: str, token: str, pull_number: int) -> None:
+        self._api = url.rstrip("/")
+        self._repository = f"{self._api}/repos/{repository}"
+        self._number = pull_number
         self._headers = {
             "Authorization": f"Bearer {token}",
             "Accept": "application/vnd.github+json",
@@ -78,9 +96,29 @@ class Api:
         }
 
     def diff(self) -> str:
-        return self._call(
-            "GET", f"{self._repository}/pulls/{self._number}", accept="application/vnd.github.diff"
-        ).text
+        url = f"{self._repository}/pulls/{self._number}"
+        return self._call("GET", url, accept=_DIFF, needs="`pull-requests: read`").text
+
+    def compare(self, base: str, commit: str) -> Comparison:
+        """What a commit has and `base` lacks. Without a base, or if that is nothing, its own."""
+        if base:
+            url = f"{self._repository}/compare/{quote(base)}...{quote(commit)}"
+            compared = _decoded(self._call("GET", url, needs=_READ), _Compared)
+            if compared.commits:
+                return self._comparison(url, compared.merge_base_commit.sha, compared.commits)
+        url = f"{self._repository}/commits/{quote(commit)}"
+        own = _decoded(self._call("GET", url, needs=_READ), _Commit)
+        if not own.parents:
+            raise ForgeError("this is the first commit")
+        return self._comparison(url, own.parents[0].sha, [own])
+
+    def _comparison(self, url: str, base: str, commits: list[_Commit]) -> Comparison:
+        messages = tuple(each.commit.message for each in commits[::-1] if len(each.parents) < 2)
+        return Comparison(self._call("GET", url, accept=_DIFF, needs=_READ).text, base, messages)
+
+    def file(self, path: str, commit: str) -> str:
+        url = f"{self._repository}/contents/{quote(path)}?ref={quote(commit)}"
+        return self._call("GET", url, accept="application/vnd.github.raw+json", needs=_READ).text
 
     def head(self) -> str:
         return _decoded(
@@ -122,7 +160,12 @@ class Api:
         return _WORKFLOW_AUTHOR
 
     def _call(
-        self, method: str, url: str, body: Any = None, accept: str | None = None
+        self,
+        method: str,
+        url: str,
+        body: Any = None,
+        accept: str | None = None,
+        needs: str = _WRITE,
     ) -> httpx.Response:
         headers = self._headers | ({"Accept": accept} if accept else {})
         try:
@@ -130,11 +173,11 @@ class Api:
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise ForgeError(f"GitHub could not be reached ({type(error).__name__})", 0) from error
         if not response.is_success:
-            raise _failure(response)
+            raise _failure(response, needs)
         return response
 
 
-def _failure(response: httpx.Response) -> ForgeError:
+def _failure(response: httpx.Response, needs: str) -> ForgeError:
     status, headers = response.status_code, response.headers
     spent = headers.get("x-ratelimit-remaining") == "0"
     limited = spent or "retry-after" in headers or "rate limit" in response.text.lower()
@@ -146,9 +189,9 @@ def _failure(response: httpx.Response) -> ForgeError:
             retry_after(headers) if "retry-after" in headers else wait,
         )
     if status == 403:
-        return ForgeError(
-            "the token lacks `pull-requests: write`, as a fork's always does (HTTP 403)"
-        )
+        return ForgeError(f"the token lacks {needs} (HTTP 403)")
+    if status == 404:
+        return Missing("GitHub answered HTTP 404")
     return ForgeError(f"GitHub answered HTTP {status}", 0 if status >= 500 else None)
 
 

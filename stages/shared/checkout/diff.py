@@ -1,17 +1,15 @@
 """Reads a unified diff into sanitised hunks."""
 
-import codecs
 import re
-from collections.abc import Iterator
-from itertools import groupby, pairwise
+from collections.abc import Iterator, Sequence, Set
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from unidiff.errors import UnidiffParseError
 from unidiff.patch import Hunk as GitHunk
-from unidiff.patch import PatchedFile, PatchSet
 
 from ....schemas.change import DiffLine, Hunk, Role
-from ..text.sanitise import COLOUR, LONGEST_LINE, cap, clean, redact
+from ..text.sanitise import LONGEST_LINE, cap, clean, redact
+from .patches import DiffError, Patch
 from .roles import is_lock_file, role_of
 from .sensitive import is_sensitive
 
@@ -23,57 +21,55 @@ _VERSION = re.compile(r"""\s*(?P<bare>"?version"?\s*[:= ])|\s*\S+[@ ]v?\d+\.\d+"
 _PACKAGE = re.compile(r"""\s*(?:name = "([^"]+)"|"?(?:node_modules/)?(@?[\w./-]+)[^:]*:\s*\{?$)""")
 
 
-class DiffError(Exception):
-    pass
-
-
 class Parsed(NamedTuple):
     hunks: list[Hunk]
     binary: list[str]
-    withheld: list[str]  # the files that are sensitive, or were before they moved
+    withheld: list[str]  # the files that are sensitive or sealed, or were before they moved
+    unread: dict[str, str]  # why, by path
 
 
-def parse(text: str) -> Parsed:
-    if len(text) > _LARGEST:
-        raise DiffError("the diff is over the limit of 20 MB")
-    try:
-        patch = PatchSet(COLOUR.sub("", text).replace("\r\n", "\n"))
-    except UnidiffParseError as error:
-        raise DiffError(f"the diff is cut off or broken ({str(error).strip()[:100]})") from error
-    if text.strip() and (not patch or ("@@ -" in text and not any(patch))):
-        raise DiffError("the file is no unified diff")
-    hunks: list[Hunk] = []
-    binary: list[str] = []
-    withheld: list[str] = []
-    for file in patch:
-        old, path = _paths(file)
-        if is_sensitive(old) or is_sensitive(path):
-            withheld.append(path)
+def parse(patches: Sequence[Patch], sealed: Set[str] = frozenset()) -> Parsed:
+    """Raises DiffError only if no file can be read."""
+    found = Parsed([], [], [], {})
+    too_large = _beyond_the_limit(patches)
+    for file in patches:
+        old, path = file.old_path, file.path
+        if any(each in sealed or is_sensitive(each) for each in (old, path)):
+            found.withheld.append(path)
             continue
-        if file.is_rename and old != path:  # A move breaks imports, though it changes no line.
+        if old != path:  # A move breaks imports, though it changes no line.
             names = DiffLine("-", 1, clean(old)), DiffLine("+", 1, clean(path))
-            hunks.append(Hunk(clean(path), role_of(path), names, moved_from=clean(old)))
-        if file.is_binary_file:
-            binary.append(path)
-        for lines in map(_lines, file):
-            runs = (
-                _version_changes(lines)
-                if is_lock_file(path)
-                else _runs(lines, role_of(path) is Role.DOCS)
-            )
-            hunks += (Hunk(clean(path), role_of(path), tuple(run)) for run in runs)
-    return Parsed(hunks, binary, withheld)
+            found.hunks.append(Hunk(clean(path), role_of(path), names, moved_from=clean(old)))
+        if file.is_binary:
+            found.binary.append(path)
+        if path in too_large:
+            found.unread[path] = "the diff is over the limit of 20 MB"
+            continue
+        try:
+            found.hunks.extend(_hunks(file))
+        except DiffError as error:
+            found.unread[path] = str(error)
+    if found.unread and len(found.unread) == len(patches):
+        raise DiffError(min(found.unread.values()))
+    return found
 
 
-def _paths(file: PatchedFile) -> tuple[str, str]:
-    def plain(name: str) -> str:
-        if name.startswith('"'):  # git quotes odd names, and writes their bytes in octal
-            escaped = codecs.decode(name[1:-1].encode(), "unicode_escape")
-            name = escaped.encode("latin-1", "replace").decode(errors="replace")
-        return re.sub(r"^[abciw]/", "", name)
+def _beyond_the_limit(patches: Sequence[Patch]) -> set[str]:
+    """The largest files, without which the others fit."""
+    by_size = sorted(patches, key=lambda each: len(each.text))
+    totals = accumulate(len(each.text) for each in by_size)
+    return {each.path for each, total in zip(by_size, totals, strict=True) if total > _LARGEST}
 
-    old, new = plain(file.source_file.rstrip()), plain(file.target_file.rstrip())
-    return old, old if new == "/dev/null" else new
+
+def _hunks(file: Patch) -> Iterator[Hunk]:
+    path = file.path
+    for lines in map(_lines, file.hunks()):
+        runs = (
+            _version_changes(lines)
+            if is_lock_file(path)
+            else _runs(lines, role_of(path) is Role.DOCS)
+        )
+        yield from (Hunk(clean(path), role_of(path), tuple(run)) for run in runs)
 
 
 def _lines(hunk: GitHunk) -> list[DiffLine]:

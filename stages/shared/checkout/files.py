@@ -1,4 +1,4 @@
-"""The files of the checkout. Nothing outside it, and nothing sensitive, can be read."""
+"""The files of the checkout. Nothing outside it, and nothing sensitive or sealed, can be read."""
 
 import os
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..text import decode
 from ..text.sanitise import LONGEST_LINE, cap, redact
+from .filters import Filters
 from .git import Git, GitError
 from .paths import PathMap
 from .sensitive import is_sensitive
@@ -50,6 +51,22 @@ class Checkout:
         return listed - {f"{out}report.md" for out in outs}  # Our last report is no evidence.
 
     @cached_property
+    def tracked(self) -> frozenset[str]:
+        """Without git, nothing is known to be."""
+        try:
+            return frozenset(self.git.tracked() if isinstance(self.git, Git) else ())
+        except GitError:
+            return frozenset()
+
+    @cached_property
+    def filters(self) -> Filters:
+        return Filters(self.root, self.git)
+
+    @cached_property
+    def _filtered(self) -> set[str]:
+        return self.filters.filtered(self.files)
+
+    @cached_property
     def paths(self) -> PathMap:
         return PathMap(self.files, self.root.as_posix(), self.subfolder, self.read)
 
@@ -72,8 +89,9 @@ class Checkout:
 
     def _read(self, path: str) -> str | None:
         try:
-            file = self._file(path)
-            allowed = not is_sensitive(self.behind_links(path)) and file.is_file()
+            file, real = self._file(path), self.behind_links(path)
+            is_sealed = real in self._filtered and not self.filters.is_stored_as_it_is(real)
+            allowed = real in self.files and not is_sealed and file.is_file()
             return (
                 decode(file.read_bytes())
                 if allowed and file.stat().st_size <= _LARGEST_FILE

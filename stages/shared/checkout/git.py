@@ -1,12 +1,16 @@
 """The only door to git. It runs commands that read, and no program that a repository names."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any, NamedTuple
 
 # Porcelain `diff` and `status` are absent because they rewrite the index.
-_READING = frozenset({"diff-index", "log", "ls-files", "merge-base", "rev-list", "rev-parse"})
+_READING = frozenset(
+    {"cat-file", "check-attr", "diff-index", "log", "ls-files"}
+    | {"merge-base", "rev-list", "rev-parse"}
+)
 _PATCH = (
     *("--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color"),
     *("--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"),
@@ -18,6 +22,9 @@ _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
 }
 _HASH = re.compile(r"[0-9a-f]{40,64}")
+_STAGED = re.compile(r"\d+ (\w+) \d\t([^\0]+)\0(?:  .*\n)*?  size: (\d+).*\n")
+_OUTSIDE = re.compile(r"^(?:/|[A-Za-z]:|$)|(?:^|/)\.\.(?:/|$)|\0")
+_LONGEST_ARGUMENTS = 24_000  # Windows allows a command 32,767 characters.
 
 
 class ChangedFile(NamedTuple):
@@ -26,6 +33,11 @@ class ChangedFile(NamedTuple):
     old_mode: int = 0  # 0 for a new file
     old_blob: str = ""
     is_submodule: bool = False
+
+
+class Staged(NamedTuple):
+    blob: str
+    size: int  # of the working tree's file when git last saw it; 0 if it never did
 
 
 class GitError(Exception):
@@ -38,15 +50,46 @@ class Git:
             import git  # Slow, and it raises where git is not installed.
         except ImportError as error:
             raise GitError("git is not installed") from error
+        self.root = root
         self._git: Any = git.Git(root)
         self._settings = ["core.quotePath=false", "core.fsmonitor=false", "log.showSignature=false"]
         self._settings += ["protocol.allow=never", f"safe.directory={root.as_posix()}"]
+        self._settings += ["core.bigFileThreshold=50m"]  # A larger file is compared as binary.
         self._settings += self._disabled_filters()
         self._read("rev-parse", "--git-dir")
 
     def files(self) -> list[str]:
         listing = self._read("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         return listing.split("\0")[:-1]
+
+    def tracked(self) -> list[str]:
+        return self._read("ls-files", "-z", "--cached").split("\0")[:-1]
+
+    def index(self) -> dict[str, Staged]:
+        listing = self._read("ls-files", "-z", "--stage", "--debug")
+        return {path: Staged(blob, int(size)) for blob, path, size in _STAGED.findall(listing)}
+
+    def staged_since(self, base: str) -> set[str]:
+        """The files whose stored form differs between `base` and the index."""
+        listing = self._read("diff-index", "--cached", "--name-only", "-z", _hash(base), "--")
+        return set(listing.split("\0")[:-1])
+
+    def filtered(self, paths: Iterable[str]) -> set[str]:
+        """Those with a `filter` attribute, by the working tree's rules or by the index's."""
+        given = "".join(f"{path}\0" for path in paths if not _OUTSIDE.search(path))
+        found: set[str] = set()
+        for rules in ([], ["--cached"]) if given else ():
+            fields = self._read("check-attr", "-z", "--stdin", *rules, "filter", given=given)
+            found |= {
+                path
+                for path, value in re.findall(r"([^\0]+)\0filter\0([^\0]*)\0", fields)
+                if value not in ("unspecified", "unset")
+            }
+        return found
+
+    def text(self, commit: str, path: str) -> str | None:
+        """A file as a commit stores it."""
+        return (text := self._ask("cat-file", "blob", f"{_hash(commit)}:{path}")) and f"{text}\n"
 
     def untracked(self) -> list[str]:
         return self._read("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
@@ -83,7 +126,8 @@ class Git:
     def in_order(self, commits: Set[str]) -> list[str]:
         """Those of the commits that this clone has, each after its ancestors."""
         hashes = sorted(filter(_HASH.fullmatch, commits))
-        listed = self._ask("rev-list", "--ignore-missing", "--date-order", *hashes, "--")
+        given = "".join(f"{commit}\n" for commit in hashes)
+        listed = self._ask("rev-list", "--ignore-missing", "--date-order", "--stdin", given=given)
         return [commit for commit in reversed((listed or "").split()) if commit in commits]
 
     def commits_since(self, base: str) -> list[str]:
@@ -92,10 +136,14 @@ class Git:
             "rev-list", "--first-parent", "--reverse", f"{_hash(base)}..HEAD", "--"
         ).split()
 
-    def diff(self, base: str, as_text: Sequence[str] = ()) -> str:
-        """From `base` to the working tree: of all files, or of `as_text`, even if marked binary."""
-        text = ["--text"] if as_text else []
-        return self._read("diff-index", *_PATCH, *text, _hash(base), "--", *as_text)
+    def diff(self, base: str) -> str:
+        """From `base` to the working tree, where a filtered file is in plain text."""
+        return self._read("diff-index", *_PATCH, _hash(base), "--")
+
+    def diff_as_text(self, base: str, paths: Iterable[str]) -> str:
+        """Likewise for these files, even if they are marked binary."""
+        command = ("diff-index", *_PATCH, "--text", _hash(base), "--")
+        return "".join(self._read(*command, *batch) for batch in _batches(paths))
 
     def messages(self, base: str, head: str, limit: int = 20) -> list[str]:
         span = f"{_hash(base)}..{_hash(head)}"
@@ -110,30 +158,49 @@ class Git:
             f"{name}.{off}" for name in filters for off in ("clean=", "process=", "required=no")
         ]
 
-    def _ask(self, *command: str) -> str | None:
+    def _ask(self, *command: str, given: str = "") -> str | None:
+        """The answer without its last line end, or None where git has none."""
         try:
-            return self._read(*command)
+            return self._read(*command, given=given).removesuffix("\n")
         except GitError:
             return None
 
-    def _read(self, verb: str, *arguments: str) -> str:
+    def _read(self, verb: str, *arguments: str, given: str = "") -> str:
         if verb not in _READING:
             raise PermissionError(f"git {verb} is not a reading command")
-        status, output, complaint = self._execute(verb, *arguments)
+        status, output, complaint = self._execute(verb, *arguments, given=given)
         if status:
             raise GitError(complaint.partition("\n")[0] or f"git {verb} failed")
         return output
 
-    def _execute(self, *command: str) -> tuple[int, str, str]:
+    def _execute(self, *command: str, given: str = "") -> tuple[int, str, str]:
         settings = [word for setting in self._settings for word in ("-c", setting)]
-        status, output, complaint = self._git.execute(
+        process = self._git.execute(
             [self._git.GIT_PYTHON_GIT_EXECUTABLE, *settings, *command],
             env=_ENVIRONMENT,
-            stdout_as_string=False,
-            with_exceptions=False,
-            with_extended_output=True,
+            istream=PIPE,
+            as_process=True,
         )
-        return status, output.decode(errors="replace"), complaint
+        output, complaint = process.communicate(given.encode(errors="replace"))
+        return (
+            process.returncode,
+            output.decode(errors="replace"),
+            complaint.decode(errors="replace"),
+        )
+
+
+def _batches(paths: Iterable[str]) -> Iterator[list[str]]:
+    """As many at a time as fit on a command line."""
+    batch: list[str] = []
+    length = 0
+    for path in paths:
+        if batch and length + len(path) > _LONGEST_ARGUMENTS:
+            yield batch
+            batch, length = [], 0
+        batch.append(path)
+        length += len(path) + len(' ""')
+    if batch:
+        yield batch
 
 
 def _hash(commit: str) -> str:

@@ -1,4 +1,4 @@
-"""Read-only tools for a model: the diff, the log, a file. They see only what the bundle may."""
+"""Read-only tools for a model: the diff, the log, a file. They see no untracked file."""
 
 from collections.abc import Callable
 
@@ -57,6 +57,7 @@ class Tools:
         self._hunks = [hunk for hunk in change.hunks if not is_blocked(hunk.path)]
         self._messages = change.messages
         self._withheld = change.withheld
+        self._changed = {hunk.path for hunk in change.hunks}
         self._is_blocked = is_blocked
 
     def use(self, call: ToolCall) -> str:
@@ -91,9 +92,14 @@ class Tools:
         path = wanted.path.removeprefix("./")
         lines, start = self._checkout.lines(path), max(wanted.start_line, 1)
         names = (path, self._checkout.behind_links(path)) if lines else ()
-        if not lines or any(self._is_blocked(each) or each in self._withheld for each in names):
+        if not lines or not all(map(self._may_read, names)):
             return "That file does not exist, or is withheld."
         numbered = (
             f"{n} {line}" for n, line in enumerate(lines[start - 1 :][:_LINES_A_READ], start)
         )
         return "\n".join([f"{path}, of {len(lines)} lines", *numbered])
+
+    def _may_read(self, path: str) -> bool:
+        """A file that nobody committed may be anything, such as a login that a job step saved."""
+        is_shared = path in self._checkout.tracked or path in self._changed
+        return is_shared and not self._is_blocked(path) and path not in self._withheld
