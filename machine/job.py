@@ -12,6 +12,7 @@ from ..schemas.history import RunKey
 from ..schemas.run import TestRun
 from ..stages.normalise.failures import failures, with_exit_code
 from ..stages.normalise.files import read_run
+from ..stages.normalise.quotations import without_sealed_source
 from ..stages.probe.permit import Permit
 from ..stages.shared.checkout.change import ChangeSource, NoDiff, tested_commit
 from ..stages.shared.checkout.files import Checkout
@@ -42,7 +43,8 @@ class Job:
         if inputs.prefixes is not None:
             self.run = replace(self.run, versions=self._versions(inputs.prefixes))
         reruns = [read_run([each], self.checkout.paths) for each in inputs.reruns]
-        self.failures = failures(self.run, reruns)
+        shown, *shown_again = (without_sealed_source(e, self.checkout) for e in (self.run, *reruns))
+        self.failures = failures(shown, shown_again)
         self.unreadable = [each for r in (self.run, *reruns) for each in r.missing + r.malformed]
         self.ignored = [each for run in (self.run, *reruns) for each in run.ignored]
 

@@ -93,6 +93,21 @@ def test_a_stack_through_an_encrypted_file_quotes_none_of_it(vault, has_git):
     assert "hushed" not in result.everything + prompts
 
 
+@pytest.mark.parametrize(
+    "quotation",
+    [
+        f"    def f():\n>       hushed(1)\nE       KeyError: 'a'\n\n{SEALED}:1: KeyError",
+        f'  File "/ci/{SEALED}", line 1, in f\n    hushed(1)\nKeyError: a',
+        f"KeyError: a\n\n> \x1b[90m1 |\x1b[0m hushed(1)\n    | ^\n    at f (/ci/{SEALED}:1:1)",
+    ],
+    ids=["long", "traceback", "code frame"],
+)
+def test_what_a_runner_quotes_from_an_encrypted_file_is_struck(vault, quotation):
+    report = vitest(adds=quotation)
+    result = whyred("run", report, "--rerun", report, "--write-history")
+    assert ("[withheld]" in result.everything, "hushed" in result.everything) == (True, False)
+
+
 @pytest.mark.parametrize("is_edited", [False, True])
 def test_experiments_never_put_the_stored_form_in_its_place(vault, tmp_path, is_edited):
     if is_edited:

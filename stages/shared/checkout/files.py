@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -27,6 +28,7 @@ class Checkout:
         self._is_repository = top is not None
         self._texts: dict[str, str | None] = {}
         self.lines = cache(self._lines)
+        self.sealed_lines = cache(self._sealed_lines)
 
     @cached_property
     def git(self) -> Git | GitError:
@@ -63,7 +65,8 @@ class Checkout:
         return Filters(self.root, self.git)
 
     @cached_property
-    def _filtered(self) -> set[str]:
+    def filtered(self) -> set[str]:
+        """The files that have a git filter."""
         return self.filters.filtered(self.files)
 
     @cached_property
@@ -88,17 +91,23 @@ class Checkout:
         return self.root / os.fsdecode(path.encode())
 
     def _read(self, path: str) -> str | None:
-        try:
+        text, is_sealed = self._open(path)
+        return None if is_sealed else text
+
+    def _sealed_lines(self, path: str) -> frozenset[str]:
+        """A sealed file's lines, stripped. They serve only to be struck from other text."""
+        text, is_sealed = self._open(path)
+        lines = text.split("\n") if text and is_sealed else ()
+        return frozenset(map(str.strip, lines)) - {""}
+
+    def _open(self, path: str) -> tuple[str | None, bool]:
+        """The text, and whether it is sealed."""
+        with suppress(OSError, ValueError, RuntimeError):
             file, real = self._file(path), self.behind_links(path)
-            is_sealed = real in self._filtered and not self.filters.is_stored_as_it_is(real)
-            allowed = real in self.files and not is_sealed and file.is_file()
-            return (
-                decode(file.read_bytes())
-                if allowed and file.stat().st_size <= _LARGEST_FILE
-                else None
-            )
-        except (OSError, ValueError, RuntimeError):
-            return None
+            if real in self.files and file.is_file() and file.stat().st_size <= _LARGEST_FILE:
+                is_sealed = real in self.filtered and not self.filters.is_stored_as_it_is(real)
+                return decode(file.read_bytes()), is_sealed
+        return None, False
 
     def _walk(self) -> Iterator[str]:
         def every() -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Files that git stores through a filter, as git-crypt's are. No filter is ever run.
 
 A file is sealed if it has a filter, and git does not store it as the working tree has it. What the
-working tree has may then be the plain text of a secret, so it is never read.
+working tree has may then be the plain text of a secret, so it is never shown.
 """
 
 import hashlib

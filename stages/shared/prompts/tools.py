@@ -57,7 +57,7 @@ class Tools:
         self._hunks = [hunk for hunk in change.hunks if not is_blocked(hunk.path)]
         self._messages = change.messages
         self._withheld = change.withheld
-        self._changed = {hunk.path for hunk in change.hunks}
+        self._added = {hunk.path for hunk in change.hunks if hunk.added}
         self._is_blocked = is_blocked
 
     def use(self, call: ToolCall) -> str:
@@ -101,5 +101,5 @@ class Tools:
 
     def _may_read(self, path: str) -> bool:
         """A file that nobody committed may be anything, such as a login that a job step saved."""
-        is_shared = path in self._checkout.tracked or path in self._changed
+        is_shared = path in self._checkout.tracked or path in self._added
         return is_shared and not self._is_blocked(path) and path not in self._withheld
