@@ -79,7 +79,9 @@ class Past:
         else:
             same = same_errors(keys, stored, moved=len(ids) > 1) if stored else []
         found = self._precedent(row, ran, keys, same)
-        attempts = (row[n] for n in self._attempts if not self._had_the_report_of(failure, n))
+        attempts = (
+            row[n] for n in self._attempts if row[n] == Outcome.PASSED or self._is_own(failure, n)
+        )
         reruns = decided("".join([*attempts, *(LETTERS[t.status] for t in failure.reruns)]))
         return Analysis(
             keys=keys,
@@ -118,10 +120,14 @@ class Past:
         present = {test.id for report in self._run.reports for test in report.tests}
         return [test for test in had if test not in present][:lacking], len(had)
 
-    def _had_the_report_of(self, failure: Failure, attempt: int) -> bool:
-        """A shard that was not rerun brings the same file to each attempt."""
-        past = self._history.runs[attempt]
-        return past.key.id == self._key.id and self._marks.get(failure.test.id) in past.reports
+    def _is_own(self, failure: Failure, attempt: int) -> bool:
+        """Whether that attempt's failure is no copy, as that of a shard which was not rerun is."""
+        runs, past = self._history.runs, self._history.runs[attempt]
+        if past.key.id != self._key.id or not past.reports:
+            return True
+        before = {mark for n in self._attempts if n < attempt for mark in runs[n].reports}
+        is_todays = self._marks.get(failure.test.id) in past.reports
+        return not (is_todays or before.issuperset(past.reports))
 
     @cached_property
     def _marks(self) -> dict[str, str]:
