@@ -44,6 +44,8 @@ class Review:
         self._notices += (f"`--block {sanitise(each)}` matches no file." for each in idle)
         panel, wanted = self._panel, wanted.blocking_moves(change)
         self._notices += change.gaps
+        if held := shorten(", ".join(change.withheld), 300):
+            self._notices.append(sanitise(f"Held back, and so not reviewed: {held}."))
         every = wanted.files(change)
         files = self._affordable(every)
         reports = self._fan_out(files, Tools(checkout, change, wanted.is_blocked)) if files else {}

@@ -25,7 +25,7 @@ def matches(path: str, patterns: Iterable[str]) -> bool:
 def blocks(path: str, pattern: str) -> bool:
     """By any reading of the pattern, and in any case, since a mistake here can't be taken back."""
     pattern = pattern.lower()
-    readings = {pattern, pattern.replace("\\", "/"), *map(str.strip, pattern.split(","))}
+    readings = {pattern, pattern.replace("\\", "/"), *re.split(r"\s*,\s*|\s+", pattern)}
     return matches(path.lower(), filter(None, readings))
 
 

@@ -226,10 +226,11 @@ def test_sensitive_and_blocked_files_never_leave(shop, openrouter, path, tool):
     assert (turns, "shown" in panel.sent, "hushed" in panel.sent) == ([], True, False)
 
 
-def test_a_block_that_matches_nothing_is_named(shop, openrouter):
-    shop.commit(files={"shop/new.py": "shown = 1\n"})
+def test_a_block_that_matches_nothing_and_a_file_held_back_are_named(shop, openrouter):
+    shop.commit(files={"shop/new.py": "shown = 1\n", ".env": "A=1\n"})
     Panel(openrouter)
     said = review("--block", "tests/,valut/").stderr
+    assert "not reviewed: .env." in said
     assert ("--block valut/` matches no file" in said, "--block tests/" in said) == (True, False)
 
 

@@ -21,6 +21,7 @@ from whyred.stages.review.scope import Scope
         ("{data,fixtures/real}/**", "fixtures/real/a", "fixtures/a"),
         ("data/*.csv", "data/deep/a.csv", "other/a.csv"),
         (r"data\private", "data/private/a", "data/a"),
+        ("private/** *.sql", "a.sql", "a.py"),
         ("*.SQL", "a.sql", "a.py"),
         ("./hf_private_datasets_2024/", "hf_private_datasets_2024/a", "a"),
     ],

@@ -154,6 +154,24 @@ def test_a_variable_is_judged_by_its_name_and_its_value(monkeypatch, name, value
     assert (value in whyred("run", vitest(adds=f"Error: got {value}")).everything) != is_secret
 
 
+def test_a_secret_stays_hidden_as_pytest_escapes_shortens_and_repeats_it(project, monkeypatch):
+    long, local = drawn(150)[0], drawn(16)[0]
+    monkeypatch.setenv("DEPLOY_TOKEN", long)
+    monkeypatch.setenv("DB_PASSWORD", 'Qz7\\9x"é&Wv4')
+    test = f"""
+        import os, pytest
+
+        @pytest.mark.parametrize("given", [os.environ["DB_PASSWORD"]])
+        def test_it(given):
+            password = "{local[:8]}" + "{local[8:]}"
+            both = ("admin", password)
+            assert os.environ["DEPLOY_TOKEN"] == "other", password
+    """
+    project.commit(files={"test_it.py": test})
+    everything = whyred("run", project.pytest("report.xml", "-l"), "--write-history").everything
+    assert [each for each in (long[:8], long[-8:], "Qz7", "Wv4", local) if each in everything] == []
+
+
 def test_a_password_that_is_the_packages_name_too_leaves_paths_alone(project, monkeypatch):
     project.commit(files={"storefront/a.test.js": "", "storefront/db.js": "f()\n"})
     monkeypatch.setenv("DB_PASSWORD", "storefront")

@@ -8,6 +8,7 @@ from hashlib import sha256
 from . import secrets
 
 _NOTICE_LENGTH = 30
+_MOST_READ, _MOST_REPEATED = 50_000, 50
 LONGEST_LINE = 400  # of source or a diff
 
 # XML can't hold an escape character, so reporters spell it in several ways.
@@ -27,8 +28,9 @@ _known_secrets: dict[str, re.Pattern[str]] = {}
 def conceal(values: Iterable[str]) -> None:
     """Name values to redact whatever they look like. Like the environment, this is process-wide."""
     _known_secrets.clear()
-    for each in sorted(set(values), key=len, reverse=True):
-        _known_secrets[each] = re.compile(secrets.pattern_of(each))
+    patterns = {part: p for each in values for part, p in secrets.patterns_of(each).items()}
+    for part in sorted(patterns, key=len, reverse=True):
+        _known_secrets[part] = re.compile(patterns[part])
 
 
 def sanitise(text: str, limit: int = 8000) -> str:
@@ -38,6 +40,13 @@ def sanitise(text: str, limit: int = 8000) -> str:
     unread = max(0, len(text) - 4 * limit - 20_000)
     text = _without_middle(text, unread)
     return cap(redact(text), limit, already_cut=unread)
+
+
+def without_repeats(text: str, source: str) -> str:
+    """Without the values that `source` shows to be secret, such as the locals of a stack."""
+    for secret in sorted(secrets.assigned_in(source[-_MOST_READ:]), key=len)[:_MOST_REPEATED]:
+        text = text.replace(secret, secrets.REDACTED)
+    return text
 
 
 def is_plain(name: str) -> bool:

@@ -3,8 +3,10 @@
 Every quantifier that could backtrack is bounded or possessive, so the time is linear.
 """
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import quote
 
 REDACTED = "[redacted]"
 
@@ -73,6 +75,7 @@ _SHAPES = re.compile(rf"(?:{_PREFIXES})[\w+-]{{16}}|A[KSBC][IC]A|eyJ|hooks\.")
 _KEY_BLOCK = re.compile(r"-----BEGIN [A-Z ]{0,50}-----(?:(?!-----).)++-----END [A-Z ]+-----", re.S)
 _KEY_LINE = re.compile(r"[A-Za-z0-9+/]{40,}+=*|(?:(?<=KEY-----\\n)|(?<=KEY-----\n))[\w+/]{8,}+")
 
+_END = 8
 _SHORTEST = 6
 _SHORTEST_WORDS = 10  # Below it lie words such as "postgres", which tests also say in the open.
 
@@ -116,11 +119,27 @@ def among(variables: Mapping[str, str]) -> Iterator[str]:
         yield from (e for e in lines if len(e) >= (_SHORTEST if _is_odd(e) else _SHORTEST_WORDS))
 
 
-def pattern_of(secret: str) -> str:
-    """A secret of plain words may be a package's name too, so it stays within paths and names."""
-    if _is_odd(secret):
-        return re.escape(secret)
-    return rf"(?<![\w/\\])(?<!\w[.-]){re.escape(secret)}(?![\w/\\]|[.-]\w)"
+def patterns_of(secret: str) -> dict[str, str]:
+    """For each way in which a runner may print it, a part of the text and the whole's pattern.
+
+    A secret of plain words may be a package's name too, so it stays within paths and names.
+    """
+    if not _is_odd(secret):
+        return {secret: rf"(?<![\w/\\])(?<!\w[.-]){re.escape(secret)}(?![\w/\\]|[.-]\w)"}
+    escaped = (repr(secret)[1:-1], ascii(secret)[1:-1], json.dumps(secret)[1:-1])
+    spellings = (secret, *escaped, quote(secret, safe="", errors="replace"))
+    found = {each: re.escape(each) for each in spellings}
+    for end in (secret[:_END], secret[-_END:]) if _is_random(secret) else ():  # of a shortened one
+        if _is_odd(end):
+            found[end] = rf"(?<![\w+=-])[\w+=-]{{0,500}}?{re.escape(end)}[\w+=-]*"
+    return found
+
+
+def assigned_in(text: str) -> set[str]:
+    """The random values that it gives to secret-like names, and may repeat without them."""
+    found = (e for line in text.split("\n") if has_hint(line) for e in _ASSIGNED.finditer(line))
+    values = (e["text"] or e["bare"] for e in found if not _ABOUT.search(e["name"]))
+    return {each for each in values if _is_random(each) and not _PLACEHOLDER.match(each)}
 
 
 def _assignment(found: re.Match[str]) -> str:
