@@ -58,3 +58,13 @@ def test_a_well_described_commit_that_also_edits_tests_can_hold_a_regression(pro
         message="Give bulk orders a discount\n\nThe total is lower from 100 items.",
     )
     assert scene.judged(project).hint.quadrant.label == "regression"
+
+
+def test_a_changelog_that_names_the_old_value_and_the_new_outweighs_a_silent_commit(project):
+    scene = Scene(
+        product="return 'Log in'",
+        error="AssertionError: assert 'Sign in' == 'Log in'",
+        files={"CHANGELOG.md": "# Changes\n"},
+        edits=[["Log in", "Sign in"], ["# Changes", "# Changes\n\n- Log in is now Sign in."]],
+    )
+    assert scene.judged(project).hint.quadrant.label == "stale test"

@@ -7,7 +7,7 @@ import re
 
 from ....schemas.bundle import Quote
 from ....schemas.change import Role, text_of
-from ...shared.text.words import words
+from ...shared.text.words import tokens, words
 from .registry import diff_signal
 from .view import View, first
 
@@ -47,7 +47,9 @@ def commit_is_about_something_else(view: View) -> Quote | None:
     top = view.reached[:1]
     about = view.title | words(" ".join(f"{each.definition} {each.at.text}" for each in top))
     is_named = any(about & words(text) for _, text in view.commits)
-    return None if is_named else first(each.at for each in top)
+    announced = actual_value_is_announced(view)
+    names_both_values = announced and view.only_expected & tokens(announced.text)
+    return None if is_named or names_both_values else first(each.at for each in top)
 
 
 def _descriptions(view: View) -> list[tuple[Quote, frozenset[str]]]:
@@ -58,7 +60,7 @@ def _descriptions(view: View) -> list[tuple[Quote, frozenset[str]]]:
         if view.reached
     )
     about = view.title | words(" ".join(f"{e.definition} {e.at.text}" for e in view.reached[:3]))
-    about -= words(" ".join(view.only_actual))
+    about = about - words(" ".join(view.only_actual)) | words(" ".join(view.only_expected))
     return [
         *((subject, words(message)) for subject, message in view.commits),
         *((at, said) for at, said in docs if about & words(at.text)),
