@@ -44,7 +44,8 @@ def sanitise(text: str, limit: int = 8000) -> str:
 
 def without_repeats(text: str, source: str) -> str:
     """Without the values that `source` shows to be secret, such as the locals of a stack."""
-    for secret in sorted(secrets.assigned_in(source[-_MOST_READ:]), key=len)[:_MOST_REPEATED]:
+    found = {e for line in source[-_MOST_READ:].split("\n") for e in secrets.assigned_in(line)}
+    for secret in sorted(sorted(found), key=len, reverse=True)[:_MOST_REPEATED]:
         text = text.replace(secret, secrets.REDACTED)
     return text
 

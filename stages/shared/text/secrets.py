@@ -6,6 +6,7 @@ Every quantifier that could backtrack is bounded or possessive, so the time is l
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from urllib.parse import quote
 
 REDACTED = "[redacted]"
@@ -135,11 +136,12 @@ def patterns_of(secret: str) -> dict[str, str]:
     return found
 
 
-def assigned_in(text: str) -> set[str]:
+@lru_cache(maxsize=16_384)  # Stacks of one run share most of their lines.
+def assigned_in(line: str) -> frozenset[str]:
     """The random values that it gives to secret-like names, and may repeat without them."""
-    found = (e for line in text.split("\n") if has_hint(line) for e in _ASSIGNED.finditer(line))
+    found = _ASSIGNED.finditer(line) if has_hint(line) else ()
     values = (e["text"] or e["bare"] for e in found if not _ABOUT.search(e["name"]))
-    return {each for each in values if _is_random(each) and not _PLACEHOLDER.match(each)}
+    return frozenset(each for each in values if _is_random(each) and not _PLACEHOLDER.match(each))
 
 
 def _assignment(found: re.Match[str]) -> str:
