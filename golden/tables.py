@@ -56,16 +56,19 @@ def summary(scores: Scores) -> str:
     """The figures in a few sentences, for someone who has not read their method."""
     kinds = ", ".join(f"{kind} {each.hits} of {each.of}" for kind, each in scores.buckets.items())
     answers, joint = scores.both_answers_right, scores.joint
-    sentences = (
-        answers
-        and answers.of
-        and f'"Is it mine?" and "Will a rerun help?" were both answered, and right, in'
-        f" {answers.hits} of {answers.of}.",
-        f"The verdict (where the fix goes, and whether it is intermittent) was right in"
-        f" {joint.hits} of {joint.of}{kinds and f': {kinds}'}.",
-        joint.of < _FEW and "So few cases say little: see the intervals.",
+    sentences: list[str] = []
+    if answers and answers.of:
+        sentences.append(
+            '"Is it mine?" and "Will a rerun help?" were both answered, and right, in'
+            f" {answers.hits} of {answers.of}."
+        )
+    sentences.append(
+        "The verdict (where the fix goes, and whether it is intermittent) was right in"
+        f" {joint.hits} of {joint.of}{kinds and f': {kinds}'}."
     )
-    return " ".join(each for each in sentences if isinstance(each, str))
+    if joint.of < _FEW:
+        sentences.append("So few cases say little: see the intervals.")
+    return " ".join(sentences)
 
 
 def render(evaluation: Evaluation) -> str:

@@ -65,8 +65,7 @@ class Bench:
                 tests, setup, self.checkout.paths, min(patience, self.seconds_left)
             )
         except KeyboardInterrupt:  # What was shown so far is still reported.
-            self._deadline, self._was_interrupted = 0, True
-            raise self.out_of_time() from None
+            ended, self._deadline, self._was_interrupted = None, 0, True
         seconds = monotonic() - started
         self.is_hooked |= self._rig.hooks.were_loaded
         if setup.watches:

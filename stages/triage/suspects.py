@@ -34,7 +34,8 @@ def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
     places = [place for place in _places(value, quadrant) if place and place.path]
     owned = [p for p in places if (Role.TEST if p.path == test_file else role_of(p.path)) in roles]
     changed = [at for at in places if any(at == each.at for each in value.bundle.hunks)]
-    is_guess = value.hint.quadrant is quadrant is not Quadrant.STALE_TEST and value.hint.unclear
+    is_unclear = value.hint.quadrant is quadrant and value.hint.unclear
+    is_guess = is_unclear and quadrant is not Quadrant.STALE_TEST
     ranked = (
         changed + owned
         if is_guess and not any(map(is_observed, value.signals))

@@ -118,6 +118,7 @@ def test_a_random_value_is_hidden_however_it_is_assigned(spelling):
     [
         ("password = 'swordfish'", "swordfish"),
         ("DB_PASSWORD=swordfish", "swordfish"),
+        (f"aws_secret_access_key = /{BODY}+/x", BODY),
         ("password: hunter22", "hunter22"),
         ("Db(password=p@ssw0rd!, port=1)", "ssw0rd"),
         ("passphrase = 'correct horse battery'", "horse"),
@@ -142,6 +143,7 @@ def test_a_vendors_token_needs_no_name(prefix):
         ("PGPASSWORD", "hunter22", True),
         ("MYSQL_PWD", BODY, True),
         ("SECRET_KEY_BASE", BODY, True),
+        ("AWS_SECRET_ACCESS_KEY", f"/{BODY}+/x", True),
         ("STRIPE_KEY", BODY, True),
         ("SONAR_PROJECT_KEY", "storefront_web", False),
         ("POSTGRES_PASSWORD", "postgres", False),
@@ -170,6 +172,18 @@ def test_a_secret_stays_hidden_as_pytest_escapes_shortens_and_repeats_it(project
     project.commit(files={"test_it.py": test})
     everything = whyred("run", project.pytest("report.xml", "-l"), "--write-history").everything
     assert [each for each in (long[:8], long[-8:], "Qz7", "Wv4", local) if each in everything] == []
+
+
+def test_a_secret_address_hides_no_other(monkeypatch):
+    monkeypatch.setenv("WEBHOOK_SECRET", f"https://example.com/{BODY}")
+    error = "Error: https://example.org is down"
+    assert whyred("run", vitest(adds=error)).failure["message"] == error
+
+
+def test_a_long_name_after_a_secret_one_takes_linear_time():
+    start = time.process_time()
+    sanitise(f"token={'_' * 100_000}-", 100_000)
+    assert time.process_time() - start < 3
 
 
 def test_a_password_that_is_the_packages_name_too_leaves_paths_alone(project, monkeypatch):

@@ -36,8 +36,11 @@ _ABOUT = re.compile(
 
 _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _WORDS = re.compile(r"[^\W\d]+(?:[ .:/'-]+[^\W\d]+)*[ .:!?…]*")
-_CODE = re.compile(r"[^\W\d]+\d?|!*[\w$]*[._][\w$.]*!?")
-_PLACEHOLDER = re.compile(r"[ $%<({\[*/~]|.*(?:[$#]\{|\{\w*\}|%[s(]|://|\\[wdsb]|\[redacted)")
+_CODE = re.compile(r"[^\W\d]++\d?|!*+(?=[\w$]*?[._])[\w$.]++!?")
+_PATH = re.compile(r"/(?!(?=.*\d)(?=.*[A-Z])[A-Za-z0-9+/]{31,}+=*$)")  # Base64 may begin so too.
+_PLACEHOLDER = re.compile(
+    rf"{_PATH.pattern}|" r"[ $%<({\[*~]|.*(?:[$#]\{|\{\w*\}|%[s(]|://|\\[wdsb]|\[redacted)"
+)
 
 _TOKENS = re.compile(
     rf"(?<![A-Za-z0-9])(?:{_PREFIXES})(?P<value>[\w+-]{{16,}}+(?:[./][\w+-]{{8,}}+)*+=*+)", re.ASCII
@@ -111,7 +114,7 @@ def without_private_keys(text: str) -> str:
 def among(variables: Mapping[str, str]) -> Iterator[str]:
     """The secrets in an environment, line by line."""
     for name, value in variables.items():
-        if _ABOUT.search(name) or value.startswith("/"):
+        if _ABOUT.search(name) or _PATH.match(value):
             lines: Iterable[str] = re.findall(r"://[^\s/:@]*:([^\s/]+)@", value)
         elif _IS_SECRET.search(name):
             lines = map(str.strip, value.splitlines())
@@ -131,7 +134,7 @@ def patterns_of(secret: str) -> dict[str, str]:
     spellings = (secret, *escaped, quote(secret, safe="", errors="replace"))
     found = {each: re.escape(each) for each in spellings}
     for end in (secret[:_END], secret[-_END:]) if _is_random(secret) else ():  # of a shortened one
-        if _is_odd(end):
+        if _is_odd(end) and re.fullmatch(r"[\w+/=-]+", end):  # not a URL's scheme, or JSON
             found[end] = rf"(?<![\w+=-])[\w+=-]{{0,500}}?{re.escape(end)}[\w+=-]*"
     return found
 
