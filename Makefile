@@ -11,7 +11,11 @@ test: .venv/installed
 	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml
 
 # The tests that need these are skipped without them.
-runners: tests/runners/node_modules tests/runners/newest/node_modules
+runners: tests/runners/node_modules tests/runners/newest/node_modules tests/runners/tools
+
+tests/runners/tools:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge \
+		go-nocgo gradle cargo-nextest
 
 %/node_modules: %/package.json
 	npm install --prefix $* --no-package-lock --no-audit --no-fund --silent

@@ -33,8 +33,9 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
         hooks, before, variables = None, None, environment.everything()
         with sparing_the_rest("the runner's report"):
             folder = stack.enter_context(workplace())
-            before = inventory(Checkout(options.repo).root) if probes else None
-            hooks = Hooks(folder, variables)
+            root = Checkout(options.repo).root
+            before = inventory(root) if probes else None
+            hooks = Hooks(folder, root, variables)
             variables = hooks.environment() | {MARK: str(folder)}
         ended = tee(words, variables)
         # So that the scratch copy is gone before we are.

@@ -1,5 +1,6 @@
 """Says when the same error at the base shows that a failure is not the change's."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from ...schemas.run import Status, TestResult
 from ..shared.checkout.roles import role_of
 from ..shared.checkout.scratch import Content
 from ..shared.languages import in_any_language, language_of
-from ..shared.runners import runner_named
+from ..shared.runners import Runner, runner_named
 from .bench import Bench, Version
 from .outcomes import HUNG, Outcome, Seen, is_whole_run
 from .permit import Stop
@@ -37,9 +38,11 @@ def check(subject: Subject, change: Pieces) -> list[Control]:
     assert failure
     if is_whole_run(subject.test) or failure is HUNG:
         raise Stop(f"{_ALIKE} no result of a test shows why")
+    runner = runner_named(subject.test.runner)
     paths = [*change.not_undoable, *(piece.file.path for piece in change.all)]
     if path := next(
-        (each for each in paths if each in change.not_undoable or _is_build_input(each)), None
+        (each for each in paths if each in change.not_undoable or _is_build_input(each, runner)),
+        None,
     ):
         raise Stop(
             f"{_ALIKE} the change touches `{path}`, and no experiment installs or builds anew"
@@ -52,9 +55,7 @@ def check(subject: Subject, change: Pieces) -> list[Control]:
     ):
         raise Stop("it fails with the change undone too, but with other values")
     controls = _without_ignored_files(subject, base)
-    is_strict = runner_named(subject.test.runner).drives_a_server or bool(
-        bench.scratch.built and not controls
-    )
+    is_strict = runner.drives_a_server or bool(bench.scratch.built and not controls)
     parts = _changed_files(change) if is_strict else _changed_packages(change, bench, subject.test)
     if len(parts) > _MOST_CONTROLS:
         raise Stop(f"{_ALIKE} the change touches too much to check that the copy is what ran")
@@ -117,8 +118,10 @@ def _changed_packages(change: Pieces, bench: Bench, test: TestResult) -> dict[st
     return parts
 
 
-def _is_build_input(path: str) -> bool:
-    return role_of(path) in (Role.SETUP, Role.DEPENDENCIES) or bool(_BUILD_INPUT.search(path))
+def _is_build_input(path: str, runner: Runner) -> bool:
+    is_built_anew = runner.builds and re.search(runner.builds, path)
+    is_compiled = bool(_BUILD_INPUT.search(path)) and not is_built_anew
+    return role_of(path) in (Role.SETUP, Role.DEPENDENCIES) or is_compiled
 
 
 def _is_product_source(path: str) -> bool:

@@ -43,7 +43,7 @@ class Rig:
         self._permit, self._folder, self._root = permit, folder, checkout.root
         self._installed = permit.installed_from or checkout.root
         self.scratch = Scratch(checkout, folder, permit.inventory)
-        self.hooks = Hooks(folder, permit.environment)
+        self.hooks = Hooks(folder, checkout.root, permit.environment)
         self.varies_hash_seed = not permit.environment.get(HASH_SEED, "").isdecimal()
         (folder / "t").mkdir()  # A short name, since sockets' paths have a limit.
 

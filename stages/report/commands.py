@@ -6,6 +6,7 @@ from ...schemas.proof import Findings
 from ...schemas.run import Launch, TestResult
 from ..shared.checkout.files import Checkout
 from ..shared.runners import runner_named
+from ..shared.runners.runner import Target
 from ..shared.text.sanitise import redact
 from ..shared.text.secrets import REDACTED
 
@@ -14,8 +15,8 @@ _LONGEST_NAME = 300
 
 def rerun_command(test: TestResult, checkout: Checkout, findings: Findings | None) -> str | None:
     """From the repository's root, with the earlier tests and the seed that the failure needs."""
-    launch = test.launch or (findings and findings.launch) or Launch(checkout.subfolder)
     runner = runner_named(test.runner)
+    launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
 
     def words_for(test: TestResult) -> list[str]:
         file = test.file.removeprefix(f"{launch.folder}/")
@@ -23,7 +24,7 @@ def rerun_command(test: TestResult, checkout: Checkout, findings: Findings | Non
         name = test.names[-1] if test.names else ""
         if REDACTED in name or len(name) > _LONGEST_NAME:
             name = ""  # It would select nothing, so run the whole file.
-        return runner.command(test, file, name, checkout.paths)
+        return runner.command(Target(test, file, name, launch, checkout))
 
     own, earlier = (
         words_for(test),

@@ -1,10 +1,9 @@
 """`go test`, through gotestsum or go-junit-report."""
 
 from ....schemas.run import TestResult
-from ..checkout.paths import PathMap
 from ..formats.results import as_attempts
 from ..formats.xml_cases import Case
-from .runner import Runner, literal
+from .runner import Runner, Target, literal
 
 
 class Go(Runner):
@@ -17,7 +16,8 @@ class Go(Runner):
         """No two tests of a package share a name, so a pass beside a failure is a rerun."""
         return as_attempts(tests)
 
-    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+    def command(self, target: Target) -> list[str]:
+        test, name = target.test, target.name
         levels = "/".join(f"^{literal(level)}$" for level in name.split("/"))
         is_safe = name and not test.scope.startswith("-")
         return ["go", "test", test.scope or "./...", "-run", levels] if is_safe else []

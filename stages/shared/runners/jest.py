@@ -6,13 +6,14 @@ from ....schemas.run import Launch, TestResult
 from ..checkout.paths import PathMap
 from ..formats.results import as_namesakes
 from ..formats.xml_cases import Case
-from .runner import Identity, Runner, option, with_earlier_titles
+from .runner import Identity, Runner, Target, option, with_earlier_titles
 
 SUITE_ERROR = "Test suite failed to run"
 
 
 class Jest(Runner):
     name = "jest"
+    steered_as = "Jest"
     config_files = r"jest\.config\.\w+"
 
     def signs(self, case: Case) -> bool:
@@ -40,6 +41,7 @@ class Jest(Runner):
     def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
         return with_earlier_titles(words, earlier)
 
-    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+    def command(self, target: Target) -> list[str]:
+        file, name = target.file, target.name
         by_path = ["--runTestsByPath", file] if file else []
         return ["npx", "jest", *by_path, *option("-t", name)] if file or name else []

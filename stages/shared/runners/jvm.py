@@ -6,7 +6,7 @@ from ....schemas.run import TestResult
 from ..checkout.paths import PathMap
 from ..formats.results import as_retries
 from ..formats.xml_cases import Case
-from .runner import Runner
+from .runner import Runner, Target
 
 _CLASS = re.compile(r"(?:[a-z]\w*\.)+[A-Z][\w$]*")
 _SUFFIXES = (".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".rb")
@@ -29,11 +29,12 @@ class Jvm(Runner):
         """A method's name is unique in its class. A display name, or a parameter's, is not."""
         return as_retries(tests, lambda test: re.search(r"::\w+(?:\(\))?$", test.id))
 
-    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+    def command(self, target: Target) -> list[str]:
+        test, name = target.test, target.name
         if not re.fullmatch(r"[\w.$]+", test.scope):
             return []
         method = re.fullmatch(r"(\w+)(?:[(\[].*)?", name)
-        target = [test.scope, method[1]] if method else [test.scope]
-        if "gradlew" in paths.files:
-            return ["./gradlew", "test", "--tests", ".".join(target)]
-        return ["mvn", "test", f"-Dtest={'#'.join(target)}"]
+        words = [test.scope, method[1]] if method else [test.scope]
+        if "gradlew" in target.checkout.paths.files:
+            return ["./gradlew", "test", "--tests", ".".join(words)]
+        return ["mvn", "test", f"-Dtest={'#'.join(words)}"]

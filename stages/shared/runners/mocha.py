@@ -6,7 +6,7 @@ from ....schemas.run import TestResult
 from ..checkout.paths import PathMap
 from ..formats.results import as_namesakes
 from ..formats.xml_cases import Case
-from .runner import Identity, Runner, option
+from .runner import Identity, Runner, Target, option
 
 
 class Mocha(Runner):
@@ -26,5 +26,6 @@ class Mocha(Runner):
     def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
         return as_namesakes([test for test, _ in found])
 
-    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+    def command(self, target: Target) -> list[str]:
+        file, name = target.file, target.name
         return ["npx", "mocha", *filter(None, [file]), *option("-g", name)] if name else []

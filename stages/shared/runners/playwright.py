@@ -9,7 +9,7 @@ from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, body_of, by_attempt
 from ..formats.results import as_attempts, as_namesakes, error_from, identify
 from ..formats.xml_cases import Case
-from .runner import SCRIPT, Identity, Runner, option
+from .runner import SCRIPT, Identity, Runner, Target, option
 
 _HEADING = re.compile(r"^ *(?:Retry #\d+ ─*|(?:\[.*\] › )?\S+:\d+:\d+ › .*)$", re.MULTILINE)
 _SOUGHT = re.compile(
@@ -23,6 +23,7 @@ _LOCATOR_SYNTAX = re.compile(
 
 class Playwright(Runner):
     name = "playwright"
+    steered_as = "Playwright"
     drives_a_server = True
     config_files = r"playwright\.config\.\w+"
 
@@ -57,7 +58,8 @@ class Playwright(Runner):
         found = searched and _SOUGHT.search(error)
         return _LOCATOR_SYNTAX.sub("", found[1] or found[2]).strip("(), {}") if found else ""
 
-    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+    def command(self, target: Target) -> list[str]:
+        test, file, name = target.test, target.file, target.name
         files = [re.sub(r"[\[\]()+$]", r"\\\g<0>", file)] if file else []
         project = [f"--project={test.scope}"] if test.scope else []
         return ["npx", "playwright", "test", *files, *option("-g", name), *project]

@@ -12,7 +12,7 @@ from ..checkout.paths import PathMap
 from ..formats.junit_errors import by_attempt
 from ..formats.results import as_attempts, interrupted, joined
 from ..formats.xml_cases import Case
-from .runner import Identity, Runner, by_suite
+from .runner import Identity, Runner, Target, by_suite
 
 _MODULE = re.compile(r"(?:^|\.)(?:test_\w+|\w+_test)(?:\.[A-Z]\w*)*$")
 _PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
@@ -20,6 +20,7 @@ _PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
 
 class Pytest(Runner):
     name = "pytest"
+    steered_as = "pytest"
     config_files = r"pytest\.ini"
     differences = (
         r"(?:Left contains [^:\n]*|Extra items in the left set):\s*(?P<actual>.+)",
@@ -61,9 +62,10 @@ class Pytest(Runner):
         in_order = ["-p", "no:randomly"] * (bool(earlier) and "randomly_seed" in launch.seeds)
         return [*(launch.words or words[:1]), *in_order, *(each[-1] for each in (*earlier, words))]
 
-    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
-        target = "::".join([file, *test.names]) if name and "\n" not in name else file
-        return ["pytest", target] if file else []
+    def command(self, target: Target) -> list[str]:
+        test, file, name = target.test, target.file, target.name
+        words = "::".join([file, *test.names]) if name and "\n" not in name else file
+        return ["pytest", words] if file else []
 
 
 def _folded(results: list[TestResult]) -> list[TestResult]:

@@ -1,12 +1,14 @@
 """What whyred can know about a test runner. These defaults are for one that it doesn't know."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ....schemas.run import Error, Launch, TestResult
+from ....schemas.run import Error, Launch, Report, TestResult
+from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, by_attempt
 from ..formats.results import as_retries
@@ -24,9 +26,32 @@ class Identity(NamedTuple):
     worker: str = ""
 
 
+class Target(NamedTuple):
+    """A test that a command is to run again."""
+
+    test: TestResult
+    file: str  # from the launch's folder; empty where unknown, as is the next
+    name: str  # its own, without its groups
+    launch: Launch
+    checkout: Checkout
+
+
+class Hooking(NamedTuple):
+    """What a runner's hook works with, for one run of the user's command."""
+
+    home: Path  # of the files in `hooks/`; its `bin` leads the PATH
+    reports: Path  # empty before the run
+    outer: Mapping[str, str]  # the user's environment
+    root: Path  # of the checkout, or of its copy in an experiment
+    tests: Sequence[TestResult] = ()  # to run, in this order; none means all
+    is_experiment: bool = False
+
+
 class Runner:
     name = "unknown"
-    config_files = ""  # a pattern, as is the next
+    steered_as = ""  # its name for users, if `whyred test` can get a report from it and probe it
+    config_files = ""  # a pattern, as are the next two
+    builds = ""  # the sources that it compiles anew in each run
     timed_out = ""  # its own words for a timeout
     differences: tuple[str, ...] = ()  # in a failed comparison, as `actual` and `expected`
     drives_a_server = False  # so that the product's code runs in another process
@@ -88,8 +113,20 @@ class Runner:
         """A test's command, with those of the tests that must run before it. Empty if it can't."""
         return [] if earlier else words
 
-    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
-        """The words that run a test again. `file` and `name` are empty where unknown."""
+    def folder(self, test: TestResult, checkout: Checkout) -> str:
+        """From which it runs a test, where whyred did not see it start."""
+        return checkout.subfolder
+
+    def command(self, target: Target) -> list[str]:
+        """The words that run just this test again. Empty where they are not certain."""
+        return []
+
+    def hook(self, hooking: Hooking) -> dict[str, str]:
+        """The variables under which it reports to whyred, and runs only the chosen tests."""
+        return {}
+
+    def reports(self, hooking: Hooking, paths: PathMap) -> list[Report]:
+        """What it wrote under its hook, with the paths of the run that wrote it."""
         return []
 
 

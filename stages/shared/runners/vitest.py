@@ -7,11 +7,12 @@ from ..checkout.paths import PathMap
 from ..formats.junit_errors import error_of
 from ..formats.results import as_namesakes, attempts_among, identify
 from ..formats.xml_cases import Case
-from .runner import SCRIPT, Identity, Runner, option, with_earlier_titles
+from .runner import SCRIPT, Identity, Runner, Target, option, with_earlier_titles
 
 
 class Vitest(Runner):
     name = "vitest"
+    steered_as = "Vitest"
     config_files = r"vitest\.config\.\w+"
     timed_out = "STACK_TRACE_ERROR"
 
@@ -38,5 +39,6 @@ class Vitest(Runner):
     def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
         return with_earlier_titles(words, earlier)
 
-    def command(self, test: TestResult, file: str, name: str, paths: PathMap) -> list[str]:
+    def command(self, target: Target) -> list[str]:
+        file, name = target.file, target.name
         return ["npx", "vitest", "run", file, *option("-t", name)] if file else []

@@ -20,6 +20,8 @@ from ...checkout.paths import PathMap
 from ...formats import pytest_events, registry
 from ...formats.refusal import Malformed
 from ...text.sanitise import is_plain, redact
+from .. import RUNNERS
+from ..runner import Hooking
 
 _ADDS_TO = {
     "python": 'export PYTHONPATH="$here${PYTHONPATH:+:$PYTHONPATH}"',
@@ -61,11 +63,11 @@ _NOISE = re.compile(  # What shells, wrappers and we ourselves set.
     r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|DONTWRITEBYTECODE))$"
 )
 HASH_SEED = "PYTHONHASHSEED"
-STEERED = "pytest, Vitest, Jest and Playwright"
+STEERED = ", ".join(each.steered_as for each in RUNNERS if each.steered_as)
 
 
 class Hooks:
-    def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
+    def __init__(self, folder: Path, root: Path, environment: Mapping[str, str]) -> None:
         self._folder = folder
         self._here = Path(
             shutil.copytree(
@@ -77,6 +79,7 @@ class Hooks:
         self._reports = folder / "reports"
         self._reports.mkdir()
         self._outer = {k: v for k, v in environment.items() if not k.startswith("WHYRED_HOOK_")}
+        self._hooking = Hooking(self._here, self._reports, self._outer, root)
         (self._here / "bin").mkdir()
         for name, line in _STAND_INS.items() if os.name == "posix" else ():
             if real := shutil.which(name, path=environment.get("PATH")):
@@ -92,12 +95,19 @@ class Hooks:
     def environment(self) -> dict[str, str]:
         """For a run that is as usual, but for its report."""
         outer, preload = self._outer, (self._here / "preload.cjs").as_posix()
-        return outer | {
-            "PATH": os.pathsep.join(filter(None, [str(self._here / "bin"), outer.get("PATH")])),
-            "PYTHONPATH": os.pathsep.join(filter(None, [str(self._here), outer.get("PYTHONPATH")])),
-            "NODE_OPTIONS": f'{outer.get("NODE_OPTIONS", "")} --require "{preload}"'.strip(),
-            "WHYRED_HOOK_REPORTS": str(self._reports),
-        }
+        own = (each.hook(self._hooking) for each in RUNNERS)
+        return (
+            outer
+            | {name: value for each in own for name, value in each.items()}
+            | {
+                "PATH": os.pathsep.join(filter(None, [str(self._here / "bin"), outer.get("PATH")])),
+                "PYTHONPATH": os.pathsep.join(
+                    filter(None, [str(self._here), outer.get("PYTHONPATH")])
+                ),
+                "NODE_OPTIONS": f'{outer.get("NODE_OPTIONS", "")} --require "{preload}"'.strip(),
+                "WHYRED_HOOK_REPORTS": str(self._reports),
+            }
+        )
 
     def kept_in(self, command: str) -> str:
         """A shell command, with the hooks in front of each import path that it sets itself."""
@@ -117,6 +127,7 @@ class Hooks:
         """The environment that runs these tests, in this order, in a copy. No tests means all."""
         shutil.rmtree(self._reports)
         self._reports.mkdir()
+        self._hooking = self._hooking._replace(root=copy, tests=tests, is_experiment=True)
         listed = [
             {"file": t.file and str(copy / t.file), "names": t.names, "scope": t.scope}
             for t in tests
@@ -191,4 +202,4 @@ class Hooks:
                 continue
             tests = [replace(t, launch=launch) if t.status in RED else t for t in report.tests]
             found.append(replace(report, tests=tests, prefix=prefix))
-        return found
+        return found + [each for runner in RUNNERS for each in runner.reports(self._hooking, paths)]
