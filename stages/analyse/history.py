@@ -1,6 +1,7 @@
 """Adds a run to the history."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
@@ -32,8 +33,10 @@ def is_same_run(one: RunKey, other: RunKey) -> bool:
 
 def pace(tests: Iterable[TestResult]) -> tuple[float, int]:
     """The geometric mean of passing tests' times, which no one slow test moves; and how many."""
-    logs = [math.log(max(t.seconds, 0) + _CLOCK_GRAIN) for t in tests if t.status is Status.PASSED]
-    return (math.exp(sum(logs) / len(logs)), len(logs)) if logs else (0.0, 0)
+    passed = Status.PASSED
+    times = Counter([test.seconds for test in tests if test.status is passed])
+    logs = sum(math.log(max(seconds, 0) + _CLOCK_GRAIN) * n for seconds, n in times.items())
+    return (math.exp(logs / times.total()), times.total()) if times else (0.0, 0)
 
 
 def report_marks(run: TestRun) -> dict[str, str]:

@@ -111,8 +111,9 @@ class Past:
         if is_red and runs[latest].timed * 2 < runs[fullest].timed:  # It may stop early there too.
             latest = fullest
         back = len(runs) - latest
+        ran = decided("".join(Outcome))
         had = [
-            t for t, row in self._history.tests.items() if decided(row[-back:][: len(row) >= back])
+            t for t, row in self._history.tests.items() if len(row) >= back and row[-back] in ran
         ]
         lacking = len(had) - sum(len(report.tests) for report in self._run.reports)
         if lacking <= 0:

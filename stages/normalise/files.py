@@ -11,6 +11,7 @@ from ..shared.formats import registry
 from ..shared.formats.refusal import Malformed, NotAReport
 from ..shared.text import decode
 from ..shared.text.sanitise import sanitise
+from .attempts import with_attempts_folded
 
 _LARGEST = 10**9
 _SUFFIXES = (".xml", ".json")
@@ -42,6 +43,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
             cause = "no test report was found there" if files or os.path.isdir(argument) else None  # noqa: PTH112
             missing.append(sanitise(f"{argument}: {cause or 'no such file'}"))
     digest = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
+    reports = with_attempts_folded(reports)
     return TestRun(tuple(reports), tuple(missing), tuple(malformed), tuple(ignored), digest)
 
 

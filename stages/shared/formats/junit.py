@@ -1,6 +1,7 @@
 """JUnit XML. Its writers agree on the elements, but not on what they mean."""
 
 import math
+from collections import defaultdict
 from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
@@ -9,10 +10,11 @@ from ....schemas.run import RED, Status, TestResult
 from ..checkout.paths import PathMap
 from ..runners import RUNNERS, UNKNOWN, Runner
 from .documents import Document
-from .junit_errors import FINAL, RETRIED
+from .junit_errors import FINAL, RETRIED, explained, output_of
 from .results import NOT_RUN
 from .xml_cases import Case, cases
 
+_FAILURES = frozenset({*FINAL, *RETRIED})
 _PASSED = frozenset({"", "0", "run", "ok", "pass", "passed", "success", "successful", "completed"})
 
 
@@ -21,16 +23,12 @@ def claims(document: Document) -> bool:
 
 
 def read(text: str, paths: PathMap) -> list[TestResult]:
-    by_runner: dict[Runner, list[tuple[TestResult, Element]]] = {}
+    by_runner = defaultdict[Runner, list[tuple[TestResult, Element]]](list)
     runners: dict[Element, Runner] = {}
     for case in cases(text):
         suite = case.suites[-1]
         runner = runners.get(suite) or runners.setdefault(suite, _writer_of(case))
-        by_runner.setdefault(runner, []).append((_result(case, runner, paths), suite))
-    for runner, found in by_runner.items():
-        for n, (test, suite) in enumerate(found if runner.suite_output else ()):
-            if test.errors and not test.output:
-                found[n] = replace(test, output=_output(suite)), suite
+        by_runner[runner].append((_result(case, runner, paths), suite))
     return [test for runner, found in by_runner.items() for test in runner.fold(found)]
 
 
@@ -40,27 +38,36 @@ def _writer_of(case: Case) -> Runner:
 
 
 def _result(case: Case, runner: Runner, paths: PathMap) -> TestResult:
-    element = case.element
-    test_id, file, names, scope, worker = runner.identify(case, paths)
+    element, who = case.element, runner.identify(case, paths)
     if element.tag in FINAL:
         failures = [element]
     else:
-        failures = [child for child in element if child.tag in FINAL or child.tag in RETRIED]
+        failures = [each for each in element if each.tag in _FAILURES] if len(element) else []
     status, seconds = _status(element, failures), _seconds(element.get("time", ""))
-    test = TestResult(test_id, file, names, status, runner.name, seconds, worker, scope=scope)
+    test = TestResult(
+        who.id, who.file, who.names, status, runner.name, seconds, who.worker, scope=who.scope
+    )
     if status not in RED:
         return test
     errors, line = runner.errors(failures), element.get("line", "")
+    output = output_of(element, *failures)
+    if errors and not output and runner.suite_output:
+        output = output_of(case.suites[-1])
+        is_own = len(case.suites[-1].findall("testcase")) == 1
+    else:
+        is_own = True
     return replace(
         test,
-        errors=errors,
+        errors=explained(errors, output) if is_own else errors,
         attempts=max(len(errors), 1) + (status is Status.FLAKY),
-        output=_output(element, *failures),
+        output=output,
         line=int(line) if line.isdecimal() and len(line) < 10 else 0,
     )
 
 
 def _status(element: Element, failures: list[Element]) -> Status:
+    if not (len(element) or failures or element.get("status") or element.get("result")):
+        return Status.PASSED
     skipped = element.find("skipped")
     if skipped is not None and skipped.get("type") == "todo":  # node:test runs these
         return Status.SKIPPED
@@ -76,12 +83,7 @@ def _status(element: Element, failures: list[Element]) -> Status:
 def _seconds(time: str) -> float:
     """A duration, in which a comma is the decimal mark unless there is a point."""
     try:
-        seconds = float(time.replace(",", "" if "." in time else "."))
+        seconds = float(time.replace(",", "" if "." in time else ".") if "," in time else time)
     except ValueError:
         return 0.0
-    return seconds if math.isfinite(seconds) and seconds > 0 else 0.0
-
-
-def _output(*elements: Element) -> str:
-    texts = (each.findtext(tag) for each in elements for tag in ("system-out", "system-err"))
-    return "\n".join(text.strip() for text in texts if text and text.strip())
+    return seconds if 0 < seconds < math.inf else 0.0

@@ -4,12 +4,17 @@ import re
 from xml.etree.ElementTree import Element
 
 from ....schemas.run import Error
+from .printed import error_in, last_words
 from .results import error_from, joined
 
 FINAL = ("failure", "error")
 RETRIED = ("flakyFailure", "flakyError", "rerunFailure", "rerunError")
 
 _SAYS_NOTHING = re.compile(r"(?:test |collection )?(?:failed|failure|error)?\.?", re.IGNORECASE)
+_SAYS_HOW_IT_ENDED = re.compile(
+    r"(?i)(?:failed|failure|error)?\.?|exited with (?:error )?(?:code|status) -?\d+"
+    r"|(?:sub|child )?process aborted|child aborted|exception|segfault"
+)
 _EXCEPTION_CLASS = re.compile(r"[\w.$:\\]*(?:Error|Exception|Failure)")
 
 
@@ -43,3 +48,18 @@ def error_of(element: Element, *, trust_message: bool = True) -> Error:
 
 def body_of(element: Element) -> str:
     return element.findtext("stackTrace") or element.text or ""
+
+
+def output_of(*elements: Element) -> str:
+    texts = (each.findtext(tag) for each in elements for tag in ("system-out", "system-err"))
+    return "\n".join(text.strip() for text in texts if text and text.strip())
+
+
+def explained(errors: tuple[Error, ...], output: str) -> tuple[Error, ...]:
+    """The error from what a test printed, where its runner saw no more than a process fail."""
+    only = errors[0] if errors else Error()
+    if not output or len(errors) > 1 or not _SAYS_HOW_IT_ENDED.fullmatch(only.message):
+        return errors
+    if only.stack not in ("", only.message):
+        return errors
+    return (error_in(output) or last_words(output, only.message),)

@@ -1,17 +1,20 @@
-"""Streams the test cases out of JUnit XML, through damage that loses no result."""
+"""Reads the test cases out of JUnit XML, through damage that loses no result."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, cast
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from contextlib import suppress
+from xml.etree.ElementTree import Element, ParseError, fromstringlist
 from xml.parsers.expat import ErrorString
+
+from msgspec import Struct
 
 from ..text.sanitise import COLOUR
 from .refusal import Malformed, NotAReport
 
 DEEPEST = 200
-_CHUNK = 1 << 16
 _SUITES = ("testsuites", "testsuite")
+_CASES = frozenset({"testcase", "failure", "error"})
+_DECLARATION = re.compile(r"<\?xml\s[^<>]*+>")
 _REFERENCE = re.compile(r"&#(?:x([0-9a-fA-F]{1,6})|(\d{1,7}));")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PROLOG = re.compile(
@@ -20,7 +23,7 @@ _PROLOG = re.compile(
 )
 
 
-class Case(NamedTuple):
+class Case(Struct, gc=False):
     element: Element  # a testcase, or a failure or error of the suite itself
     suites: tuple[Element, ...]  # outermost first
     owner: str  # its `classname`
@@ -33,53 +36,59 @@ class Case(NamedTuple):
 
     def is_named(self, *names: str) -> bool:
         """Whether its outermost or its innermost suite has one of these names."""
-        return any(self.suites[n].get("name", "").lower() in names for n in (0, -1))
+        outermost, innermost = self.suites[0].get("name", ""), self.suites[-1].get("name", "")
+        return outermost.lower() in names or innermost.lower() in names
 
 
 def cases(text: str) -> Iterator[Case]:
-    """Each case of a report. A suite's output is whole only once all its cases are read."""
-    suites: tuple[Element, ...] = ()
-    opened: list[Element] = []
-    roots: list[str] = []
-    file = ""
-    for event, element in _events(_mended(text)):
-        if event == "start":
-            element.tag = element.tag.rpartition("}")[2]
-            opened.append(element)
-            if len(opened) > DEEPEST:
-                raise Malformed(f"the XML is nested more than {DEEPEST} deep")
-            if len(opened) == 2:
-                roots.append(element.tag)
-            if element.tag in _SUITES:
-                suites += (element,)
-                file = element.get("file") or file
-            continue
-        opened.pop()
-        if element.tag in _SUITES:
-            suites = suites[:-1]
-        elif (
-            suites and opened[-1] is suites[-1] and element.tag in ("testcase", "failure", "error")
-        ):
-            owner, name = element.get("classname", ""), element.get("name", "").strip()
-            yield Case(element, suites, owner, name, file)
-            element.clear()
-    if not roots:
+    whole = tree(text)
+    if not len(whole):
         raise Malformed("the XML is cut off before its first element")
-    if not any(root in _SUITES for root in roots):
-        raise NotAReport(f"the XML's root is <{roots[0][:60]}>, not <testsuites> or <testsuite>")
+    if not any(root.tag in _SUITES for root in whole):
+        raise NotAReport(
+            f"the XML's root is <{whole[0].tag[:60]}>, not <testsuites> or <testsuite>"
+        )
+    file = ""
+    unread: list[tuple[Iterator[Element], tuple[Element, ...], bool]] = [(iter(whole), (), False)]
+    while unread:
+        children, suites, is_suite = unread[-1]
+        for child in children:
+            if is_suite and child.tag in _CASES:
+                owner, name = child.get("classname", ""), child.get("name", "").strip()
+                yield Case(child, suites, owner, name, file)
+                child.clear()
+            elif child.tag in _SUITES:
+                file = child.get("file") or file
+                unread.append((iter(child), (*suites, child), True))
+                break
+            elif len(child):
+                unread.append((iter(child), suites, False))
+                break
+        else:
+            unread.pop()
 
 
-def _events(text: str) -> Iterator[tuple[str, Element]]:
-    parser = cast("XMLPullParser[Element]", XMLPullParser(("start", "end")))
-    chunks = (text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK))
+def tree(text: str) -> Element:
+    """An element around the file's roots, of which merged reports have several. No namespaces."""
+    whole = _parsed(text)
+    level = [whole]
+    for _ in range(DEEPEST):
+        level = [child for parent in level for child in parent if len(child)]
+    if level:
+        raise Malformed(f"the XML is nested more than {DEEPEST} deep")
+    for element in whole.iter() if "xmlns" in text else ():
+        element.tag = element.tag.rpartition("}")[2]
+    return whole
+
+
+def _parsed(text: str) -> Element:
+    declaration = _DECLARATION.match(text)
+    with suppress(ParseError):  # Looking for damage takes half as long as parsing.
+        return fromstringlist(
+            ["<file>", text[declaration.end() if declaration else 0 :], "</file>"]
+        )
     try:
-        parser.feed("<file>")  # Merged reports have several roots.
-        for chunk in chunks:
-            parser.feed(chunk)
-            yield from cast("Iterator[tuple[str, Element]]", parser.read_events())
-        parser.feed("</file>")
-        parser.close()
-        yield from cast("Iterator[tuple[str, Element]]", parser.read_events())
+        return fromstringlist(["<file>", _mended(text), "</file>"])
     except ParseError as error:
         raise Malformed(
             f"the XML is cut off or broken at line {error.position[0]} ({ErrorString(error.code)})"

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from .bazel import Bazel
+from .cypress import Cypress
 from .go import Go
 from .jest import Jest
 from .jvm import Jvm
@@ -12,7 +14,7 @@ from .pytest import Pytest
 from .runner import Runner
 from .vitest import Vitest
 
-RUNNERS = (Pytest(), Jest(), Mocha(), Playwright(), Vitest(), Go(), Jvm())
+RUNNERS = (Bazel(), Pytest(), Jest(), Cypress(), Mocha(), Playwright(), Vitest(), Go(), Jvm())
 UNKNOWN = Runner()
 
 

@@ -2,6 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
+from msgspec.structs import replace
+
 from ....schemas.run import TestResult
 from ..checkout.paths import PathMap
 from ..formats.results import as_namesakes
@@ -18,7 +20,7 @@ class Mocha(Runner):
     def identify(self, case: Case, paths: PathMap) -> Identity:
         """Only the root suite of a file names it, and the file's other suites follow that one."""
         found = super().identify(case, paths)
-        return found._replace(file=found.file or paths.place(case.latest_file))
+        return replace(found, file=found.file or paths.place(case.latest_file))
 
     def group(self, owner: str) -> str:
         return owner

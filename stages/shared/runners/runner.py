@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from msgspec import Struct
+
 from ....schemas.run import Error, Launch, Report, TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
@@ -15,10 +17,11 @@ from ..formats.results import as_retries
 from ..formats.xml_cases import Case
 
 SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
+SCRIPTS = tuple(f".{m}{kind}s{x}" for m in ("", "c", "m") for kind in "jt" for x in ("", "x"))
 _TIMESTAMP_SUFFIX = re.compile(r"-\d{14}$")  # unittest-xml-reporting's suite names
 
 
-class Identity(NamedTuple):
+class Identity(Struct, gc=False):
     id: str
     file: str
     names: tuple[str, ...]
@@ -100,6 +103,10 @@ class Runner:
     def repeats(self, tests: list[TestResult]) -> list[TestResult]:
         """Decide what results with one id are, in any format."""
         return as_retries(tests, lambda test: test.id.endswith("()"))
+
+    def final_report(self, report: Path) -> Path | None:
+        """Where the report of the last attempt lies, if this file is that of an earlier one."""
+        return None
 
     def own_name(self, name: str, groups: list[str]) -> str:
         """A test's name without the groups that a reporter put before it."""

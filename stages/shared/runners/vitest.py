@@ -7,7 +7,7 @@ from ..checkout.paths import PathMap
 from ..formats.junit_errors import error_of
 from ..formats.results import as_namesakes, attempts_among, identify
 from ..formats.xml_cases import Case
-from .runner import SCRIPT, Identity, Runner, Target, option, with_earlier_titles
+from .runner import SCRIPT, SCRIPTS, Identity, Runner, Target, option, with_earlier_titles
 
 
 class Vitest(Runner):
@@ -21,11 +21,12 @@ class Vitest(Runner):
         return case.is_named("vitest tests") or (has_host and bool(SCRIPT.search(case.owner)))
 
     def identify(self, case: Case, paths: PathMap) -> Identity:
-        if not SCRIPT.search(case.owner):
+        owner, name = case.owner, case.name
+        if not owner.endswith(SCRIPTS):
             return super().identify(case, paths)
-        file = paths.place(case.owner)
-        names = () if case.name == case.owner else tuple(case.name.split(" > "))
-        return Identity(identify(case.owner.replace("\\", "/"), names), file, names, worker=file)
+        file = paths.place(owner)
+        names = () if name == owner else tuple(name.split(" > "))
+        return Identity(identify(owner.replace("\\", "/"), names), file, names, worker=file)
 
     def errors(self, failures: list[Element]) -> tuple[Error, ...]:
         return attempts_among([*map(error_of, failures)], has_retries=False)
