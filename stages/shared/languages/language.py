@@ -17,6 +17,7 @@ class Language:
     suffixes: tuple[str, ...] = ()
     is_parsed = False
     outermost_first = False  # the order in which it prints a stack
+    refines_signatures = False  # its frames and libraries are newer than a signature's first part
 
     # Paths
     test_files = ""
@@ -54,6 +55,7 @@ class Language:
     # Error messages
     ends_in_message = ""  # in a stack whose message follows its frames
     message_prefix = ""
+    values = ""  # lines below the first that give what an assertion compared
     slips = ""  # errors that no program raises on purpose
     unparsable = ""
     network = ""

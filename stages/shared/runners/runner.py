@@ -59,6 +59,7 @@ class Runner:
     differences: tuple[str, ...] = ()  # in a failed comparison, as `actual` and `expected`
     drives_a_server = False  # so that the product's code runs in another process
     has_hash_seed = False
+    rewords_errors = False  # so that the first line of a stack is its report's own message
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it
 
     def signs(self, case: Case) -> bool:
