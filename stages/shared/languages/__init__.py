@@ -3,14 +3,30 @@
 import re
 from collections.abc import Callable
 
+from .dotnet import Dotnet
 from .go import Go
 from .javascript import JavaScript
 from .jvm import Jvm
 from .language import Language
-from .others import Others
+from .others import Dart, Elixir, Others
+from .php import Php
 from .python import Python
+from .ruby import Ruby
+from .rust import Rust
 
-LANGUAGES = (Python(), JavaScript(), Jvm(), Go(), Others())
+LANGUAGES = (
+    Python(),
+    JavaScript(),
+    Jvm(),
+    Go(),
+    Ruby(),
+    Php(),
+    Rust(),
+    Dotnet(),
+    Elixir(),
+    Dart(),
+    Others(),
+)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _UNKNOWN = Language()
 
