@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ...schemas.analysis import ErrorKeys
 from ...schemas.history import PastError
-from .signature import masked
+from .signature import first_part, masked
 
 _FEWEST_TO_LEARN_FROM = 3
 _WORD = re.compile(r"[\w#]+")
@@ -37,7 +37,8 @@ def same_errors(today: ErrorKeys, stored: Sequence[PastError], *, moved: bool) -
         for error, words in zip(here, theirs, strict=True)
         if len(words) == len(ours) and all(words[n] == ours[n] for n in fixed)
     ]
-    return [each for each in stored if each.signature == today.signature or each in alike]
+    signatures = (today.signature, first_part(today.signature))
+    return [each for each in stored if each.signature in signatures or each in alike]
 
 
 def same_values(today: ErrorKeys, stored: PastError) -> bool:
@@ -46,6 +47,11 @@ def same_values(today: ErrorKeys, stored: PastError) -> bool:
     def numbers(sample: str) -> list[str]:
         return sorted(_COUNT.findall(_steady(sample)))
 
+    if stored.signature == first_part(today.signature) != today.signature:
+        # Its sample may hold the test's name, or one value of two.
+        return _words(today.sample) == _words(stored.sample) and numbers(today.sample) == numbers(
+            stored.sample
+        )
     return not _ASSERTION.search(today.sample) or numbers(today.sample) == numbers(stored.sample)
 
 

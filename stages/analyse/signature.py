@@ -1,18 +1,23 @@
 """The keys that say whether errors are the same: across runs, and within one.
 
-Histories store signatures and sites, so their values must never change.
+Histories store signatures and sites, so their values must never change. Where a language or a
+runner reads an error more finely, its signature gets a second part. The first finds what is stored.
 """
 
 import hashlib
 import re
 
+from msgspec.structs import replace
+
 from ...schemas.analysis import ErrorKeys, Frame
-from ...schemas.run import TestResult
+from ...schemas.run import Error, TestResult
 from ..shared.checkout.roles import named_as_test
-from ..shared.languages import stacks
+from ..shared.languages import language_of, stacks
+from ..shared.runners import runner_named
 from ..shared.text import shorten
 
 SIGNATURE_VERSION = 1
+_REFINED_BY = "+"
 
 _TYPE = re.compile(
     r"((?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Warning|Exit)\w*|[\w$.]+(?=: ))"
@@ -41,11 +46,28 @@ _OUTAGE = re.compile(r"ECONNREFUSED|ENOTFOUND|net::ERR_|[Cc]onnection refused|br
 
 
 def keys_of(test: TestResult) -> ErrorKeys:
-    error = test.error
+    error, frames = test.error, stacks.parse(test.error.stack)
+    languages = (language_of(frame.path) for frame in frames)
+    refining = next((each for each in languages if each.refines_signatures), None)
+    is_reworded = runner_named(test.runner).rewords_errors
+    if not refining and not is_reworded:
+        return _keys(test, error, frames)
+    as_reported = replace(error, message=error.stack) if is_reworded else error
+    coarse = _keys(test, as_reported, stacks.parse(error.stack, coarse=True))
+    fine = _keys(test, error, frames, refining.values if refining else "")
+    return replace(fine, signature=coarse.signature + _REFINED_BY + _digest(fine.signature))
+
+
+def first_part(signature: str) -> str:
+    return signature.partition(_REFINED_BY)[0]
+
+
+def _keys(test: TestResult, error: Error, frames: tuple[Frame, ...], values: str = "") -> ErrorKeys:
+    """`values` is a pattern for the lines below the headline that tell errors apart."""
     lines = [line.strip() for line in error.message.split("\n", 40)[:40] if line.strip()]
     headline = shorten(lines[0], 300) if lines else ""
     kind = _type(headline)
-    own = [frame for frame in stacks.parse(error.stack) if not frame.library]
+    own = [frame for frame in frames if not frame.library]
     statement = stacks.marked_statement(error.stack)
 
     details: list[str] = []
@@ -55,6 +77,8 @@ def keys_of(test: TestResult) -> ErrorKeys:
         )
         details = [shorten(line, 120) for line in dict.fromkeys(found)][:3]
         details = details or (lines[1:2] if headline.endswith(":") else [])
+    if values and (found := re.findall(values, "\n".join(lines[1:]), re.MULTILINE)):
+        details = [shorten(line, 120) for line in found[:3]]
     said = [masked(line) for line in (headline, *details)]
     # An expected fraction is the test's own constant; an expected count is often computed.
     stated = [statement if generic else "", *_EXPECTED_NUMBER.findall(headline)]

@@ -5,16 +5,36 @@ from collections.abc import Callable
 
 from .bazel import Bazel
 from .cypress import Cypress
+from .dotnet import Dotnet
 from .go import Go
 from .jest import Jest
 from .jvm import Jvm
+from .minitest import Minitest
 from .mocha import Mocha
+from .nextest import Nextest
+from .phpunit import Phpunit
 from .playwright import Playwright
 from .pytest import Pytest
+from .rspec import Rspec
 from .runner import Runner
 from .vitest import Vitest
 
-RUNNERS = (Bazel(), Pytest(), Jest(), Cypress(), Mocha(), Playwright(), Vitest(), Go(), Jvm())
+RUNNERS = (
+    Bazel(),
+    Pytest(),
+    Jest(),
+    Cypress(),
+    Mocha(),
+    Playwright(),
+    Vitest(),
+    Go(),
+    Jvm(),
+    Rspec(),
+    Minitest(),
+    Phpunit(),
+    Nextest(),
+    Dotnet(),
+)
 UNKNOWN = Runner()
 
 

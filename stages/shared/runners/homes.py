@@ -1,0 +1,47 @@
+"""Finds the file and the folder that a test belongs to, where its report does not say."""
+
+import re
+from pathlib import PurePosixPath
+
+from ..checkout.files import Checkout
+from ..checkout.paths import PathMap
+from ..formats.xml_cases import Case
+from ..languages import stacks
+
+_TESTS = re.compile(r"(?:^|/)(?:spec|tests?)/")
+
+
+def file_on_stack(case: Case, paths: PathMap, test_files: re.Pattern[str]) -> str:
+    """The outermost test file among the frames of a case's failures."""
+    text = "\n".join(
+        child.text or "" for child in case.element if not child.tag.startswith("system")
+    )
+    own = (paths.place(frame.path) for frame in reversed(stacks.parse(text)) if not frame.library)
+    return next(filter(test_files.search, own), "")
+
+
+def folders_above(path: str) -> list[str]:
+    """Nearest first. The repository's root is the empty one."""
+    return ["/".join(each.parts) for each in PurePosixPath(path).parents]
+
+
+def within(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def nearest_with(checkout: Checkout, path: str, *names: str) -> str | None:
+    """The nearest folder above a path that holds a file of one of these names."""
+    for folder in folders_above(path):
+        if any(within(folder, name) in checkout.files for name in names):
+            return folder
+    return None
+
+
+def home_of(checkout: Checkout, path: str, *names: str) -> str:
+    """Likewise, or else the one that holds the folder of tests, or in which whyred runs."""
+    if path not in checkout.files:
+        return checkout.subfolder
+    if (found := nearest_with(checkout, path, *names)) is not None:
+        return found
+    tests = _TESTS.search(path)
+    return path[: tests.start()] if tests else checkout.subfolder

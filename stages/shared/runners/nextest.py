@@ -1,0 +1,67 @@
+"""cargo-nextest."""
+
+import posixpath
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from ....schemas.run import Error, TestResult
+from ..checkout.files import Checkout
+from ..checkout.paths import PathMap
+from ..formats.xml_cases import Case
+from ..languages.rust import panic_message
+from .homes import file_on_stack, within
+from .rewording import reworded
+from .runner import Identity, Runner, Target
+
+# A package alone is its library. With a name, but no kind, it is an integration test.
+_BINARY = re.compile(
+    r"(?P<package>\w[\w-]*)(?:::(?:(?P<kind>bin|bench|example)/)?(?P<target>\w[\w-]*))?"
+)
+_PACKAGE = re.compile(r"^\[package\].*\n(?:(?!\[).*\n)*?name *= *[\"']([\w-]+)", re.MULTILINE)
+_TEST_FILE = re.compile(r"(?:^|[/_])tests?(?:/|\.rs$)")
+_PLAIN_NAME = re.compile(r"[\w:#./-]+")
+
+
+class Nextest(Runner):
+    name = "nextest"
+    config_files = r"\.config/nextest\.toml"
+    rewords_errors = True
+
+    def signs(self, case: Case) -> bool:
+        """A project may rename the report, which still has the run's id."""
+        has_id = "uuid" in case.suites[0].attrib and "disabled" in case.suites[-1].attrib
+        return has_id or case.is_named("nextest-run")
+
+    def identify(self, case: Case, paths: PathMap) -> Identity:
+        """A test that stands among the product's code has no file of its own."""
+        found, binary = super().identify(case, paths), _BINARY.fullmatch(case.owner)
+        if not binary or binary["kind"] or not binary["target"]:
+            return found._replace(file=file_on_stack(case, paths, _TEST_FILE))
+        folder = _packages(paths).get(binary["package"], "")
+        files = (within(folder, f"tests/{binary['target']}{end}") for end in (".rs", "/main.rs"))
+        file = next((each for each in files if each in paths.files), "")
+        return found._replace(file=file or file_on_stack(case, paths, _TEST_FILE))
+
+    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
+        return tuple(reworded(each, panic_message(each.stack)) for each in super().errors(failures))
+
+    def folder(self, test: TestResult, checkout: Checkout) -> str:
+        return _packages(checkout.paths).get(test.scope.partition("::")[0], checkout.subfolder)
+
+    def command(self, target: Target) -> list[str]:
+        binary = _BINARY.fullmatch(target.test.scope)
+        if not binary or not _PLAIN_NAME.fullmatch(target.name):
+            return []
+        built = (
+            [f"--{binary['kind'] or 'test'}", binary["target"]] if binary["target"] else ["--lib"]
+        )
+        only = ["-E", f"test(={target.name})"]
+        return ["cargo", "nextest", "run", "-p", binary["package"], *built, *only]
+
+
+@lru_cache(maxsize=4)
+def _packages(paths: PathMap) -> dict[str, str]:
+    """The folder of each package, by its name."""
+    found = ((_PACKAGE.search(paths.read(each) or ""), each) for each in paths.named("Cargo.toml"))
+    return {package[1]: posixpath.dirname(manifest) for package, manifest in found if package}

@@ -1,0 +1,20 @@
+"""Puts the assertion on an error's first line, for runners whose reports have something else."""
+
+import re
+
+from ....schemas.run import Error
+
+_SECOND_VALUE = re.compile(r"\n *(?=(?:got|Actual|right): )")
+_FIRST_VALUE = re.compile(r"\n *(?=left: )")
+
+
+def reworded(error: Error, message: str) -> Error:
+    """With another message. The stack opens with the former's first line, for the signature."""
+    headline, _, more = error.message.partition("\n")
+    first, _, rest = error.stack.partition("\n")
+    if first not in (headline, f"{headline}:"):
+        announced = more.strip().split("\n")[:1] if headline.endswith(":") else []
+        rest = "\n".join([*announced, error.stack])
+    stack = f"{headline}\n{rest}".strip("\n")
+    message = _FIRST_VALUE.sub(": ", _SECOND_VALUE.sub(", ", message.strip(), 1), 1)
+    return Error(message or error.message, stack, error.also)
