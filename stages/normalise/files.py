@@ -7,14 +7,14 @@ from pathlib import Path
 
 from ...schemas.run import Report, TestRun
 from ..shared.checkout.paths import PathMap
-from ..shared.formats import registry
+from ..shared.formats import foreign, registry
 from ..shared.formats.refusal import Malformed, NotAReport
 from ..shared.text import decode
 from ..shared.text.sanitise import sanitise
 from .attempts import with_attempts_folded
 
 _LARGEST = 10**9
-_SUFFIXES = (".xml", ".json")
+_SUFFIXES = (".xml", ".json", *registry.OWN_SUFFIXES)
 
 
 def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
@@ -36,11 +36,13 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
                 reports.append(Report(sanitise(str(file)), tests, digest=digest))
                 digests.append(digest)
             except Malformed as error:
-                stray = isinstance(error, NotAReport) and file != Path(argument)
+                is_meant = file == Path(argument) or file.suffix.lower() in registry.OWN_SUFFIXES
+                stray = isinstance(error, NotAReport) and not is_meant
                 is_report[real] = not stray
                 (ignored if stray else malformed).append(sanitise(f"{file}: {error}", 1000))
         if not any(is_report[os.path.realpath(file)] for file in files):
             cause = "no test report was found there" if files or os.path.isdir(argument) else None  # noqa: PTH112
+            cause = cause and (foreign.of_folder(argument) or cause)
             missing.append(sanitise(f"{argument}: {cause or 'no such file'}"))
     digest = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
     reports = with_attempts_folded(reports)
@@ -75,9 +77,12 @@ def _text(file: Path) -> tuple[str, bytes]:
         data = file.read_bytes()
     except OSError as error:
         raise Malformed(f"the file can't be read ({error.strerror})") from error
-    text = decode(data)
+    packed = foreign.of_bytes(data)
+    text = None if packed else decode(data)
     if text is None:
         is_sidecar = file.suffix.lower() not in _SUFFIXES
         refusal = NotAReport if is_sidecar else Malformed
-        raise refusal("the file is not text in UTF-8, Windows-1252, or UTF-16 with its mark")
+        raise refusal(
+            packed or "the file is not text in UTF-8, Windows-1252, or UTF-16 with its mark"
+        )
     return text, hashlib.sha256(data).digest()

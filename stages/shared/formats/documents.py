@@ -10,10 +10,14 @@ import msgspec
 from .refusal import Malformed
 
 _FIRST_MARKUP = re.compile(r'(?P<xml>^[ \t]*+<[?!A-Za-z])|\{\s*+"', re.MULTILINE)
+_ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]++:)?([A-Za-z_][\w.-]*+)[\s/>]", re.DOTALL)
 
 _MOST_FALSE_STARTS = 100
 _OBJECT = re.compile(r'\{\s*(?:"|\Z)')
-_REPORT_KEY = re.compile(r'"(?:config|suites|testResults|num\w+TestSuites|reportFormat|results)"')
+_REPORT_KEY = re.compile(
+    r'"(?:config|suites|testResults|num\w+TestSuites|reportFormat|results)"'
+    r'|"examples":\[\{"id"'
+)
 # JavaScript writes half an emoji where it cuts a string; strict JSON has no such thing.
 _LONE_SURROGATE = re.compile(
     r"\\(?:(\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|u[dD][89a-fA-F]\w\w)",
@@ -25,11 +29,24 @@ class Document(NamedTuple):
     text: str
     is_xml: bool = False
     keys: frozenset[str] = frozenset()  # of a JSON object, with `results.KEY` for those inside that
+    root: str = ""  # the first element of XML, without its namespace
+
+
+def markup_begins(text: str) -> int:
+    """Where the first XML or JSON object begins, or else the text ends."""
+    return markup.start() if (markup := _FIRST_MARKUP.search(text)) else len(text)
+
+
+def root_of(text: str) -> str:
+    """The name of the first element, if the text is XML."""
+    markup = _FIRST_MARKUP.search(text)
+    tags = _ROOT.finditer(text, markup.start()) if markup and markup["xml"] else ()
+    return next((tag[1] for tag in tags if tag[1]), "")
 
 
 def documents(text: str) -> list[Document]:
     if (markup := _FIRST_MARKUP.search(text)) and markup["xml"]:
-        return [Document(text, is_xml=True)]
+        return [Document(text, is_xml=True, root=root_of(text))]
     if "\\ud" in text or "\\uD" in text:
         text = _LONE_SURROGATE.sub(lambda found: found[0] if found[1] else "\ufffd", text)
     try:

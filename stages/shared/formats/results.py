@@ -33,6 +33,11 @@ def error_from(*texts: str) -> Error:
     return Error(_message_in(first), stack)
 
 
+def thrown(message: str, stack: str) -> Error:
+    """The error of an exception whose stack may or may not repeat its message."""
+    return error_from(stack if message.strip() in stack else f"{message.strip()}\n{stack}")
+
+
 def _message_in(text: str) -> str:
     text = sanitise(
         text if _ENDS_IN_MESSAGE.search(text) else text.partition("\n    at ")[0], _LONGEST_TEXT
@@ -49,6 +54,11 @@ def broken(file: str, runner: str, error: Error) -> TestResult:
     return TestResult(file or "test run", file, (), Status.FAILED, runner, errors=(error,))
 
 
+def cut_short(file: str, runner: str, error: Error) -> TestResult:
+    """An error that ended a file or the run, and so may hide other failures."""
+    return replace(broken(file, runner, error), is_unfinished=True)
+
+
 def interrupted(runner: str) -> TestResult:
     return unexplained(runner, "The test run was interrupted, so some tests have no result.")
 
@@ -56,6 +66,25 @@ def interrupted(runner: str) -> TestResult:
 def unexplained(runner: str, message: str) -> TestResult:
     """The failure of a run that went wrong in a way which its report does not describe."""
     return replace(broken("", runner, Error(message)), id=UNEXPLAINED_ID)
+
+
+def with_run_failure(tests: list[TestResult], runner: str) -> list[TestResult]:
+    """The results of a run that its report calls failed, so with at least one failure."""
+    if any(test.status is Status.FAILED for test in tests):
+        return tests
+    return [*tests, unexplained(runner, "The report says that the run failed, but not why.")]
+
+
+def titles(full_title: str, title: str) -> tuple[str, ...]:
+    """A test's names, from a full title in which spaces join its groups to its own."""
+    group = full_title.removesuffix(title).strip() if full_title.endswith(title) else ""
+    return tuple(filter(None, (group, title))) or ("unnamed",)
+
+
+def seconds_in(number: str) -> float:
+    """A duration with either decimal mark. Nothing else is one."""
+    is_number = re.fullmatch(r"\d{1,9}(?:[.,]\d+)?", number)
+    return float(number.replace(",", ".")) if is_number else 0.0
 
 
 def as_attempts(tests: Iterable[TestResult], *, ordered: bool = True) -> list[TestResult]:
