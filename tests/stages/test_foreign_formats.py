@@ -35,6 +35,7 @@ PAGE = "<!DOCTYPE html>\n<html><meta charset=utf-8><p>3 failed"
         ("SF:src/a.js\nDA:1,1\nend_of_record\n", "LCOV"),
         ("\x1b[1m=== test session starts ===\x1b[0m\n", "pytest's log.*--junitxml"),
         ("--- FAIL: TestTotal (0.00s)\nFAIL\n", "go test -json"),
+        ("not ok 9, said the test\n  2 passing (4ms)\n", "Mocha's log"),
         ("t/a.t .. ok\nFiles=1, Tests=2,  0 wallclock secs\n", "prove -v"),
     ],
 )  # fmt: skip

@@ -17,7 +17,7 @@ from .tap_errors import comments, error_of, fields_of, place_of
 from .tap_streams import Block, Point, Stream, streams
 
 _SIGN = re.compile(
-    r"^(?:TAP version \d+ *$|1\.\.\d+ *(?:#|$)|ok 1(?: |$)|not ok(?: |$)|Bail out!)", re.MULTILINE
+    r"^(?:TAP version \d+ *$|1\.\.\d+ *(?:#|$)|(?:not )?ok 1(?: |$)|Bail out!)", re.MULTILINE
 )
 _OTHER_REPORT = re.compile(
     r'^(?:(?:<\?xml[^<>]*+>)?<testsuite|\{\s*+"(?:num\w+TestSuites|reportFormat|config":\s*+\{))',
