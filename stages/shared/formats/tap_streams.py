@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from .refusal import Malformed
-from .xml_cases import DEEPEST
+from .xml_trees import DEEPEST
 
 _POINT = re.compile(r"(not )?ok(?: +(\d+))?(?: +(-)(?= |$))?( .*)?")
 _PLAN = re.compile(r"1\.\.(\d{1,9})(?: *#.*)?")

@@ -4,6 +4,8 @@ import posixpath
 import re
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
@@ -31,7 +33,7 @@ class Dotnet(Runner):
 
     def identify(self, case: Case, paths: PathMap) -> Identity:
         found = super().identify(case, paths)
-        return found if found.file else found._replace(file=file_on_stack(case, paths, _TEST_FILE))
+        return found if found.file else replace(found, file=file_on_stack(case, paths, _TEST_FILE))
 
     def group(self, owner: str) -> str:
         return owner.rpartition(".")[2]

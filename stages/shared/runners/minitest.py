@@ -4,6 +4,8 @@ import re
 from textwrap import dedent
 from xml.etree.ElementTree import Element
 
+from msgspec.structs import replace
+
 from ....schemas.run import Error, TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
@@ -33,7 +35,7 @@ class Minitest(Runner):
         file = _file_named(case)
         is_own = _TEST_FILE.search(file)  # It may be a module's, or that of Rails' `test` macro.
         file = paths.place(file) if is_own else file_on_stack(case, paths, _TEST_FILE)
-        return super().identify(case, paths)._replace(file=file)
+        return replace(super().identify(case, paths), file=file)
 
     def errors(self, failures: list[Element]) -> tuple[Error, ...]:
         return tuple(reworded(each, _said(each.stack)) for each in super().errors(failures))

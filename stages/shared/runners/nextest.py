@@ -5,6 +5,8 @@ import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
+from msgspec.structs import replace
+
 from ....schemas.run import Error, TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
@@ -37,11 +39,11 @@ class Nextest(Runner):
         """A test that stands among the product's code has no file of its own."""
         found, binary = super().identify(case, paths), _BINARY.fullmatch(case.owner)
         if not binary or binary["kind"] or not binary["target"]:
-            return found._replace(file=file_on_stack(case, paths, _TEST_FILE))
+            return replace(found, file=file_on_stack(case, paths, _TEST_FILE))
         folder = _packages(paths).get(binary["package"], "")
         files = (within(folder, f"tests/{binary['target']}{end}") for end in (".rs", "/main.rs"))
         file = next((each for each in files if each in paths.files), "")
-        return found._replace(file=file or file_on_stack(case, paths, _TEST_FILE))
+        return replace(found, file=file or file_on_stack(case, paths, _TEST_FILE))
 
     def errors(self, failures: list[Element]) -> tuple[Error, ...]:
         return tuple(reworded(each, panic_message(each.stack)) for each in super().errors(failures))
