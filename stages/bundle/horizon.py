@@ -72,7 +72,7 @@ class Horizon:
         """Changed or imported files that were not parsed, and imports that led nowhere."""
         sources = self._sources
         if test_file not in sources.checkout.files:
-            return ()
+            return tuple(path for path in self._unparsed_changes if language_of(path).suffixes)
         imported = self._graph.files(test_file)
         code = [path for path in imported if language_of(path).is_parsed or path == test_file]
         unparsed = (path for path in code if not sources.outline(path).is_whole)

@@ -259,6 +259,6 @@ def _is_subject(path: str, test_file: str) -> bool:
     """Whether the test's file is named after it, as `CartTest.java` is after `Cart.java`."""
     stem = posixpath.basename(path).partition(".")[0]
     tested = re.sub(
-        r"^test_|_test$|Tests?$|IT$", "", posixpath.basename(test_file).partition(".")[0]
+        r"^test_|_(?:test|spec)$|Tests?$|IT$", "", posixpath.basename(test_file).partition(".")[0]
     )
     return stem == tested and role_of(path) is Role.PRODUCT
