@@ -18,7 +18,7 @@ from ..stages import fix, root_cause
 from ..stages.probe.permit import Stop
 from ..stages.report.commands import rerun_command
 from ..stages.shared.text import count
-from ..stages.triage import model, rules
+from ..stages.triage import data_race, model, rules
 from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
 from .consultant import Consultant, NoModel
@@ -102,11 +102,13 @@ def take_proof(
     return rules.weigh(context.bundler.with_findings(value.bundle, findings)), reason
 
 
-def triage_by_rules(value: Bundled, _: Context) -> tuple[Triaged, str]:
-    return _triaged(value, value.hint)
+def triage_by_rules(value: Bundled, context: Context) -> tuple[Triaged, str]:
+    return _triaged(value, value.hint, context)
 
 
-def _triaged(value: Bundled, verdict: Verdict) -> tuple[Triaged, str]:
+def _triaged(value: Bundled, verdict: Verdict, context: Context) -> tuple[Triaged, str]:
+    if race := data_race.find(value, context.checkout):
+        verdict = race.overrule(verdict)
     reason = f"{verdict.classifier}: {verdict.quadrant.label}, {verdict.confidence:.0%}"
     return Triaged(*astuple(value), verdict=verdict), reason
 
@@ -124,7 +126,7 @@ def take_verdict(
     value: Bundled, answer: TriageAnswer, asked: Question[TriageAnswer], context: Context
 ) -> tuple[Triaged, str]:
     verdict = model.verdict(answer, asked.text, context.consultant.model)
-    return _triaged(value, model.overruled(verdict, value))
+    return _triaged(value, model.overruled(verdict, value), context)
 
 
 def ask_cause(alike: Sequence[Triaged]) -> Question[RootCauseAnswer]:
@@ -159,12 +161,12 @@ def report(value: Won, context: Context) -> tuple[Reported, str]:
         entry = replace(entry, cluster=value.analysis.keys.cluster, origin=value.analysis.origin)
     if isinstance(value, Bundled):
         verdict = value.verdict if isinstance(value, Triaged) else None
-        advice = advise(value, verdict or value.hint)
+        opinion, advice, places = _conclusions(value, context)
         entry = replace(
             entry,
             verdict=verdict,
-            hint=None if verdict else value.hint,
-            suspects=suspects(value, (verdict or value.hint).quadrant),
+            hint=None if verdict else opinion,
+            suspects=places,
             proof=findings and findings.proof,
             mine=advice.mine and advice.mine.value,
             rerun_helps=advice.rerun_helps and advice.rerun_helps.value,
@@ -182,6 +184,17 @@ def report(value: Won, context: Context) -> tuple[Reported, str]:
     return Reported(
         entry, value, advice
     ), "with a verdict" if entry.verdict else "without a verdict"
+
+
+def _conclusions(value: Bundled, context: Context) -> tuple[Verdict, Advice, tuple[Suspect, ...]]:
+    """The verdict or else the rules' hint, with the advice and the suspects that follow from it."""
+    race = data_race.find(value, context.checkout)
+    hint = race.overrule(value.hint) if race else value.hint
+    opinion = value.verdict if isinstance(value, Triaged) else hint
+    advice, places = advise(value, opinion), suspects(value, opinion.quadrant)
+    if race:
+        return opinion, race.advise(advice), race.suspects(places)
+    return opinion, advice, places
 
 
 def report_barely(value: Won) -> Reported:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from .dotnet import Dotnet
 from .go import Go
+from .java import Java
 from .javascript import JavaScript
 from .jvm import Jvm
 from .language import Language
@@ -17,6 +18,7 @@ from .rust import Rust
 LANGUAGES = (
     Python(),
     JavaScript(),
+    Java(),
     Jvm(),
     Go(),
     Ruby(),

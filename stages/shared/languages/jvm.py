@@ -1,4 +1,4 @@
-"""Java, and the other languages of its virtual machine."""
+"""What the languages of Java's virtual machine share: builds, stacks and errors."""
 
 import re
 
@@ -17,20 +17,50 @@ _LIBRARY = re.compile(
 
 
 class Jvm(Language):
-    suffixes = (".java", ".kt", ".scala", ".groovy")
+    suffixes = (".kt", ".scala", ".groovy")
     test_files = r"(?:Tests?|IT|Spec)\.(?:java|kt|scala)$"
-    manifests = r"pom\.xml|build\.gradle(?:\.kts)?"
+    manifests = r"pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|[\w-]+\.versions\.toml"
+    setup_files = (
+        r"(?:gradle|(?:gradle|maven)-wrapper|junit-platform)\.properties|(?:gradlew|mvnw)(?:\.\w+)?"
+        r"|(?:maven|jvm)\.config|\.java-version|\.sdkmanrc"
+    )
     compiled = r"\.(?:java|kt|scala)$"
+
+    stopped_at = r"(?<![^\s])(\S+\.java):\[?(\d{1,9})(?:,\d+\]|: error:)"
     chained = r"(?m:^Caused by: (.+))"
-    slips = r"NullPointer|OutOfBounds|ClassCast"
+
+    slips = (
+        r"NullPointer|OutOfBounds|ClassCast"
+        r"|java\.\w+\.(?:NullPointer|\w*OutOfBounds|ClassCast|Arithmetic|NegativeArraySize"
+        r"|NoSuchElement|ConcurrentModification)Exception|java\.lang\.StackOverflowError"
+    )
+    unparsable = r"\.java:(?:\[\d+,\d+\]|\d+: error:)|COMPILATION ERROR|Unresolved compilation"
     network = "UnknownHost"
     exhausted = "OutOfMemory"
+    not_installed = r"UnsupportedClassVersionError|UnsatisfiedLinkError|Cannot run program \""
     comparisons = (
         r"\bexpected:? ?[<\[](?P<expected>.{0,600}?)[>\]]"
         r" but (?:was|found):? ?[<\[](?P<actual>.*)[>\]]",
+        # AssertJ and Truth
+        r"\bexpected: (?P<expected>.+)\n ?but was ?: (?P<actual>.+)",
+        r"\bExpecting(?: actual)?:\n +(?P<actual>.+)\nto [^\n:]{1,60}:\n +(?P<expected>.+)",
+        # Hamcrest
+        r"(?:\A|java\.lang\.AssertionError.*\n)Expected: (?:is )?(?P<expected>.+)"
+        r"\n +but: was (?P<actual>.+)",
     )
     missing = {
-        MissingKind.MODULE: [r"(?:NoClassDefFoundError|ClassNotFoundException): (?P<name>[\w./$]+)"]
+        MissingKind.MODULE: [
+            r"(?:NoClassDefFoundError|ClassNotFoundException): (?!Could not )(?P<name>[\w./$]+)",
+            r"(?:error:|\d\]) package (?P<name>[\w.]+) does not exist",
+        ],
+        MissingKind.NAME: [
+            r"cannot find symbol(?:.*\n){1,3}?.{0,12}symbol: +(?:method|variable|class)"
+            r" (?P<name>\w+)"
+        ],
+        MissingKind.ARGUMENT: [
+            r"(?:method|constructor) (?P<name>\w+) in \w+ \S+ cannot be applied to given types",
+            r"no suitable (?:method|constructor) found for (?P<name>\w+)",
+        ],
     }
 
     def frame(self, line: str) -> Frame | None:

@@ -3,12 +3,19 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ....schemas.analysis import Frame
 from ....schemas.bundle import MissingKind
 from ..checkout.paths import PathMap
 from .outline import Import, Outline
+
+
+class Race(NamedTuple):
+    """Two accesses to the same memory that nothing orders: their stacks, innermost first."""
+
+    one: tuple[Frame, ...]
+    other: tuple[Frame, ...]
 
 
 class Language:
@@ -83,6 +90,10 @@ class Language:
     def as_stack(self, log: str) -> str:
         """A log, with this language's dump of a crash put as its usual stack."""
         return log
+
+    def races(self, text: str) -> list[Race]:
+        """Those that a race detector reports in a test's output."""
+        return []
 
     def parses(self, path: str, source: str) -> bool:
         return self.outline(path, source).is_whole

@@ -58,6 +58,8 @@ class Definition:
 
 ALL = "*"  # as an import's names: whatever the module defines
 
+UNTRACED = "calls by "  # before an import's module: it may run code of the project unnamed
+
 
 class Import(NamedTuple):
     module: str

@@ -1,0 +1,61 @@
+"""Finds the files of a Go package from its import path."""
+
+import posixpath
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+from ..checkout.paths import PathMap
+
+OWN_PACKAGE = "."  # as an import's module: the importer's neighbours
+
+_MODULE = re.compile(r'^\W?module\s+"?([^\s"]+)', re.MULTILINE)
+_REPLACED = re.compile(r"^\s*(?:replace\s+)?(\S+)(?: v\S+)?\s+=>\s+(\.\S*)", re.MULTILINE)
+_HOSTED = re.compile(r"[\w-]+(?:\.[\w-]+)+/")
+_FOR_ANOTHER_SYSTEM = re.compile(r"_(?:windows|darwin|\w+bsd|solaris|aix|plan9|js|wasm)[._]")
+
+
+class Modules:
+    """Every module of a checkout, whether or not a `go.work` lists it."""
+
+    def __init__(self, paths: PathMap) -> None:
+        self._roots: list[tuple[str, str]] = []  # a module's path, and its folder
+        for file in (*paths.named("go.mod"), *paths.named("go.work")):
+            text, folder = paths.read(file) or "", posixpath.dirname(file)
+            self._roots += ((name, folder) for name in _MODULE.findall(text))
+            self._roots += ((name, f"{folder or '.'}/{to}") for name, to in _REPLACED.findall(text))
+        self._files: defaultdict[str, list[str]] = defaultdict(list)
+        sources = (each for each in paths.files if each.endswith(".go"))
+        # Of one function for each system, the first is followed: let it be the likeliest.
+        for file in sorted(sources, key=lambda f: (bool(_FOR_ANOTHER_SYSTEM.search(f)), f)):
+            self._files[posixpath.dirname(file) or "."].append(file)
+
+    def files(self, importer: str, package: str) -> list[str]:
+        """Only a test sees test files, those of its own folder."""
+        is_own = package == OWN_PACKAGE
+        folders = [posixpath.dirname(importer) or "."] if is_own else self._folders(package)
+        found = [file for folder in folders for file in self._files.get(folder, ())]
+        product = [file for file in found if not file.endswith("_test.go")]
+        if is_own and importer.endswith("_test.go"):
+            return product + [file for file in found if file.endswith("_test.go")]
+        return product
+
+    def _folders(self, package: str) -> list[str]:
+        """Where a package of the project would lie. Empty for any other."""
+        found = (
+            posixpath.normpath(f"{folder or '.'}/{package.removeprefix(name)}")
+            for name, folder in self._roots
+            if f"{package}/".startswith(f"{name}/")
+        )
+        return list(dict.fromkeys(found))
+
+    def may_hold(self, package: str) -> bool:
+        """Without a `go.mod`, any package that is named after a host may be the project's."""
+        if self._roots:
+            return bool(self._folders(package))
+        return bool(self._files and _HOSTED.match(package))
+
+
+@lru_cache(maxsize=4)
+def modules_of(paths: PathMap) -> Modules:
+    return Modules(paths)
