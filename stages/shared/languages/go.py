@@ -1,8 +1,6 @@
 """Go."""
 
-import posixpath
 import re
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -17,7 +15,8 @@ _RACE = "WARNING: DATA RACE"
 _ACCESS = re.compile(
     r"(?i:(?:previous )?(?:atomic )?(?:read|write)) at 0x\w+ by .*\n((?:[ \t]+\S.*\n?)*)"
 )
-_FOREIGN = re.compile(r"(?:^|/)(?:pkg/mod|vendor)/|/src/(?:internal/)?runtime/|^_testmain\.go$")
+_FOREIGN = re.compile(r"(?:^|/)(?:pkg/mod|vendor)/|^_testmain\.go$")
+_STANDARD_LIBRARY = re.compile(r"(?m)^[ \t]+(\S*/src/)(?:testing/testing|runtime/\w+)\.go:")
 _DOWNLOADED = re.compile(r"(?:^|/)pkg/mod/([^@]+)@")
 _MODULE = re.compile(r"(?:(?:github\.com|gitlab\.com|golang\.org)/[^/]+|[^/]+)/[^/]+(?:/v\d+\b)?")
 _COMPILER_SAYS = r"(?m)(?:^|\.go:\d+:\d+: )"
@@ -72,16 +71,20 @@ class Go(Language):
     }
 
     def races(self, text: str) -> list[Race]:
-        reports = (_ACCESS.findall(each) for each in text.split(_RACE)[1:])
-        return [Race(*map(self._stack, each[:2])) for each in reports if len(each) >= 2]
+        reports = [_ACCESS.findall(each) for each in text.split(_RACE)[1:]]
+        standard = tuple(set(_STANDARD_LIBRARY.findall(text))) if reports else ()
+        return [
+            Race(self._stack(one, standard), self._stack(other, standard))
+            for one, other, *_ in (each for each in reports if len(each) >= 2)
+        ]
 
-    def _stack(self, access: str) -> tuple[Frame, ...]:
-        """Each frame takes two lines: its function, and its place."""
-        lines = [line.strip() for line in access.split("\n")]
+    def _stack(self, access: str, standard: tuple[str, ...]) -> tuple[Frame, ...]:
+        frames = filter(None, (self.frame(line.strip()) for line in access.split("\n")))
         return tuple(
-            replace(frame, library=_is_library(function, frame.path))
-            for function, line in pairwise(lines)
-            if (frame := self.frame(line))
+            replace(
+                each, library=each.path.startswith(standard) or bool(_FOREIGN.search(each.path))
+            )
+            for each in frames
         )
 
     def outline(self, path: str, source: str) -> Outline:
@@ -107,9 +110,3 @@ class Go(Language):
         """A subtest is defined by its test, unless it is the method of a suite."""
         test, *subtests = test_name.split("/")
         return subtests[0] if subtests and re.match(r"Test[^a-z]", subtests[0]) else test
-
-
-def _is_library(function: str, path: str) -> bool:
-    """Wherever Go is installed, a standard package lies in `src`, under a path without a dot."""
-    package = function.partition(".")[0]
-    return bool(_FOREIGN.search(path)) or f"/src/{package}/{posixpath.basename(path)}" in path

@@ -12,7 +12,6 @@ OWN_PACKAGE = "."  # as an import's module: the importer's neighbours
 _MODULE = re.compile(r'^\W?module\s+"?([^\s"]+)', re.MULTILINE)
 _REPLACED = re.compile(r"^\s*(?:replace\s+)?(\S+)(?: v\S+)?\s+=>\s+(\.\S*)", re.MULTILINE)
 _HOSTED = re.compile(r"[\w-]+(?:\.[\w-]+)+/")
-_FOR_ANOTHER_SYSTEM = re.compile(r"_(?:windows|darwin|\w+bsd|solaris|aix|plan9|js|wasm)[._]")
 
 
 class Modules:
@@ -25,9 +24,7 @@ class Modules:
             self._roots += ((name, folder) for name in _MODULE.findall(text))
             self._roots += ((name, f"{folder or '.'}/{to}") for name, to in _REPLACED.findall(text))
         self._files: defaultdict[str, list[str]] = defaultdict(list)
-        sources = (each for each in paths.files if each.endswith(".go"))
-        # Of one function for each system, the first is followed: let it be the likeliest.
-        for file in sorted(sources, key=lambda f: (bool(_FOR_ANOTHER_SYSTEM.search(f)), f)):
+        for file in sorted(each for each in paths.files if each.endswith(".go")):
             self._files[posixpath.dirname(file) or "."].append(file)
 
     def files(self, importer: str, package: str) -> list[str]:

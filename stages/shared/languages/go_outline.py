@@ -31,6 +31,10 @@ _IMPLICIT = re.compile(
     r"String|Error|Unwrap|Is|Format|ServeHTTP|RoundTrip|Len|Less|Swap|Read|Write|Scan|Value"
     r"|(?:M|Unm)arshal\w+"
 )
+# Built in, or on so many types that the name says nothing.
+_EVERYWHERE = re.compile(
+    r"len|cap|append|make|new|copy|delete|close|clear|min|max|string|String|Error|Close"
+)
 _RUNS_UNLINKED_CODE = re.compile(r"os/exec|plugin|go/(?:parser|build)|.+/go/packages")
 _VERSION = re.compile(r"[/.]v\d+$")
 
@@ -38,7 +42,9 @@ _VERSION = re.compile(r"[/.]v\d+$")
 def outline(path: str, source: str) -> Outline:
     reading = Reading(_GRAMMAR, path, source)
     reading.outline.imports.append(Import(OWN_PACKAGE, ALL))
-    _qualify(reading, _packages(reading))
+    packages = _packages(reading)
+    _qualify(reading, packages)
+    _follow_calls(reading, packages)
     _attach_methods(reading, last_line=source.count("\n") + 1)
     for node, directive in reading.pairs("embedding", "embed"):
         if variable := reading.around(node):
@@ -76,12 +82,26 @@ def _qualify(reading: Reading, packages: dict[str, str]) -> None:
     reading.outline.imports += imports
 
 
+def _follow_calls(reading: Reading, packages: dict[str, str]) -> None:
+    """A @callee leads to all its namesakes in the package: each type's, and each system's."""
+    imports: dict[Import, None] = {}
+    testers = reading.texts("tester")
+    for node, operand in reading.pairs("callee", "operand"):
+        name = text_of(node)
+        is_elsewhere = operand in packages or operand in testers or _EVERYWHERE.fullmatch(name)
+        if (user := reading.around(node)) and not is_elsewhere:
+            user.names.add(f"{name}()")
+            imports[Import(OWN_PACKAGE, f"{name}()", name)] = None
+    reading.outline.imports += imports
+
+
 def _attach_methods(reading: Reading, last_line: int) -> None:
-    """A method belongs to its @receiver, whose methods may stand anywhere in the file."""
+    """A suite's hooks serve its file alone. Other methods have no owner, so imports find them."""
     types = {each.name: each for each in reading.outline.definitions if each.kind is Kind.VALUE}
     for node in reading.nodes("receiver"):
         if method := reading.around(node):
             name = text_of(node).lstrip("*").partition("[")[0]
-            method.owner = Definition(method.path, name, Kind.CLASS, 1, last_line)
-            if name in types and _IMPLICIT.fullmatch(method.name):
+            if method.kind is Kind.HOOK:
+                method.owner = Definition(method.path, name, Kind.CLASS, 1, last_line)
+            elif name in types and _IMPLICIT.fullmatch(method.name):
                 types[name].members.add(method.name)

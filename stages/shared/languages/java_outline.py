@@ -1,5 +1,6 @@
 """Outlines Java: what `queries/java.scm` sees, and the classes that its names may mean."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -48,7 +49,7 @@ def outline(path: str, source: str) -> Outline:
     reading = Reading(_GRAMMAR, path, source)
     definitions = reading.outline.definitions
     _name_providers(reading)
-    reading.outline.imports += dict.fromkeys(_Imports(reading))
+    reading.outline.imports += dict.fromkeys(_Imports(reading, posixpath.dirname(path)))
     _flatten(definitions)
     return reading.outline
 
@@ -56,7 +57,7 @@ def outline(path: str, source: str) -> Outline:
 class _Imports:
     """An import for each class that a name may mean. Most of them lead to no file."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, folder: str) -> None:
         self._reading = reading
         self._used = {name for each in reading.outline.definitions for name in each.names}
         self._named: dict[str, str] = {}
@@ -68,7 +69,9 @@ class _Imports:
                 self._named[text_of(node).rpartition(".")[2]] = text_of(node)
         for name in sorted(reading.texts("qualified")):
             self._named.setdefault(name.partition("#")[0].rpartition(".")[2], name.split("#")[0])
-        self._scopes = [min(reading.texts("package"), default=""), *self._wildcards]
+        package = min(reading.texts("package"), default="")
+        is_in_its_folder = folder.endswith(package.replace(".", "/"))
+        self._scopes = [package if is_in_its_folder else "", *self._wildcards]
 
     def __iter__(self) -> Iterator[Import]:
         for parent in sorted(self._reading.texts("parent")):

@@ -15,13 +15,14 @@ Other captures are the language's own.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from importlib.resources import files
+from pathlib import Path
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from ....schemas.bundle import Trait
 from .outline import Definition, Fact, Kind, Outline, call_traits
 
+_QUERIES = Path(__file__).with_name("queries")
 _KINDS = (Kind.TEST, Kind.HOOK, Kind.FUNCTION, Kind.CLASS, Kind.VALUE)
 _LONGEST_STRING = 200
 
@@ -36,7 +37,7 @@ class Grammar:
     def __init__(self, name: str, language: object, calls: dict[Trait, str]) -> None:
         loaded = Language(language)
         self.parser = Parser(loaded)
-        self.query = Query(loaded, (files(__package__) / f"queries/{name}.scm").read_text("utf-8"))
+        self.query = Query(loaded, (_QUERIES / f"{name}.scm").read_text("utf-8"))
         self.trait_of: Callable[[str], Trait | None] = call_traits(calls)
 
 

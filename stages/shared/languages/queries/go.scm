@@ -73,6 +73,10 @@
   operand: [(selector_expression) (call_expression) (index_expression) (composite_literal)
             (parenthesized_expression) (type_assertion_expression) (slice_expression)]
   field: (_) @member)
+(call_expression
+  function: [(identifier) @callee (selector_expression operand: (_) @operand field: (_) @callee)])
+(parameter_declaration name: (_) @tester type: (_) @_type
+  (#match? @_type "^\\*?testing\\."))
 (qualified_type package: (_) @qualifier name: (_) @selected)
 (method_declaration receiver: (parameter_list (parameter_declaration type: (_) @receiver)))
 ((comment) @embed . (var_declaration (var_spec) @embedding)
