@@ -161,8 +161,9 @@ def test_the_sides_of_a_comparison(text):
     assert (sides.expected, sides.actual) == ("2", "3")
 
 
-def test_another_languages_error_is_no_comparison():
-    assert not message.comparison(Error("TypeError: expected 2 arguments, got 3")).actual
+@pytest.mark.parametrize("text", ["TypeError: expected 2 items, got 3", "Error: want 2, got 3"])
+def test_another_languages_error_is_no_comparison(text):
+    assert not message.comparison(Error(text)).actual
 
 
 @pytest.mark.parametrize(

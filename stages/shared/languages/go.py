@@ -19,6 +19,7 @@ _FOREIGN = re.compile(r"(?:^|/)(?:pkg/mod|vendor)/|^_testmain\.go$")
 _STANDARD_LIBRARY = re.compile(r"(?m)^[ \t]+(\S*/src/)(?:testing/testing|runtime/\w+)\.go:")
 _DOWNLOADED = re.compile(r"(?:^|/)pkg/mod/([^@]+)@")
 _MODULE = re.compile(r"(?:(?:github\.com|gitlab\.com|golang\.org)/[^/]+|[^/]+)/[^/]+(?:/v\d+\b)?")
+_UNTYPED = r"\A(?![\w.]*(?:Error|Exception)\b|assert )(?s:.{0,1000}?)"  # as no exception is
 _COMPILER_SAYS = r"(?m)(?:^|\.go:\d+:\d+: )"
 
 
@@ -49,9 +50,9 @@ class Go(Language):
     not_installed = r"executable file not found in [$%]PATH|missing go\.sum entry"
     comparisons = (
         r"\bgot:? (?P<actual>.{1,300}?)[,;]? want(?:ed)?:? (?P<expected>.+)",
-        r"\) = (?P<actual>.{1,300}?)[,;] want(?:ed)?:? (?P<expected>.+)",
-        r"^\s*got: +(?P<actual>.+)\n\s*want: +(?P<expected>.+)",
-        r"\bwant:? (?P<expected>.{1,300}?)[,;] got:? (?P<actual>.+)",
+        _UNTYPED + r"\) = (?P<actual>.{1,300}?)[,;] want(?:ed)?:? (?P<expected>.+)",
+        _UNTYPED + r"^\s*got: +(?P<actual>.+)\n\s*want: +(?P<expected>.+)",
+        _UNTYPED + r"\bwant:? (?P<expected>.{1,300}?)[,;] got:? (?P<actual>.+)",
         r"\A[Ee]xpected:? (?!.* to )(?P<expected>.{1,300}?)[,;]? (?:but )?got:? (?P<actual>.+)",
         r"\bexpected: (?P<expected>.+)\n\s*actual  : (?P<actual>.+)",  # testify
     )
