@@ -15,6 +15,7 @@ from .sources import Sources
 
 _DYNAMIC = in_any_language(lambda each: each.dynamic)
 _IMPLICIT = in_any_language(lambda each: each.implicit_files)
+_COMPILED = in_any_language(lambda each: each.compiled)
 _MOST_FILES = 200  # A larger change is not worth parsing: it is never wholly out of reach.
 
 
@@ -32,11 +33,13 @@ class Horizon:
         hunks = [change.hunks[indices[0]] for indices in self._by_path.values()]
         if change.opaque or len(hunks) > _MOST_FILES:
             return False
-        if not (
-            paths := [
-                each.path for each in hunks if each.role is not Role.DOCS or each.path == file
-            ]
-        ):
+        language, known = language_of(file), self._sources.checkout.paths
+        paths = [
+            each.path
+            for each in hunks
+            if each.role is not Role.DOCS or each.path == file or language.embeds(each.path, known)
+        ]
+        if not paths:
             return not any(
                 posixpath.basename(e.path) in text
                 for e in hunks
@@ -60,6 +63,8 @@ class Horizon:
             role is not Role.PRODUCT
             or _IMPLICIT.search(path)
             or any(self._change.hunks[n].moved_from for n in indices)
+            # Where a package is built as a whole, no import is left behind to miss a deleted file.
+            or (_COMPILED.search(path) and path not in self._sources.checkout.files)
         ):
             return False
         edits = (edit for edit in map(self._edits.at, indices) if edit.code)

@@ -73,6 +73,8 @@ def next_step(cause: Cause) -> str:
             is_setup = verdict and verdict.owner is Owner.ENVIRONMENT
             side = first.advice.side or (Owner.ENVIRONMENT if is_setup else None)
             return _SIDES[side] if side else _BOTH_WAYS
+        case Standing.UNKNOWN if is_race and helps is False:
+            return "fix the race, which a rerun can only hide"
         case Standing.UNKNOWN if helps:
             return "rerun, but this change may have made it flaky"
         case Standing.UNKNOWN if helps is None and not was_rerun:

@@ -184,3 +184,17 @@ def test_a_frame_and_an_import_name_the_same_library():
     frame = "/root/go/pkg/mod/github.com/acme/kit/v2@v2.1.0/log/log.go"
     assert Go().library_of(frame) == "github.com/acme/kit/v2"
     assert Go().library_named("github.com/acme/kit/v2/log") == "github.com/acme/kit/v2"
+
+
+def test_a_deleted_file_is_never_out_of_reach(project):
+    project.commit(files=SHOP | {"money/hook.go": "package money\n\nfunc init() { setUp() }\n"})
+    project.git("rm", "money/hook.go")
+    assert reported(TEST, "TestTotal", "no").bundle.diff.reached is not Reached.NO
+
+
+@pytest.mark.parametrize(("pattern", "is_beyond"), [("help/*.md", False), ("logo.png", True)])
+def test_a_doc_is_out_of_reach_unless_it_is_embedded(project, pattern, is_beyond):
+    embedding = f"package money\n\n//go:embed {pattern}\nvar files embed.FS\n"
+    project.commit(files=SHOP | {"money/files.go": embedding, "money/help/a.md": "One\n"})
+    project.edit("money/help/a.md", "One", "Two")
+    assert (reported(TEST, "TestTotal", "no").bundle.diff.reached is Reached.NO) is is_beyond

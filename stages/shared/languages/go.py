@@ -99,6 +99,9 @@ class Go(Language):
     def owns(self, module: str, folder: str, paths: PathMap) -> bool:
         return module.startswith(UNTRACED) or modules_of(paths).may_hold(module)
 
+    def embeds(self, path: str, paths: PathMap) -> bool:
+        return modules_of(paths).embeds(path)
+
     def library_of(self, path: str) -> str:
         found = _DOWNLOADED.search(path)
         return found[1].replace("!", "") if found else ""  # The cache writes `A` as `!a`.

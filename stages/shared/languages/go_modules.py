@@ -3,7 +3,9 @@
 import posixpath
 import re
 from collections import defaultdict
+from fnmatch import fnmatch
 from functools import lru_cache
+from pathlib import PurePosixPath
 
 from ..checkout.paths import PathMap
 
@@ -11,6 +13,7 @@ OWN_PACKAGE = "."  # as an import's module: the importer's neighbours
 
 _MODULE = re.compile(r'^\W?module\s+"?([^\s"]+)', re.MULTILINE)
 _REPLACED = re.compile(r"^\s*(?:replace\s+)?(\S+)(?: v\S+)?\s+=>\s+(\.\S*)", re.MULTILINE)
+_EMBEDDED = re.compile(r"^\s*//go:embed (.*)", re.MULTILINE)
 _HOSTED = re.compile(r"[\w-]+(?:\.[\w-]+)+/")
 
 
@@ -18,6 +21,7 @@ class Modules:
     """Every module of a checkout, whether or not a `go.work` lists it."""
 
     def __init__(self, paths: PathMap) -> None:
+        self._read = paths.read
         self._roots: list[tuple[str, str]] = []  # a module's path, and its folder
         for file in (*paths.named("go.mod"), *paths.named("go.work")):
             text, folder = paths.read(file) or "", posixpath.dirname(file)
@@ -45,6 +49,16 @@ class Modules:
             if f"{package}/".startswith(f"{name}/")
         )
         return list(dict.fromkeys(found))
+
+    def embeds(self, path: str) -> bool:
+        """Whether a package in a folder above the file embeds what may be that file."""
+        return any(
+            fnmatch(path, f"{folder / pattern.removeprefix('all:')}*")
+            for folder in PurePosixPath(path).parents
+            for file in self._files.get(str(folder), ())
+            for line in _EMBEDDED.findall(self._read(file) or "")
+            for pattern in re.findall(r'[^\s"`]+', line)
+        )
 
     def may_hold(self, package: str) -> bool:
         """Without a `go.mod`, any package that is named after a host may be the project's."""

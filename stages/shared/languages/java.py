@@ -46,6 +46,9 @@ class Java(Language):
             return classes.has_other_callers
         return module.startswith(UNTRACED) or bool(classes.files(module.replace("/", ".")))
 
+    def embeds(self, path: str, paths: PathMap) -> bool:
+        return "/resources/" in f"/{path}"
+
     def defined_name(self, test_name: str) -> str:
         """Without the types and the index of its arguments, as in `adds(int)[2]`."""
         return re.sub(r"(?<=\w)[(\[{].*", "", test_name)

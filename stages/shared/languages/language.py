@@ -109,6 +109,10 @@ class Language:
         """Whether a module that code in `folder` could not load is the project's own."""
         return False
 
+    def embeds(self, path: str, paths: PathMap) -> bool:
+        """Whether its build may put a file that is no source into the program."""
+        return False
+
     def package_of(self, path: str, paths: PathMap) -> str:
         """The folder of the files that are installed or built together with this one."""
         return ""

@@ -2,6 +2,7 @@
 
 import re
 
+from ..checkout.paths import PathMap
 from .language import Language
 
 _PLACE = r"(?P<path>(?:[A-Za-z]:)?[^:\"'<>()]+\.rs):(?P<line>\d{1,9})"
@@ -33,6 +34,10 @@ class Rust(Language):
     slips = "panic"
     unparsable = r"error: could not compile `"
     comparisons = (r"\bleft: (?P<actual>.{1,600}?)(?:, |,?\n )right: (?P<expected>.+)",)
+
+    def embeds(self, path: str, paths: PathMap) -> bool:
+        """Any file, since a crate's docs, whose examples are tests, often include its README."""
+        return True
 
 
 def panic_message(text: str) -> str:
