@@ -55,6 +55,7 @@ class TestResult(Struct, frozen=True, gc=False):
     line: int = 0
     is_unfinished: bool = False  # its process died or hung
     launch: Launch | None = None
+    is_unbuilt: bool = False  # the code did not compile, so none of its tests ran
 
     @property
     def title(self) -> str:

@@ -63,15 +63,13 @@ def check(subject: Subject, change: Pieces) -> list[Control]:
         version = Version(
             f"the base, and `{name}` broken", {**base.edits, **dict.fromkeys(files, _GARBAGE)}
         )
-        if subject.run("does the copy's code run?", version).against(failure) in (
-            Outcome.SAME_ERROR,
-            Outcome.PASSED,
-        ):
+        outcome = subject.run("does the copy's code run?", version).against(failure)
+        if outcome in (Outcome.SAME_ERROR, Outcome.PASSED):
             raise Stop(
                 f"{_ALIKE} also with `{name}` broken: it runs an installed copy, a build or a"
                 " server of that, or nothing of it"
             )
-        controls.append(Control(version, Outcome.OTHER_ERROR))
+        controls.append(Control(version, outcome))
     return controls
 
 
@@ -106,24 +104,28 @@ def _changed_files(change: Pieces) -> dict[str, list[str]]:
 
 def _changed_packages(change: Pieces, bench: Bench, test: TestResult) -> dict[str, list[str]]:
     """The sources of each changed package, as they are at the base."""
-    base, paths, language = undone(change.all), bench.checkout.paths, language_of(test.file)
-    sources = [p for p in paths.files if _is_product_source(p) and base.get(p, ()) is not None]
+    base, paths, runner = undone(change.all), bench.checkout.paths, runner_named(test.runner)
+    package_of = runner.packaging(test, paths)
+    at_base = (path for path in paths.files if base.get(path, ()) is not None)
+    sources = [path for path in at_base if _is_product_source(path, runner)]
     parts: dict[str, list[str]] = {}
-    for package in dict.fromkeys(
-        language.package_of(path, paths) for path in _changed_files(change)
-    ):
-        own = [path for path in sources if language.package_of(path, paths) == package]
+    for package in dict.fromkeys(map(package_of, _changed_files(change))):
+        own = [path for path in sources if package_of(path) == package]
         # What lies outside any package is found by its path, from the project's own code.
         parts[package if own and package else "the project"] = own or sources
     return parts
 
 
 def _is_build_input(path: str, runner: Runner) -> bool:
-    is_built_anew = runner.builds and re.search(runner.builds, path)
-    is_compiled = bool(_BUILD_INPUT.search(path)) and not is_built_anew
+    is_compiled = bool(_BUILD_INPUT.search(path)) and not _is_built_anew(path, runner)
     return role_of(path) in (Role.SETUP, Role.DEPENDENCIES) or is_compiled
 
 
-def _is_product_source(path: str) -> bool:
+def _is_built_anew(path: str, runner: Runner) -> bool:
+    return bool(runner.builds and re.search(runner.builds, path))
+
+
+def _is_product_source(path: str, runner: Runner) -> bool:
     """Not a tool's configuration, which the copy always provides."""
-    return language_of(path).is_parsed and role_of(path) is Role.PRODUCT and ".config." not in path
+    is_source = language_of(path).is_parsed or _is_built_anew(path, runner)
+    return is_source and role_of(path) is Role.PRODUCT and ".config." not in path

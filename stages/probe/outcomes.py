@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...schemas.run import RED, Error, Status, TestResult
+from ...schemas.run import RED, Status, TestResult
 from ..shared.languages import stacks
+from ..shared.runners import runner_named
 from ..shared.text.sanitise import sanitise
 
 _INCIDENTAL = re.compile(r"0x[0-9a-fA-F]+|(?<![\w.])/[^\s'\"]*/")  # addresses and folders
@@ -47,7 +48,7 @@ class Seen(NamedTuple):
     def repeats_exactly(self, reported: TestResult) -> bool:
         return (self.sample, self.values) == (
             _sample(reported.error.message),
-            _values(reported.error),
+            _values(reported),
         )
 
     def resembles(self, reported: TestResult) -> bool:
@@ -79,23 +80,30 @@ def seen_in(
     """Never by the exit status alone, since runners exit 0 where a filter matches nothing."""
     own = [each for each in results if _is_same_test(each, test)]
     if not test.names:  # A file or the run has a result only while it fails.
-        ran = any(each.names and each.file == (test.file or each.file) for each in results)
+        ran = any(each.names and (not test.file or _are_together(each, test)) for each in results)
         if not own and (ran or (is_whole_run(test) and not exit_status)):
             return Seen(Status.PASSED)
     if not any(each.status is not Status.SKIPPED for each in own):  # Its file may have failed.
-        own = [each for each in results if not each.names and each.file in ("", test.file)]
+        own = [e for e in results if not e.names and (not e.file or _are_together(test, e))]
+        if any(each.is_unbuilt for each in own):
+            return Seen(None)
     if failed := next((each for each in own if each.status in RED), None):
         error = failed.error
         statement = line(failed.file, _place_in_test(failed)) if failed.names else ""
         return Seen(
             Status.FAILED,
             _sample(error.message),
-            _values(error),
+            _values(failed),
             statement,
             failed.is_unfinished,
             failed,
         )
     return Seen(Status.PASSED if any(each.status is Status.PASSED for each in own) else None)
+
+
+def _are_together(test: TestResult, whole: TestResult) -> bool:
+    """Whether a test is part of the file or the scope that failed as a whole."""
+    return test.file == whole.file or test.scope == whole.scope != ""
 
 
 def _is_same_test(ours: TestResult, reported: TestResult) -> bool:
@@ -105,7 +113,10 @@ def _is_same_test(ours: TestResult, reported: TestResult) -> bool:
     is_in_scope = not (ours.scope and reported.scope) or ours.scope == reported.scope
     return (
         " ".join(ours.names) == " ".join(reported.names)
-        and reported.file in ("", ours.file)
+        and (
+            reported.file in ("", ours.file)
+            or (not ours.file and ours.scope == reported.scope != "")
+        )
         and is_in_scope
     )
 
@@ -114,11 +125,14 @@ def _sample(message: str) -> str:
     return _INCIDENTAL.sub("", sanitise(message, 2000).strip().partition("\n")[0])
 
 
-def _values(error: Error) -> str:
+def _values(test: TestResult) -> str:
+    error = test.error
     causes = [
         each for each in stacks.chained(sanitise(error.stack, 50_000)) if each not in error.message
     ]
     lines = _COMPARED.findall(sanitise(error.message, 2000))[:8] + causes
+    if runner_named(test.runner).goes_on:
+        lines += sorted(sanitise(each, 2000) for each in (error.message, *error.also))
     return _INCIDENTAL.sub("", " ".join(" ".join(lines).split()))
 
 

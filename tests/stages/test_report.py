@@ -161,7 +161,7 @@ def test_the_rerun_command_selects_exactly_that_test(project):
             "playwright/retries-two-projects.json",
             "npx playwright test e2e/cart.spec.js -g 'shows the total' --project=mobile",
         ),
-        ("gotestsum/rerun-fails.xml", "go test example.com/app/cache -run '^TestEvict$'"),
+        ("gotestsum/rerun-fails.xml", "go test example.com/app/cache -run '^TestEvict$' -count=1"),
     ],
 )
 def test_each_runner_gets_its_own_command(name, command):

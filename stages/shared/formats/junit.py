@@ -29,7 +29,8 @@ def read(text: str, paths: PathMap) -> list[TestResult]:
         suite = case.suites[-1]
         runner = runners.get(suite) or runners.setdefault(suite, _writer_of(case))
         by_runner[runner].append((_result(case, runner, paths), suite))
-    return [test for runner, found in by_runner.items() for test in runner.fold(found)]
+    told = ((runner, runner.explain(found, paths)) for runner, found in by_runner.items())
+    return [test for runner, found in told for test in runner.fold(found)]
 
 
 def _writer_of(case: Case) -> Runner:

@@ -8,11 +8,11 @@ import msgspec
 
 from ....schemas.run import TestResult
 from ..checkout.paths import PathMap
-from . import ctrf, foreign, jest, junit, mocha, nunit, playwright, rspec, tap, trx, xunit
+from . import ctrf, foreign, go_test, jest, junit, mocha, nunit, playwright, rspec, tap, trx, xunit
 from .documents import Document, documents, markup_begins, root_of
 from .refusal import Malformed, NotAReport
 
-FORMATS = (trx, nunit, xunit, junit, playwright, jest, ctrf, mocha, rspec, tap)
+FORMATS = (trx, nunit, xunit, junit, playwright, jest, ctrf, mocha, rspec, go_test, tap)
 OWN_SUFFIXES = (".trx", ".tap")  # that nothing but a report has
 
 

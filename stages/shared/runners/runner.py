@@ -15,6 +15,7 @@ from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, by_attempt
 from ..formats.results import as_retries
 from ..formats.xml_cases import Case
+from ..languages import language_of
 
 SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 SCRIPTS = tuple(f".{m}{kind}s{x}" for m in ("", "c", "m") for kind in "jt" for x in ("", "x"))
@@ -60,6 +61,7 @@ class Runner:
     drives_a_server = False  # so that the product's code runs in another process
     has_hash_seed = False
     rewords_errors = False  # so that the first line of a stack is its report's own message
+    goes_on = False  # after a failed assertion, so that a failure is all of a test's messages
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it
 
     def signs(self, case: Case) -> bool:
@@ -97,6 +99,12 @@ class Runner:
         """One error for each failed attempt of a JUnit testcase."""
         return by_attempt(failures)
 
+    def explain(
+        self, found: list[tuple[TestResult, Element]], paths: PathMap
+    ) -> list[tuple[TestResult, Element]]:
+        """Its JUnit testcases, with what only their whole suite and the checkout can tell."""
+        return found
+
     def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
         """Decide what a repeated JUnit testcase is. Each comes with its suite."""
         return by_suite(found, self.repeats)
@@ -129,12 +137,19 @@ class Runner:
         """The words that run just this test again. Empty where they are not certain."""
         return []
 
+    def packaging(self, test: TestResult, paths: PathMap) -> Callable[[str], str]:
+        """Gives a file's package: a test runs either the copy's version of all of it, or none."""
+        return lambda path: language_of(test.file).package_of(path, paths)
+
     def hook(self, hooking: Hooking) -> dict[str, str]:
         """The variables under which it reports to whyred, and runs only the chosen tests."""
         return {}
 
     def reports(self, hooking: Hooking, paths: PathMap) -> list[Report]:
-        """What it wrote under its hook, with the paths of the run that wrote it."""
+        """What it wrote under its hook, with the paths of the run that wrote it.
+
+        A launch with an absolute folder is taken as raw: its variables are all that the runner had.
+        """
         return []
 
 

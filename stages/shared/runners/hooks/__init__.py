@@ -59,7 +59,7 @@ case "$WHYRED_HOOK_COPY:$1 $2" in
 esac"""
 _NOISE = re.compile(  # What shells, wrappers and we ourselves set.
     r"(?i:p?npm_)|WHYRED_|MAKE|MFLAGS|UV|PIP_|PYTEST_|PYENV_|COV|VIRTUAL_ENV|COREPACK_|YARN_|NX_"
-    r"|(?:_|PATH|SHLVL|(?:OLD)?PWD|INIT_CWD|NODE|NODE_PATH|COLOR|EDITOR|TMPDIR|LC_CTYPE"
+    r"|(?:_|PATH|SHLVL|(?:OLD)?PWD|INIT_CWD|GOBIN|NODE|NODE_PATH|COLOR|EDITOR|TMPDIR|LC_CTYPE"
     r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|DONTWRITEBYTECODE))$"
 )
 HASH_SEED = "PYTHONHASHSEED"
@@ -179,19 +179,15 @@ class Hooks:
         """What the runners wrote, as if they had run in the checkout."""
         found: list[Report] = []
 
-        def text_of(file: Path) -> str:
-            text = file.read_text(encoding="utf-8", errors="replace")
+        def moved(text: str) -> str:
             return text.replace(str(copy), str(checkout)) if copy else text
+
+        def text_of(file: Path) -> str:
+            return moved(file.read_text(encoding="utf-8", errors="replace"))
 
         for note in sorted(self._reports.glob("*.launch")):
             launch = json.decode(text_of(note), type=Launch)
-            folder = Path(launch.folder).resolve()
-            within = folder.relative_to(checkout).parts if folder.is_relative_to(checkout) else ()
-            words, variables = tuple(map(redact, launch.words)), self._own(launch.environment)
-            prefix = launch.prefix
-            launch = replace(
-                launch, folder="/".join(within), words=words, environment=variables, prefix=""
-            )
+            prefix, launch = launch.prefix, self._fit_to_show(launch, checkout)
             name = f"run {len(found) + 1}"
             try:
                 if (events := note.with_suffix(".pytest")).exists():
@@ -202,4 +198,20 @@ class Hooks:
                 continue
             tests = [replace(t, launch=launch) if t.status in RED else t for t in report.tests]
             found.append(replace(report, tests=tests, prefix=prefix))
-        return found + [each for runner in RUNNERS for each in runner.reports(self._hooking, paths)]
+
+        def shown(test: TestResult) -> TestResult:
+            if not (test.launch and Path(test.launch.folder).is_absolute()):
+                return test
+            launch = json.decode(moved(json.encode(test.launch).decode()), type=Launch)
+            return replace(test, launch=self._fit_to_show(launch, checkout))
+
+        own = (each for runner in RUNNERS for each in runner.reports(self._hooking, paths))
+        return found + [replace(each, tests=[*map(shown, each.tests)]) for each in own]
+
+    def _fit_to_show(self, launch: Launch, checkout: Path) -> Launch:
+        folder = Path(launch.folder).resolve()
+        within = folder.relative_to(checkout).parts if folder.is_relative_to(checkout) else ()
+        words, variables = tuple(map(redact, launch.words)), self._own(launch.environment)
+        return replace(
+            launch, folder="/".join(within), words=words, environment=variables, prefix=""
+        )

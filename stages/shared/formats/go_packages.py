@@ -1,0 +1,96 @@
+"""Finds a Go package in the checkout, since reports name it only by its import path."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+from ..checkout.paths import PathMap
+
+_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_TEST = re.compile(r"^func ((?:Test|Example|Fuzz|Benchmark)\w*) ?\(", re.MULTILINE)
+
+Reader = Callable[[str], str | None]
+
+
+class Modules:
+    def __init__(self, paths: PathMap) -> None:
+        self._paths = paths
+        self.names = {  # by their folders
+            posixpath.dirname(file): found[1]
+            for file in paths.named("go.mod")
+            if (found := _MODULE.search(paths.read(file) or ""))
+        }
+
+    def around(self, path: str) -> str:
+        """The folder of the innermost module that holds a file."""
+        return max((e for e in self.names if path.startswith(f"{e}/")), key=len, default="")
+
+    def folder_of(self, package: str) -> str | None:
+        """None unless exactly one module has it."""
+        folders = {
+            f"{root}{package.removeprefix(name)}".lstrip("/")
+            for root, name in self.names.items()
+            if f"{package}/".startswith(f"{name}/")
+        } & self.sources.keys()
+        return folders.pop() if len(folders) == 1 else None
+
+    def package_of(self, path: str) -> str:
+        root = self.around(path)
+        within = posixpath.dirname(path).removeprefix(root).lstrip("/")
+        return f"{self.names[root]}/{within}".rstrip("/") if root in self.names else ""
+
+    @cached_property
+    def sources(self) -> dict[str, list[str]]:
+        """By their folders."""
+        found: defaultdict[str, list[str]] = defaultdict(list)
+        for file in sorted(each for each in self._paths.files if each.endswith(".go")):
+            found[posixpath.dirname(file)].append(file)
+        return dict(found)
+
+
+modules_of = lru_cache(maxsize=1)(Modules)
+
+
+class Package:
+    """Without a checkout, it has no files."""
+
+    def __init__(self, name: str, paths: PathMap, read: Reader | None = None) -> None:
+        """`read` gives the files as the run saw them, where the checkout's are otherwise."""
+        self.name, self._paths, self._read = name, paths, read or paths.read
+
+    def sibling(self, name: str) -> "Package":
+        return Package(name, self._paths, self._read)
+
+    @cached_property
+    def files(self) -> list[str]:
+        modules = modules_of(self._paths)
+        folder = modules.folder_of(self.name)
+        return [] if folder is None else modules.sources[folder]
+
+    @property
+    def test_files(self) -> list[str]:
+        return [each for each in self.files if each.endswith("_test.go")]
+
+    def file_of(self, test: str) -> str:
+        """Empty where several define it, each under its own build tags."""
+        files = self._homes.get(test.partition("/")[0], [])
+        return files[0] if len(files) == 1 else ""
+
+    def place(self, path: str) -> str:
+        """From the repository's root, if a file of the package has this name."""
+        name = path.replace("\\", "/").rpartition("/")[2]
+        return next((each for each in self.files if posixpath.basename(each) == name), path)
+
+    def line(self, path: str, number: int) -> str:
+        source = self._read(path) if path in self.files else None
+        return "".join((source or "").split("\n")[number - 1 : number])
+
+    @cached_property
+    def _homes(self) -> dict[str, list[str]]:
+        homes: defaultdict[str, list[str]] = defaultdict(list)
+        for file in self.test_files:
+            for name in _TEST.findall(self._paths.read(file) or ""):
+                homes[name].append(file)
+        return homes
