@@ -19,6 +19,7 @@ _GUESSES = 2  # that are tried before the base
 _QUICK = 3  # seconds a run, under which a third round of confirmation is worth its time
 _RUNS_TO_CONFIRM = 6
 _MOST_SIZED = 40
+_MOST_REPAIRS = 2
 _UNLIKELY = 0.03  # a share of the weight, which is not worth a run unless the base passes
 
 
@@ -36,6 +37,7 @@ class Attribution:
         self._subject, self._bundle, self._change, self._since = subject, bundle, change, since
         self._ran = subject.bench.ran
         self._tried: dict[frozenset[Piece], Outcome] = {}
+        self._refusals: dict[frozenset[Piece], Sequence[str]] = {}  # a compiler's messages
         self._narrowest: Sequence[Piece] = ()  # whose undoing has made it pass
         self.culprits: Sequence[Piece] = ()  # the same, once that is confirmed
         self.commit = ""  # of the branch, back to which they were undone, if not to the base
@@ -91,7 +93,7 @@ class Attribution:
                 raise _Done
             if not self._narrowest and sum(map(weight.__getitem__, group)) < total * _UNLIKELY:
                 return Outcome.SAME_ERROR
-            return self._undo_in_time(ties.with_needs(group))
+            return self._undo_so_that_it_builds(ties.with_needs(group), ties)
 
         def passes_without(pieces: Sequence[Piece]) -> bool:
             return ties.parse_without(pieces) and self._undo_in_time(pieces) is Outcome.PASSED
@@ -133,6 +135,16 @@ class Attribution:
             commits = commits[:middle] if outcome is Outcome.SAME_ERROR else commits[middle + 1 :]
         return None
 
+    def _undo_so_that_it_builds(self, pieces: list[Piece], ties: Ties) -> Outcome:
+        """Where a compiler refuses the rest, also undo the pieces that its errors name."""
+        outcome = self._undo_in_time(pieces)
+        for _ in range(_MOST_REPAIRS):
+            if not (more := ties.named_in(self._refusals.get(frozenset(pieces), ()), pieces)):
+                break
+            pieces = ties.with_needs([*pieces, *more])
+            outcome = self._undo_in_time(pieces)
+        return outcome
+
     def _undo_in_time(self, pieces: Sequence[Piece]) -> Outcome:
         if self._narrowest and not self._subject.bench.affords(_RUNS_TO_CONFIRM):
             self.stopped = "there was no time to narrow it down further"
@@ -147,6 +159,8 @@ class Attribution:
             self._tried[key] = self._subject.outcome(
                 purpose, acquittal.base_of(self._change) if is_base else without(pieces)
             )
+            if (result := self._subject.latest.result) and result.is_unbuilt:
+                self._refusals[key] = (result.error.message.partition("\n")[0], *result.error.also)
             if self._tried[key] is Outcome.PASSED:
                 self.base = Count(0, 1) if is_base else self.base
                 self._narrowest = min(self._narrowest or pieces, pieces, key=len)

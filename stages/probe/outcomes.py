@@ -85,8 +85,8 @@ def seen_in(
             return Seen(Status.PASSED)
     if not any(each.status is not Status.SKIPPED for each in own):  # Its file may have failed.
         own = [e for e in results if not e.names and (not e.file or _are_together(test, e))]
-        if any(each.is_unbuilt for each in own):
-            return Seen(None)
+        if unbuilt := next((each for each in own if each.is_unbuilt), None):
+            return Seen(None, result=unbuilt)
     if failed := next((each for each in own if each.status in RED), None):
         error = failed.error
         statement = line(failed.file, _place_in_test(failed)) if failed.names else ""

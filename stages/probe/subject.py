@@ -23,11 +23,13 @@ class Subject:
         self.setup = Setup()  # the smallest that is known to make it fail
         self.heads: list[tuple[int, Seen]] = []  # its runs with the change, by their hash seeds
         self.failure: Seen | None = None
+        self.latest = Seen(None)
         self.is_seed_pinned = False
         self._seeds = count(2)
 
     def run(self, purpose: str, version: Version, setup: Setup | None = None) -> Seen:
-        return self.bench.run(purpose, [self.test], version, setup or self.setup)[0]
+        self.latest = self.bench.run(purpose, [self.test], version, setup or self.setup)[0]
+        return self.latest
 
     def outcome(self, purpose: str, version: Version, setup: Setup | None = None) -> Outcome:
         """Where the failure's values are steady, other values make it another error."""

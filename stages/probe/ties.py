@@ -25,6 +25,7 @@ class Ties:
     """Undoing a new definition breaks its users, and undoing a use may need an old definition."""
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
+        self._pieces = pieces
         self._by_file: defaultdict[File, list[Piece]] = defaultdict(list)
         self._new_users: defaultdict[str, list[Piece]] = defaultdict(list)
         self._old_homes: defaultdict[str, list[Piece]] = defaultdict(list)
@@ -51,6 +52,23 @@ class Ties:
                 seen.update(neighbours)
                 found += neighbours
         return found
+
+    def named_in(self, errors: Sequence[str], spared: Collection[Piece]) -> list[Piece]:
+        """For each error, the smallest piece by which one of its names enters or leaves a file.
+
+        That is the import or the declaration, where other pieces hold its uses.
+        """
+        found: dict[Piece, None] = {}
+        for names in map(tokens, errors):
+            named = [
+                each
+                for each in self._pieces
+                if each.file in self._by_file
+                and each not in spared
+                and names & (self._gained(each) | self._lost(each))
+            ]
+            found |= dict.fromkeys(sorted(named, key=lambda e: len(e.added + e.removed))[:1])
+        return list(found)
 
     def parse_without(self, pieces: Collection[Piece]) -> bool:
         return all(

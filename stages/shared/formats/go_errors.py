@@ -23,8 +23,10 @@ _REMARK = re.compile(
 )
 _LOGS = re.compile(r"\.Logf?\(")
 _ASSERTS = re.compile(r"\.(?:Error|Fatal)f?\(|\b(?:assert|require)\w*[.(]")
-_COMPLAINS = re.compile(r"(?i)\b(?:got|want|(?:un)?expect|error|fail|mismatch|should|must)")
-_TESTIFY = re.compile(r"^\s*Error: +\t(.*(?:\n\s*? \t.*)*)", re.MULTILINE)
+_COMPLAINS = re.compile(
+    r"(?i)\b(?:got|want|(?:un)?expect|error|fail|mismatch|should|must|wrong|incorrect)"
+)
+_TESTIFY = re.compile(r"^[ \t]*Error: +\t(.*(?:\n *\t +\t.*)*)", re.MULTILINE)
 _EXAMPLE = re.compile(r"^got:\n(.*?)\nwant(?: \(unordered\))?:\n(.*)", re.MULTILINE | re.DOTALL)
 _RACE = re.compile(r"^(?:={10,}\n)?WARNING: DATA RACE$", re.MULTILINE)
 _ACCESS = re.compile(
@@ -73,11 +75,11 @@ def test_error(text: str, package: Package) -> Error:
     remarks = _remarks(text[: crash.start()] if crash else text, package)
     said = [each for each in remarks if each.sign is not _Sign.LOG]
     crashed = [error_from(text[crash.start() :]).message] if crash else []
-    messages = [each.message for each in said] + crashed
     if race:
-        between = " and ".join(sorted(set(_ACCESS.findall(text)[:2])))
-        message = f"DATA RACE in {between}" if between else "DATA RACE"
-        return Error(message, text[race.start() :], tuple(messages))
+        message, *further = dict.fromkeys(map(_race_message, _RACE.split(text)[1:]))
+        return Error(
+            message, text[race.start() :], (*further, *(e.message for e in said), *crashed)
+        )
     first = next((each for each in said if each.sign is _Sign.ASSERTION), None)
     if crash and not first:
         return Error(crashed[0], text[crash.start() :])
@@ -116,6 +118,12 @@ def build_error(text: str, package: Package) -> Error:
     if not messages:
         return Error(stack, stack)
     return Error(f"{messages[0]}\n{lines[-1]}", stack, tuple(messages[1:]))
+
+
+def _race_message(report: str) -> str:
+    """The same whichever of the two accesses came first."""
+    between = " and ".join(sorted(set(_ACCESS.findall(report))))
+    return f"DATA RACE in {between}" if between else "DATA RACE"
 
 
 def _remarks(text: str, package: Package) -> list[_Remark]:

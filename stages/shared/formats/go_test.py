@@ -76,7 +76,8 @@ def _split(text: str) -> tuple[list[_Event], str, bool]:
             members, position = decode(text, opening.start())
             event = msgspec.convert(members, _Event) if "Action" in members else _Event()
         except ValueError as error:
-            if not _OPENING.search(text, opening.end()):
+            is_closed = text[opening.start() :].partition("\n")[0].rstrip().endswith("}")
+            if not (is_closed or _OPENING.search(text, opening.end())):
                 return events, "".join(log), True
             line = text.count("\n", 0, opening.start()) + 1
             raise Malformed(f"the event of `go test -json` on line {line} is broken") from error

@@ -72,9 +72,11 @@ def _selections(hooking: Hooking) -> Iterator[tuple[str, list[str]]]:
         by_package[test.scope].append(test)
     for package, tests in by_package.items():
         names = ["".join(each.names) for each in tests]
+        # `go vet` takes time, and can fail only a package as a whole.
+        chosen = [f"-run={pattern(names)}", "-vet=off"] if all(names) else []
         words = (word for each in tests if each.launch for word in each.launch.words)
         shuffled = [word for word in words if word.startswith(_SHUFFLE)][-1:]
-        yield package, [*([f"-run={pattern(names)}"] if all(names) else []), *shuffled]
+        yield package, [*chosen, *shuffled]
 
 
 def reports(hooking: Hooking, paths: PathMap) -> list[Report]:

@@ -1,0 +1,3 @@
+package typo
+
+func Sum() int { return totl }

@@ -1,0 +1,5 @@
+package typo
+
+import "testing"
+
+func TestSum(t *testing.T) { Sum() }

@@ -1,0 +1,8 @@
+package user
+
+import (
+	"example.com/zoo/typo"
+	"testing"
+)
+
+func TestUse(t *testing.T) { typo.Sum() }
