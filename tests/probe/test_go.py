@@ -145,14 +145,13 @@ def test_the_earlier_test_is_found_through_gotestsum_and_joins_the_command(proje
         var items int
 
         func TestAdds(t *testing.T)  { items++ }
-        func TestOther(t *testing.T) {}
         func TestEmpty(t *testing.T) {
             if items != 0 {
                 t.Fatal("not empty")
             }
         }
     """
-    change(project, SHOP | {"cart/cart_test.go": tests}, {"cart/cart_test.go": ("++", "+= 2")})
+    project.commit(files=SHOP | {"cart/cart_test.go": tests})
     failure = probe("gotestsum -- ./...").failure
     assert failure["proof"]["after"] == ["example.com/shop/cart::TestAdds"]
     assert failure["command"].endswith(" -run '^TestAdds$|^TestEmpty$' -count=1")
