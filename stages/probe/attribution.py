@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from ...schemas.bundle import Bundle
 from ...schemas.proof import Count
+from ..shared.checkout.roles import named_as_test
 from ..shared.text.sanitise import sanitise
 from . import acquittal, search
 from .bench import Version
@@ -182,6 +183,8 @@ class Attribution:
                 subject.repeat_enough()
                 raise Stop("it passed with a part of the change undone, but not each time")
         self.culprits, self.mine = self._narrowest, True
+        if self._refusals:  # Tests may be among them only so that the rest compiles.
+            self.culprits = sorted(self.culprits, key=lambda each: named_as_test(each.file.path))
 
 
 def without(pieces: Sequence[Piece]) -> Version:
