@@ -20,7 +20,7 @@ _DATE = re.compile(
 _TOKEN = re.compile(r"(?<![\w-])[\w-]{8,64}+")
 _SYLLABLE = re.compile(r"[A-Z][a-z]+|[A-Z]+(?![a-z])|[a-z]+|\d+")
 _LONGEST_RANDOM_SYLLABLES = 2.4  # on average; in names they are words
-_ASSERTION = re.compile(r"(?i)assert|expect")
+_ASSERTION = re.compile(r"(?i)assert|expect|\b(?:want(?:ed)?|got|should)\b")
 _COUNT = re.compile(r"(?<![\w.:/-])-?\d{1,6}(?![\d.:/-]|[a-f]| ?ms)")
 _ITEMS = re.compile(r"[\[{(<][^\[\]{}()<>]*[\]})>]")
 

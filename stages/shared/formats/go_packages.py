@@ -4,53 +4,14 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from ..checkout.paths import PathMap
+from ..languages.go_modules import modules_of
 
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _TEST = re.compile(r"^func ((?:Test|Example|Fuzz|Benchmark)\w*) ?\(", re.MULTILINE)
 
 Reader = Callable[[str], str | None]
-
-
-class Modules:
-    def __init__(self, paths: PathMap) -> None:
-        self._paths = paths
-        self.names = {  # by their folders
-            posixpath.dirname(file): found[1]
-            for file in paths.named("go.mod")
-            if (found := _MODULE.search(paths.read(file) or ""))
-        }
-
-    def around(self, path: str) -> str:
-        """The folder of the innermost module that holds a file."""
-        return max((e for e in self.names if path.startswith(f"{e}/")), key=len, default="")
-
-    def folder_of(self, package: str) -> str | None:
-        """None unless exactly one module has it."""
-        folders = {
-            f"{root}{package.removeprefix(name)}".lstrip("/")
-            for root, name in self.names.items()
-            if f"{package}/".startswith(f"{name}/")
-        } & self.sources.keys()
-        return folders.pop() if len(folders) == 1 else None
-
-    def package_of(self, path: str) -> str:
-        root = self.around(path)
-        within = posixpath.dirname(path).removeprefix(root).lstrip("/")
-        return f"{self.names[root]}/{within}".rstrip("/") if root in self.names else ""
-
-    @cached_property
-    def sources(self) -> dict[str, list[str]]:
-        """By their folders."""
-        found: defaultdict[str, list[str]] = defaultdict(list)
-        for file in sorted(each for each in self._paths.files if each.endswith(".go")):
-            found[posixpath.dirname(file)].append(file)
-        return dict(found)
-
-
-modules_of = lru_cache(maxsize=1)(Modules)
 
 
 class Package:

@@ -26,7 +26,9 @@ def completed(reports: list[Report], status: int, log: str, paths: PathMap) -> l
     def with_last_words(test: TestResult) -> TestResult:
         return (
             replace(test, errors=(found,))
-            if test.is_unfinished and CRASH.match(found.message) and not CRASH.match(test.error.message)
+            if test.is_unfinished
+            and CRASH.match(found.message)
+            and not CRASH.match(test.error.message)
             else test
         )
 

@@ -6,15 +6,18 @@ from collections.abc import Callable
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
+from msgspec.structs import replace
+
 from ....schemas.run import Error, Launch, Report, TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats import go_junit
-from ..formats.go_packages import Package, modules_of
+from ..formats.go_packages import Package
 from ..formats.go_results import RUNNER
 from ..formats.junit_errors import body_of
 from ..formats.results import as_attempts
 from ..formats.xml_cases import Case
+from ..languages.go_modules import modules_of
 from . import go_command, go_hook
 from .runner import Hooking, Identity, Runner, Target
 
@@ -43,7 +46,7 @@ class Go(Runner):
     def identify(self, case: Case, paths: PathMap) -> Identity:
         """Either name of the package may be shortened."""
         package = max(case.owner, case.suites[-1].get("name", ""), key=len)
-        return super().identify(case, paths)._replace(scope=package)
+        return replace(super().identify(case, paths), scope=package)
 
     def errors(self, failures: list[Element]) -> tuple[Error, ...]:
         return tuple(Error(each.get("message", ""), body_of(each)) for each in failures[:1])

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ..formats.go_packages import modules_of
 from ..formats.go_results import ancestors
+from ..languages.go_modules import modules_of
 from .runner import Target, literal
 
 _IMPORT_PATH = re.compile(r"(?!command-line-arguments$)\w[\w.~+/-]*")
