@@ -59,6 +59,8 @@ class Runner:
     timed_out = ""  # its own words for a timeout
     differences: tuple[str, ...] = ()  # in a failed comparison, as `actual` and `expected`
     drives_a_server = False  # so that the product's code runs in another process
+    stale_snapshot = ""  # a pattern for the error of a snapshot that no longer fits
+    updates_snapshots = ""  # the flag that, at the end of a test's command, rewrites its snapshots
     has_hash_seed = False
     rewords_errors = False  # so that the first line of a stack is its report's own message
     goes_on = False  # after a failed assertion, so that a failure is all of a test's messages
