@@ -9,6 +9,7 @@ from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
 from ..stages.report import entries, wording
 from ..stages.report.causes import Cause, Standing
+from ..stages.report.commands import update_command
 from ..stages.report.entries import Setting
 from ..stages.report.footer import footer
 from ..stages.report.headline import headline, tally
@@ -50,6 +51,8 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
                 say(f"   {text}")
         if first.entry.command:
             say(f"   $ {first.entry.command}", dim=True)
+        if update := update_command(first):
+            say(f"   if the change was meant: {update}", dim=True)
     say()
     if len(found) > _MOST_CAUSES:
         say(f"And {count(len(found) - _MOST_CAUSES, 'more cause')}.")

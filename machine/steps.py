@@ -154,8 +154,8 @@ def take_fix(
 
 def report(value: Won, context: Context) -> tuple[Reported, str]:
     """The entry keeps whatever the walk won before it ended."""
-    findings = value.bundle.findings if isinstance(value, Bundled) else None
-    command = rerun_command(value.failure.test, context.checkout, findings)
+    bundle = value.bundle if isinstance(value, Bundled) else None
+    command = rerun_command(value.failure.test, context.checkout, bundle)
     entry, advice = replace(report_barely(value).entry, command=command), Advice()
     if isinstance(value, Analysed | Bundled):
         entry = replace(entry, cluster=value.analysis.keys.cluster, origin=value.analysis.origin)

@@ -1,9 +1,13 @@
-"""The shell command that runs one test again."""
+"""The shell commands that run one test again, and that update its snapshot."""
 
+import posixpath
+import re
 import shlex
+from collections.abc import Sequence
 
-from ...schemas.proof import Findings
+from ...schemas.bundle import Bundle, Snippet
 from ...schemas.run import Launch, TestResult
+from ...schemas.triage import Reported
 from ..shared.checkout.files import Checkout
 from ..shared.runners import runner_named
 from ..shared.runners.runner import Target
@@ -11,40 +15,71 @@ from ..shared.text.sanitise import redact
 from ..shared.text.secrets import REDACTED
 
 _LONGEST_NAME = 300
+_LONGEST_COMMAND = 1000
+_MOST_SUSPECTED = 3
 
 
-def rerun_command(test: TestResult, checkout: Checkout, findings: Findings | None) -> str | None:
+def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -> str | None:
     """From the repository's root, with the earlier tests and the seed that the failure needs."""
-    runner = runner_named(test.runner)
+    runner, findings = runner_named(test.runner), bundle and bundle.findings
     launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
 
-    def words_for(test: TestResult) -> list[str]:
-        file = test.file.removeprefix(f"{launch.folder}/")
-        file = f"./{file}" if file.startswith(("-", "@")) else file
-        name = test.names[-1] if test.names else ""
-        if REDACTED in name or len(name) > _LONGEST_NAME:
-            name = ""  # It would select nothing, so run the whole file.
-        return runner.command(Target(test, file, name, launch, checkout))
+    def after(earlier: Sequence[TestResult]) -> str | None:
+        own, *others = (runner.command(_target(t, launch, checkout)) for t in (test, *earlier))
+        words = runner.after(own, others, launch) if own and all(others) else []
+        return _line(words, launch, findings.hash_seed if findings else "") if words else None
 
-    own, earlier = (
-        words_for(test),
-        [words_for(each) for each in (findings.after if findings else ())],
-    )
-    if not own or not all(earlier) or not (words := runner.after(own, earlier, launch)):
+    if findings and findings.after:
+        return after(findings.after)
+    suspected = _suspected(bundle) if bundle else []
+    return (suspected and after(suspected)) or after(())
+
+
+def update_command(reported: Reported) -> str | None:
+    """For a snapshot that the change may have made stale, and that no earlier test may spoil."""
+    test, entry, bundle = reported.failure.test, reported.entry, reported.bundle
+    runner = runner_named(test.runner)
+    if not entry.command or entry.mine is False or entry.rerun_helps:
         return None
-    variables = "".join(
-        f"{name}={shlex.quote(value)} "
-        for name, value in launch.environment.items()
-        if name.isidentifier()
+    if bundle and ((bundle.findings and bundle.findings.after) or _suspected(bundle)):
+        return None
+    is_stale = runner.stale_snapshot and re.search(runner.stale_snapshot, test.error.message)
+    return f"{entry.command} {runner.updates_snapshots}" if is_stale else None
+
+
+def _suspected(bundle: Bundle) -> list[TestResult]:
+    """The earlier tests that write what this one reads, unless it was seen to fail without them."""
+    if bundle.findings and bundle.findings.proof.head.failed:
+        return []
+    writers = [t for t in bundle.failure.earlier if any(_is(t, each) for each in bundle.neighbours)]
+    return writers[:_MOST_SUSPECTED][::-1]
+
+
+def _is(test: TestResult, source: Snippet) -> bool:
+    """Whether a test has this source. A report may add groups and parameters to its name."""
+    named = re.compile(rf"(?:^| ){re.escape(source.name)}(?:$|\[)")
+    return test.file == source.path and any(map(named.search, test.names[-1:]))
+
+
+def _target(test: TestResult, launch: Launch, checkout: Checkout) -> Target:
+    file = test.file.removeprefix(f"{launch.folder}/")
+    if launch.folder and test.file in checkout.files:
+        file = posixpath.relpath(f"/{test.file}", f"/{launch.folder}")
+    file = f"./{file}" if file.startswith(("-", "@")) else file
+    name = test.names[-1] if test.names else ""
+    if any(REDACTED in each or len(each) > _LONGEST_NAME for each in test.names):
+        name = ""  # It would select nothing, so run the whole file.
+    return Target(test, file, name, launch, checkout)
+
+
+def _line(words: list[str], launch: Launch, hash_seed: str) -> str | None:
+    """None for one that holds a secret, or that could not be copied from a report."""
+    parts = (
+        launch.folder and f"cd {shlex.quote(re.sub('^-', './-', launch.folder))} &&",
+        *(f"{k}={shlex.quote(v)}" for k, v in launch.environment.items() if k.isidentifier()),
+        hash_seed,
+        shlex.join(words),
     )
-    variables += f"{findings.hash_seed} " if findings and findings.hash_seed else ""
-    command = (
-        (f"cd {shlex.quote(launch.folder)} && " if launch.folder else "")
-        + variables
-        + shlex.join(words)
-    )
-    return (
-        command
-        if command.isprintable() and REDACTED not in redact(command) and len(command) < 1000
-        else None
-    )
+    line = " ".join(filter(None, parts))
+    is_fit = line.isprintable() and len(line) < _LONGEST_COMMAND and REDACTED not in redact(line)
+    return line if is_fit else None

@@ -12,6 +12,7 @@ from ..shared.checkout.files import Checkout
 from ..shared.text import count, fenced
 from . import remedy, wording
 from .causes import Cause
+from .commands import update_command
 from .markdown import code, place, prose, verbatim
 
 _SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
@@ -45,13 +46,15 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
         _culprits(cause, setting) or _suspect(cause, changed, setting),
     ]
     observed, inferred = " ".join(wording.observed(first, setting.branch)), wording.inferred(cause)
-    proved = " ".join(wording.proved(cause))
+    proved, update = " ".join(wording.proved(cause)), update_command(first)
+    snapshots = "each snapshot like this" if size > 1 else "the snapshot"
     bottom = [
         proved and f"Experiments: {prose(proved)}",
         observed and f"Observed: {prose(observed)}",
         inferred and f"Inferred: {prose(inferred)}",
         _tests(cause),
         _history_and_command(first, setting),
+        update and f"If the change was meant, update {snapshots}: {verbatim(update)}",
     ]
     blocks = (
         "  \n".join(filter(None, top)),

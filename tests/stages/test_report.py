@@ -152,14 +152,14 @@ def test_the_rerun_command_selects_exactly_that_test(project):
 @pytest.mark.parametrize(
     ("name", "command"),
     [
-        ("vitest/retry.json", "npx vitest run src/price.test.js -t 'rounds down'"),
+        ("vitest/retry.json", "npx vitest run src/price.test.js -t '^ ?price( >)? rounds down$'"),
         (
             "jest/retry-times.json",
-            "npx jest --runTestsByPath src/login.test.js -t 'locks after five tries'",
+            "npx jest --runTestsByPath src/login.test.js -t '^login locks after five tries$'",
         ),
         (
             "playwright/retries-two-projects.json",
-            "npx playwright test e2e/cart.spec.js -g 'shows the total' --project=mobile",
+            r"npx playwright test e2e/cart.spec.js -g '[ /]cart\.spec\.js( @\S+)* cart( @\S+)* shows the total( @\S+)*$' --project=mobile",
         ),
         ("gotestsum/rerun-fails.xml", "go test example.com/app/cache -run '^TestEvict$' -count=1"),
     ],
@@ -176,7 +176,7 @@ def test_a_fault_in_rendering_leaves_a_plain_report(monkeypatch):
 def test_the_command_for_a_package_changes_into_it(project):
     project.commit(files={"packages/api/tests/a.test.js": ""})
     result = whyred("run", vitest(adds="Error: no"), "--repo", "packages/api")
-    assert "$ cd packages/api && npx vitest run tests/a.test.js -t adds" in result.stdout
+    assert "$ cd packages/api && npx vitest run tests/a.test.js -t '^ ?adds$'" in result.stdout
 
 
 def test_a_rerun_that_passed_answers_the_question():

@@ -12,11 +12,13 @@ from .jvm import Jvm
 from .minitest import Minitest
 from .mocha import Mocha
 from .nextest import Nextest
+from .node_test import NodeTest
 from .phpunit import Phpunit
 from .playwright import Playwright
 from .pytest import Pytest
 from .rspec import Rspec
 from .runner import Runner
+from .unittest import Unittest
 from .vitest import Vitest
 
 RUNNERS = (
@@ -27,6 +29,8 @@ RUNNERS = (
     Mocha(),
     Playwright(),
     Vitest(),
+    Unittest(),
+    NodeTest(),
     Go(),
     Jvm(),
     Rspec(),

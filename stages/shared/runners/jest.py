@@ -2,19 +2,26 @@
 
 from xml.etree.ElementTree import Element
 
-from ....schemas.run import Launch, TestResult
+from ....schemas.run import TITLE_SEPARATOR, TestResult
+from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.results import as_namesakes
 from ..formats.xml_cases import Case
-from .runner import Identity, Runner, Target, option, with_earlier_titles
+from .npm import NpmRunner, file_argument, joined
+from .runner import Identity, Target
 
 SUITE_ERROR = "Test suite failed to run"
 
 
-class Jest(Runner):
+class Jest(NpmRunner):
     name = "jest"
     steered_as = "Jest"
     config_files = r"jest\.config\.\w+"
+    stale_snapshot = r"Snapshot name: `|New snapshot was not written"
+    updates_snapshots = "-u"
+    program = ("jest",)
+    in_script = r"(?:.*/)?jest(?:\.js)?|react-scripts"
+    settings = r"-c|--(?:config|rootDir|env|testEnvironment|testTimeout|preset)"
 
     def signs(self, case: Case) -> bool:
         return case.is_named("jest tests")
@@ -38,10 +45,24 @@ class Jest(Runner):
     def own_name(self, name: str, groups: list[str]) -> str:
         return name.removeprefix(" ".join(groups) + " ")
 
-    def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
-        return with_earlier_titles(words, earlier)
+    def started_by(self, word: str, checkout: Checkout) -> list[str]:
+        if word == "react-scripts":
+            return ["npx", word, "test", "--watchAll=false"]
+        return super().started_by(word, checkout)
+
+    def is_started_by(self, words: list[str]) -> bool:
+        return super().is_started_by(words) and ("react-scripts" not in words or "test" in words)
 
     def command(self, target: Target) -> list[str]:
-        file, name = target.file, target.name
+        file, name = file_argument(target), target.name
         by_path = ["--runTestsByPath", file] if file else []
-        return ["npx", "jest", *by_path, *option("-t", name)] if file or name else []
+        by_title = ["-t", _pattern(target.test)] if name else []
+        return [*self.start(target), *by_path, *by_title] if file or name else []
+
+
+def _pattern(test: TestResult) -> str:
+    """jest-junit's templates may put a mark between the titles, or leave the groups out."""
+    whole = joined(test.names).replace(TITLE_SEPARATOR, "( ›)? ")
+    if len(test.names) > 1 or test.scope.strip() in ("", *test.names):
+        return f"^{whole}$"
+    return f"(^| ){whole}$"

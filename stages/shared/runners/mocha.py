@@ -1,18 +1,28 @@
 """Mocha."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
 from ....schemas.run import TestResult
+from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.results import as_namesakes
 from ..formats.xml_cases import Case
-from .runner import Identity, Runner, Target, option
+from .npm import NpmRunner, file_argument, joined
+from .runner import Identity, Target
+
+_HOOK = re.compile(r'(.*?)"(?:before|after) (?:all|each)" hook.*?(?: for "(.*)")?', re.DOTALL)
+_OUTSIDE_ANY_TEST = "Uncaught error outside test suite"
 
 
-class Mocha(Runner):
+class Mocha(NpmRunner):
     name = "mocha"
+    program = ("mocha",)
+    in_script = r"(?:.*/)?_?mocha(?:\.js)?"
+    settings = r"-[rtun]|--(?:config|require|import|loader|file|ui|timeout|node-option)"
+    switches = r"--(?:exit|check-leaks|delay|experimental-[\w-]+)"
 
     def signs(self, case: Case) -> bool:
         return case.is_named("mocha tests")
@@ -28,6 +38,27 @@ class Mocha(Runner):
     def fold(self, found: list[tuple[TestResult, Element]]) -> list[TestResult]:
         return as_namesakes([test for test, _ in found])
 
+    def is_configured_in(self, folder: str, checkout: Checkout) -> bool:
+        suffixes = ("js", "cjs", "mjs", "json", "jsonc", "yml", "yaml")
+        has_file = any(f"{folder}/.mocharc.{suffix}" in checkout.files for suffix in suffixes)
+        return has_file or super().is_configured_in(folder, checkout)
+
     def command(self, target: Target) -> list[str]:
-        file, name = target.file, target.name
-        return ["npx", "mocha", *filter(None, [file]), *option("-g", name)] if name else []
+        file, pattern = file_argument(target), target.name and _pattern(target.test)
+        words = [*filter(None, [file]), *["-g", pattern] * bool(pattern)]
+        return [*self.start(target), *words] if words else []
+
+
+def _pattern(test: TestResult) -> str:
+    """For a test, or for the one that a failed hook ran for. Empty if there is none."""
+    *groups, name = test.names
+    if hook := _HOOK.fullmatch(" ".join(test.names)):
+        return f"^{joined([hook[1]])}(.* )?{joined([hook[2]])}$" if hook[2] else ""
+    if name == _OUTSIDE_ANY_TEST:
+        return ""
+    # A JUnit `classname` holds the groups, the test's own title or both, as its reporter likes.
+    if test.scope and not groups:
+        return f"^({joined([test.scope])} )?{joined([name])}$"
+    if test.scope.endswith(f" {name}"):
+        return f"^{joined(groups)}( {joined([name])})?$"
+    return f"^{joined(test.names)}$"

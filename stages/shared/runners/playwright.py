@@ -1,15 +1,17 @@
 """Playwright."""
 
+import posixpath
 import re
 from textwrap import dedent
 from xml.etree.ElementTree import Element
 
-from ....schemas.run import TITLE_SEPARATOR, Error, TestResult
+from ....schemas.run import TITLE_SEPARATOR, Error, Launch, TestResult
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, body_of, by_attempt
 from ..formats.results import as_attempts, as_namesakes, error_from, identify
 from ..formats.xml_cases import Case
-from .runner import SCRIPT, Identity, Runner, Target, option
+from .npm import NpmRunner, joined
+from .runner import SCRIPT, Identity, Target, with_earlier_titles
 
 _HEADING = re.compile(r"^ *(?:Retry #\d+ ─*|(?:\[.*\] › )?\S+:\d+:\d+ › .*)$", re.MULTILINE)
 _SOUGHT = re.compile(
@@ -21,11 +23,19 @@ _LOCATOR_SYNTAX = re.compile(
 )
 
 
-class Playwright(Runner):
+class Playwright(NpmRunner):
     name = "playwright"
     steered_as = "Playwright"
     drives_a_server = True
     config_files = r"playwright\.config\.\w+"
+    stale_snapshot = (
+        r"\.(?:toHaveScreenshot|toMatch(?:Aria)?Snapshot)\((?!(?s:.*)(?:Timeout|not found))"
+        r"|A snapshot doesn't exist at|(?:Screenshot|Snapshot) comparison failed"
+    )
+    updates_snapshots = "--update-snapshots"
+    program = ("playwright", "test")
+    in_script = r"(?:.*/)?playwright"
+    settings = r"-c|--(?:config|timeout|tsconfig)"
 
     def signs(self, case: Case) -> bool:
         has_ids = "id" in case.suites[0].attrib and "hostname" in case.suites[-1].attrib
@@ -58,8 +68,35 @@ class Playwright(Runner):
         found = searched and _SOUGHT.search(error)
         return _LOCATOR_SYNTAX.sub("", found[1] or found[2]).strip("(), {}") if found else ""
 
+    def is_started_by(self, words: list[str]) -> bool:
+        return "test" in words and super().is_started_by(words)
+
+    def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
+        """Tests share a process only in one worker, and so in one project."""
+        if not earlier:
+            return words
+        project = [word for word in words if word.startswith("--project=")]
+        own, *others = ([w for w in each if w not in project] for each in (words, *earlier))
+        widened = with_earlier_titles(own, others)
+        return widened and [*widened, *project, "--workers=1"]
+
     def command(self, target: Target) -> list[str]:
-        test, file, name = target.test, target.file, target.name
-        files = [re.sub(r"[\[\]()+$]", r"\\\g<0>", file)] if file else []
-        project = [f"--project={test.scope}"] if test.scope else []
-        return ["npx", "playwright", "test", *files, *option("-g", name), *project]
+        """It seeks the pattern in the project, the file and the titles, each with its tags."""
+        test, file = target.test, target.file
+        if not file:
+            return []
+        tags = r"( @\S+)*" * _may_have_tags(target)
+        titles = joined([posixpath.basename(file), *test.names], f"{tags} ")
+        return [
+            *self.start(target),
+            re.sub(r"[\[\]()+$]", r"\\\g<0>", file),
+            *["-g", f"[ /]{titles}{tags}$"] * bool(target.name),
+            *[f"--project={test.scope}"] * bool(test.scope),
+        ]
+
+
+def _may_have_tags(target: Target) -> bool:
+    checkout = target.checkout
+    configs = (file for file in checkout.files if "playwright" in file and ".config." in file)
+    texts = map(checkout.read, (target.test.file, *configs))
+    return any(text is None or re.search(r"\btag\b|[\"'`]@\w+[\"'`]", text) for text in texts)

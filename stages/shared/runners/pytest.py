@@ -1,21 +1,25 @@
 """pytest."""
 
+import posixpath
 import re
-from functools import lru_cache
-from itertools import filterfalse, takewhile
+from itertools import filterfalse
 from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
 from ....schemas.run import Error, Launch, Status, TestResult
+from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import by_attempt
 from ..formats.results import as_attempts, interrupted, joined
 from ..formats.xml_cases import Case
+from .python_modules import project_folder, split, top_folder
 from .runner import Identity, Runner, Target, by_suite
 
 _MODULE = re.compile(r"(?:^|\.)(?:test_\w+|\w+_test)(?:\.[A-Z]\w*)*$")
 _PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
+_IN_DOCTEST = re.compile(r": (?:DocTestFailure|UnexpectedException)$")
+_XDIST_GROUP = re.compile(r"@[^\]]*$")
 
 
 class Pytest(Runner):
@@ -27,6 +31,8 @@ class Pytest(Runner):
         r"(?:Right contains [^:\n]*|Extra items in the right set):\s*(?P<expected>.+)",
         r"(?:Differing items:|At index \d+ diff:)\s*(?P<actual>.{1,600}?) != (?P<expected>.+)",
     )
+    stale_snapshot = r"\[[-+] snapshot\]"  # syrupy's
+    updates_snapshots = "--snapshot-update"
     has_hash_seed = True
     suite_output = False
 
@@ -40,7 +46,7 @@ class Pytest(Runner):
         owner, name = case.owner, case.name
         if not (owner or name):
             return super().identify(case, paths)
-        file, classes = _split(owner or name, paths)
+        file, classes = split(owner or name, paths)
         if not owner:  # a module that failed to import
             return Identity(name, file, ())
         return Identity(f"{owner}::{name}", file, (*classes, name))
@@ -58,14 +64,35 @@ class Pytest(Runner):
         """3 is an internal error. 2 is an interruption, but also how `make` passes on a 1."""
         return exit_code == 3
 
+    def folder(self, test: TestResult, checkout: Checkout) -> str:
+        """Its ids begin at its root folder."""
+        top = top_folder(test.file, test.id.partition("::")[0])
+        return project_folder(top or "") or checkout.subfolder
+
     def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
+        start, commands = launch.words or words[:1], (*earlier, words)
+        flags = dict.fromkeys(flag for each in commands for flag in each[1:-1] if flag not in start)
         in_order = ["-p", "no:randomly"] * (bool(earlier) and "randomly_seed" in launch.seeds)
-        return [*(launch.words or words[:1]), *in_order, *(each[-1] for each in (*earlier, words))]
+        return [*start, *flags, *in_order, *(each[-1] for each in commands)]
 
     def command(self, target: Target) -> list[str]:
         test, file, name = target.test, target.file, target.name
-        words = "::".join([file, *test.names]) if name and "\n" not in name else file
-        return ["pytest", words] if file else []
+        is_guess = test.file not in target.checkout.files and file not in test.error.stack
+        if not file or "[" in file or (is_guess and not target.launch.words):
+            return []  # It refuses a path with a bracket.
+        names = [*test.names[:-1], _XDIST_GROUP.sub("", name)] if name and "\n" not in name else []
+        return ["pytest", *_to_collect(target), "::".join([file, *names])]
+
+
+def _to_collect(target: Target) -> list[str]:
+    """The flag without which a doctest is not found."""
+    file, function = target.file, target.name.partition("[")[0]
+    if not file.endswith(".py"):
+        is_text = target.name == posixpath.basename(file)
+        return [f"--doctest-glob=*{posixpath.splitext(file)[1]}"] * is_text
+    return ["--doctest-modules"] * bool(
+        "." in function or _IN_DOCTEST.search(target.test.error.stack)
+    )
 
 
 def _folded(results: list[TestResult]) -> list[TestResult]:
@@ -91,14 +118,3 @@ def _folded(results: list[TestResult]) -> list[TestResult]:
 
 def _is_nameless(test: TestResult) -> bool:
     return test.id.endswith("::") and test.status is Status.PASSED
-
-
-@lru_cache(maxsize=256)
-def _split(dotted: str, paths: PathMap) -> tuple[str, list[str]]:
-    """The file that `package.module.Class` names, and the classes in it."""
-    parts = dotted.split(".")
-    for end in range(len(parts), 0, -1):
-        if found := paths.locate("/".join(parts[:end]) + ".py"):
-            return found, parts[end:]
-    classes = list(takewhile(lambda part: part[:1].isupper(), parts[:0:-1]))[::-1]
-    return "/".join(parts[: len(parts) - len(classes)]) + ".py", classes

@@ -1,20 +1,29 @@
 """Vitest."""
 
+import posixpath
 from xml.etree.ElementTree import Element
 
-from ....schemas.run import Error, Launch, TestResult
+from ....schemas.run import Error, TestResult
+from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import error_of
 from ..formats.results import as_namesakes, attempts_among, identify
 from ..formats.xml_cases import Case
-from .runner import SCRIPT, SCRIPTS, Identity, Runner, Target, option, with_earlier_titles
+from .npm import NpmRunner, joined
+from .runner import SCRIPT, Identity, Target, with_earlier_titles
 
 
-class Vitest(Runner):
+class Vitest(NpmRunner):
     name = "vitest"
     steered_as = "Vitest"
     config_files = r"vitest\.config\.\w+"
     timed_out = "STACK_TRACE_ERROR"
+    stale_snapshot = r"Snapshot `.*` mismatched"
+    updates_snapshots = "-u"
+    program = ("vitest", "run")
+    in_script = r"(?:.*/)?vitest(?:\.mjs)?"
+    settings = r"-[cr]|--(?:config|root|dir|environment|mode|pool|testTimeout|workspace)"
+    switches = r"--(?:globals|dom|no-isolate)"
 
     def signs(self, case: Case) -> bool:
         has_host = "hostname" in case.suites[-1].attrib
@@ -37,9 +46,29 @@ class Vitest(Runner):
     def repeats(self, tests: list[TestResult]) -> list[TestResult]:
         return as_namesakes(tests)
 
-    def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
-        return with_earlier_titles(words, earlier)
+    def is_configured_in(self, folder: str, checkout: Checkout) -> bool:
+        of_vite = (f"{folder}/vite.config.{suffix}" for suffix in ("js", "mjs", "ts", "mts"))
+        return super().is_configured_in(folder, checkout) or any(
+            "test:" in (checkout.read(file) or "") for file in of_vite
+        )
 
     def command(self, target: Target) -> list[str]:
-        file, name = target.file, target.name
-        return ["npx", "vitest", "run", file, *option("-t", name)] if file else []
+        """Its versions differ in what they put before a test's titles, and between them."""
+        if not target.file:
+            return []
+        start = self.start(target)
+        once = ["--run"] * (start[-1] != "run")  # Nor can a flag then take the file for its value.
+        by_title = ["-t", f"^ ?{joined(target.test.names, '( >)? ')}$"] if target.name else []
+        others = (f"--exclude={file}" for file in _lookalikes(target))
+        return [*start, *once, target.file, *others, *by_title]
+
+
+def _lookalikes(target: Target) -> list[str]:
+    """Other files with such a test, which Vitest would run since their path contains this one."""
+    folder, checkout = posixpath.join(target.launch.folder, ""), target.checkout
+    return sorted(
+        file.removeprefix(folder)
+        for file in checkout.files
+        if target.file in file and file != target.test.file and file.startswith(folder)
+        if SCRIPT.search(file) and target.name in (checkout.read(file) or "")
+    )

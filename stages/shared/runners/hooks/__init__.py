@@ -43,6 +43,10 @@ _STAND_INS = {
         ("python", "python3", "pytest", "coverage", "uv"),
         f'case "$PYTHONPATH" in *"$here"*) ;; *) {_ADDS_TO["python"]} ;; esac',
     ),
+    **{
+        name: f'[ "$1" = run ] && export WHYRED_HOOK_WRAPPER={name}'
+        for name in ("poetry", "pdm", "pipenv")
+    },
     "node": f'case "$NODE_OPTIONS" in *"$here"*) ;; *) {_ADDS_TO["node"]} ;; esac',
 }
 # In a copy, a recipe's install step would point the real environment at that copy.

@@ -8,7 +8,11 @@ const FLAGS = {
   dropped: /^(-[tiouwb]|--(no-)?(testNamePattern|testPathPatterns?|shard|bail|json|outputFile|reporters|coverage|collectCoverage|runInBand|maxWorkers|watch(All)?|onlyChanged|onlyFailures|changedSince|updateSnapshot|runTestsByPath|findRelatedTests|passWithNoTests))$/,
 };
 
-module.exports = (words, { report, plan, literal, without }) => {
+exports.program = 'jest';
+exports.verb = [];
+exports.kept = (words, without) => without(words, FLAGS);
+
+exports.rewrite = (words, { report, plan, literal, without }) => {
   if (words.some((word) => /^--(listTests|showConfig|clearCache|help|version|init)$/.test(word))) return null;
   const reporting = ['--json', `--outputFile=${report}`];
   if (plan) {

@@ -7,8 +7,13 @@ const FLAGS = {
   lists: /^--project$/,
   dropped: /^(-[gjxu]|--(grep|shard|retries|repeat-each|workers|max-failures|(add-)?reporter|last-failed|only-changed|test-list|update-snapshots|ui|debug|pass-with-no-tests))$/,
 };
+const WITH_PROJECT = new RegExp(`${FLAGS.dropped.source}|^--project$`);
 
-module.exports = (words, { report, plan, literal, without }) => {
+exports.program = 'playwright';
+exports.verb = ['test'];
+exports.kept = (words, without) => without(words, { ...FLAGS, dropped: WITH_PROJECT });
+
+exports.rewrite = (words, { report, plan, literal, without }) => {
   if (words[0] !== 'test' || words.includes('--list') || process.env.PW_TEST_REPORTER) return null;
   process.env.PW_TEST_REPORTER = path.join(__dirname, 'playwright-reporter.cjs');
   globalThis.whyred = { report };
@@ -18,7 +23,7 @@ module.exports = (words, { report, plan, literal, without }) => {
   const files = new Set(plan.tests.filter((test) => test.file).map((test) => literal(test.file)));
   const projects = [...new Set(plan.tests.map((test) => test.scope))];
   const byProject = projects.every(Boolean) ? projects.map((name) => `--project=${name}`) : [];
-  const dropped = byProject.length ? new RegExp(`${FLAGS.dropped.source}|^--project$`) : FLAGS.dropped;
+  const dropped = byProject.length ? WITH_PROJECT : FLAGS.dropped;
   const rest = without(words.slice(1), { ...FLAGS, dropped });
   return ['test', ...files, ...byTitle, ...byProject, '--retries=0', '--workers=1', '--reporter=line', '--pass-with-no-tests', ...rest];
 };

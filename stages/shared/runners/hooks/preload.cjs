@@ -24,6 +24,30 @@ function without(words, { switches, dropped, lists = /^$/ }) {
   });
 }
 
+// The script that the package manager ran, if more arguments would go straight to the runner.
+function ownScript(program) {
+  const { npm_lifecycle_event: name, npm_package_json: manifest } = process.env;
+  if (!name || manifest !== path.resolve('package.json') || !fs.existsSync(manifest)) return null;
+  const text = (require(manifest).scripts || {})[name] || '';
+  const [, words] = new RegExp(`^(?:cross-env )?(?:\\w+=[\\w./=-]* )*${program}((?: [\\w./:=@-]+)*)$`).exec(text) || [];
+  return words === undefined ? null : { name, words: words.split(' ').slice(1) };
+}
+
+// The words that start the runner as the user did, with all flags but those that choose tests or shape the output.
+function restart(script, words, { program, verb, kept }) {
+  const [manager] = /^(pnpm|yarn|npm)(?=\/)/.exec(process.env.npm_config_user_agent || '') || [];
+  const flags = kept(words, without);
+  if (script.includes('/react-scripts/')) return ['npx', 'react-scripts', 'test', '--watchAll=false', ...flags];
+  if (process.execArgv.length) return ['node', ...process.execArgv, path.relative('.', process.argv[1]), ...verb, ...flags];
+  const own = manager && ownScript(program);
+  const ownFlags = own && own.words.slice(own.words[0] === verb[0] ? 1 : 0);
+  if (own && ownFlags.every((word, n) => word === flags[n]) && (ownFlags.length < own.words.length || words[0] !== verb[0])) {
+    const run = own.name === 'test' ? ['test'] : ['run', own.name];
+    return [manager, ...run, ...(manager === 'npm' ? ['--'] : []), ...flags.slice(ownFlags.length)];
+  }
+  return [...({ pnpm: ['pnpm', 'exec'], yarn: ['yarn'] }[manager] || ['npx']), program, ...verb, ...flags];
+}
+
 function hook(folder) {
   const script = fs.realpathSync(process.argv[1]).replace(/\\/g, '/');
   const name = Object.keys(RUNNERS).find((each) => RUNNERS[each].test(script));
@@ -34,11 +58,13 @@ function hook(folder) {
   const words = process.argv.slice(2);
   const given = { report: `${stem}.json`, plan: plan && plan.tests.length ? plan : null, script, literal, without };
   const environment = { ...process.env };
-  const rewritten = require(`./${name}.cjs`)(words, given);
+  const runner = require(`./${name}.cjs`);
+  const rewritten = runner.rewrite(words, given);
   if (!rewritten) return;
   delete process.env.WHYRED_HOOK_REPORTS; // Its workers, and runners that its tests start, are left alone.
   const isShuffled = words.some((word) => /shuffle|randomize/.test(word));
-  fs.writeFileSync(`${stem}.launch`, JSON.stringify({ folder: process.cwd(), has_fixed_order: !isShuffled, environment }));
+  const launch = { folder: process.cwd(), words: restart(script, words, runner), has_fixed_order: !isShuffled, environment };
+  fs.writeFileSync(`${stem}.launch`, JSON.stringify(launch));
   process.argv.splice(2, Infinity, ...rewritten);
 }
 

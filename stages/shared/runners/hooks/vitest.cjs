@@ -7,7 +7,11 @@ const FLAGS = {
   dropped: /^(-[tuw]|--(no-)?(testNamePattern|shard|bail|changed|retry|reporters?|outputFile(\..*)?|coverage(\..*)?|run|watch|update|ui|passWithNoTests))$/,
 };
 
-module.exports = (words, { report, plan, script, literal, without }) => {
+exports.program = 'vitest';
+exports.verb = ['run'];
+exports.kept = (words, without) => without(words, FLAGS);
+
+exports.rewrite = (words, { report, plan, script, literal, without }) => {
   if (/^(list|init|bench|-[hv]|--help|--version)$/.test(words[0] || '')) return null;
   const hasOwn = words.some((word) => /^--reporters?(=|$)/.test(word));
   globalThis.whyred = { report, script, restores: !plan && !hasOwn };

@@ -92,8 +92,6 @@ class Log:
 
     def pytest_sessionstart(self, session: Any) -> None:
         option = session.config.option
-        is_module = os.path.basename(sys.argv[0]) == "__main__.py"
-        words = ["uv", "run", "--no-sync"] * ("UV_RUN_RECURSION_DEPTH" in os.environ)
         seeds = {name: getattr(option, name) for name in SEEDS if getattr(option, name, None)}
         is_shuffled = "randomly_seed" in seeds or bool(
             getattr(option, "random_order_enabled", False)
@@ -107,10 +105,7 @@ class Log:
         launch = {
             "environment": self.environment,
             "folder": str(getattr(getattr(session.config, "invocation_params", None), "dir", ".")),
-            "words": words
-            + ["python", "-m"] * is_module
-            + ["pytest"]
-            + INCIDENTAL.sub("", flags).split("\0")[1:],
+            "words": program() + INCIDENTAL.sub("", flags).split("\0")[1:],
             "seeds": seeds,
             "prefix": sys.prefix,
             "has_fixed_order": not is_shuffled and not getattr(option, "numprocesses", None),
@@ -176,6 +171,19 @@ class Log:
                 ran.setdefault(file, []).append(function)
             with open(self.stem + ".ran", "w", encoding="utf-8") as stream:
                 json.dump(ran, stream)
+
+
+def program() -> list[str]:
+    """The words that start pytest in this environment: by the user's wrapper, or by its path."""
+    words = ["python", "-m"] * (os.path.basename(sys.argv[0]) == "__main__.py") + ["pytest"]
+    if "UV_RUN_RECURSION_DEPTH" in os.environ:
+        return ["uv", "run", "--no-sync", *words]
+    if "WHYRED_HOOK_WRAPPER" in os.environ:
+        return [os.environ["WHYRED_HOOK_WRAPPER"], "run", *words]
+    folder = os.path.dirname(sys.executable)
+    if folder.startswith(os.getcwd() + os.sep) and folder not in os.get_exec_path():
+        words[0] = os.path.join(os.path.relpath(folder), words[0])
+    return words
 
 
 def split(nodeid: str) -> tuple[str, list[str]]:
