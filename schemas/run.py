@@ -31,7 +31,7 @@ class Launch(Struct, frozen=True):
     """How a runner was started, where whyred saw it."""
 
     folder: str = ""
-    words: tuple[str, ...] = ()  # that start the runner, where the usual ones would not do
+    words: tuple[str, ...] = ()  # that start the runner as the user did, but choose no tests
     environment: dict[str, str] = {}  # the variables that the command set for it
     seeds: dict[str, int | str] = {}  # by the runner's own names
     has_fixed_order: bool = False

@@ -32,7 +32,7 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
     if findings and findings.after:
         return after(findings.after)
     suspected = _suspected(bundle) if bundle else []
-    return (suspected and after(suspected)) or after(())
+    return after(suspected) or after(())
 
 
 def update_command(reported: Reported) -> str | None:

@@ -75,7 +75,7 @@ class NpmRunner(Runner):
         scripts = _manifest(folder, checkout).scripts
         names = sorted(scripts, key=lambda name: (not name.startswith("test"), len(name)))
         commands = (words for name in names for words in _commands(scripts[name]))
-        return next((each for each in commands if self.is_started_by(each)), [])
+        return next((each for each in commands if self.is_started_by(each)), list[str]())
 
     def is_started_by(self, words: list[str]) -> bool:
         return any(re.fullmatch(self.in_script, word) for word in words)

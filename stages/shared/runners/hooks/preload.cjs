@@ -40,10 +40,11 @@ function restart(script, words, { program, verb, kept }) {
   if (script.includes('/react-scripts/')) return ['npx', 'react-scripts', 'test', '--watchAll=false', ...flags];
   if (process.execArgv.length) return ['node', ...process.execArgv, path.relative('.', process.argv[1]), ...verb, ...flags];
   const own = manager && ownScript(program);
-  const ownFlags = own && own.words.slice(own.words[0] === verb[0] ? 1 : 0);
-  if (own && ownFlags.every((word, n) => word === flags[n]) && (ownFlags.length < own.words.length || words[0] !== verb[0])) {
+  const ownFlags = own && own.words.slice(verb.includes(own.words[0]) ? 1 : 0);
+  if (own && ownFlags.every((word, n) => word === flags[n])) {
     const run = own.name === 'test' ? ['test'] : ['run', own.name];
-    return [manager, ...run, ...(manager === 'npm' ? ['--'] : []), ...flags.slice(ownFlags.length)];
+    const more = [...(own.words.length ? [] : verb), ...flags.slice(ownFlags.length)];
+    return [manager, ...run, ...(manager === 'npm' ? ['--'] : []), ...more];
   }
   return [...({ pnpm: ['pnpm', 'exec'], yarn: ['yarn'] }[manager] || ['npx']), program, ...verb, ...flags];
 }
