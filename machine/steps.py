@@ -167,7 +167,7 @@ def report(value: Won, context: Context) -> tuple[Reported, str]:
             verdict=verdict,
             hint=None if verdict else opinion,
             suspects=places,
-            proof=findings and findings.proof,
+            proof=value.bundle.findings and value.bundle.findings.proof,
             mine=advice.mine and advice.mine.value,
             rerun_helps=advice.rerun_helps and advice.rerun_helps.value,
         )

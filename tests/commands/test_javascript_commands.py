@@ -124,14 +124,16 @@ def test_the_users_flags_are_kept_and_their_script_unless_it_chooses_tests(proje
 
 @pytest.mark.parametrize("is_newest", [False, True])
 def test_vitest_runs_in_its_package_and_not_a_file_of_a_like_name(project, monkeypatch, is_newest):
-    """Its newest version joins titles in another way."""
+    """Its newest version joins titles in another way, and can seek them before it loads a file."""
+    settings = {"globals": True}
     if is_newest:
+        settings["experimental"] = {"preParse": True}
         Path("node_modules").unlink()
         Path("node_modules").symlink_to(NEWEST)
         use_new_node(monkeypatch)
     files = {
         "web/package.json": package(),
-        "web/vitest.config.mjs": "export default { cacheDir: 'dist', test: { globals: true } };",
+        "web/vitest.config.mjs": f"export default {json.dumps({'cacheDir': 'dist', 'test': settings})};",
         "web/a.test.js": MODULE + AWKWARD + LABELS,
         "web/__snapshots__/a.test.js.snap": f"// Vitest Snapshot v1\n{SNAPSHOTS}",
         "web/data.test.js": MODULE + AWKWARD.replace("throw", ""),

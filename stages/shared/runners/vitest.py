@@ -1,6 +1,7 @@
 """Vitest."""
 
 import posixpath
+import re
 from xml.etree.ElementTree import Element
 
 from ....schemas.run import Error, TestResult
@@ -11,6 +12,8 @@ from ..formats.results import as_namesakes, attempts_among, identify
 from ..formats.xml_cases import Case
 from .npm import NpmRunner, joined
 from .runner import SCRIPT, Identity, Target, with_earlier_titles
+
+_OTHER_ROOT = re.compile(r"(?:-r|--root|--dir)(?:=|$)")
 
 
 class Vitest(NpmRunner):
@@ -53,14 +56,23 @@ class Vitest(NpmRunner):
         )
 
     def command(self, target: Target) -> list[str]:
-        """Its versions differ in what they put before a test's titles, and between them."""
         if not target.file:
             return []
         start = self.start(target)
         once = ["--run"] * (start[-1] != "run")  # Nor can a flag then take the file for its value.
-        by_title = ["-t", f"^ ?{joined(target.test.names, '( >)? ')}$"] if target.name else []
-        others = (f"--exclude={file}" for file in _lookalikes(target))
-        return [*start, *once, target.file, *others, *by_title]
+        # A bare path is also sought from its root, where it may be a part of many.
+        file = f"./{target.file}" if any(map(_OTHER_ROOT.match, start)) else target.file
+        others = (f"--exclude={each}" for each in _lookalikes(target))
+        return [*start, *once, file, *others, *["-t", _pattern(target)] * bool(target.name)]
+
+
+def _pattern(target: Target) -> str:
+    """Its versions differ in how they join titles. With `preParse`, the file comes first."""
+    checkout, suffix = target.checkout, posixpath.splitext(target.file)[1]
+    configs = (file for file in checkout.files if "vite" in file and ".config." in file)
+    is_parsed = any("preParse" in (checkout.read(file) or "") for file in configs)
+    before = rf"(^|\{suffix}( >)? )" if is_parsed else "^ ?"
+    return f"{before}{joined(target.test.names, '( >)? ')}$"
 
 
 def _lookalikes(target: Target) -> list[str]:

@@ -21,7 +21,7 @@ exports.rewrite = (words, { report, plan, script, literal, without }) => {
     return [...words.slice(0, end), reporter, ...words.slice(end)];
   }
   const titles = plan.tests.map((test) => test.names.map(literal).join('( >)? '));
-  const byTitle = titles.every(Boolean) ? [`--testNamePattern=^ ?(${titles.join('|')})$`] : [];
+  const byTitle = titles.every(Boolean) ? [`--testNamePattern=(^ ?|\\.[cm]?[jt]sx?( >)? )(${titles.join('|')})$`] : [];
   const files = new Set(plan.tests.map((test) => test.file).filter(Boolean));
   return ['run', ...files, reporter, ...byTitle, '--retry=0', '--coverage.enabled=false', '--passWithNoTests', ...without(words, FLAGS)];
 };
