@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ....schemas.run import Report, Status, TestResult
 from ..checkout.paths import PathMap
-from ..runners import UNKNOWN
+from ..runners import RUNNERS, UNKNOWN
 from . import registry
 from .printed import CRASH, error_in, tail
 from .refusal import Malformed
@@ -18,6 +18,9 @@ def completed(reports: list[Report], status: int, log: str, paths: PathMap) -> l
     except Malformed:
         reports = []
     failed = [test for each in reports for test in each.tests if test.status is Status.FAILED]
+    runners = (each for each in RUNNERS if status and all(t.runner == each.name for t in failed))
+    if unbuilt := [test for each in runners for test in each.build_failures(log, paths)]:
+        return [*reports, Report("the build", unbuilt)]
     if status and not failed:
         return [*reports, Report("the log", [_failure(log, status)])]
     if (found := error_in(log) if any(test.is_unfinished for test in failed) else None) is None:

@@ -143,6 +143,10 @@ class Runner:
         """Gives a file's package: a test runs either the copy's version of all of it, or none."""
         return lambda path: language_of(test.file).package_of(path, paths)
 
+    def build_failures(self, log: str, paths: PathMap) -> list[TestResult]:
+        """The files that did not compile, where only its output tells."""
+        return []
+
     def hook(self, hooking: Hooking) -> dict[str, str]:
         """The variables under which it reports to whyred, and runs only the chosen tests."""
         return {}
