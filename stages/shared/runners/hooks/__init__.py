@@ -174,7 +174,7 @@ class Hooks:
         plain = {
             name: ours.sub("", value).strip()
             for name, value in variables.items()
-            if not _NOISE.match(name)
+            if not _NOISE.match(name) and not ours.fullmatch(value)
         }
         own = {name: value for name, value in plain.items() if value != self._outer.get(name, "")}
         return {name: value for name, value in own.items() if is_plain(f"{name}={value}")}
