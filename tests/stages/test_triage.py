@@ -54,6 +54,7 @@ def test_a_java_failure_points_at_the_changed_class(project):
             "src/main/java/shop/Cart.java": source,
             "src/test/java/shop/CartTest.java": "class CartTest {}\n",
             "pom.xml": "",
+            ".gitignore": "!pom.xml\n",
         }
     )
     project.edit("src/main/java/shop/Cart.java", "2", "1 + 2")

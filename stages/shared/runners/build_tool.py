@@ -1,0 +1,99 @@
+"""What Maven and Gradle each know of running the tests of the JVM."""
+
+import os
+import posixpath
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ....schemas.run import TestResult
+from ..checkout.files import Checkout
+from ..checkout.paths import PathMap
+from .jvm_selection import Selection
+from .runner import Hooking
+
+_BUILT = (".java", ".kt", ".scala", ".groovy", "pom.xml")
+Options = Sequence[Sequence[str]]  # each with its value, where that is a word of its own
+
+
+class Steering(NamedTuple):
+    """What `hooks/whyred_java.py` needs for one tool."""
+
+    valued: Sequence[str]  # the options that take the next word
+    arguments: Sequence[str] = ()  # to add
+    artifacts: Sequence[str] = ()  # the project's own, as folders of a local repository
+    outputs: Sequence[str] = ()  # the folders to remove before it first runs
+
+
+class BuildTool:
+    program = ""
+    wrapper = ""
+    build_files: tuple[str, ...] = ()
+    output = ""  # the folder of a module into which it builds
+    valued: tuple[str, ...] = ()
+    compile_failed = ""  # a pattern for its own words
+
+    def root(self, module: str, paths: PathMap) -> str:
+        """The folder of the build that a module is a part of."""
+        raise NotImplementedError
+
+    def usual_words(self, test: TestResult, folder: str, paths: PathMap) -> list[str]:
+        """Those that run the tests of this one's module, by the checkout alone. Empty if unsure."""
+        raise NotImplementedError
+
+    def seen_words(self, options: Options, folder: str, report: str, paths: PathMap) -> list[str]:
+        """Likewise, for a launch in `folder` that wrote this report."""
+        raise NotImplementedError
+
+    def narrowed(self, words: Sequence[str], chosen: Selection) -> list[str]:
+        """Such words, for one test."""
+        raise NotImplementedError
+
+    def steering(
+        self, hooking: Hooking, chosen: Sequence[tuple[TestResult, Selection]], copy: Checkout
+    ) -> Steering:
+        """For an experiment on these tests. No tests means all."""
+        raise NotImplementedError
+
+    def is_used(self, checkout: Checkout) -> bool:
+        return any(map(checkout.paths.named, self.build_files))
+
+    def outputs(self, copy: Checkout) -> list[str]:
+        """Where an earlier build may have left classes and resources whose sources are gone."""
+        folders = {up for path in copy.files if path.endswith(_BUILT) for up in above(path)}
+        tracked = {up for path in copy.tracked for up in above(path)}
+        return sorted({posixpath.join(up, self.output) for up in folders} - folders - tracked)
+
+    def module(self, file: str, paths: PathMap) -> str | None:
+        """The nearest folder above a file that has a build file."""
+        return next((up for up in above(file) if has(up, self.build_files, paths)), None)
+
+    def starter(self, folder: str, checkout: Checkout) -> list[str]:
+        """The project's wrapper, or else the program."""
+        for up in above(posixpath.join(folder, self.wrapper)):
+            if (file := posixpath.join(up, self.wrapper)) in checkout.files:
+                path = posixpath.join("." * (up == folder), relative(file, folder))
+                return [path] if os.access(checkout.root / file, os.X_OK) else ["sh", path]
+        return [self.program]
+
+
+def above(path: str) -> Iterator[str]:
+    """The folders that hold a path, nearest first. The root is the empty one."""
+    while path:
+        yield (path := path.rpartition("/")[0])
+
+
+def has(folder: str, names: Sequence[str], paths: PathMap) -> bool:
+    return any(posixpath.join(folder, name) in paths.files for name in names)
+
+
+def relative(path: str, folder: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
+def joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join("/", folder, path)).lstrip("/")
+
+
+def value_of(options: Options, *flags: str) -> str:
+    pairs = (each if len(each) > 1 else each[0].split("=", 1) for each in options)
+    return next((each[-1] for each in pairs if each[0] in flags), "")

@@ -1,0 +1,83 @@
+"""Stands where `java` starts a build tool: notes the launch, steers an experiment, and steps aside.
+
+    python whyred_java.py TOOL JAVA ARGUMENT...
+
+It runs before any wrapper's or tool's own code, so it sees the command line that they end in.
+"""
+
+import json
+import os
+import re
+import shutil
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+_LAST_OF_JAVAS_OWN = re.compile(r".*\.(?:Launcher|\w+WrapperMain|GradleMain)")
+_NO_REPORTS = {"node_modules", "classes", "test-classes", "resources"}
+
+
+def reports_in(root: str) -> dict[str, int]:
+    """The times at which they were written. Those among classes are some test's data."""
+    found: dict[str, int] = {}
+    for folder, folders, names in os.walk(root):
+        folders[:] = [each for each in folders if each not in _NO_REPORTS and each[0] != "."]
+        files = (Path(folder, name) for name in names if re.fullmatch(r"TEST-.*\.xml", name))
+        found |= {str(file): file.lstat().st_mtime_ns for file in files}
+    return found
+
+
+def _split(words: list[str]) -> tuple[list[str], list[str]]:
+    """Java's arguments, and the tool's."""
+    for n, word in enumerate(words):
+        if words[n - 1] == "-jar" or _LAST_OF_JAVAS_OWN.fullmatch(word):
+            return words[: n + 1], words[n + 1 :]
+    return words, []
+
+
+def _parsed(words: list[str], valued: list[str]) -> tuple[list[list[str]], list[str]]:
+    """The options, each with its value, and the goals."""
+    options: list[list[str]] = []
+    goals: list[str] = []
+    for word in (rest := iter(words)):
+        if word.startswith("-"):
+            options.append([word, next(rest, "")] if word in valued else [word])
+        else:
+            goals.append(word)
+    return options, goals
+
+
+def _remove(folder: Path) -> None:
+    if folder.is_symlink():
+        folder.unlink()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def main(tool: str, *command: str) -> None:
+    plan: dict[str, Any] = json.loads(Path(__file__).with_name("java.json").read_bytes())
+    own, reports = plan["tools"][tool], Path(plan["reports"])
+    java, words = _split(list(command))
+    options, goals = _parsed(words, own["valued"])
+    if not any(reports.glob(f"*.{tool}.build")):
+        for folder in own["outputs"]:
+            _remove(Path(plan["root"], folder))
+    note = {
+        "tool": tool,
+        "folder": str(Path.cwd()),
+        "options": options,
+        "environment": dict(os.environ),
+        "earlier": reports_in(plan["root"]),
+    }
+    (reports / f"{os.getpid()}.{tool}.build").write_text(json.dumps(note), encoding="utf-8")
+    if plan["is_experiment"] and tool == "mvn" and goals:
+        from whyred_maven import contained
+
+        words = contained(java, options, goals, reports, own["artifacts"])
+    for each in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and Java would inherit it.
+        signal.signal(each, signal.SIG_DFL)
+    os.execvp(java[0], [*java, *words, *own["arguments"]])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
