@@ -8,6 +8,8 @@ import pytest
 from probing import answers, change, culprits, probe
 from toolchains import needs
 
+from whyred.stages.shared.runners.hooks.whyred_maven import contained
+
 pytestmark = [needs("mvn"), jvm.needs_junit]
 STALE = '<testsuite name="shop.GoneTest"><testcase classname="shop.GoneTest" name="old"><failure/></testcase></testsuite>'
 
@@ -54,3 +56,29 @@ def test_a_compile_error_is_the_builds_failure_at_its_place(project, repository)
     assert result.failure["message"] == "It does not compile: cannot find symbol: variable amount"
     assert result.failure["suspects"][0] == {"path": jvm.PRICES, "line": 5}
     assert result.failure["command"] is None
+
+
+def test_an_experiment_neither_publishes_nor_finds_the_projects_installed_modules(tmp_path):
+    users = tmp_path / "users"
+    for artifact in ("com/example/core", "com/example/library", "org/junit"):
+        (users / artifact).mkdir(parents=True)
+    Path("ci.xml").write_text(f"<settings><localRepository>{users}</localRepository></settings>")
+    options, goals = [["-s", "ci.xml"], ["-pl", ":app"]], ["clean", "deploy", "jib:build"]
+
+    words = contained(["java"], options, goals, tmp_path, ["com/example/core"])
+
+    assert words[:8] == [
+        "-s",
+        "ci.xml",
+        "-pl",
+        ":app",
+        "--also-make",
+        "clean",
+        "install",
+        "--offline",
+    ]
+    ours = tmp_path / "repository"
+    assert f"-Dmaven.repo.local={ours}" in words
+    assert [each.name for each in (ours / "com/example").iterdir()] == ["library"]
+    assert not (ours / "com/example").resolve().is_relative_to(users)
+    assert (ours / "org/junit").is_dir()
