@@ -73,6 +73,7 @@ class Maven(BuildTool):
             by_goal[_goal(test, copy.paths)].append(each)
         arguments = [
             "-Dmaven.build.cache.enabled=false",
+            "--fail-at-end",  # A module that is broken as a control must not stop unrelated ones.
             *(_filters(by_goal["test"], by_goal["verify"]) if chosen else ()),
             *["-Dmaven.test.failure.ignore=true"] * (len(chosen) > 1),  # Later modules run too.
         ]
