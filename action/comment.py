@@ -10,6 +10,6 @@ from whyred.stages import publish
 out, name = Path(sys.argv[1]), sys.argv[2]
 report, is_red = (
     (out / "report.md").read_text(encoding="utf-8"),
-    bool(read_triage(out).totals.failed),
+    read_triage(out).needs_attention,
 )
 forge.comment(publish.detect(environment.variable), report, name, red=is_red)

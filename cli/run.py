@@ -89,7 +89,7 @@ def run(
     forge.hand_over(host, report, asdict(result.triage.totals) | answers)
     if options.comment:
         with sparing_the_rest("the comment"):
-            forge.comment(host, report, options.name, red=bool(result.triage.totals.failed))
+            forge.comment(host, report, options.name, red=result.triage.needs_attention)
     return status or _gate(result, options.gate)
 
 

@@ -17,12 +17,13 @@ from ..stages.shared.text import count, shorten
 from .terminal import say
 
 _MOST_CAUSES = 5
-_COLOURS = {Standing.MINE: "red", Standing.OLDER: "blue"}
+_COLOURS = {Standing.MINE: "red", Standing.OLDER: "blue", Standing.QUARANTINED: "blue"}
 
 
 def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | None) -> None:
     say(headline(triage, found, setting.branch), bold=True)
     say(tally(triage, found, setting.branch))
+    found = [cause for cause in found if cause.standing is not Standing.QUARANTINED] or found
     for number, cause in enumerate(found[:_MOST_CAUSES], 1):
         first, size = cause.first, len(cause.members)
         tests = count(size, "test") if size > 1 else shorten(first.entry.title, 60)
@@ -49,6 +50,8 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
         for sentences in (wording.proved(cause), wording.observed(first, setting.branch)):
             if text := " ".join(sentences):
                 say(f"   {text}")
+        if first.entry.known and first.entry.known.link:
+            say(f"   {first.entry.known.link}")
         if first.entry.command:
             say(f"   $ {first.entry.command}", dim=True)
         if update := update_command(first):
@@ -59,6 +62,8 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
     for each in triage.degraded:
         if each.reason not in (UNREADABLE, State.NO_KEY):  # for standard error, and the footer
             say(each.detail, dim=True)
+    for notice in triage.notices:
+        say(notice, dim=True)
     if small_print := footer(triage, setting):
         say(small_print, dim=True)
     if out:

@@ -1,11 +1,12 @@
 """What all the walks of one run share. No step changes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ..stages.analyse.past import Past
 from ..stages.analyse.store import NoHistory
 from ..stages.bundle.bundler import Bundler
+from ..stages.known.register import Register
 from ..stages.shared.checkout.files import Checkout
 from .consultant import Consultant, NoModel
 
@@ -21,6 +22,7 @@ class Context:
     no_history: NoHistory | None
     model: Consultant | NoModel
     lab: "Lab | None" = None
+    known: Register = field(default_factory=Register)
 
     @property
     def consultant(self) -> Consultant:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..schemas.change import Role, text_of
+from ..schemas.known import KNOWN_FILE
 from ..schemas.run import Status
 from ..schemas.state import DEGRADED, State, Transition
 from ..schemas.triage import MISSING_TESTS, UNREADABLE, Degradation, Reported
@@ -33,6 +34,9 @@ def degradations(
     for each in job.unreadable:
         yield Degradation(UNREADABLE, 0, f"A report could not be read: `{each}`.")
     yield from _missing_tests(job, past)
+    if job.known.trouble:
+        detail = f"`{KNOWN_FILE}` excuses nothing: {job.known.trouble}."
+        yield Degradation("unreadable_known_issues", len(job.failures), sanitise(detail))
     entered = [step for step in trace if step.dest in DEGRADED]
     reasons = {step.dest: step.reason for step in reversed(entered)}
     for state, number in Counter(step.dest for step in entered).items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +10,11 @@ from msgspec.structs import replace
 
 from ..schemas.change import Change
 from ..schemas.history import RunKey
+from ..schemas.known import KNOWN_FILE
 from ..schemas.run import TestRun
+from ..stages.known import source
+from ..stages.known.parsing import Broken
+from ..stages.known.register import Register
 from ..stages.normalise.failures import failures, with_exit_code
 from ..stages.normalise.files import read_run
 from ..stages.normalise.quotations import without_sealed_source
@@ -68,9 +73,24 @@ class Job:
         return self.change_or_cause if isinstance(self.change_or_cause, Change) else None
 
     @cached_property
+    def known(self) -> Register:
+        """On the default branch, what is tested is merged, and so speaks for itself."""
+        checkout, ci = self.checkout, self.inputs.source.ci
+        if not (self.failures or KNOWN_FILE in checkout.files):
+            return Register()
+        today, is_merged = datetime.now(UTC).date(), bool(ci and ci.on_default_branch)
+        notices = () if is_merged else tuple(source.pending(self.change_or_cause, checkout))
+        try:
+            if is_merged:
+                return Register(source.as_committed(checkout), today)
+            return Register(source.before(self.change_or_cause, checkout), today, notices=notices)
+        except Broken as error:
+            return Register(trouble=str(error), notices=notices)
+
+    @cached_property
     def key(self) -> RunKey:
-        source = self.inputs.source
-        if source.ci and source.ci.key.id:
-            return source.ci.key
-        checked_out = not (self.inputs.anonymous or source.diff)
+        ci = self.inputs.source.ci
+        if ci and ci.key.id:
+            return ci.key
+        checked_out = not (self.inputs.anonymous or self.inputs.source.diff)
         return RunKey(self.run.digest, commit=tested_commit(self.checkout) if checked_out else "")

@@ -8,6 +8,7 @@ from msgspec.structs import astuple, replace
 from ..schemas.advice import Advice
 from ..schemas.answers import FixAnswer, RootCauseAnswer, TriageAnswer
 from ..schemas.bundle import Bundle
+from ..schemas.known import Quarantine
 from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
 from ..schemas.proof import Findings
 from ..schemas.run import Status
@@ -15,9 +16,11 @@ from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, Tr
 from ..schemas.triage import Entry, Reported
 from ..schemas.verdict import Suspect, Verdict
 from ..stages import fix, root_cause
+from ..stages.known.register import verdict_of
 from ..stages.probe.permit import Stop
 from ..stages.report.commands import rerun_command
 from ..stages.shared.text import count
+from ..stages.shared.text.sanitise import sanitise
 from ..stages.triage import data_race, model, rules
 from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
@@ -30,6 +33,10 @@ _MERE_GUESS = 0.3  # A fix for a root cause that its own author doubts so much w
 
 def lacks_history(_: Normalised, context: Context) -> bool:
     return context.no_history is not None
+
+
+def is_known(value: Bundled, context: Context) -> bool:
+    return context.known.covering(value.failure.test) is not None
 
 
 def may_be_probed(value: Bundled, context: Context) -> bool:
@@ -47,7 +54,8 @@ def lacks_model(_: Bundled, context: Context) -> bool:
 
 def deserves_root_cause(value: Triaged, context: Context) -> bool:
     consultant = context.model
-    return isinstance(consultant, Consultant) and consultant.looks_into(value.verdict)
+    is_wanted = isinstance(consultant, Consultant) and consultant.looks_into(value.verdict)
+    return is_wanted and not is_known(value, context)
 
 
 def deserves_fix(value: RootCaused, _: Context) -> bool:
@@ -106,6 +114,15 @@ def triage_by_rules(value: Bundled, context: Context) -> tuple[Triaged, str]:
     return _triaged(value, value.hint, context)
 
 
+def triage_as_known(value: Bundled, context: Context) -> tuple[Triaged, str]:
+    """A known issue is worth neither an experiment nor a model's call."""
+    issue = context.known.covering(value.failure.test)
+    triaged, reason = triage_by_rules(value, context)
+    if issue and (verdict := verdict_of(issue)):
+        triaged, reason = replace(triaged, verdict=verdict), f"team: {issue.verdict}"
+    return triaged, f"a known issue; {reason}"
+
+
 def _triaged(value: Bundled, verdict: Verdict, context: Context) -> tuple[Triaged, str]:
     if race := data_race.find(value, context.checkout):
         verdict = race.overrule(verdict)
@@ -157,6 +174,8 @@ def report(value: Won, context: Context) -> tuple[Reported, str]:
     bundle = value.bundle if isinstance(value, Bundled) else None
     command = rerun_command(value.failure.test, context.checkout, bundle)
     entry, advice = replace(report_barely(value).entry, command=command), Advice()
+    if issue := context.known.covering(value.failure.test):
+        entry = replace(entry, known=Quarantine(sanitise(issue.link) or None, issue.until))
     if isinstance(value, Analysed | Bundled):
         entry = replace(entry, cluster=value.analysis.keys.cluster, origin=value.analysis.origin)
     if isinstance(value, Bundled):

@@ -33,6 +33,7 @@ TABLE = (
     Row(NORMALISED, ANALYSED, steps.analyse),
     Row(MISSING_HISTORY, ANALYSED, steps.analyse),
     Row(ANALYSED, BUNDLED, steps.bundle),
+    Row(BUNDLED, TRIAGED, steps.triage_as_known, when=steps.is_known),
     Ask(BUNDLED, PROBED, steps.ask_proof, steps.experiment, steps.take_proof, [PROBE_FAILED],
         when=steps.may_be_probed, width=lambda _: 1, urgency=steps.suspicion),
     Row(READY, NO_KEY, steps.without_model, when=steps.lacks_model),

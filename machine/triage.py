@@ -17,7 +17,9 @@ from ..stages.analyse.past import Past
 from ..stages.analyse.timeline import Timeline
 from ..stages.bundle.bundler import Bundler
 from ..stages.bundle.sources import Sources
+from ..stages.known.upkeep import notices
 from ..stages.normalise.failures import totals
+from ..stages.shared.text.sanitise import sanitise
 from .consultant import Consultant, NoModel
 from .context import Context
 from .degradations import degradations
@@ -66,7 +68,8 @@ def _context(
     past = Past(
         stored, timeline, job.key, job.run, job.failures, on_default_branch=on_default_branch
     )
-    return Context(past, Bundler(sources, change), job.checkout, no_history, model, _lab(job))
+    bundler = Bundler(sources, change)
+    return Context(past, bundler, job.checkout, no_history, model, _lab(job), job.known)
 
 
 def _lab(job: Job) -> "Lab | None":
@@ -85,6 +88,7 @@ def _result(job: Job, context: Context, walks: list[Walk]) -> TriagedRun:
         degraded=tuple(degradations(job, context.past, reported, trace)),
         usage=sum((walk.usage for walk in walks), Usage()),
         failures=tuple(each.entry for each in reported),
+        notices=tuple(map(sanitise, notices(job.known, job.failures, context.past.rows_of))),
     )
     return TriagedRun(summary, reported, trace)
 

@@ -65,6 +65,11 @@ class TestResult(Struct, frozen=True, gc=False):
     def error(self) -> Error:
         return self.errors[0] if self.errors else Error()
 
+    @property
+    def messages(self) -> list[str]:
+        """Of every error of every attempt."""
+        return [text for error in self.errors for text in (error.message, *error.also) if text]
+
 
 class Report(Struct, frozen=True):
     name: str

@@ -5,6 +5,7 @@ from msgspec import Struct
 from .advice import Advice
 from .analysis import Origin
 from .bundle import Bundle
+from .known import Quarantine
 from .model import Usage
 from .proof import Proof
 from .remedy import Fix, RootCause
@@ -36,6 +37,7 @@ class Entry(Struct, frozen=True):
     rerun_helps: bool | None = None
     command: str | None = None
     proof: Proof | None = None
+    known: Quarantine | None = None
 
 
 class Degradation(Struct, frozen=True):
@@ -50,6 +52,12 @@ class Triage(Struct, frozen=True, kw_only=True):
     degraded: tuple[Degradation, ...]
     usage: Usage
     failures: tuple[Entry, ...]
+    notices: tuple[str, ...] = ()  # on the upkeep of `.whyred.toml`
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether a test failed that is not in quarantine."""
+        return any(each.status is Status.FAILED and not each.known for each in self.failures)
 
 
 class Reported(Struct, frozen=True):

@@ -32,6 +32,11 @@ class Quadrant(Enum):
         self.label = self.name.lower().replace("_", " ")
 
 
+QUADRANTS = {
+    each.label.replace(" ", "-"): each for each in Quadrant
+}  # by the names that users type
+
+
 class Verdict(Struct, frozen=True):
     owner: Owner
     determinism: Determinism

@@ -10,6 +10,7 @@ from project import ROOT, whyred
 
 LAYERS = ["schemas", "budget", "stages", "machine", "golden", "cli"]
 STAGES = {
+    "known",
     "normalise",
     "analyse",
     "bundle",

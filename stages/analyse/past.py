@@ -121,6 +121,11 @@ class Past:
         present = {test.id for report in self._run.reports for test in report.tests}
         return [test for test in had if test not in present][:lacking], len(had)
 
+    def rows_of(self, part: str) -> list[str]:
+        """The outcomes in the earlier runs, oldest first, of each test with that in its id."""
+        rows = (self._row([test]) for test in self._history.tests if part in test)
+        return ["".join(row[n] for n in self._earlier) for row in rows]
+
     def _is_own(self, failure: Failure, attempt: int) -> bool:
         """Whether that attempt's failure is no copy, as that of a shard which was not rerun is."""
         runs, past = self._history.runs, self._history.runs[attempt]

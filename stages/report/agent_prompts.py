@@ -44,6 +44,7 @@ def fix_pack(
         for cause in found
         if (verdict := cause.first.entry.verdict)
         and cause.first.entry.suspects
+        and not cause.first.entry.known
         and (cause.first.entry.fix or cause.first.entry.mine)
     ]
     findings = [_finding(cause, verdict, setting) for cause, verdict in due]

@@ -13,6 +13,8 @@ _LEVELS = {Standing.MINE: "error", Standing.UNKNOWN: "error", Standing.OLDER: "n
 def annotations(causes: Sequence[Cause]) -> Iterator[Annotation]:
     for cause in causes:
         entry = cause.first.entry
+        if entry.known:
+            continue
         title = f"{wording.label(cause)} ({count(len(cause.members), 'test')})"
         lines = (entry.title, wording.error_line(cause.first), f"Next: {wording.next_step(cause)}")
         message = "\n".join(shorten(line, 300) for line in lines)

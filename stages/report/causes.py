@@ -21,6 +21,7 @@ class Standing(IntEnum):
     FLAKY = auto()  # not the change's, and a rerun helps
     RETRIED = auto()  # passed on a retry, so it did not turn the build red
     OLDER = auto()  # not the change's
+    QUARANTINED = auto()  # a known issue, whoever's it is
 
 
 @dataclass(frozen=True)
@@ -56,15 +57,14 @@ def opinion(entry: Entry) -> Verdict | None:
 
 def causes(reported: Iterable[Reported]) -> list[Cause]:
     """A cause is a cluster, or all that one line broke. Its failures have the same answers."""
-    groups: defaultdict[tuple[Standing, bool | None, object, object], list[Reported]] = defaultdict(
-        list
-    )
+    groups = defaultdict[tuple[Standing, *tuple[object, ...]], list[Reported]](list)
     for each in sorted(reported, key=_best_first):
         is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
         source = (
             (each.bundle and each.bundle.culprits) or _breaking_line(each) or each.entry.cluster
         )
-        groups[_standing(each.entry), each.entry.rerun_helps, is_mended, source].append(each)
+        entry = each.entry
+        groups[_standing(entry), entry.rerun_helps, entry.known, is_mended, source].append(each)
 
     def urgency(cause: Cause) -> tuple[int, int, bool, int, float]:
         sure = cause.opinion.confidence if cause.opinion else 0
@@ -77,6 +77,8 @@ def causes(reported: Iterable[Reported]) -> list[Cause]:
 def _standing(entry: Entry) -> Standing:
     if entry.status is Status.FLAKY:
         return Standing.RETRIED
+    if entry.known:
+        return Standing.QUARANTINED
     if entry.mine is False:
         return Standing.FLAKY if entry.rerun_helps else Standing.OLDER
     return Standing.MINE if entry.mine else Standing.UNKNOWN

@@ -65,13 +65,12 @@ def _sections(shown: Sequence[tuple[Cause, str]], setting: Setting) -> list[str]
     sections = pressing[:_OPEN_ENTRIES]
     if rest := pressing[_OPEN_ENTRIES:]:
         sections.append(details(f"{len(rest):,} more", "\n\n".join(rest)))
-    for standing in (Standing.RETRIED, Standing.OLDER):
+    for standing in (Standing.RETRIED, Standing.OLDER, Standing.QUARANTINED):
         if group := [(cause, text) for cause, text in shown if cause.standing is standing]:
             body = "\n\n".join(text for _, text in group)
             summary = aside([cause for cause, _ in group], setting.branch)
-            sections.append(
-                details(summary, body) if sections or len(group) > _OPEN_ENTRIES else body
-            )
+            is_folded = sections or len(group) > _OPEN_ENTRIES or standing is Standing.QUARANTINED
+            sections.append(details(summary, body) if is_folded else body)
     return sections
 
 
@@ -94,6 +93,7 @@ def _left_out(rest: Sequence[Cause]) -> str:
 
 def _notes(triage: Triage) -> str:
     notes = [f"> ⚠️ {prose(each.detail)}" for each in triage.degraded if each.reason != "no_key"]
+    notes += [f"> {prose(each)}" for each in triage.notices]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"> And {len(notes) - _MOST_NOTES:,} more, in `triage.json`."]
     return "  \n".join(notes)

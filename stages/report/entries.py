@@ -1,6 +1,7 @@
 """One cause, as an entry of the report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 
 from ...schemas.bundle import RankedHunk
 from ...schemas.calibration import Calibration
@@ -10,7 +11,7 @@ from ...schemas.triage import Reported
 from ...schemas.verdict import Quadrant, Suspect
 from ..shared.checkout.files import Checkout
 from ..shared.text import count, fenced
-from . import remedy, wording
+from . import quarantine, remedy, wording
 from .causes import Cause
 from .commands import update_command
 from .markdown import code, place, prose, verbatim
@@ -33,6 +34,7 @@ class Setting:
     model: str | None = None
     calibration: Calibration | None = None
     is_measured_here: bool = True  # whether the calibration covers the failures' languages
+    today: date = field(default_factory=lambda: datetime.now(UTC).date())
 
 
 def render(number: int, cause: Cause, setting: Setting) -> str:
@@ -52,6 +54,7 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
         proved and f"Experiments: {prose(proved)}",
         observed and f"Observed: {prose(observed)}",
         inferred and f"Inferred: {prose(inferred)}",
+        quarantine.issue(first.entry),
         _tests(cause),
         _history_and_command(first, setting),
         update and f"If the change was meant, update {snapshots}: {verbatim(update)}",
@@ -62,7 +65,8 @@ def render(number: int, cause: Cause, setting: Setting) -> str:
         "  \n".join(filter(None, bottom)),
     )
     entry = ("\n" if changed else "  \n").join(filter(None, blocks))
-    return "\n\n".join(filter(None, (entry, remedy.render(first.entry, setting.source_url))))
+    folded = remedy.render(first.entry, setting.source_url), quarantine.offer(cause, setting.today)
+    return "\n\n".join(filter(None, (entry, *folded)))
 
 
 def blamed_hunk(cause: Cause) -> RankedHunk | None:

@@ -9,13 +9,14 @@ from .entries import Setting
 
 
 def footer(triage: Triage, setting: Setting) -> str:
-    if not triage.failures:
+    judged = [each for each in triage.failures if not each.known]
+    if not judged:
         return ""
     accuracy = _accuracy(setting.calibration if setting.is_measured_here else None)
     if setting.model is None:
         keyless = (each.detail for each in triage.degraded if each.reason == State.NO_KEY)
         return f"{next(keyless, 'Verdicts come from rules.').removesuffix('.')}, {accuracy}."
-    if not any(each.verdict for each in triage.failures):
+    if not any(each.verdict for each in judged):
         return f"`{setting.model}` gave no verdict. {spending(triage.usage)}."
     calibration = setting.calibration
     threshold = (

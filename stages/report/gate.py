@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable
 from ...schemas.analysis import Origin
 from ...schemas.run import UNEXPLAINED_ID, Status
 from ...schemas.triage import MISSING_TESTS, Reported, TriagedRun
-from ...schemas.verdict import Quadrant
+from ...schemas.verdict import QUADRANTS
 from .causes import opinion
 
-_VERDICTS = [each.label.replace(" ", "-") for each in Quadrant]
-KINDS = ("new", "failed", "flaky", *_VERDICTS)
+KINDS = ("new", "failed", "flaky", *QUADRANTS)
 
 
 def caught(reported: Iterable[Reported], kinds: Collection[str]) -> list[Reported]:
@@ -27,13 +26,15 @@ def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
         return "the run is red, and tests are missing from it"
     if any(e.entry.id == UNEXPLAINED_ID or e.failure.test.is_unfinished for e in run.reported):
         return "the run failed in a way that its report does not describe"
-    if not set(kinds).isdisjoint(_VERDICTS) and not all(map(opinion, entries)):
+    if not set(kinds).isdisjoint(QUADRANTS) and not all(map(opinion, entries)):
         return "a failure has no verdict"
     return None
 
 
 def _kinds_of(reported: Reported) -> list[str]:
     entry = reported.entry
+    if entry.known:
+        return []
     kinds: list[str] = [entry.status]
     if entry.status is Status.FAILED and not reported.advice.is_excused:
         kinds.append("new")

@@ -25,6 +25,8 @@ def headline(triage: Triage, causes: Sequence[Cause], branch: str) -> str:
         return "The test run broke off or failed, and no report shows why. Its log will."
     if red[0].standing > Standing.UNKNOWN and (gap := _gap(triage)):
         return f"{gap}, so this run may hide failures of yours."
+    if red[0].standing is Standing.QUARANTINED:
+        return f"{aside(red, branch, 'failure')}, and nothing else failed."
     return f"{_whose(leading, branch)}. {_rerun(red, leading)}".strip()
 
 
@@ -51,6 +53,8 @@ def aside(causes: Sequence[Cause], branch: str, noun: str = "") -> str:
         return f"{number} not known"
     if causes[0].standing is Standing.RETRIED:
         return f"{number} passed on a retry"
+    if causes[0].standing is Standing.QUARANTINED:
+        return f"{number} {'is a known issue' if one else 'are known issues'}"
     commits = {cause.precedent.commit[:7] for cause in causes}
     commit = commits.pop() if len(commits) == 1 and min(commits).isalnum() else ""
     match list({cause.precedent.course for cause in causes}):
@@ -130,7 +134,9 @@ def _gap(triage: Triage) -> str:
 
 
 def _red(causes: Sequence[Cause]) -> list[Cause]:
-    return [cause for cause in causes if cause.standing is not Standing.RETRIED]
+    """What turned the build red. Known issues pass the gate, so they count only where alone."""
+    failed = [cause for cause in causes if cause.standing is not Standing.RETRIED]
+    return [cause for cause in failed if cause.standing is not Standing.QUARANTINED] or failed
 
 
 def _size(causes: Sequence[Cause]) -> int:

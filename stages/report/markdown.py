@@ -50,3 +50,10 @@ def place(path: str, line: int | None, source_url: str = "") -> str:
 def details(summary: str, body: str) -> str:
     """The summary is HTML, where code spans don't protect: it must be our own words."""
     return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def link(address: str) -> str:
+    """A link that shows where it leads, or text where it is no web address."""
+    if not re.match(r"https?://\w", address):
+        return code(address, 200)
+    return f"[{code(address, 200)}]({quote(address, safe=':/?#&=%+,;~')})"

@@ -35,6 +35,8 @@ def label(cause: Cause) -> str:
             return "Not known"
         case Standing.RETRIED:
             return "Passed on a retry"
+        case Standing.QUARANTINED:
+            return "Known issue"
         case Standing.FLAKY | Standing.OLDER:
             return "Likely not yours" if is_likely else "Not yours"
 
@@ -55,6 +57,8 @@ def next_step(cause: Cause) -> str:
                 if cause.precedent.course is Course.RED_AT_BASE
                 else "nothing to do in this change"
             )
+        case Standing.QUARANTINED:
+            return f"in quarantine until {first.entry.known and first.entry.known.until}"
         case Standing.FLAKY:
             return "rerun"
         case Standing.RETRIED:
@@ -158,6 +162,8 @@ def inferred(cause: Cause) -> str:
     verdict = cause.opinion
     proof = cause.first.entry.proof
     if verdict is None or verdict.unclear or (proof and proof.after):
+        return ""
+    if cause.first.entry.known:
         return ""
     source = "" if cause.first.entry.verdict else " (by the rules, as the model gave no verdict)"
     name = f"{verdict.quadrant.label}, {verdict.confidence:.0%}{source}"

@@ -91,6 +91,11 @@ class Git:
         """A file as a commit stores it."""
         return (text := self._ask("cat-file", "blob", f"{_hash(commit)}:{path}")) and f"{text}\n"
 
+    def data(self, commit: str, path: str) -> bytes | None:
+        """Likewise, byte for byte."""
+        status, output, _ = self._execute("cat-file", "blob", f"{_hash(commit)}:{path}")
+        return None if status else output
+
     def untracked(self) -> list[str]:
         return self._read("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
 
@@ -153,7 +158,7 @@ class Git:
     def _disabled_filters(self) -> list[str]:
         """Comparing the working tree would run each configured filter, and git-lfs's writes."""
         _, names, _ = self._execute("config", "--name-only", "--get-regexp", r"^filter\.")
-        filters = {name.rpartition(".")[0] for name in names.splitlines()}
+        filters = {name.rpartition(".")[0] for name in names.decode(errors="replace").splitlines()}
         return [
             f"{name}.{off}" for name in filters for off in ("clean=", "process=", "required=no")
         ]
@@ -171,9 +176,9 @@ class Git:
         status, output, complaint = self._execute(verb, *arguments, given=given)
         if status:
             raise GitError(complaint.partition("\n")[0] or f"git {verb} failed")
-        return output
+        return output.decode(errors="replace")
 
-    def _execute(self, *command: str, given: str = "") -> tuple[int, str, str]:
+    def _execute(self, *command: str, given: str = "") -> tuple[int, bytes, str]:
         settings = [word for setting in self._settings for word in ("-c", setting)]
         process = self._git.execute(
             [self._git.GIT_PYTHON_GIT_EXECUTABLE, *settings, *command],
@@ -182,11 +187,7 @@ class Git:
             as_process=True,
         )
         output, complaint = process.communicate(given.encode(errors="replace"))
-        return (
-            process.returncode,
-            output.decode(errors="replace"),
-            complaint.decode(errors="replace"),
-        )
+        return process.returncode, output, complaint.decode(errors="replace")
 
 
 def _batches(paths: Iterable[str]) -> Iterator[list[str]]:

@@ -1,0 +1,1 @@
+"""Known issues: what `.whyred.toml` excuses, and which of its entries can go."""

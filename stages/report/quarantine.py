@@ -1,0 +1,73 @@
+"""A failure's known issue or, for a flake that has none, the entry that would make it one."""
+
+import json
+import re
+from datetime import date, timedelta
+
+from ...schemas.analysis import Course, Rerun
+from ...schemas.known import KNOWN_FILE
+from ...schemas.run import Status
+from ...schemas.triage import Entry, Reported
+from ..shared.text import fenced
+from .causes import Cause
+from .markdown import details, link
+
+_TERM = timedelta(days=30)
+_MOST_ENTRIES = 5
+_LONGEST_ERROR = 120
+_FEWEST_WORDS = 4
+_VARYING = re.compile(r"\S*[\d/\\]\S*|\[redacted\]")
+
+
+def issue(entry: Entry) -> str:
+    if not entry.known:
+        return ""
+    verdict = entry.verdict if entry.verdict and entry.verdict.classifier == "team" else None
+    parts = (
+        entry.known.link and f"Issue: {link(entry.known.link)}",
+        verdict and f"The team's verdict: {verdict.quadrant.label}",
+    )
+    return " · ".join(filter(None, parts))
+
+
+def offer(cause: Cause, today: date) -> str:
+    """Never without its error, since such an entry would excuse any other."""
+    wanted = dict.fromkeys(
+        (each.failure.test.id, _steady_part(message))
+        for each in cause.members
+        if _is_observed_flake(each)
+        for message in each.failure.test.messages
+    )
+    if not 0 < len(wanted) <= _MOST_ENTRIES:
+        return ""
+    entries = (
+        f"[[known]]\ntest = {_quoted(test)}\nerror = {_quoted(error)}\n"
+        f'link = ""  # the issue that tracks it\nuntil = {today + _TERM}'
+        for test, error in wanted
+    )
+    summary = f"To quarantine it, merge this into <code>{KNOWN_FILE}</code>"
+    return details(summary, fenced("\n\n".join(entries), "toml"))
+
+
+def _is_observed_flake(reported: Reported) -> bool:
+    entry, bundle = reported.entry, reported.bundle
+    if entry.known or entry.mine or not (bundle and reported.failure.test.names):
+        return False
+    head = entry.proof.head if entry.proof else None
+    return (
+        entry.status is Status.FLAKY
+        or bundle.analysis.precedent.course is Course.ON_AND_OFF
+        or bundle.analysis.rerun is Rerun.PASSED
+        or bool(head and 0 < head.failed < head.of)
+    )
+
+
+def _steady_part(message: str) -> str:
+    """The first line without its numbers and paths, if what is left still tells the error."""
+    line = message.strip().partition("\n")[0][:_LONGEST_ERROR]
+    longest = max(_VARYING.split(line), key=len).strip()
+    return longest if len(longest.split()) >= _FEWEST_WORDS else line
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)  # JSON's strings are TOML's too.
