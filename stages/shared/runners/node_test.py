@@ -1,5 +1,7 @@
 """Node's own runner, `node --test`."""
 
+from msgspec.structs import replace
+
 from ....schemas.run import Launch
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
@@ -27,7 +29,7 @@ class NodeTest(NpmRunner):
         found = super().identify(case, paths)
         titles = (*(suite.get("name", "") for suite in case.suites[1:]), *found.names)
         names = tuple(title.replace("&quot;", '"') for title in titles)  # It escapes them twice.
-        return found._replace(names=names, scope=" ".join(names[:-1]) if case.file else "")
+        return replace(found, names=names, scope=" ".join(names[:-1]) if case.file else "")
 
     def is_started_by(self, words: list[str]) -> bool:
         return "--test" in words and super().is_started_by(words)

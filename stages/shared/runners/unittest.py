@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from ....schemas.run import Launch, TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
@@ -33,7 +35,7 @@ class Unittest(Runner):
         else:
             found = super().identify(case, paths)
         file = split(_label(found.id), paths)[0]
-        return found._replace(file=file) if file in paths.files else found
+        return replace(found, file=file) if file in paths.files else found
 
     def group(self, owner: str) -> str:
         return "" if owner.startswith("unittest.") else owner.rpartition(".")[2]
