@@ -159,6 +159,15 @@ class Api:
                     raise
         return _WORKFLOW_AUTHOR
 
+    def get(self, path: str, kind: type[_T], *, needs: str) -> _T:
+        """What the repository has at a path. `needs` names the permission, for a refusal."""
+        return _decoded(self._call("GET", f"{self._repository}/{path}", needs=needs), kind)
+
+    def location(self, path: str, *, needs: str) -> str:
+        """The URL to which a path of the repository redirects."""
+        response = self._call("GET", f"{self._repository}/{path}", needs=needs, redirects=True)
+        return response.headers["location"]
+
     def _call(
         self,
         method: str,
@@ -166,13 +175,15 @@ class Api:
         body: Any = None,
         accept: str | None = None,
         needs: str = _WRITE,
+        *,
+        redirects: bool = False,
     ) -> httpx.Response:
         headers = self._headers | ({"Accept": accept} if accept else {})
         try:
             response = httpx.request(method, url, headers=headers, json=body, timeout=15)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise ForgeError(f"GitHub could not be reached ({type(error).__name__})", 0) from error
-        if not response.is_success:
+        if not (response.has_redirect_location if redirects else response.is_success):
             raise _failure(response, needs)
         return response
 

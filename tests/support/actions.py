@@ -23,8 +23,9 @@ class Played:
 
 
 class Actions:
-    def __init__(self, scratch):
-        self._scratch = scratch
+    def __init__(self, scratch, hub=None):
+        """With a `hub`, its API serves what is uploaded."""
+        self._scratch, self._hub = scratch, hub
         self.caches = []  # (ref, key, copy), oldest first
         self.artifacts = {}
         self.server = "https://github.localhost"  # which upload-artifact takes for github.com
@@ -60,7 +61,7 @@ class Actions:
                 is_hit = self._use(
                     step["uses"],
                     {k: fill(str(v), context) for k, v in step["with"].items()},
-                    variables["GITHUB_REF"],
+                    variables,
                 )
                 context[f"steps.{step.get('id')}.outputs.cache-hit"] = "true" if is_hit else ""
                 continue
@@ -89,14 +90,12 @@ class Actions:
         outputs = {name: fill(each["value"], context) for name, each in action["outputs"].items()}
         return Played(failed, log, outputs, summary.read_text("utf-8") if summary.exists() else "")
 
-    def _use(self, action, options, ref):
+    def _use(self, action, options, variables):
         """Returns whether a cache was restored."""
-        path = Path(options["path"])
+        path, ref = Path(options["path"]), variables["GITHUB_REF"]
         copy = shutil.copytree if path.is_dir() else shutil.copy
         if "upload-artifact" in action:
-            self.artifacts[options["name"]] = (
-                sorted(each.name for each in path.iterdir()) if path.is_dir() else [path.name]
-            )
+            self._upload(path, options, variables["GITHUB_RUN_ID"])
         elif "/save" in action:
             assert all(key != options["key"] for _, key, _ in self.caches)
             self.caches.append(
@@ -118,6 +117,13 @@ class Actions:
                     shutil.copy(saved, path)
                 return True
         return False
+
+    def _upload(self, path, options, run):
+        root, found = (path, path.rglob("*")) if path.is_dir() else (path.parent, [path])
+        files = {str(each.relative_to(root)): each.read_bytes() for each in found if each.is_file()}
+        self.artifacts[options["name"]] = sorted(files)
+        if self._hub:
+            self._hub.upload(run, options["name"], files, overwrite="overwrite" in options)
 
 
 def script(path, text):

@@ -1,8 +1,11 @@
 """A stand-in for GitHub: its API, and the checkouts and variables that its runners give a job."""
 
 import json
+from datetime import UTC, datetime
+from io import BytesIO
 from itertools import count
 from urllib.parse import parse_qs, urlsplit
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from loopback import Loopback, Response
 from project import Project
@@ -10,6 +13,27 @@ from project import Project
 TOKEN = "token-of-the-workflow"
 BOT = "github-actions[bot]"
 PAGE = 3
+REPOSITORY = {"id": 1, "full_name": "acme/shop", "owner": {"login": "acme"}}
+FORK = {"id": 2, "full_name": "visitor/shop", "owner": {"login": "visitor"}}
+
+
+def zipped(files, method=ZIP_DEFLATED):
+    with ZipFile(data := BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+class Storage(Loopback):
+    """The other host, to which the download of an artifact is redirected."""
+
+    def __init__(self):
+        super().__init__()
+        self.zips = []
+        self.script = []  # responses to give first
+
+    def respond(self, request):
+        return self.script.pop(0) if self.script else Response(self.zips[int(request.path[1:])])
 
 
 class GitHubServer(Loopback):
@@ -20,8 +44,19 @@ class GitHubServer(Loopback):
         self.read_only = False
         self.script = {}  # by method: responses to give first
         self.author = None  # a person, where the token is theirs
-        self._runs = count(100)
+        self.reads_actions = True  # whether the token has `actions: read`
+        self.runs = {}  # by id, as the API gives them
+        self.artifacts = []  # likewise, oldest first
+        self.storage = Storage()
         self._jobs = count()
+
+    def __enter__(self):
+        self.storage.__enter__()
+        return super().__enter__()
+
+    def __exit__(self, *_):
+        self.storage.__exit__()
+        super().__exit__()
 
     @property
     def writes(self):
@@ -34,12 +69,51 @@ class GitHubServer(Loopback):
     def say(self, body, login):
         self.comments.append({"id": len(self.comments) + 1, "body": body, "user": {"login": login}})
 
+    def start(self, event, **fields):
+        """Begin a run, and return its id. `fields` replace the API's: `head_repository=FORK`."""
+        run = 100 + len(self.runs)
+        branch = "feature" if event == "pull_request" else "main"
+        self.runs[run] = {
+            "id": run,
+            "event": event,
+            "run_attempt": 1,
+            "head_branch": branch,
+            "head_sha": self.origin.git("rev-parse", branch),
+            "repository": REPOSITORY,
+            "head_repository": REPOSITORY,
+        } | fields
+        return run
+
+    def upload(self, run, name, files, *, overwrite=False):
+        """`files` are contents by name, or the bytes of a zip. Returns the entry of the listing."""
+        run, number = self.runs[int(run)], len(self.storage.zips)
+        if overwrite:
+            self.artifacts = [
+                each
+                for each in self.artifacts
+                if (each["name"], each["workflow_run"]["id"]) != (name, run["id"])
+            ]
+        self.storage.zips.append(files if isinstance(files, bytes) else zipped(files))
+        self.artifacts.append(
+            {
+                "id": number,
+                "name": name,
+                "size_in_bytes": len(self.storage.zips[-1]),
+                "expired": False,
+                "created_at": f"{datetime.fromtimestamp(number, UTC):%Y-%m-%dT%H:%M:%SZ}",
+                "workflow_run": {key: run[key] for key in ("id", "head_branch", "head_sha")}
+                | {f"{key}_id": run[key]["id"] for key in ("repository", "head_repository")},
+            }
+        )
+        return self.artifacts[-1]
+
     def job(self, event, *, depth=1, again=None):
         """Check out what a workflow would. Returns the checkout and its variables."""
         folder = self._scratch / f"job-{next(self._jobs)}"
         folder.mkdir()
         if again:
             variables = again | {"GITHUB_RUN_ATTEMPT": str(int(again["GITHUB_RUN_ATTEMPT"]) + 1)}
+            self.runs[int(again["GITHUB_RUN_ID"])]["run_attempt"] += 1
         else:
             ref, sha, payload = self._event(event)
             (folder / "event.json").write_text(
@@ -51,7 +125,7 @@ class GitHubServer(Loopback):
                 "GITHUB_EVENT_PATH": str(folder / "event.json"),
                 "GITHUB_REF": ref,
                 "GITHUB_SHA": sha,
-                "GITHUB_RUN_ID": str(next(self._runs)),
+                "GITHUB_RUN_ID": str(self.start(event)),
                 "GITHUB_RUN_ATTEMPT": "1",
                 "GITHUB_REPOSITORY": "acme/shop",
                 "GITHUB_SERVER_URL": "https://github.example",
@@ -114,6 +188,8 @@ class GitHubServer(Loopback):
                     {"link": f'<{self.url}{url.path}?page={page + 1}>; rel="next"'} if more else {}
                 )
                 return Response(self.comments[page * PAGE :][:PAGE], headers=link)
+            case "GET", ["actions", *path]:
+                return self._actions(path, parse_qs(url.query)) if self.reads_actions else refused
             case _ if self.read_only:
                 return refused
             case "POST", ["issues", "7", "comments"]:
@@ -122,4 +198,20 @@ class GitHubServer(Loopback):
             case "PATCH", ["issues", "comments", number]:
                 self.comments[int(number) - 1]["body"] = request.body["body"]
                 return Response({})
+        return Response({}, 404)
+
+    def _actions(self, path, query):
+        named = [each for each in self.artifacts if query.get("name") in (None, [each["name"]])]
+        match path:
+            case ["runs", run] if int(run) in self.runs:
+                return Response(self.runs[int(run)])
+            case ["runs", run, "artifacts"]:
+                own = [each for each in named if each["workflow_run"]["id"] == int(run)]
+                return Response({"total_count": len(own), "artifacts": own[:100]})
+            case ["artifacts"]:  # GitHub promises no order, so the newest come last.
+                return Response({"total_count": len(named), "artifacts": named[-100:]})
+            case ["artifacts", number, "zip"]:
+                if any(each["id"] == int(number) and not each["expired"] for each in named):
+                    return Response("", 302, {"location": f"{self.storage.url}/{number}"})
+                return Response({}, 410)
         return Response({}, 404)

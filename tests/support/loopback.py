@@ -82,4 +82,7 @@ class Loopback:
         handler.end_headers()
         while response.trickle and not self._closed.wait(0.05):
             handler.wfile.write(b" ")
-        handler.wfile.write((response.body if is_text else json.dumps(response.body)).encode())
+        body = response.body
+        if not isinstance(body, bytes):
+            body = (body if is_text else json.dumps(body)).encode()
+        handler.wfile.write(body)
