@@ -73,6 +73,6 @@ def openrouter(server, monkeypatch):
 @pytest.fixture
 def hub(shop, tmp_path, monkeypatch):
     """The shop's repository on a stand-in for GitHub, with pull request 7 open for `feature`."""
-    monkeypatch.setattr("whyred.stages.publish.github_api.BACKOFF", lambda _: 0)
+    monkeypatch.setattr("whyred.stages.publish.wire.BACKOFF", lambda _: 0)
     with GitHubServer(shop, tmp_path) as hub:
         yield hub

@@ -89,7 +89,7 @@ class GitHub(Forge):
         )
 
     def diff(self) -> Comparison:
-        from .github_api import with_retries
+        from .wire import with_retries
 
         if not (self.ci and self.variable("GITHUB_TOKEN")):
             raise NoDiff("without `GITHUB_TOKEN`, GitHub can't be asked for it")

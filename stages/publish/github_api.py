@@ -6,25 +6,16 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
-import msgspec
 from msgspec import Struct
-from tenacity import (
-    RetryCallState,
-    Retrying,
-    retry_if_exception,
-    stop_after_attempt,
-    wait_random_exponential,
-)
 
 from ...budget.wire import retry_after
 from ...schemas.ci import Comparison
+from .comment import Posted
 from .forge import ForgeError, Missing, integer
+from .wire import MOST_PAGES, decoded, request
 
 _T = TypeVar("_T")
 
-BACKOFF = wait_random_exponential(multiplier=1, min=0.25, max=4)
-_LONGEST_WAIT = 15
-_MOST_PAGES = 50
 _WORKFLOW_AUTHOR = "github-actions[bot]"
 _DIFF = "application/vnd.github.diff"
 _READ = "`contents: read`"
@@ -35,9 +26,7 @@ class _User(Struct):
     login: str
 
 
-class Comment(Struct):
-    id: int
-    body: str | None = None
+class Comment(Posted):
     user: _User | None = None
 
 
@@ -69,19 +58,6 @@ class _Viewer(Struct):
 
 class _Query(Struct):
     data: _Viewer
-
-
-def with_retries(action: Callable[[], _T]) -> _T:
-    def wait_of(error: BaseException | None) -> float | None:
-        return error.wait if isinstance(error, ForgeError) else None
-
-    def pause(state: RetryCallState) -> float:
-        return max(wait_of(state.outcome and state.outcome.exception()) or 0, BACKOFF(state))
-
-    worth_it = retry_if_exception(
-        lambda error: (wait := wait_of(error)) is not None and wait <= _LONGEST_WAIT
-    )
-    return Retrying(retry=worth_it, wait=pause, stop=stop_after_attempt(3), reraise=True)(action)
 
 
 class Api:
@@ -127,7 +103,7 @@ class Api:
 
     def comments(self) -> Iterator[Comment]:
         url = f"{self._repository}/issues/{self._number}/comments?per_page=100"
-        for _ in range(_MOST_PAGES):
+        for _ in range(MOST_PAGES):
             response = self._call("GET", url)
             yield from _decoded(response, list[Comment])
             url = response.links.get("next", {}).get("url", "")
@@ -137,7 +113,7 @@ class Api:
     def post(self, body: str) -> None:
         self._call("POST", f"{self._repository}/issues/{self._number}/comments", {"body": body})
 
-    def edit(self, comment: Comment, body: str) -> None:
+    def edit(self, comment: Posted, body: str) -> None:
         self._call("PATCH", f"{self._repository}/issues/comments/{comment.id}", {"body": body})
 
     def author(self) -> str:
@@ -179,10 +155,7 @@ class Api:
         redirects: bool = False,
     ) -> httpx.Response:
         headers = self._headers | ({"Accept": accept} if accept else {})
-        try:
-            response = httpx.request(method, url, headers=headers, json=body, timeout=15)
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise ForgeError(f"GitHub could not be reached ({type(error).__name__})", 0) from error
+        response = request("GitHub", method, url, headers, body)
         if not (response.has_redirect_location if redirects else response.is_success):
             raise _failure(response, needs)
         return response
@@ -207,7 +180,4 @@ def _failure(response: httpx.Response, needs: str) -> ForgeError:
 
 
 def _decoded(response: httpx.Response, kind: type[_T]) -> _T:
-    try:
-        return msgspec.json.decode(response.content, type=kind)
-    except msgspec.DecodeError as error:
-        raise ForgeError(f"GitHub's answer could not be read ({error})") from error
+    return decoded("GitHub", response, kind)

@@ -11,7 +11,7 @@ from ..formats.junit_errors import error_of
 from ..formats.results import as_namesakes, attempts_among, identify
 from ..formats.xml_cases import Case
 from .npm import NpmRunner, joined
-from .runner import SCRIPT, Identity, Target
+from .runner import SCRIPT, SCRIPTS, Identity, Target
 
 _OTHER_ROOT = re.compile(r"(?:-r|--root|--dir)(?:=|$)")
 
