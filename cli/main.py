@@ -265,12 +265,19 @@ def history_add(
 def history_show(
     history: o.HistoryFile = None,
     name: o.Name = "",
-    limit: Annotated[int, Option(min=1, metavar="N", help="Tests in each list.")] = 10,
+    limit: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Tests in each list. Default: 10, or 200 on the page."),
+    ] = None,
+    html: Annotated[
+        Path | None,
+        Option(metavar="FILE", dir_okay=False, readable=False, help="Write it all as one page."),
+    ] = None,
 ) -> None:
-    """List the flakiest and the longest-broken tests."""
+    """Show the suite's health: what is broken, what is flaky, and what has recovered."""
     from .history import show
 
-    show(o.history_file(history, name), limit)
+    raise Exit(show(o.history_file(history, name), name, limit, html))
 
 
 @app.command()

@@ -20,7 +20,7 @@ from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
 from ..stages.shared.text import count
-from . import environment, forge, summary
+from . import environment, forge, history, summary
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, consulting
 from .options import Terms, Triaging, history_file
@@ -86,7 +86,11 @@ def run(
         answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage, found)}
         summary.show(result.triage, found, setting, written)
         forge.annotate(host, annotations(found), job.checkout)
-    forge.hand_over(host, report, asdict(result.triage.totals) | answers)
+    health = ""
+    if is_main and recorded:
+        with sparing_the_rest("the suite's health"):
+            health = history.job_summary(inputs.history, job.checkout, host.ci)
+    forge.hand_over(host, report + health, asdict(result.triage.totals) | answers)
     if options.comment:
         with sparing_the_rest("the comment"):
             forge.comment(host, report, options.name, red=result.triage.needs_attention)

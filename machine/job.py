@@ -47,6 +47,9 @@ class Job:
         )
         if inputs.prefixes is not None:
             self.run = replace(self.run, versions=self._versions(inputs.prefixes))
+        if not inputs.anonymous:
+            ci, now = inputs.source.ci, datetime.now(UTC).replace(microsecond=0)
+            self.run = replace(self.run, url=ci.run_url if ci else "", time=now)
         reruns = [read_run([each], self.checkout.paths) for each in inputs.reruns]
         shown, *shown_again = (without_sealed_source(e, self.checkout) for e in (self.run, *reruns))
         self.failures = failures(shown, shown_again)

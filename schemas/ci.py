@@ -17,6 +17,7 @@ class Ci(Struct, frozen=True, kw_only=True):
     base: str = ""  # a commit, which a shallow clone may lack
     head: str = ""  # of the proposed change, where the checkout may be its merge with the base
     blob_url: str = ""  # to which a commit and a path are appended
+    run_url: str = ""
     pull_request: PullRequest | None = None
 
 

@@ -1,5 +1,6 @@
 """`history.json`. Users store this file: a field that is not optional needs a new version."""
 
+from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct
@@ -28,13 +29,16 @@ class PastRun(Struct, frozen=True, omit_defaults=True):
     timed: int = 0  # how many tests the pace stands on
     versions: dict[str, str] = {}  # of the installed packages
     reports: tuple[str, ...] = ()  # the marks of those with failures
+    url: str = ""  # of its page at the forge
+    time: datetime | None = None  # when whyred first read its results
 
 
-class PastError(Struct, frozen=True):
+class PastError(Struct, frozen=True, omit_defaults=True):
     signature: str
     site: str
     sample: str
     runs: tuple[int, ...]  # by number
+    file: str = ""  # the test's, which its id may not name
 
 
 class History(Struct, frozen=True):

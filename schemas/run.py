@@ -1,5 +1,6 @@
 """A test run, as every report format is normalised to it."""
 
+from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct
@@ -94,6 +95,8 @@ class TestRun(Struct, frozen=True):
     ignored: tuple[str, ...] = ()  # likewise, of files found that are no reports
     digest: str = ""
     versions: dict[str, str] = {}  # of the installed packages, where they could be read
+    url: str = ""  # of its page at the forge
+    time: datetime | None = None  # when whyred read it, unless it is an earlier run
 
 
 class Failure(Struct, frozen=True):

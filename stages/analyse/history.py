@@ -50,7 +50,8 @@ def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failu
     runs, rows = list(history.runs), history.tests
     index = next((n for n, past in enumerate(runs) if is_same_run(past.key, key)), len(runs))
     if index == len(runs):
-        runs.append(PastRun(key, runs[-1].number + 1 if runs else 1))
+        number = runs[-1].number + 1 if runs else 1
+        runs.append(PastRun(key, number, url=run.url, time=run.time))
         rows = {test: row + Outcome.ABSENT for test, row in rows.items()}
     else:
         rows = dict(rows)
@@ -102,7 +103,7 @@ def _with_error(errors: list[PastError], test: TestResult, number: int) -> list[
     runs = {run for error in errors if error.signature == found.signature for run in error.runs}
     return [
         *others,
-        PastError(found.signature, found.site, found.sample, (*sorted({*runs, number}),)),
+        PastError(found.signature, found.site, found.sample, (*sorted({*runs, number}),), test.file),
     ]
 
 

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
 from functools import cached_property
 from os.path import commonprefix
 
 from ...schemas.history import History, Outcome
-from ...schemas.run import TestRun
 
 _VOLATILE = re.compile(
     r"(?<=\w@)[0-9a-f]{5,16}\b|\b0x[0-9a-fA-F]{6,}"  # an object's address
@@ -34,9 +34,10 @@ class Namesakes:
 
 
 class Lineage:
-    def __init__(self, namesakes: Namesakes, run: TestRun) -> None:
+    def __init__(self, namesakes: Namesakes, present: Iterable[str]) -> None:
+        """`present` are the ids that a run has. They are read only if needed."""
         self._namesakes, self._history = namesakes, namesakes.history
-        self._run = run
+        self._ids = present
 
     def ids(self, test_id: str) -> list[str]:
         """The test's own id, and those that it had before."""
@@ -67,7 +68,7 @@ class Lineage:
 
     @cached_property
     def _present(self) -> frozenset[str]:
-        return frozenset(test.id for report in self._run.reports for test in report.tests)
+        return frozenset(self._ids)
 
 
 def _name(test_id: str) -> str:

@@ -53,7 +53,7 @@ class Past:
         history = namesakes.history
         self._history, self._run, self._failures = history, run, failures
         self._key = key
-        self._lineage = Lineage(namesakes, run)
+        self._lineage = Lineage(namesakes, (t.id for each in run.reports for t in each.tests))
         self._earlier: list[int] = []
         self._attempts: list[int] = []
         for index in timeline.order:

@@ -16,6 +16,7 @@ from ..shared.checkout.change import NoDiff
 from ..shared.checkout.files import Checkout
 from ..shared.checkout.renumbering import Renumbering
 from .forge import Forge, ForgeError, Missing, integer
+from .sites import GitHubSite
 
 if TYPE_CHECKING:
     from .github_api import Api
@@ -74,17 +75,17 @@ class GitHub(Forge):
             base, head, number = pull.base.sha, pull.head.sha, pull.number or event.number
         elif queue := event.merge_group:
             base, number = queue.base_sha, integer(*re.findall(r"/pr-(\d+)-", queue.head_ref)[-1:])
+        attempt = integer(variable("GITHUB_RUN_ATTEMPT")) or 1
+        key = RunKey(variable("GITHUB_RUN_ID"), attempt, variable("GITHUB_SHA"))
+        project = f"{variable('GITHUB_SERVER_URL') or 'https://github.com'}/{repository}"
         return Ci(
-            key=RunKey(
-                variable("GITHUB_RUN_ID"),
-                integer(variable("GITHUB_RUN_ATTEMPT")) or 1,
-                variable("GITHUB_SHA"),
-            ),
+            key=key,
             default_branch=default,
             on_default_branch=name in _EVENTS_THAT_TEST_THEIR_REF and branch == default,
             base=base.strip("0") and base,
             head=head,
-            blob_url=f"{variable('GITHUB_SERVER_URL') or 'https://github.com'}/{repository}/blob",
+            blob_url=f"{project}/blob",
+            run_url=GitHubSite(project).run(key),
             pull_request=PullRequest(number, head) if number else None,
         )
 

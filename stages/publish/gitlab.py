@@ -26,4 +26,5 @@ class GitLab(Forge):
             base=base.strip("0") and base,
             head=(variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or commit) if proposed else "",
             blob_url=variable("CI_PROJECT_URL") and f"{variable('CI_PROJECT_URL')}/-/blob",
+            run_url=variable("CI_PIPELINE_URL" if is_shard else "CI_JOB_URL"),
         )

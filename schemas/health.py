@@ -1,0 +1,92 @@
+"""The health of a suite on the default branch, as its history tells it. All text is fit to show."""
+
+from datetime import datetime
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from .history import Outcome
+
+
+class Run(Struct, frozen=True):
+    number: int
+    commit: str
+    attempt: int  # its place among the runs of its build, from 1
+    time: datetime | None
+    url: str
+    outcome: Outcome  # the worst of its tests; ABSENT where none ran
+    failed: int
+    flakes: int  # those of its failures that were flakes
+
+
+class Sign(Enum):
+    """What shows that a test is flaky. The first two are observed, and the last is inferred."""
+
+    PASSED_AT_SAME_COMMIT = auto()
+    PASSED_ON_RETRY = auto()
+    CAME_AND_WENT = auto()
+
+
+class Flakes(Struct, frozen=True):
+    signs: tuple[Sign, ...]
+    builds: int  # that they turned red. A build is a run with its reruns.
+    retries: int  # runs in which a retry hid one
+
+
+class Break(Struct, frozen=True):
+    """Failures in a row that were no flakes."""
+
+    since: Run
+    runs: int
+    passed: Run | None  # the last run before it in which the test passed
+
+
+class DistinctError(Struct, frozen=True):
+    sample: str
+    runs: tuple[Run, ...]  # newest first
+
+
+class Patient(Struct, frozen=True, kw_only=True):
+    """A test that has failed."""
+
+    id: str
+    file: str  # empty where it is not known
+    owners: tuple[str, ...]
+    outcomes: str  # one Outcome for each of the runs
+    errors: tuple[DistinctError, ...]  # the latest first
+    flakes: Flakes | None
+    last_break: Break | None  # unless a flake came after it
+    last_ran: Run
+    passing_since: Run | None
+    passes: int  # in a row, up to its last run
+
+
+class Listing(Struct, frozen=True):
+    total: int
+    tests: tuple[Patient, ...]  # the first of them
+
+    @property
+    def left_out(self) -> int:
+        return self.total - len(self.tests)
+
+
+class Breakage(Listing, frozen=True):
+    """The tests that are broken since the same run."""
+
+    since: Run
+    passed: Run | None
+
+
+class Health(Struct, frozen=True, kw_only=True):
+    branch: str
+    tests: int
+    runs: tuple[Run, ...]  # in the order of their commits
+    breakages: tuple[Breakage, ...]  # the oldest first
+    flaky: Listing  # by the builds that they turned red
+    recovered: Listing  # the latest first
+    stopped: Listing  # skipped or gone, before they were seen to recover
+
+    @property
+    def broken(self) -> Listing:
+        listed = tuple(test for each in self.breakages for test in each.tests)
+        return Listing(sum(each.total for each in self.breakages), listed)

@@ -1,0 +1,105 @@
+"""Gathers from the history all that is known of each test that has failed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from ...schemas.analysis import ErrorKeys
+from ...schemas.history import History, Outcome, PastError, PastRun
+from .diagnosis import Diagnosis, Result
+from .history import WORST_LAST
+from .likeness import same_errors
+from .lineage import Lineage, Namesakes
+
+_RED = re.compile(f"[{Outcome.FAILED}{Outcome.RETRIED}]")
+_NOT_RUN = Outcome.ABSENT + Outcome.SKIPPED
+_MOST_ERRORS_COMPARED = 5
+
+
+@dataclass(frozen=True)
+class Chart:
+    id: str
+    outcomes: str  # one for each run, in the order of the commits
+    errors: list[PastError]  # the distinct ones
+    diagnosis: Diagnosis
+    still_runs: bool
+
+
+def charts(history: History, order: Sequence[int]) -> Iterator[Chart]:
+    runs = [history.runs[n] for n in order]
+    for ids in _troubled(history):
+        rows = [history.tests[each].rjust(len(runs), Outcome.ABSENT) for each in ids]
+        stored = [max(each, key=WORST_LAST.index) for each in zip(*rows, strict=True)]
+        outcomes = "".join(stored[n] for n in order)
+        if "::" not in ids[0] and not outcomes.strip(Outcome.ABSENT + Outcome.FAILED):
+            outcomes = _with_passes(outcomes, runs)
+        errors = _distinct([error for each in ids for error in history.errors.get(each, ())])
+        had = {number: n for n, error in enumerate(errors) for number in error.runs}
+        results = [
+            Result(n, outcome, run.key.commit or run.key.id, had.get(run.number))
+            for n, (outcome, run) in enumerate(zip(outcomes, runs, strict=True))
+            if outcome not in _NOT_RUN
+        ]
+        still_runs = _still_runs(outcomes, runs, results[-1].run)
+        yield Chart(ids[0], outcomes, errors, Diagnosis(results), still_runs)
+
+
+def _troubled(history: History) -> list[list[str]]:
+    """The ids of each test that has failed: today's, and those from before it moved."""
+    rows = history.tests
+    red = {test: [test] for test, row in rows.items() if _RED.search(row)}
+    if any(rows[test].endswith(Outcome.ABSENT) for test in red):
+        present = [test for test, row in rows.items() if not row.endswith(Outcome.ABSENT)]
+        lineage = Lineage(Namesakes(history), present)
+        for ids in (lineage.ids(test) for test in present if len(rows[test]) < len(history.runs)):
+            inherited = [red.pop(each) for each in ids if each in red]
+            if inherited:
+                red[ids[0]] = ids
+    return list(red.values())
+
+
+def _with_passes(outcomes: str, runs: Sequence[PastRun]) -> str:
+    """For a file or the run itself, which is in a report only while it fails."""
+    return "".join(
+        Outcome.PASSED if outcome == Outcome.ABSENT and run.timed else outcome
+        for outcome, run in zip(outcomes, runs, strict=True)
+    )
+
+
+def _distinct(stored: list[PastError]) -> list[PastError]:
+    """The errors, with those that differ only in dates or random words made one."""
+    found: list[PastError] = []
+    while len(stored) > 1 and len(found) < _MOST_ERRORS_COMPARED:
+        last = stored[-1]
+        keys = ErrorKeys(
+            type="",
+            headline="",
+            sample=last.sample,
+            signature=last.signature,
+            site=last.site,
+            cluster="",
+        )
+        same = same_errors(keys, stored, moved=False)
+        found.append(replace(last, runs=tuple(n for each in same for n in each.runs)))
+        stored = [each for each in stored if each not in same]
+    return found + stored[::-1]
+
+
+def _still_runs(outcomes: str, runs: Sequence[PastRun], last: int) -> bool:
+    """Whether a test that the latest runs lack is neither switched off nor deleted.
+
+    A run tells that only if it had other code, and most of the suite. A test that runs now and
+    then, at night say, must be away for longer than it has been before.
+    """
+    then = runs[last]
+    telling = [
+        run
+        for outcome, run in zip(outcomes[last + 1 :], runs[last + 1 :], strict=True)
+        if run.key.id != then.key.id
+        and not (then.key.commit and run.key.commit == then.key.commit)
+        and (outcome == Outcome.SKIPPED or run.timed * 1.5 >= then.timed)
+    ]
+    pauses = re.findall(f"[{_NOT_RUN}]+", outcomes.strip(_NOT_RUN))
+    return len(telling) <= max(map(len, pauses), default=0)

@@ -1,0 +1,105 @@
+"""Tells which of one test's failures on the default branch were flakes, and which were breaks.
+
+An error is flaky if the test also passed with the same code, or if it came and went twice.
+Every other failure is part of a break, however soon it was mended.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ...schemas.health import Sign
+from ...schemas.history import Outcome
+
+_LONG = 3  # failures in a row, which chance seldom gives
+_OFTEN = 4  # brief stretches of red, which breaks seldom give even with different errors
+_FEWEST_QUIET_RUNS = 10
+_UNLIKELY = 0.02
+
+
+class Result(NamedTuple):
+    """What a test did in a run in which it ran."""
+
+    run: int
+    outcome: str
+    code: str  # names what was tested: the commit, or else the build
+    error: int | None  # which of the test's distinct errors it had
+
+
+class Diagnosis:
+    def __init__(self, results: Sequence[Result]) -> None:
+        """`results` are oldest first. Everything else here holds indices into them."""
+        self.results = results
+        self._last_pass = {r.code: n for n, r in enumerate(results) if r.outcome != Outcome.FAILED}
+        failures = [n for n, each in enumerate(results) if each.outcome == Outcome.FAILED]
+        self._retries = [n for n, each in enumerate(results) if each.outcome == Outcome.RETRIED]
+        self._signs = self._find_signs(_stretches(failures))
+        self.signs = tuple(sign for sign in Sign if self._signs[sign])
+        self.flakes = sorted(self._retries + self._flakes_among(failures))
+        self.breaks = _stretches(sorted({*failures} - {*self.flakes}))
+        last_trouble = max(failures + self._retries)
+        self.passes = len(results) - 1 - last_trouble  # in a row, up to now
+
+    @property
+    def is_broken(self) -> bool:
+        return bool(self.breaks) and self._is_open(self.breaks[-1])
+
+    @property
+    def is_flaky(self) -> bool:
+        """Whether it has flaked, and has not since been quiet for longer than chance explains."""
+        if not self.flakes:
+            return False
+        until = self.flakes[-1] + 1
+        quiet = sum(each.outcome == Outcome.PASSED for each in self.results[until:])
+        return quiet < _FEWEST_QUIET_RUNS or (1 - len(self.flakes) / until) ** quiet > _UNLIKELY
+
+    def _find_signs(self, stretches: list[list[int]]) -> dict[Sign, list[int]]:
+        """The results that show each sign."""
+        results = self.results
+        # A pass before a long stretch shows only that something outside the commit broke it.
+        contradicted = [
+            n
+            for stretch in stretches
+            for n in stretch
+            if self._last_pass.get(results[n].code, -1) > (n if len(stretch) >= _LONG else -1)
+        ]
+        # A stretch in which a rerun failed too speaks for a break.
+        brief = [
+            stretch
+            for stretch in stretches
+            if len({results[n].code for n in stretch}) == len(stretch) < _LONG
+            and not self._is_open(stretch)
+        ]
+        times = Counter(error for each in brief for error in {results[n].error for n in each})
+        recurring = [
+            n for each in brief for n in each if times[results[n].error] > 1 or len(brief) >= _OFTEN
+        ]
+        return {
+            Sign.PASSED_AT_SAME_COMMIT: contradicted,
+            Sign.PASSED_ON_RETRY: self._retries,
+            Sign.CAME_AND_WENT: [n for n in recurring if n not in contradicted],
+        }
+
+    def _flakes_among(self, failures: list[int]) -> list[int]:
+        """Those with a flaky error, but for stretches too long for the rate at which it comes."""
+        results = self.results
+        shown = {n for each in self._signs.values() for n in each}
+        errors = {results[n].error for n in shown}
+        rate = len(shown) / max(1, len(shown) + len(results) - len(failures))
+
+        def is_chance(stretch: list[int]) -> bool:
+            expected = len(results) * rate ** len(stretch)
+            return len(stretch) < _LONG or (not self._is_open(stretch) and expected > _UNLIKELY)
+
+        suspects = _stretches([n for n in failures if results[n].error in errors])
+        return [n for each in suspects for n in each if n in shown or is_chance(each)]
+
+    def _is_open(self, stretch: list[int]) -> bool:
+        return stretch[-1] == len(self.results) - 1
+
+
+def _stretches(indices: list[int]) -> list[list[int]]:
+    """Ascending indices, cut wherever one is missing."""
+    neighbours = groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
+    return [[index for _, index in pairs] for _, pairs in neighbours]
