@@ -38,8 +38,8 @@ def parse(stack: str, *, coarse: bool = False) -> tuple[Frame, ...]:
 
 def stopped_at(stack: str) -> tuple[Frame, ...]:
     """The last place in a template, or at which a compiler stopped. It lies within all frames."""
-    places = [[*filter(None, found.groups())] for found in _STOPPED_AT.finditer(stack)]
-    return tuple(Frame(path, int(line)) for path, line in places[-1:] if not _LIBRARY.search(path))
+    place = next(filter(None, map(_stop_on, reversed(stack.split("\n")))), None)
+    return (place,) if place and not _LIBRARY.search(place.path) else ()
 
 
 def chained(stack: str) -> list[str]:
@@ -77,3 +77,9 @@ def _read(line: str, coarse: bool = False) -> tuple[Frame | None, str]:
             return replace(frame, library=frame.library or bool(library.search(frame.path))), ""
     found = _ANNOUNCEMENT.match(line)
     return None, found[found.lastindex or 0] if found else ""
+
+
+@lru_cache(maxsize=16_384)
+def _stop_on(line: str) -> Frame | None:
+    places = [[*filter(None, found.groups())] for found in _STOPPED_AT.finditer(line)]
+    return Frame(places[-1][0], int(places[-1][1])) if places else None

@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import PurePosixPath
 
@@ -42,14 +43,7 @@ class NpmRunner(Runner):
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
         """The nearest one above the test that has settings for this runner, or a script for it."""
-        above = (each.as_posix() for each in PurePosixPath(test_file(test, checkout)).parents)
-        fitting = (
-            folder
-            for folder in above
-            if folder != "." and f"{folder}/".startswith(checkout.subfolder)
-            if self.is_configured_in(folder, checkout) or self._script(folder, checkout)
-        )
-        return next(fitting, checkout.subfolder)
+        return _folder_above(posixpath.dirname(test_file(test, checkout)), self, checkout)
 
     def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
         return with_earlier_titles(words, earlier)
@@ -58,7 +52,7 @@ class NpmRunner(Runner):
         """The runner with its settings: as it was seen to start, or as its package starts it."""
         if target.launch.words:
             return list(target.launch.words)
-        script = self._script(target.launch.folder, target.checkout)
+        script = self.script(target.launch.folder, target.checkout)
         at = next((n for n, word in enumerate(script) if re.fullmatch(self.in_script, word)), 0)
         variables = [word for word in script[:at] if re.match(r"\w+=", word)]
         if for_node := [word for word in script[:at] if re.fullmatch(_NODE_FLAGS, word)]:
@@ -70,7 +64,7 @@ class NpmRunner(Runner):
         """What starts it outside a script, where `word` does within one."""
         return ["yarn" if ".yarnrc.yml" in checkout.files else "npx", *self.program]
 
-    def _script(self, folder: str, checkout: Checkout) -> list[str]:
+    def script(self, folder: str, checkout: Checkout) -> list[str]:
         """The command that starts this runner, in `test` or else in the likeliest script."""
         scripts = _manifest(folder, checkout).scripts
         names = sorted(scripts, key=lambda name: (not name.startswith("test"), len(name)))
@@ -108,6 +102,18 @@ def joined(titles: Sequence[str], separator: str = " ") -> str:
     """A pattern for the titles of a test's groups and its own, which fits on a line."""
     escaped = (re.sub(r"[\\^$.*+?()\[\]{}|]", r"\\\g<0>", title) for title in titles)
     return separator.join(escaped).replace("\n", r"\n").replace("\t", r"\t")
+
+
+@lru_cache(maxsize=4096)
+def _folder_above(start: str, runner: NpmRunner, checkout: Checkout) -> str:
+    above = (start, *(each.as_posix() for each in PurePosixPath(start).parents))
+    fitting = (
+        folder
+        for folder in above
+        if folder not in ("", ".") and f"{folder}/".startswith(checkout.subfolder)
+        if runner.is_configured_in(folder, checkout) or runner.script(folder, checkout)
+    )
+    return next(fitting, checkout.subfolder)
 
 
 def _manifest(folder: str, checkout: Checkout) -> _Manifest:

@@ -101,6 +101,8 @@ def _folded(results: list[TestResult]) -> list[TestResult]:
     One that never ended has no name. A crash is then reported again under the test's, but
     an interruption is the suite's last word.
     """
+    if len({test.id for test in results if not test.id.endswith("::")}) == len(results):
+        return results
     tests: list[TestResult] = []
     last: dict[str, int] = {}
     for test in filterfalse(_is_nameless, results):

@@ -77,8 +77,9 @@ _HINTS = (
     *("pass", "pwd", "secret", "token", "credential", "key", "auth", "bearer", "cookie"),
     *("@", "eyj", "hooks."),
 )
-_LONG_WORD = re.compile(r"(?<![\w+-])[\w+-]{16}")  # Each of these shapes has one:
-_SHAPES = re.compile(rf"(?:{_PREFIXES})[\w+-]{{16}}|A[KSBC][IC]A")
+_SHAPES = re.compile(
+    rf"(?<![A-Za-z0-9])(?=[\w.~+-]{{18}})(?:(?:{_PREFIXES})[\w+-]{{16}}|A[KSBC][IC]A)", re.ASCII
+)
 
 _KEY_BLOCK = re.compile(r"-----BEGIN [A-Z ]{0,50}-----(?:(?!-----).)++-----END [A-Z ]+-----", re.S)
 _KEY_LINE = re.compile(r"[A-Za-z0-9+/]{40,}+=*|(?:(?<=KEY-----\\n)|(?<=KEY-----\n))[\w+/]{8,}+")
@@ -90,8 +91,7 @@ _SHORTEST_WORDS = 10  # Below it lie words such as "postgres", which tests also 
 
 def has_hint(line: str) -> bool:
     """Whether a line could hold a secret. Far quicker than finding out."""
-    is_named = any(map(line.lower().__contains__, _HINTS))
-    return is_named or bool(_LONG_WORD.search(line) and _SHAPES.search(line))
+    return any(map(line.lower().__contains__, _HINTS)) or bool(_SHAPES.search(line))
 
 
 def without_secrets(line: str) -> str:
