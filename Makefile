@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-HELD_OUT := $(addprefix golden/cases/,lendery podsync rotaplan tollgate)
+HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
 
 .PHONY: runners demo test lint docs eval fit bench test-live
 

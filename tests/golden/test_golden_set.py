@@ -13,7 +13,7 @@ from whyred.stages.triage import calibration
 
 FOLDER = ROOT / "golden/cases"
 CASES = case.find(FOLDER)
-HELD_OUT = ("lendery", "podsync", "rotaplan", "tollgate")
+HELD_OUT = ("lendery", "parkade", "podsync", "rotaplan", "tollgate")
 # Right on both axes. Raise a floor when the rules gain; lowering one needs a reason.
 FLOORS = {"boxoffice": 14, "claimsdesk": 25, "dispatchd": 18, "fieldlog": 19, "greengrocer": 20, "noteboard": 9, "stockroom": 27}  # fmt: skip
 HARD_BUCKETS = ("slow-runner", "data-dependent-test", "dependency-noise", "state-leak", "misleading-history")  # fmt: skip
