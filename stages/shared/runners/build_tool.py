@@ -2,12 +2,13 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
+from .homes import folders_above, nearest_with, within
 from .jvm_selection import Selection
 from .runner import Hooking
 
@@ -59,27 +60,20 @@ class BuildTool:
 
     def outputs(self, copy: Checkout) -> list[str]:
         """Where an earlier build may have left classes and resources whose sources are gone."""
-        folders = {up for path in copy.files if path.endswith(_BUILT) for up in above(path)}
-        tracked = {up for path in copy.tracked for up in above(path)}
+        folders = {up for path in copy.files if path.endswith(_BUILT) for up in folders_above(path)}
+        tracked = {up for path in copy.tracked for up in folders_above(path)}
         return sorted({posixpath.join(up, self.output) for up in folders} - folders - tracked)
 
     def module(self, file: str, paths: PathMap) -> str | None:
         """The nearest folder above a file that has a build file."""
-        return next((up for up in above(file) if has(up, self.build_files, paths)), None)
+        return next((up for up in folders_above(file) if has(up, self.build_files, paths)), None)
 
     def starter(self, folder: str, checkout: Checkout) -> list[str]:
         """The project's wrapper, or else the program."""
-        for up in above(posixpath.join(folder, self.wrapper)):
-            if (file := posixpath.join(up, self.wrapper)) in checkout.files:
-                path = posixpath.join("." * (up == folder), relative(file, folder))
-                return [path] if os.access(checkout.root / file, os.X_OK) else ["sh", path]
-        return [self.program]
-
-
-def above(path: str) -> Iterator[str]:
-    """The folders that hold a path, nearest first. The root is the empty one."""
-    while path:
-        yield (path := path.rpartition("/")[0])
+        if (home := nearest_with(checkout, within(folder, self.wrapper), self.wrapper)) is None:
+            return [self.program]
+        path = f"{relative(home, folder)}/{self.wrapper}"
+        return [path] if os.access(checkout.root / home / self.wrapper, os.X_OK) else ["sh", path]
 
 
 def has(folder: str, names: Sequence[str], paths: PathMap) -> bool:

@@ -20,7 +20,7 @@ from ..formats.go_results import RUNNER
 from ..formats.refusal import Malformed
 from ..formats.results import as_attempts
 from .go_command import pattern
-from .runner import Hooking
+from .runner import Hooking, write_program
 
 # It steps off the PATH, so that neither a version manager nor a test can call it again.
 _STAND_IN = """#!/bin/sh
@@ -52,11 +52,9 @@ class _Call(Struct):
 def install(hooking: Hooking) -> dict[str, str]:
     if os.name != "posix" or not shutil.which("go", path=hooking.outer.get("PATH")):
         return {}
-    stand_in = hooking.home / "bin/go"
     places = {"here": hooking.home, "python": sys.executable, "reports": hooking.reports}
     quoted = {name: shlex.quote(str(place)) for name, place in places.items()}
-    stand_in.write_text(_STAND_IN.format_map(quoted), encoding="utf-8")
-    stand_in.chmod(0o755)
+    write_program(hooking.home / "bin/go", _STAND_IN.format_map(quoted))
     if not hooking.is_experiment:
         return {}
     plan = hooking.home / "go-plan.json"

@@ -9,7 +9,8 @@ from msgspec import json
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
-from .build_tool import BuildTool, Options, Steering, above, has, joined, relative, value_of
+from .build_tool import BuildTool, Options, Steering, has, joined, relative, value_of
+from .homes import folders_above
 from .jvm_selection import Selection
 from .runner import Hooking
 
@@ -35,7 +36,9 @@ class Gradle(BuildTool):
     compile_failed = r"Execution failed for task '[^']*:compile\w*'"
 
     def root(self, module: str, paths: PathMap) -> str:
-        return next((up for up in (module, *above(module)) if has(up, _SETTINGS, paths)), module)
+        return next(
+            (up for up in (module, *folders_above(module)) if has(up, _SETTINGS, paths)), module
+        )
 
     def usual_words(self, test: TestResult, folder: str, paths: PathMap) -> list[str]:
         if not (source := _SOURCE.match(test.file)):

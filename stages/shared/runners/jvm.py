@@ -16,8 +16,9 @@ from ..formats.results import as_retries, broken
 from ..formats.xml_cases import Case
 from ..text.sanitise import COLOUR
 from . import jvm_hook
-from .build_tool import BuildTool, Steering, above, has, joined
+from .build_tool import BuildTool, Steering, has, joined
 from .gradle import Gradle
+from .homes import folders_above
 from .jvm_compiler import compile_errors
 from .jvm_selection import Selection, selection
 from .maven import Maven
@@ -110,7 +111,7 @@ class Jvm(Runner):
 
 def _built_by(test: TestResult, checkout: Checkout) -> tuple[BuildTool | None, str]:
     """The tool whose build file is nearest to a test, and the folder of that."""
-    folders = above(test.file or posixpath.join(checkout.subfolder, "test"))
+    folders = folders_above(test.file or posixpath.join(checkout.subfolder, "test"))
     found = (
         (tool, up)
         for up in folders
@@ -148,7 +149,7 @@ def _source_beside(report: str, owner: str, paths: PathMap) -> str:
     files = (file for end in _SUFFIXES for file in paths.named(posixpath.basename(stem) + end))
     modules = {f.partition("src/")[0]: f for f in files if posixpath.splitext(f)[0].endswith(stem)}
     return next(
-        (modules[m] for up in above(report) if (m := posixpath.join(up, "")) in modules), ""
+        (modules[m] for up in folders_above(report) if (m := posixpath.join(up, "")) in modules), ""
     )
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from msgspec import Struct, json
 
 from .build_tool import Steering
-from .runner import Hooking
+from .runner import Hooking, write_program
 
 _STAND_IN = """#!/bin/sh
 {restore}
@@ -24,7 +24,7 @@ case " $* " in
 esac
 exec {java} "$@"
 """
-_SET_BY_SCRIPTS = re.compile(r"MAVEN_|M2_HOME|MVNW_|JAVA_HOME|CLASSPATH|APP_|LC_CTYPE")
+_SET_BY_SCRIPTS = re.compile(r"MAVEN_|M2_HOME|MVNW_|JAVA_HOME|CLASSPATH|APP_")
 
 
 class Build(Struct):
@@ -61,8 +61,7 @@ def stand_in(hooking: Hooking, tools: Mapping[str, Steering]) -> dict[str, str]:
             hook=shlex.join([sys.executable, "-BES", str(hooking.home / "whyred_java.py")]),
             java='"$JAVA_HOME/bin/java"' if home else "java",
         )
-        (ours / "bin/java").write_text(text, encoding="utf-8")
-        (ours / "bin/java").chmod(0o755)
+        write_program(ours / "bin/java", text)
     return {"JAVA_HOME": str(ours)}
 
 

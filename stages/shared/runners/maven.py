@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
-from .build_tool import BuildTool, Options, Steering, above, joined, relative, value_of
+from .build_tool import BuildTool, Options, Steering, joined, relative, value_of
+from .homes import folders_above
 from .jvm_selection import Selection
 from .runner import Hooking
 
@@ -39,7 +40,7 @@ class Maven(BuildTool):
     compile_failed = r"Failed to execute goal \S+:(?:compile|test-?[cC]ompile) "
 
     def root(self, module: str, paths: PathMap) -> str:
-        for up in above(module):
+        for up in folders_above(module):
             listed = _pom(up, paths).iterfind("{*}modules/{*}module")
             if module in (joined(up, (each.text or "").strip()) for each in listed):
                 return self.root(up, paths)
@@ -93,7 +94,7 @@ def _goal(test: TestResult, paths: PathMap) -> str:
     """`verify` for a test of Failsafe's."""
     if test.launch and test.launch.words[:1] == (Maven.program,):
         return test.launch.words[1]
-    poms = (paths.read(posixpath.join(up, "pom.xml")) or "" for up in above(test.file))
+    poms = (paths.read(posixpath.join(up, "pom.xml")) or "" for up in folders_above(test.file))
     is_failsafes = _INTEGRATION_TEST.search(test.scope) and "maven-failsafe" in "".join(poms)
     return "verify" if is_failsafes else "test"
 

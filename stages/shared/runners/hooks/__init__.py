@@ -21,7 +21,7 @@ from ...formats import pytest_events, registry
 from ...formats.refusal import Malformed
 from ...text.sanitise import is_plain, redact
 from .. import RUNNERS
-from ..runner import Hooking
+from ..runner import Hooking, write_program
 
 _ADDS_TO = {
     "python": 'export PYTHONPATH="$here${PYTHONPATH:+:$PYTHONPATH}"',
@@ -93,8 +93,7 @@ class Hooks:
                     line=line + _NO_UV_INSTALL * (name == "uv"),
                     real=shlex.quote(str(Path(real).absolute())),
                 )
-                (self._here / "bin" / name).write_text(script, encoding="utf-8")
-                (self._here / "bin" / name).chmod(0o755)
+                write_program(self._here / "bin" / name, script)
 
     def environment(self) -> dict[str, str]:
         """For a run that is as usual, but for its report."""
