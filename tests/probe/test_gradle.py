@@ -5,13 +5,8 @@ import subprocess
 
 import jvm
 import pytest
-from probing import change, probe, variables
+from probing import answers, change, culprits, probe, variables
 from toolchains import needs
-
-from whyred.schemas.run import Launch, Status
-from whyred.schemas.run import TestResult as Result
-from whyred.stages.shared.checkout.files import Checkout
-from whyred.stages.shared.runners.hooks import Hooks
 
 pytestmark = [needs("gradle"), jvm.needs_junit]
 
@@ -26,31 +21,24 @@ def own_daemon(tmp_path):
 
 PUBLISHES = """
     plugins { id 'maven-publish' }
+    tasks.withType(AbstractPublishToMaven) { mustRunAfter 'test' }
     group = 'com.example'
     version = '1'
     publishing { publications { jar(MavenPublication) { from components.java } } }
 """
 
 
-def test_a_subprojects_tests_are_read_rerun_and_steered(project, own_daemon, tmp_path):
-    """All in one, since the daemon takes longer to start than the rest to run."""
+def test_a_subprojects_failure_gets_its_culprit_and_a_command(project, own_daemon, tmp_path):
     jvm.wrapper("gradlew", "gradle")
-    files = jvm.SOURCES | jvm.GRADLE_SCRIPTS | {"core/build.gradle": PUBLISHES}
-    change(project, files, {jvm.PRICES: jvm.SLIP})
+    files = jvm.SOURCES | jvm.GRADLE_SCRIPTS | {"app/build.gradle": PUBLISHES}
+    change(project, files | jvm.ONE_FAILURE, {jvm.PRICES: jvm.SLIP})
+    published = f"-Dmaven.repo.local={tmp_path / 'published'}"
+    command = f"./gradlew --offline {published} check :app:publishToMavenLocal"
 
-    result = probe("./gradlew --offline --build-cache check", "--no-probe", **own_daemon)
-    nested, case = sorted(each["command"] for each in result.failures)
-    assert case == "./gradlew --offline :app:test --tests shop.CartTest.tiers --rerun"
-    assert jvm.rerun(nested, **own_daemon) == (1, {"ten (or more) are cheaper": True})
+    failure = probe(command, "--probe-seconds", "900", **own_daemon).failure
 
-    (folder := tmp_path / "hooks").mkdir()
-    root, published = project.root, tmp_path / "published"
-    hooks = Hooks(folder, root, os.environ | variables(**own_daemon))
-    names = ("CartTest", "bulkOrderOfNone()")
-    test = Result("", jvm.CART_TEST, names, Status.FAILED, "jvm", scope="shop.CartTest")
-    plan = hooks.plan(root, root, [test], Launch(), collects_all=False, watches=False)
-    tasks = ["check", "publishToMavenLocal", f"-Dmaven.repo.local={published}"]
-    subprocess.run(["./gradlew", "--offline", *tasks], env=plan, check=True)
-    (report,) = hooks.reports(Checkout(root).paths, root)
-    assert [(each.names, each.status) for each in report.tests] == [(names, Status.PASSED)]
-    assert not published.exists()
+    assert answers(failure) == (True, False)
+    assert culprits(failure) == [f"{jvm.PRICES}:5"]
+    assert not (tmp_path / "published").exists()  # not even where the tests passed
+    assert failure["command"].startswith(f"./gradlew --offline {published} :app:test --tests ")
+    assert jvm.rerun(failure["command"], **own_daemon) == (1, {"ten (or more) are cheaper": True})

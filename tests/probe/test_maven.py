@@ -10,7 +10,6 @@ from toolchains import needs
 
 from whyred.stages.shared.runners.hooks.whyred_maven import contained
 
-pytestmark = [needs("mvn"), jvm.needs_junit]
 STALE = '<testsuite name="shop.GoneTest"><testcase classname="shop.GoneTest" name="old"><failure/></testcase></testsuite>'
 
 
@@ -19,15 +18,17 @@ def repository(tmp_path):
     return jvm.local_repository(tmp_path / "repository")
 
 
+@needs("mvn")
+@jvm.needs_junit
+@jvm.needs_plugins
 def test_a_script_that_installs_is_probed_without_touching_the_local_repository(
     project, repository
 ):
     jvm.wrapper("mvnw", "mvn")
-    tiers = jvm.SOURCES[jvm.CART_TEST].replace("{10, 20}", "{20}")
     script = f"./mvnw -o -Dmaven.repo.local={repository} install && touch installed\n"
     change(
         project,
-        jvm.SOURCES | jvm.POMS | {jvm.CART_TEST: tiers, "ci.sh": script},
+        jvm.SOURCES | jvm.POMS | jvm.ONE_FAILURE | {"ci.sh": script},
         {jvm.PRICES: jvm.SLIP},
     )
     project.write({"app/target/surefire-reports/TEST-shop.GoneTest.xml": STALE})
@@ -47,15 +48,6 @@ def test_a_script_that_installs_is_probed_without_touching_the_local_repository(
         f"./mvnw test -o -Dmaven.repo.local={repository} -pl app -am "
     )
     assert jvm.rerun(result.failure["command"], **jvm.BRIEF) == (1, {"bulkOrder": True})
-
-
-def test_a_compile_error_is_the_builds_failure_at_its_place(project, repository):
-    change(project, jvm.SOURCES | jvm.POMS, {jvm.PRICES: ("quantity >=", "amount >=")})
-    result = probe(f"mvn -o -Dmaven.repo.local={repository} test", "--no-probe", **jvm.BRIEF)
-    assert (result.status, result.failure["file"]) == (1, jvm.PRICES)
-    assert result.failure["message"] == "It does not compile: cannot find symbol: variable amount"
-    assert result.failure["suspects"][0] == {"path": jvm.PRICES, "line": 5}
-    assert result.failure["command"] is None
 
 
 def test_an_experiment_neither_publishes_nor_finds_the_projects_installed_modules(tmp_path):

@@ -13,6 +13,12 @@ DEBIAN = Path("/usr/share/maven-repo")
 needs_junit = pytest.mark.skipif(
     not (DEBIAN / "org/junit/jupiter").exists(), reason="not installed: Debian's junit5"
 )
+_PLUGIN_NAMES = ("resources", "compiler", "surefire", "jar", "install")
+_PLUGIN_FOLDER = "org/apache/maven/plugins/maven-{}-plugin"
+needs_plugins = pytest.mark.skipif(
+    not all((DEBIAN / _PLUGIN_FOLDER.format(each)).exists() for each in _PLUGIN_NAMES),
+    reason="not installed: Debian's Maven plugins",
+)
 # A JVM that lives for seconds spends most of them on checking and optimising itself.
 BRIEF = {
     "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
@@ -73,6 +79,7 @@ SOURCES = {
     """,
 }
 SLIP = (">= 10", "> 10")
+ONE_FAILURE = {CART_TEST: SOURCES[CART_TEST].replace("{10, 20}", "{20}")}  # after that slip
 
 _POM = """
     <project xmlns="http://maven.apache.org/POM/4.0.0">
@@ -90,10 +97,17 @@ _JUNIT = "".join(
 
 
 def _plugin(name):
-    versions = (DEBIAN / f"org/apache/maven/plugins/maven-{name}-plugin").glob("*")
+    """Debian's version. Those that this project has no use for would only take time to start."""
+    versions = (DEBIAN / _PLUGIN_FOLDER.format(name)).glob("*")
     newest = max((each.name for each in versions if not each.is_symlink()), key=_number, default="")
+    unbound = "".join(
+        f"<execution><id>default-{goal}</id><phase>none</phase></execution>"
+        for goal in ("resources", "testResources")
+        if name == "resources"
+    )
     return (
-        f"<plugin><artifactId>maven-{name}-plugin</artifactId><version>{newest}</version></plugin>"
+        f"<plugin><artifactId>maven-{name}-plugin</artifactId><version>{newest}</version>"
+        f"<executions>{unbound}</executions></plugin>"
     )
 
 
@@ -101,19 +115,19 @@ def _number(version):
     return [int(part) for part in version.split(".")]
 
 
-_PLUGINS = "".join(map(_plugin, ("resources", "compiler", "surefire", "jar", "install")))
+_PLUGINS = "".join(map(_plugin, _PLUGIN_NAMES))
 POMS = {
     "pom.xml": _POM.format(
         f"{_SHOP.format('shop')}<packaging>pom</packaging>"
         "<modules><module>core</module><module>app</module></modules>"
         "<properties><maven.compiler.source>17</maven.compiler.source>"
-        "<maven.compiler.target>17</maven.compiler.target></properties>"
-        f"<dependencies>{_JUNIT}</dependencies><build><plugins>{_PLUGINS}</plugins></build>"
+        "<maven.compiler.target>17</maven.compiler.target><forkCount>0</forkCount></properties>"
+        f"<build><plugins>{_PLUGINS}</plugins></build>"
     ),
     "core/pom.xml": _POM.format(f"{_PARENT}<artifactId>core</artifactId>"),
     "app/pom.xml": _POM.format(
         f"{_PARENT}<artifactId>app</artifactId>"
-        f"<dependencies><dependency>{_SHOP.format('core')}</dependency></dependencies>"
+        f"<dependencies>{_JUNIT}<dependency>{_SHOP.format('core')}</dependency></dependencies>"
     ),
 }
 GRADLE_SCRIPTS = {
