@@ -30,7 +30,7 @@ inputs:
     description: The folder of the checkout, or of a package in it.
     default: "."
   token:
-    description: For the comment, and for the diff in a shallow checkout.
+    description: For the comment, the history's copies, and the diff in a shallow checkout.
     default: ${{ github.token }}
 
 outputs:
@@ -99,6 +99,7 @@ runs:
         key: ${{ steps.prepare.outputs.key }}
 
     # GitHub looks among the branch's caches first, and then among the default branch's.
+    # The path is part of a cache's identity: with another path or key, saved histories are lost.
     - name: Restore the history
       if: steps.install.outputs.bin != ''
       continue-on-error: true
@@ -107,6 +108,18 @@ runs:
         path: ${{ steps.install.outputs.work }}/history.json
         key: whyred-history-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ github.job }}
         restore-keys: whyred-history-${{ steps.install.outputs.id }}-
+
+    - id: copies
+      name: Merge the copies of the history
+      if: steps.install.outputs.bin != '' && steps.prepare.outputs.uploads == 'true'
+      continue-on-error: true
+      shell: sh
+      env:
+        BIN: ${{ steps.install.outputs.bin }}
+        WORK: ${{ steps.install.outputs.work }}
+        ARTIFACT: whyred-history-${{ steps.install.outputs.id }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: '"$BIN/python" -I -X utf8 "$GITHUB_ACTION_PATH/action/merge_copies.py" "$WORK/history.json" "$ARTIFACT"'
 
     - name: Restore the reports of earlier attempts
       if: steps.install.outputs.bin != '' && github.run_attempt != '1' && inputs.run == ''
@@ -157,6 +170,15 @@ runs:
       with:
         path: ${{ steps.install.outputs.work }}/history.json
         key: whyred-history-${{ steps.install.outputs.id }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ github.job }}
+
+    - name: Keep a copy of the history
+      if: always() && steps.run.outputs.history-written == 'true' && steps.prepare.outputs.uploads == 'true'
+      continue-on-error: true
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+      with:
+        name: whyred-history-${{ steps.install.outputs.id }}
+        path: ${{ steps.install.outputs.work }}/history.json
+        overwrite: true
 
     - name: Save the reports for a rerun
       if: always() && steps.run.outputs.reports-kept == 'true'

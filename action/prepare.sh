@@ -20,7 +20,7 @@ if command -v bash >/dev/null; then output shell=bash; else output shell=sh; fi
 # actions/upload-artifact refuses every other host.
 case ${GITHUB_SERVER_URL:-} in
   *://github.com | *.ghe.com | *.localhost) output uploads=true ;;
-  *) echo "::notice title=whyred::No artifact is uploaded on GitHub Enterprise Server. The action's outputs name the files, for an upload step of your own." ;;
+  *) echo "::notice title=whyred::No artifact is uploaded on GitHub Enterprise Server, so the history rests on the cache alone. The action's outputs name the files, for an upload step of your own." ;;
 esac
 
 [ ! -e "$venv/installed" ] || exit 0

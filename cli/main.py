@@ -261,6 +261,21 @@ def history_add(
         raise Exit(add(reports, o.history_file(history, name), repo))
 
 
+@history_app.command("merge")
+def history_merge(
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Other histories of the default branch.")
+    ],
+    history: o.HistoryFile = None,
+    name: o.Name = "",
+) -> None:
+    """Add the runs of other history files to the history."""
+    with _never_breaking_a_build():
+        from .merging import merge_files
+
+        raise Exit(merge_files(files, o.history_file(history, name)))
+
+
 @history_app.command("show")
 def history_show(
     history: o.HistoryFile = None,

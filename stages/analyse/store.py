@@ -1,7 +1,7 @@
 """The history on disk: never half written, and never replaced unless we understood it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -28,30 +28,42 @@ class Absent(NoHistory):
     pass
 
 
-def load(file: Path) -> History:
+def parse(data: bytes, source: str) -> History:
+    """A history from its bytes. `source` names them in a refusal."""
     try:
-        text = decode(file.read_bytes()) or ""
+        text = decode(data) or ""
         version = version_of(text)
         if version > HISTORY_VERSION:
             raise NoHistory(
-                f"`{file}` has version {version}, from a newer whyred, and is left alone."
+                f"{source} has version {version}, from a newer whyred, and is left alone."
                 " Upgrade whyred"
             )
         history = msgspec.json.decode(text, type=History)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Corrupt(f"{source} is corrupt ({error})") from error
+    rows = history.tests.values()
+    if max(map(len, rows), default=0) > len(history.runs) or _NO_OUTCOME.search("".join(rows)):
+        raise Corrupt(f"{source} is corrupt (its outcomes don't fit its runs)")
+    return history
+
+
+def load(file: Path) -> History:
+    try:
+        return parse(file.read_bytes(), f"`{file}`")
     except FileNotFoundError as error:
         raise Absent(f"`{file}` does not exist. Runs on the default branch write it") from error
     except OSError as error:
         raise NoHistory(f"`{file}` can't be read ({error.strerror})") from error
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Corrupt(_corrupt(file, str(error))) from error
-    rows = history.tests.values()
-    if max(map(len, rows), default=0) > len(history.runs) or _NO_OUTCOME.search("".join(rows)):
-        raise Corrupt(_corrupt(file, "its outcomes don't fit its runs"))
-    return history
+    except Corrupt as error:
+        raise Corrupt(f"{error}. The next write sets it aside and starts anew") from error
 
 
 def add(file: Path, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> Path | None:
-    """Add a run to the stored history. Returns where a corrupt file was set aside, if one was."""
+    return update(file, lambda history: record(history, key, run, failures))
+
+
+def update(file: Path, change: Callable[[History], History]) -> Path | None:
+    """Change the stored history. Returns where a corrupt file was set aside, if one was."""
     aside = None
     with locked(file):
         try:
@@ -62,9 +74,5 @@ def add(file: Path, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> P
             names = (file.with_name(f"{file.name}.corrupt{f'-{n}' if n else ''}") for n in count())
             aside = file.rename(next(name for name in names if not name.exists()))
             history = empty()
-        write_atomically(file, msgspec.json.encode(record(history, key, run, failures)))
+        write_atomically(file, msgspec.json.encode(change(history)))
     return aside
-
-
-def _corrupt(file: Path, cause: str) -> str:
-    return f"`{file}` is corrupt ({cause}). The next write sets it aside and starts anew"

@@ -19,6 +19,7 @@ from .forge import Forge, ForgeError, Missing, integer
 
 if TYPE_CHECKING:
     from .github_api import Api
+    from .github_copies import Copy
 
 _MOST_OF_A_LEVEL = 10
 # Under other events, such as `workflow_run`, the ref is the default branch but the code may not be.
@@ -113,6 +114,13 @@ class GitHub(Forge):
 
         api = self._api()
         return publish(api, report, red=red, slug=slug, head=pull.head, run=self.ci.key.id)
+
+    def copies(self, name: str) -> "list[Copy]":
+        """The default branch's latest copies of the history, in the artifacts of that name."""
+        from .github_copies import newest
+
+        branch = self.describe().default_branch
+        return newest(self._api(), name, branch, _EVENTS_THAT_TEST_THEIR_REF)
 
     def annotate(
         self, annotations: Iterable[Annotation], checkout: Checkout | None = None

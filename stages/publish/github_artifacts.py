@@ -13,7 +13,7 @@ from msgspec import Struct
 from .forge import ForgeError
 from .github_api import Api
 
-_NEEDS = "`actions: read`"
+NEEDS = "`actions: read`"
 _LONGEST_DOWNLOAD = 60  # seconds
 
 
@@ -60,11 +60,11 @@ class Artifacts:
         """One file of an artifact. Neither it nor the zip may have more bytes than `limit`."""
         if artifact.size_in_bytes > limit:
             raise _too_large("the artifact", limit)
-        url = self._api.location(f"actions/artifacts/{artifact.id}/zip", needs=_NEEDS)
+        url = self._api.location(f"actions/artifacts/{artifact.id}/zip", needs=NEEDS)
         return _unzipped(_download(url, limit), member, limit)
 
     def _listed(self, path: str) -> list[Artifact]:
-        listed = self._api.get(path, _Listed, needs=_NEEDS).artifacts
+        listed = self._api.get(path, _Listed, needs=NEEDS).artifacts
         kept = (each for each in listed if not each.expired)
         return sorted(kept, key=lambda each: (each.created_at, each.id), reverse=True)
 

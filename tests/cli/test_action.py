@@ -52,7 +52,7 @@ def recipe(heading):
 def test_the_life_of_a_repository(hub, shop, actions, build):
     for _ in range(2):
         green = build("push")
-    assert (green.failed, green.outputs["passed"], hub.requests) == (False, "2", [])
+    assert (green.failed, green.outputs["passed"], hub.writes) == (False, "2", [])
     assert [key.split("-")[1] for _, key, _ in actions.caches] == ["history"] * 2
 
     shop.edit("shop/prices.py", ">=", ">")
@@ -67,7 +67,8 @@ def test_the_life_of_a_repository(hub, shop, actions, build):
     )
     assert "On main 🟩🟩 " in red.summary
     assert "::error file=shop/prices.py,line=2," in red.log
-    assert all({"report.md", "triage.json"} <= set(files) for files in actions.artifacts.values())
+    copy, outputs = actions.artifacts.values()
+    assert (copy, {"report.md", "triage.json"} <= set(outputs)) == (["history.json"], True)
 
     rerun = build("pull_request", again=red.variables)
     assert "failed again in 1 rerun" in rerun.summary
@@ -265,6 +266,8 @@ def test_enterprise_server_gets_a_notice_in_place_of_the_upload(hub, actions):
         checkout, variables, reports=str(vitest(checkout.root / "report.json", adds=None))
     )
     assert (played.failed, actions.artifacts) == (False, {})
+    assert not any("/actions/" in each.path for each in hub.requests)
+    assert [key.split("-")[1] for _, key, _ in actions.caches] == ["history"]
     assert "::notice title=whyred::No artifact is uploaded on GitHub Enterprise" in played.log
     assert Path(played.outputs["out"], "report.md").exists()
 

@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -29,11 +31,35 @@ class Actions:
         self.caches = []  # (ref, key, copy), oldest first
         self.artifacts = {}
         self.server = "https://github.localhost"  # which upload-artifact takes for github.com
+        self.runner = "runner"  # its folder. A cache is found only under the path that it had.
+        self._paths = {}  # that each copy in the cache was saved from
+        self._pending = None  # what overlapping runs have yet to save and upload
+
+    def evict(self):
+        """Seven quiet days."""
+        self.caches.clear()
+
+    @contextmanager
+    def overlapping(self):
+        """The runs played within all start before any of them saves a cache or uploads."""
+        self._pending = []
+        yield
+        pending, self._pending = self._pending, None
+        for effect in pending:
+            effect()
+
+    def save(self, ref, key, path):
+        """As `actions/cache/save` does in a run of that ref."""
+        assert all(key != taken for _, taken, _ in self.caches)
+        copy = shutil.copytree if path.is_dir() else shutil.copy
+        saved = Path(copy(path, self._scratch / f"cache-{len(self._paths)}"))
+        self._paths[saved] = path
+        self._publish(partial(self.caches.append, (ref, key, saved)))
 
     def play(self, checkout, variables, folder=ROOT, *, installed=True, **inputs):
         """`variables` come on top of this process's environment."""
         action = yaml.safe_load((folder / "action.yml").read_bytes())
-        temp = self._scratch / "runner"
+        temp = self._scratch / self.runner
         shutil.rmtree(temp, ignore_errors=True)
         (temp / "whyred-venv").mkdir(parents=True)
         if installed:  # Tests have no network, so the environment that they run in stands in.
@@ -81,7 +107,8 @@ class Actions:
                 capture_output=True,
                 check=False,
             )
-            failed, log = failed or bool(done.returncode), log + done.stdout + done.stderr
+            failed |= bool(done.returncode) and not step.get("continue-on-error")
+            log += done.stdout + done.stderr
             context |= {
                 f"steps.{step['id']}.outputs.{k}": v
                 for k, v in re.findall("(.+?)=(.*)", output.read_text())
@@ -93,21 +120,18 @@ class Actions:
     def _use(self, action, options, variables):
         """Returns whether a cache was restored."""
         path, ref = Path(options["path"]), variables["GITHUB_REF"]
-        copy = shutil.copytree if path.is_dir() else shutil.copy
         if "upload-artifact" in action:
             self._upload(path, options, variables["GITHUB_RUN_ID"])
         elif "/save" in action:
-            assert all(key != options["key"] for _, key, _ in self.caches)
-            self.caches.append(
-                (ref, options["key"], Path(copy(path, self._scratch / f"cache-{len(self.caches)}")))
-            )
+            self.save(ref, options["key"], path)
         else:
             scopes = (ref, "refs/heads/main")
             found = (
                 saved
                 for scope in scopes
                 for of, key, saved in reversed(self.caches)
-                if of == scope and key.startswith(options.get("restore-keys", options["key"]))
+                if (of, self._paths[saved]) == (scope, path)
+                and key.startswith(options.get("restore-keys", options["key"]))
             )
             if saved := next(found, None):
                 path.parent.mkdir(exist_ok=True)
@@ -123,7 +147,14 @@ class Actions:
         files = {str(each.relative_to(root)): each.read_bytes() for each in found if each.is_file()}
         self.artifacts[options["name"]] = sorted(files)
         if self._hub:
-            self._hub.upload(run, options["name"], files, overwrite="overwrite" in options)
+            upload = partial(self._hub.upload, overwrite="overwrite" in options)
+            self._publish(partial(upload, run, options["name"], files))
+
+    def _publish(self, effect):
+        if self._pending is None:
+            effect()
+        else:
+            self._pending.append(effect)
 
 
 def script(path, text):

@@ -1,0 +1,65 @@
+"""Merges the default branch's artifacts into the cached history: `merge_copies.py FILE NAME`."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from time import monotonic
+
+from whyred.cli import environment
+from whyred.cli.merging import merge_into
+from whyred.cli.terminal import say, sparing_the_rest, warn
+from whyred.schemas.history import History
+from whyred.stages.analyse import store
+from whyred.stages.analyse.history import empty
+from whyred.stages.analyse.merging import merge
+from whyred.stages.publish.forge import ForgeError, Missing
+from whyred.stages.publish.github import GitHub
+from whyred.stages.publish.github_artifacts import Refused
+from whyred.stages.publish.github_copies import Copy
+
+LAST_START = 60  # the seconds after which no further copy is asked for
+
+
+def cached(file: Path) -> History:
+    try:
+        return store.load(file)
+    except store.NoHistory:
+        return empty()
+
+
+def completed(history: History, copies: Iterable[Copy]) -> History:
+    """The history with the copies that it lacks. An outage keeps those that were read before it."""
+    deadline = monotonic() + LAST_START
+    for copy in copies:
+        try:
+            if monotonic() > deadline:
+                raise ForgeError(f"they took more than {LAST_START} seconds")
+            if not copy.is_in(history):
+                history = merge(history, store.parse(copy.read(), "it"))
+        except (Refused, Missing, store.NoHistory) as error:
+            warn(f"skipped run {copy.run}'s copy of the history: {error}.")
+        except ForgeError as error:
+            warn(f"not every copy of the history was read: {error}.")
+            break
+    return history
+
+
+def main(file: Path, name: str) -> None:
+    hub = GitHub(environment.variable)
+    try:
+        copies = hub.copies(name)
+    except ForgeError as error:
+        warn(f"the history rests on the cache alone, which seven quiet days erase: {error}.")
+        return
+    # A pull request can write a cache that its later runs find first. Only copies are beyond it.
+    is_trusted = not (hub.ci and hub.ci.pull_request)
+    before = cached(file) if is_trusted else empty()
+    if (after := completed(before, copies)) != before:
+        if not is_trusted:
+            file.unlink(missing_ok=True)
+        if merge_into(file, after):
+            say("History: merged from the default branch's artifacts.", dim=True)
+
+
+with sparing_the_rest("the copies of the history"):
+    main(Path(sys.argv[1]), sys.argv[2])
