@@ -79,7 +79,7 @@ def test_a_pull_requests_own_cache_excuses_nothing(actions, build):
     actions.save("refs/pull/7/merge", f"{ARTIFACT}-planted", red.file)
     build()
     guilty = build("pull_request", ERROR, fail_on="new")
-    assert (guilty.failed, guilty.row) == (True, "FP")
+    assert (guilty.failed, guilty.row) == (True, "FP"), guilty.log
 
 
 def test_the_first_releases_cache_serves_a_token_that_may_not_read_actions(
