@@ -1,13 +1,28 @@
 """What a run tells its forge, beyond its files. None of it can fail the step."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
+from ..budget.storage import write_atomically
+from ..machine.outputs import CODE_QUALITY
 from ..schemas.ci import Annotation
 from ..stages.publish.forge import Forge, ForgeError
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.text.sanitise import redact
+from . import environment
 from .options import slug
 from .terminal import emit, say, warn
+
+
+def environment_of_tests(forge: Forge, *, comments: bool) -> dict[str, str]:
+    """Without the comment's token. Where no comment is wanted, that variable is the tests' own."""
+    withheld = forge.secrets if comments else ()
+    return {name: value for name, value in environment.everything().items() if name not in withheld}
+
+
+def write_code_quality(forge: Forge, findings: Mapping[str, Annotation], out: Path) -> None:
+    if document := forge.code_quality(findings):
+        write_atomically(out / CODE_QUALITY, document)
 
 
 def annotate(
@@ -28,9 +43,9 @@ def hand_over(forge: Forge, summary: str, outputs: Mapping[str, int]) -> None:
 def comment(forge: Forge, report: str, name: str, *, red: bool) -> None:
     try:
         done = forge.comment(report, red=red, slug=slug(name))
-        say(f"Comment: {done}." if done else "No comment: this is no pull request.", dim=True)
+        say(f"Comment: {done}." if done else f"No comment: this is no {forge.proposal}.", dim=True)
     except ForgeError as error:
-        notice(forge, f"no comment was written: {error}. The report is in the job summary.")
+        notice(forge, f"no comment was written: {error}. The report is in {forge.report_place}.")
 
 
 def notice(forge: Forge, text: str) -> None:

@@ -21,10 +21,11 @@ from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
 from ..stages.shared.text import count
 from . import environment, forge, summary
+from .findings import findings
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, consulting
 from .options import Terms, Triaging, history_file
-from .terminal import progress_shown, show_progress, sparing_the_rest, warn
+from .terminal import progress_shown, say, show_progress, sparing_the_rest, warn
 
 _PREFIXES = [name for each in LANGUAGES for name in each.environment_variables]
 
@@ -87,7 +88,13 @@ def run(
         summary.show(result.triage, found, setting, written)
         forge.annotate(host, annotations(found), job.checkout)
     forge.hand_over(host, report, asdict(result.triage.totals) | answers)
-    if options.comment:
+    if written and host.ci:
+        with sparing_the_rest("the Code Quality report"):
+            red = findings(result.triage, documents.causes(), setting)
+            forge.write_code_quality(host, red, written)
+    if invitation := host.invitation():
+        say(invitation, dim=True)
+    elif options.comment:
         with sparing_the_rest("the comment"):
             forge.comment(host, report, options.name, red=result.triage.needs_attention)
     return status or _gate(result, options.gate)
@@ -96,7 +103,7 @@ def run(
 def _permit(tested: Tested, options: Triaging, terms: Terms, host: Forge) -> Permit | None:
     if not tested.command:
         return None
-    variables = environment.everything()
+    variables = forge.environment_of_tests(host, comments=options.comment)
     return Permit(
         command=tested.command,
         folder=tested.folder.resolve(),

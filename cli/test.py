@@ -12,13 +12,14 @@ from dataclasses import replace
 from ..budget.storage import write_atomically
 from ..machine import outputs
 from ..schemas.run import Report, Status, TestResult, TestRun
+from ..stages import publish
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.janitor import MARK, workplace
 from ..stages.shared.checkout.scratch import inventory
 from ..stages.shared.formats.log import completed
 from ..stages.shared.runners.hooks import STEERED, Hooks
 from ..stages.shared.text.sanitise import redact
-from . import environment
+from . import environment, forge
 from .options import Terms, Triaging
 from .run import Tested, run
 from .tee import Ended, tee
@@ -29,8 +30,10 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
     """Whatever goes wrong in whyred, the command runs, and its exit status is ours."""
     has_gate, words = bool(options.gate), as_program(words)
     outputs.clear(terms.out)
+    host = publish.detect(environment.variable)
+    variables = forge.environment_of_tests(host, comments=options.comment)
     with ExitStack() as stack:
-        hooks, before, variables = None, None, environment.everything()
+        hooks, before = None, None
         with sparing_the_rest("the runner's report"):
             folder = stack.enter_context(workplace())
             root = Checkout(options.repo).root

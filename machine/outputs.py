@@ -19,6 +19,7 @@ _T = TypeVar("_T")
 
 FIX_PACK = "fixes.json"
 LOG = "test.log"
+CODE_QUALITY = "code-quality.json"
 _FILES = ("report.md", "triage.json", "analysis.json", "trace.jsonl", "bundles.jsonl")
 
 
@@ -29,7 +30,7 @@ def write_pack(out: Path, pack: FixPack) -> None:
 def clear(out: Path) -> None:
     """Remove an earlier run's outputs, so that none can pass for this run's."""
     remove_abandoned_drafts(out.absolute())
-    for name in (*_FILES, FIX_PACK, LOG):
+    for name in (*_FILES, FIX_PACK, LOG, CODE_QUALITY):
         with suppress(OSError):
             (out / name).unlink()
 

@@ -22,6 +22,9 @@ class Missing(ForgeError):
 class Forge:
     flag = ""  # the variable that is "true" in its CI
     channels: tuple[str, ...] = ()  # variables through which a process can write to the job
+    secrets: tuple[str, ...] = ()  # variables for the comment, which no step keeps from the tests
+    proposal = "pull request"  # its name for a proposed change
+    report_place = "the job summary"  # where a reader finds the report without a comment
 
     def __init__(self, variable: Variables) -> None:
         self.variable = variable
@@ -36,6 +39,14 @@ class Forge:
 
     def comment(self, report: str, *, red: bool, slug: str) -> str | None:
         """Keep one comment on the pull request, if there is one. Returns what was done."""
+        return None
+
+    def invitation(self) -> str | None:
+        """How to get the comment, where it lacks a token that only the user can give."""
+        return None
+
+    def code_quality(self, findings: Mapping[str, Annotation]) -> bytes | None:
+        """The findings, given by fingerprint, as a file that the forge can show."""
         return None
 
     def annotate(

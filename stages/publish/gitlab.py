@@ -1,12 +1,22 @@
-"""GitLab CI."""
+"""GitLab CI. The API's client is imported late, since most runs never call it."""
 
-from ...schemas.ci import Ci
+from collections.abc import Mapping
+
+from msgspec import json
+
+from ...schemas.ci import Annotation, Ci
 from ...schemas.history import RunKey
 from .forge import Forge, integer
+
+_SEVERITIES = {"error": "critical", "warning": "minor", "notice": "info"}
+_ANY_PLACE = ".gitlab-ci.yml"  # for a finding that has none, since GitLab needs one
 
 
 class GitLab(Forge):
     flag = "GITLAB_CI"
+    secrets = ("GITLAB_TOKEN",)
+    proposal = "merge request"
+    report_place = "`report.md`"
 
     def describe(self) -> Ci:
         variable = self.variable
@@ -27,3 +37,40 @@ class GitLab(Forge):
             head=(variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or commit) if proposed else "",
             blob_url=variable("CI_PROJECT_URL") and f"{variable('CI_PROJECT_URL')}/-/blob",
         )
+
+    def comment(self, report: str, *, red: bool, slug: str) -> str | None:
+        variable = self.variable
+        if not (self.ci and (number := variable("CI_MERGE_REQUEST_IID"))):
+            return None
+        from .comment import keep
+        from .gitlab_notes import Notes
+
+        notes = Notes(
+            variable("CI_API_V4_URL").rstrip("/"),
+            # Not `CI_PROJECT_ID`, which in a fork's pipeline is the fork's.
+            f"projects/{variable('CI_MERGE_REQUEST_PROJECT_ID')}/merge_requests/{number}",
+            variable("GITLAB_TOKEN"),
+            self.ci.head,
+        )
+        return keep(notes, report, red=red, slug=slug, run=self.ci.key.id)
+
+    def invitation(self) -> str | None:
+        if self.variable("GITLAB_TOKEN") or not self.variable("CI_MERGE_REQUEST_IID"):
+            return None
+        return (
+            "For a note on the merge request, `--comment` needs a token with the `api` scope"
+            " in `GITLAB_TOKEN`."
+        )
+
+    def code_quality(self, findings: Mapping[str, Annotation]) -> bytes:
+        entries = [
+            {
+                "description": " · ".join([each.title, *filter(None, each.message.split("\n"))]),
+                "check_name": "whyred",
+                "fingerprint": fingerprint,
+                "severity": _SEVERITIES[each.level],
+                "location": {"path": each.path or _ANY_PLACE, "lines": {"begin": each.line}},
+            }
+            for fingerprint, each in findings.items()
+        ]
+        return json.encode(entries)

@@ -1,0 +1,39 @@
+"""What keeps a run from being green, for a forge that compares it with the default branch's."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+
+from msgspec import json
+from msgspec.structs import replace
+
+from ..schemas.ci import Annotation
+from ..schemas.run import Status
+from ..schemas.triage import MISSING_TESTS, UNREADABLE, Triage
+from ..stages.report.annotations import annotations
+from ..stages.report.causes import Cause
+from ..stages.report.entries import Setting
+from ..stages.report.headline import headline
+
+
+def findings(triage: Triage, causes: Sequence[Cause], setting: Setting) -> dict[str, Annotation]:
+    """By fingerprint, which is the same wherever a test of one `name` fails in one way."""
+    found = (*_failures(causes, setting), *_gaps(triage, setting))
+    return {sha256(json.encode((setting.name, key))).hexdigest(): each for key, each in found}
+
+
+def _failures(causes: Sequence[Cause], setting: Setting) -> Iterator[tuple[object, Annotation]]:
+    files = setting.checkout.files
+    for cause in (each for each in causes if each.first.entry.status is Status.FAILED):
+        key = min((each.entry.id, each.entry.cluster) for each in cause.members)
+        test_file = cause.first.entry.file if cause.first.entry.file in files else ""
+        for each in annotations([cause]):
+            yield key, each if each.path in files else replace(each, path=test_file, line=1)
+
+
+def _gaps(triage: Triage, setting: Setting) -> Iterator[tuple[object, Annotation]]:
+    """What may hide failures."""
+    gaps = {e.reason: e.detail for e in triage.degraded if e.reason in (UNREADABLE, MISSING_TESTS)}
+    if not (gaps or triage.failures or triage.totals.passed):
+        gaps = {"no_tests": headline(triage, (), setting.branch)}
+    for reason, detail in gaps.items():
+        yield reason, Annotation("error", "Not known to be green", detail)
