@@ -2,6 +2,7 @@ import os
 
 import pytest
 from github_server import GitHubServer
+from gitlab_server import GitLabServer
 from hypothesis import HealthCheck, settings
 from model_server import KEY, ModelServer
 from project import SHOP, Project
@@ -76,3 +77,11 @@ def hub(shop, tmp_path, monkeypatch):
     monkeypatch.setattr("whyred.stages.publish.wire.BACKOFF", lambda _: 0)
     with GitHubServer(shop, tmp_path) as hub:
         yield hub
+
+
+@pytest.fixture
+def lab(shop, tmp_path, monkeypatch):
+    """The shop's repository on a stand-in for GitLab, with a merge request open for `feature`."""
+    monkeypatch.setattr("whyred.stages.publish.wire.BACKOFF", lambda _: 0)
+    with GitLabServer(shop, tmp_path) as lab:
+        yield lab

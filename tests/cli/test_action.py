@@ -12,7 +12,6 @@ from zipfile import ZipFile
 import pytest
 import yaml
 from actions import Actions, fill, script
-from loopback import Loopback, Response
 from project import ROOT, vitest, whyred
 
 MANUAL = (ROOT / "docs/ci.md").read_text("utf-8")
@@ -352,51 +351,3 @@ def test_a_reporter_setting_keeps_the_errors(project, runner, files, errors):
     command, report = reporter_setting(runner)
     subprocess.run(command.replace("npx ", "node_modules/.bin/"), shell=True, capture_output=True)
     assert sorted(each["message"] for each in whyred("run", report).failures) == errors
-
-
-class Packages(Loopback):
-    """GitLab's generic packages, holding one file."""
-
-    file = None
-    is_down = False
-
-    def respond(self, request):
-        assert request.headers["job-token"] == "token-of-the-job"
-        if request.method == "PUT":
-            self.file = request.body
-            return Response({}, 201)
-        return Response(self.file, 503 if self.is_down else 200 if self.file else 404)
-
-
-@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on the PATH")
-def test_the_gitlab_recipe_keeps_the_history_and_can_gate(project, tmp_path):
-    job = recipe("GitLab CI")["test"]
-    lines = "\n".join(job["script"]).replace("/tmp/whyred", str(tmp_path))
-    suite = (
-        '<testsuite><testcase classname="a" name="b"><failure>no</failure></testcase></testsuite>'
-    )
-    script(tmp_path / "bin/pytest", f"echo '{suite}' >report.xml; exit 1")
-    script(tmp_path / "bin/python3", "exit 1")  # whyred is already there
-    (tmp_path / "bin/whyred").symlink_to(Path(sys.executable).with_name("whyred"))
-
-    def status(**more):
-        shutil.rmtree(".whyred", ignore_errors=True)
-        variables = {
-            "PATH": f"{tmp_path}/bin:{os.environ['PATH']}",
-            "GITLAB_CI": "true",
-            "CI_API_V4_URL": packages.url,
-            "CI_JOB_TOKEN": "token-of-the-job",
-            "CI_PROJECT_ID": "1",
-            "CI_PIPELINE_ID": str(len(packages.requests)),
-            "CI_COMMIT_SHA": project.commit(),
-            "CI_DEFAULT_BRANCH": "main",
-        }
-        return subprocess.run(["sh", "-ec", lines], env=variables | more).returncode
-
-    with Packages() as packages:
-        assert status(CI_COMMIT_BRANCH="main") == 1
-        assert status(CI_MERGE_REQUEST_IID="3", WHYRED_FAIL_ON="new") == 0  # main has it too
-        packages.is_down = True
-        assert status(CI_COMMIT_BRANCH="main", WHYRED_FAIL_ON="new") == 1
-    assert [each.method for each in packages.requests] == ["GET", "PUT", "GET", "GET"]
-    assert Path(*job["artifacts"]["paths"]).exists()
