@@ -1,6 +1,5 @@
 """What `run`, `batch` and `history add` each do with a job."""
 
-import re
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -10,6 +9,7 @@ from ..schemas.ci import Ci
 from ..schemas.triage import TriagedRun
 from ..stages.analyse import store
 from ..stages.report.entries import Setting
+from ..stages.report.markdown import bare
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.git import Git
 from ..stages.triage import calibration
@@ -37,9 +37,7 @@ def setting_of(checkout: Checkout, models: ModelSettings, ci: Ci | None = None) 
     # Line numbers are those of what was tested, which may be a merge.
     commit = (isinstance(checkout.git, Git) and checkout.git.resolve("HEAD")) or ci.key.commit
     source_url = quote(f"{ci.blob_url}/{commit}", safe=":/") if ci.blob_url and commit else ""
-    return replace(
-        setting, branch=re.sub(r"[^\w./-]", "-", ci.default_branch), source_url=source_url
-    )
+    return replace(setting, branch=bare(ci.default_branch), source_url=source_url)
 
 
 def rendered(job: Job, run: TriagedRun, setting: Setting) -> Rendered:

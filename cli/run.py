@@ -83,8 +83,8 @@ def run(
     answers |= {"rerun-helps": False}
     with sparing_the_rest("the summary"):
         found = documents.causes()
-        answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage, found)}
-        summary.show(result.triage, found, setting, written)
+        answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage)}
+        summary.show(documents.run.triage, found, setting, written)
         forge.annotate(host, annotations(found), job.checkout)
     forge.hand_over(host, report, asdict(result.triage.totals) | answers)
     if options.comment:

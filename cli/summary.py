@@ -7,7 +7,7 @@ from ..schemas.proof import Culprit
 from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
-from ..stages.report import entries, wording
+from ..stages.report import wording
 from ..stages.report.causes import Cause, Standing
 from ..stages.report.commands import update_command
 from ..stages.report.entries import Setting
@@ -21,8 +21,8 @@ _COLOURS = {Standing.MINE: "red", Standing.OLDER: "blue", Standing.QUARANTINED: 
 
 
 def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | None) -> None:
-    say(headline(triage, found, setting.branch), bold=True)
-    say(tally(triage, found, setting.branch))
+    say(headline(triage, setting.branch), bold=True)
+    say(tally(triage, setting.branch))
     found = [cause for cause in found if cause.standing is not Standing.QUARANTINED] or found
     for number, cause in enumerate(found[:_MOST_CAUSES], 1):
         first, size = cause.first, len(cause.members)
@@ -43,7 +43,7 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
                 f"   broken by {', '.join(map(_place, first.bundle.culprits[:_MOST_CAUSES]))}",
                 "cyan",
             )
-            for line in entries.excerpt(changed) if (changed := entries.blamed_hunk(cause)) else ():
+            for line in wording.excerpt(changed) if (changed := wording.blamed_hunk(cause)) else ():
                 say(f"     {line}", "green" if line.startswith("+") else "red")
         elif first.entry.mine is not False and first.entry.suspects[:1] not in ((), (at,)):
             say(f"   suspect: {_place(first.entry.suspects[0])}", "cyan")

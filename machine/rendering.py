@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
+from msgspec.structs import replace
+
 from ..schemas.fix_pack import FixPack
 from ..schemas.triage import TriagedRun
 from ..stages.report import document
 from ..stages.report.agent_prompts import fix_pack
 from ..stages.report.causes import Cause, causes
 from ..stages.report.entries import Setting
+from ..stages.report.outline import outline
 from .job import Job
 
 
@@ -32,8 +35,11 @@ def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
         pack = None
         troubles.append(f"an error in whyred cost the fix-pack: {error!r}")
     try:
-        report = document.render(triage, found(), setting, pack.fixes if pack else ())
+        triage = replace(
+            triage, report=outline(triage, found(), setting, pack.fixes if pack else ())
+        )
+        report = document.render(triage, setting)
     except Exception as error:
         report = document.render_plainly(triage)
         troubles.append(f"an error in whyred cost the full report: {error!r}")
-    return Rendered(run, found, report, pack, tuple(troubles))
+    return Rendered(replace(run, triage=triage), found, report, pack, tuple(troubles))

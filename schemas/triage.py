@@ -7,6 +7,7 @@ from .analysis import Origin
 from .bundle import Bundle
 from .known import Quarantine
 from .model import Usage
+from .outline import Outline
 from .proof import Proof
 from .remedy import Fix, RootCause
 from .run import Failure, Status, Totals
@@ -53,6 +54,7 @@ class Triage(Struct, frozen=True, kw_only=True):
     usage: Usage
     failures: tuple[Entry, ...]
     notices: tuple[str, ...] = ()  # on the upkeep of `.whyred.toml`
+    report: Outline = Outline()
 
     @property
     def needs_attention(self) -> bool:

@@ -11,7 +11,7 @@ from ..shared.checkout.files import Checkout
 from ..shared.fix_pack import pack
 from ..shared.text import count, fenced, shorten
 from ..shared.text.sanitise import cap
-from . import entries, wording
+from . import wording
 from .causes import Cause
 from .entries import Setting
 
@@ -58,7 +58,7 @@ def fix_pack(
 def _finding(cause: Cause, verdict: Verdict, setting: Setting) -> Finding:
     entry = cause.first.entry
     cited = [Suspect(each.path, each.line) for each in entry.fix.files] if entry.fix else []
-    side, changed = cause.first.advice.side, entries.blamed_hunk(cause)
+    side, changed = cause.first.advice.side, wording.blamed_hunk(cause)
     if not cited and changed and side is not Owner.TEST_CODE:
         cited = [Suspect(changed.at.path, changed.at.line)]
     suspect = (*cited, *entry.suspects)[0]
@@ -115,7 +115,7 @@ def _evidence(
     start = max(line - _WINDOW, 1)
     for number, text in enumerate(checkout.lines(suspect.path)[start - 1 : line + _WINDOW], start):
         yield f"{'>' if number == line else ' '} {number} {text}".rstrip()
-    if changed := entries.blamed_hunk(cause):
+    if changed := wording.blamed_hunk(cause):
         yield f"The change to {changed.hunk.path}:\n{cap(changed.hunk.text, 1000)}"
     if entry.fix:
         yield f"Suggested, and not tested: {entry.fix.summary} {entry.fix.approach}"

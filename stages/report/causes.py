@@ -64,7 +64,7 @@ def causes(reported: Iterable[Reported]) -> list[Cause]:
             (each.bundle and each.bundle.culprits) or _breaking_line(each) or each.entry.cluster
         )
         entry = each.entry
-        groups[_standing(entry), entry.rerun_helps, entry.known, is_mended, source].append(each)
+        groups[standing_of(entry), entry.rerun_helps, entry.known, is_mended, source].append(each)
 
     def urgency(cause: Cause) -> tuple[int, int, bool, int, float]:
         sure = cause.opinion.confidence if cause.opinion else 0
@@ -74,7 +74,7 @@ def causes(reported: Iterable[Reported]) -> list[Cause]:
     return sorted((Cause(key[0], members) for key, members in groups.items()), key=urgency)
 
 
-def _standing(entry: Entry) -> Standing:
+def standing_of(entry: Entry) -> Standing:
     if entry.status is Status.FLAKY:
         return Standing.RETRIED
     if entry.known:

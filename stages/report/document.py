@@ -1,48 +1,50 @@
-"""`report.md`."""
+"""`report.md`, from `triage.json` alone."""
 
 from collections.abc import Sequence
 
-from ...schemas.fix_pack import PackedFix, Severity
+from ...schemas.outline import Outline
 from ...schemas.triage import Triage
-from ..shared.text import count, fenced
+from ..shared.text import count
 from . import entries
-from .causes import Cause, Standing
-from .entries import Setting
-from .footer import footer
+from .causes import Standing
+from .entries import Venue
 from .headline import aside, headline, tally
-from .markdown import code, details, prose
+from .markdown import block, code, details, prose
+from .topics import Topic, topics
 
 # GitHub refuses a comment past 65,536; the rest is room for the comment's marker.
 LONGEST = 64_000
 _OPEN_ENTRIES = 5
 _MOST_NOTES = 12
-_MOST_PROMPTS = 3
 
 
-def render(
-    triage: Triage, found: Sequence[Cause], setting: Setting, fixes: Sequence[PackedFix]
-) -> str:
-    name = f"{code(setting.name, 60)}: " if setting.name else ""
-    answer = headline(triage, found, setting.branch)
-    top = f"### {name}{answer}\n{tally(triage, found, setting.branch)}"
-    small_print = prose(footer(triage, setting))
+def render(triage: Triage, venue: Venue) -> str:
+    """Every string of the triage stays text, since a fork may have chosen it."""
+    found = topics(triage)
+    title = heading(triage.report.name, headline(triage, venue.branch))
+    top = f"{title}\n{tally(triage, venue.branch)}"
+    small_print = prose(triage.report.footer)
     bottom = [_notes(triage), small_print and f"<sub>{small_print}</sub>"]
 
     room = LONGEST - size(top) - sum(map(size, bottom)) - 1000
-    shown: list[tuple[Cause, str]] = []
-    for number, cause in enumerate(found, 1):
-        text = entries.render(number, cause, setting)
+    shown: list[tuple[Topic, str]] = []
+    for number, topic in enumerate(found, 1):
+        text = entries.render(number, topic, venue)
         if (room := room - size(text) - 2) < 0:
             break
-        shown.append((cause, text))
+        shown.append((topic, text))
     parts = [
         top,
-        *_sections(shown, setting),
+        *_sections(shown, venue),
         _left_out(found[len(shown) :]),
-        _prompts(fixes, room),
+        _prompts(triage.report, room),
         *bottom,
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def heading(name: str, answer: str) -> str:
+    return f"### {code(name, 60)}: {answer}" if name else f"### {answer}"
 
 
 def render_plainly(triage: Triage) -> str:
@@ -60,34 +62,33 @@ def size(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def _sections(shown: Sequence[tuple[Cause, str]], setting: Setting) -> list[str]:
-    pressing = [text for cause, text in shown if cause.standing < Standing.RETRIED]
+def _sections(shown: Sequence[tuple[Topic, str]], venue: Venue) -> list[str]:
+    pressing = [text for topic, text in shown if topic.standing < Standing.RETRIED]
     sections = pressing[:_OPEN_ENTRIES]
     if rest := pressing[_OPEN_ENTRIES:]:
         sections.append(details(f"{len(rest):,} more", "\n\n".join(rest)))
     for standing in (Standing.RETRIED, Standing.OLDER, Standing.QUARANTINED):
-        if group := [(cause, text) for cause, text in shown if cause.standing is standing]:
+        if group := [(topic, text) for topic, text in shown if topic.standing is standing]:
             body = "\n\n".join(text for _, text in group)
-            summary = aside([cause for cause, _ in group], setting.branch)
+            summary = aside([topic for topic, _ in group], venue.branch)
             is_folded = sections or len(group) > _OPEN_ENTRIES or standing is Standing.QUARANTINED
             sections.append(details(summary, body) if is_folded else body)
     return sections
 
 
-def _prompts(fixes: Sequence[PackedFix], room: int) -> str:
-    """Of the first few fixes for this change. Entries have the first claim to the room."""
-    due = [fix for fix in fixes if fix.severity is not Severity.INFO]
-    blocks = [fenced(fix.agent_prompt, "text") for fix in due[:_MOST_PROMPTS]]
-    blocks += [f"`fixes.json` has all {len(fixes):,}."] * (len(fixes) > len(blocks))
+def _prompts(outline: Outline, room: int) -> str:
+    """Entries have the first claim to the room."""
+    blocks = [block(prompt, "text") for prompt in outline.prompts]
+    blocks += [f"`fixes.json` has all {outline.fixes:,}."] * (outline.fixes > len(blocks))
     text = details("Prompt for a coding agent", "\n\n".join(blocks))
-    return text if due and size(text) <= room else ""
+    return text if outline.prompts and size(text) <= room else ""
 
 
-def _left_out(rest: Sequence[Cause]) -> str:
+def _left_out(rest: Sequence[Topic]) -> str:
     if not rest:
         return ""
     more = count(len(rest), "more cause")
-    failures = count(sum(len(cause.members) for cause in rest), "failure")
+    failures = count(sum(len(topic.members) for topic in rest), "failure")
     return f"Left out for length: {more} ({failures}). `triage.json` has them all."
 
 

@@ -3,33 +3,35 @@
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
-from ...schemas.bundle import RankedHunk
 from ...schemas.calibration import Calibration
-from ...schemas.change import Role
 from ...schemas.history import Outcome
-from ...schemas.triage import Reported
-from ...schemas.verdict import Quadrant, Suspect
+from ...schemas.known import KNOWN_FILE
 from ..shared.checkout.files import Checkout
-from ..shared.text import count, fenced
-from . import quarantine, remedy, wording
-from .causes import Cause
-from .commands import update_command
-from .markdown import code, place, prose, verbatim
+from ..shared.text import count
+from . import remedy, wording
+from .markdown import block, code, details, link, place, prose, verbatim
+from .topics import Topic
 
 _SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
-_STRIP_LENGTH = 10
-_EXCERPT_LINES = 4
 _NAMED_TESTS = 3
 _NAMED_CULPRITS = 5
+_OFFER = f"To quarantine it, merge this into <code>{KNOWN_FILE}</code>"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Venue:
+    """Where the report will be read. It is all that rendering trusts."""
+
+    branch: str = "main"
+    source_url: str = ""  # to which a path is appended to link to a file
+    links_issues: bool = True  # whether the addresses of known issues are surely the team's
 
 
 @dataclass(frozen=True)
-class Setting:
-    """Where the report will be read."""
+class Setting(Venue):
+    """Where the run was triaged, too."""
 
     checkout: Checkout
-    branch: str = "main"
-    source_url: str = ""  # to which a path is appended to link to a file
     name: str = ""
     model: str | None = None
     calibration: Calibration | None = None
@@ -37,132 +39,91 @@ class Setting:
     today: date = field(default_factory=lambda: datetime.now(UTC).date())
 
 
-def render(number: int, cause: Cause, setting: Setting) -> str:
-    first, size = cause.first, len(cause.members)
-    tests = count(size, "test") if size > 1 else code(first.entry.title, 100)
-    changed = blamed_hunk(cause)
+def render(number: int, topic: Topic, venue: Venue) -> str:
+    told, size = topic.account, len(topic.members)
+    tests = count(size, "test") if size > 1 else code(topic.first.title, 100)
+    title = (f"**{number}. {wording.label(topic)}**", tests, prose(told.next_step))
     top = [
-        f"**{number}. {wording.label(cause)}** · {tests} · {wording.next_step(cause)}",
-        _error(first, setting),
-        *(f"Also: {code(each, 200)}" for each in wording.other_errors(first)),
-        _culprits(cause, setting) or _suspect(cause, changed, setting),
+        " · ".join(filter(None, title)),
+        _error(topic, venue),
+        *(f"Also: {code(each, 200)}" for each in told.other_errors),
+        _culprits(topic, venue) or _suspect(topic, venue),
     ]
-    observed, inferred = " ".join(wording.observed(first, setting.branch)), wording.inferred(cause)
-    proved, update = " ".join(wording.proved(cause)), update_command(first)
     snapshots = "each snapshot like this" if size > 1 else "the snapshot"
     bottom = [
-        proved and f"Experiments: {prose(proved)}",
-        observed and f"Observed: {prose(observed)}",
-        inferred and f"Inferred: {prose(inferred)}",
-        quarantine.issue(first.entry),
-        _tests(cause),
-        _history_and_command(first, setting),
-        update and f"If the change was meant, update {snapshots}: {verbatim(update)}",
+        told.proved and f"Experiments: {prose(told.proved)}",
+        told.observed and f"Observed: {prose(told.observed)}",
+        told.inferred and f"Inferred: {prose(told.inferred)}",
+        _known_issue(topic, venue),
+        _tests(topic),
+        _history_and_command(topic, venue),
+        told.update_command
+        and f"If the change was meant, update {snapshots}: {verbatim(told.update_command)}",
     ]
     blocks = (
         "  \n".join(filter(None, top)),
-        fenced("\n".join(excerpt(changed)), "diff") if changed else "",
+        block("\n".join(told.excerpt), "diff") if told.excerpt else "",
         "  \n".join(filter(None, bottom)),
     )
-    entry = ("\n" if changed else "  \n").join(filter(None, blocks))
-    folded = remedy.render(first.entry, setting.source_url), quarantine.offer(cause, setting.today)
-    return "\n\n".join(filter(None, (entry, *folded)))
+    entry = ("\n" if told.excerpt else "  \n").join(filter(None, blocks))
+    offer = told.quarantine and details(_OFFER, block(told.quarantine, "toml"))
+    return "\n\n".join(filter(None, (entry, remedy.render(topic.first, venue.source_url), offer)))
 
 
-def blamed_hunk(cause: Cause) -> RankedHunk | None:
-    """The hunk that holds the first culprit or suspect or, for a stale test, that made it stale."""
-    bundle, suspects = cause.first.bundle, cause.first.entry.suspects
-    if not bundle or not suspects or cause.first.entry.mine is False:
-        return None
-    if bundle.culprits:
-        held = (
-            e
-            for at in bundle.culprits
-            for e in bundle.hunks
-            if e.hunk.overlaps(at.path, at.line, at.end)
-        )
-        return next(held, None)
-    for each in bundle.hunks:
-        if _holds(each, suspects[0].path, suspects[0].line):
-            return each
-    if cause.opinion and cause.opinion.quadrant is Quadrant.STALE_TEST:
-        product = (each for each in bundle.hunks if each.hunk.role is Role.PRODUCT)
-        return next((each for each in product if each.bears_on_failure), None)
-    return None
-
-
-def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
-    return line is not None and ranked.hunk.overlaps(path, line, line)
-
-
-def _error(first: Reported, setting: Setting) -> str:
-    text, at = wording.error_line(first), wording.raised_at(first)
-    raised = f" raised at {place(at.path, at.line, setting.source_url)}" if at else ""
+def _error(topic: Topic, venue: Venue) -> str:
+    text, at = topic.account.error, topic.account.raised_at
+    raised = f" raised at {place(at.path, at.line, venue.source_url)}" if at else ""
     return code(text, 200) + raised if text else "The report kept no error text."
 
 
-def _culprits(cause: Cause, setting: Setting) -> str:
-    found = cause.first.bundle.culprits if cause.first.bundle else ()
-    places = ", ".join(
-        place(at.path, at.line, setting.source_url) for at in found[:_NAMED_CULPRITS]
-    )
+def _culprits(topic: Topic, venue: Venue) -> str:
+    found = topic.first.proof.culprits if topic.first.proof else ()
+    places = ", ".join(place(at.path, at.line, venue.source_url) for at in found[:_NAMED_CULPRITS])
     more = f" and {len(found) - _NAMED_CULPRITS:,} more" * (len(found) > _NAMED_CULPRITS)
     return places and f"Broken by {places}{more}"
 
 
-def _suspect(cause: Cause, changed: RankedHunk | None, setting: Setting) -> str:
-    """Of the change if it has one, since the place of the error is already named."""
-    at = (
-        Suspect(changed.at.path, changed.at.line)
-        if changed
-        else next(iter(cause.first.entry.suspects), None)
+def _suspect(topic: Topic, venue: Venue) -> str:
+    """Unless it is only the place of the error, which is already named."""
+    at, is_changed = topic.account.suspect, bool(topic.account.excerpt)
+    if at is None or (not is_changed and at == topic.account.raised_at):
+        return ""
+    return f"Suspect: {place(at.path, at.line, venue.source_url)}{', a changed line' * is_changed}"
+
+
+def _known_issue(topic: Topic, venue: Venue) -> str:
+    known, verdict = topic.first.known, topic.first.verdict
+    if not known:
+        return ""
+    parts = (
+        known.link
+        and f"Issue: {link(known.link) if venue.links_issues else code(known.link, 200)}",
+        f"The team's verdict: {verdict.quadrant.label}"
+        if verdict and verdict.classifier == "team"
+        else "",
     )
-    if at is None or (not changed and at == wording.raised_at(cause.first)):
-        return ""
-    text = f"Suspect: {place(at.path, at.line, setting.source_url)}"
-    return f"{text}, a changed line" if changed else text
+    return " · ".join(filter(None, parts))
 
 
-def excerpt(changed: RankedHunk) -> list[str]:
-    """A few lines of each side of a hunk, around its most telling one."""
-    added = changed.hunk.added
-    at = next((n for n, line in enumerate(added) if line.number == changed.at.line), 0)
-    start = max(0, at - _EXCERPT_LINES + 2)
-    removed = changed.hunk.removed
-    removed = removed[max(0, min(start, len(removed) - _EXCERPT_LINES)) :]
-    lines = [
-        line
-        for line in removed[:_EXCERPT_LINES] + added[start : start + _EXCERPT_LINES]
-        if line.text.strip()
-    ]
-    indent = min((len(line.text) - len(line.text.lstrip()) for line in lines), default=0)
-    return [f"{line.sign} {line.text[indent:][:160]}" for line in lines]
-
-
-def _tests(cause: Cause) -> str:
+def _tests(topic: Topic) -> str:
     """As many titles as fit on a line."""
-    if len(cause.members) == 1:
+    if len(topic.members) == 1:
         return ""
-    titles = [code(member.entry.title, 70) for member in cause.members[:_NAMED_TESTS]]
+    titles = [code(member.title, 70) for member in topic.members[:_NAMED_TESTS]]
     while len(titles) > 1 and len("".join(titles)) > 80:
         titles.pop()
-    more = len(cause.members) - len(titles)
-    errors = len({member.entry.cluster for member in cause.members})
+    more = len(topic.members) - len(titles)
+    errors = len({member.cluster for member in topic.members})
     rest = f" and {more:,} more" if more else ""
     variety = f", with {errors:,} different errors" if errors > 1 else ""
     return f"Tests: {', '.join(titles)}{rest}{variety}"
 
 
-def _history_and_command(first: Reported, setting: Setting) -> str:
+def _history_and_command(topic: Topic, venue: Venue) -> str:
     parts: list[str] = []
-    if first.bundle and first.bundle.analysis.has_history:
-        strip = "".join(
-            _SQUARES[Outcome(each)] for each in first.bundle.analysis.outcomes[-_STRIP_LENGTH:]
-        )
-        if strip or first.failure.test.names:
-            parts.append(
-                f"On {setting.branch} {strip}" if strip else f"Never run on {setting.branch}"
-            )
-    if rerun := first.entry.command:
+    if (outcomes := topic.account.outcomes) is not None:
+        strip = "".join(_SQUARES.get(each, "") for each in outcomes)
+        parts.append(f"On {venue.branch} {strip}" if strip else f"Never run on {venue.branch}")
+    if rerun := topic.first.command:
         parts.append(verbatim(rerun) if parts else f"Run it: {verbatim(rerun)}")
     return " · ".join(parts)

@@ -5,23 +5,27 @@ from collections.abc import Sequence
 
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course
+from ...schemas.run import UNEXPLAINED_ID
 from ...schemas.triage import MISSING_TESTS, UNREADABLE, Triage
 from ..shared.text import count
-from .causes import Cause, Standing
+from .causes import Standing
+from .topics import Topic, topics
 
 
-def rerun_helps(triage: Triage, causes: Sequence[Cause]) -> bool:
+def rerun_helps(triage: Triage) -> bool:
     """Whether a rerun is likely to turn the build green."""
-    red = _red(causes)
-    return bool(red) and all(cause.first.entry.rerun_helps for cause in red) and not _gap(triage)
+    red = _red(topics(triage))
+    return bool(red) and all(cause.first.rerun_helps for cause in red) and not _gap(triage)
 
 
-def headline(triage: Triage, causes: Sequence[Cause], branch: str) -> str:
-    red = _red(causes)
+def headline(triage: Triage, branch: str) -> str:
+    red = _red(topics(triage))
     if not red:
         return _without_failure(triage)
     leading = [cause for cause in red if cause.standing is red[0].standing]
-    if red[0].standing is Standing.UNKNOWN and any(cause.is_unexplained for cause in leading):
+    if red[0].standing is Standing.UNKNOWN and any(
+        cause.first.id == UNEXPLAINED_ID for cause in leading
+    ):
         return "The test run broke off or failed, and no report shows why. Its log will."
     if red[0].standing > Standing.UNKNOWN and (gap := _gap(triage)):
         return f"{gap}, so this run may hide failures of yours."
@@ -30,10 +34,10 @@ def headline(triage: Triage, causes: Sequence[Cause], branch: str) -> str:
     return f"{_whose(leading, branch)}. {_rerun(red, leading)}".strip()
 
 
-def tally(triage: Triage, causes: Sequence[Cause], branch: str) -> str:
+def tally(triage: Triage, branch: str) -> str:
     """What the headline left out."""
-    groups: defaultdict[Standing, list[Cause]] = defaultdict(list)
-    for cause in causes:
+    groups: defaultdict[Standing, list[Topic]] = defaultdict(list)
+    for cause in topics(triage):
         groups[cause.standing].append(cause)
     told = next((each for each in groups if each is not Standing.RETRIED), Standing.RETRIED)
     if told > Standing.UNKNOWN and _gap(triage):
@@ -45,7 +49,7 @@ def tally(triage: Triage, causes: Sequence[Cause], branch: str) -> str:
     return " · ".join(parts)
 
 
-def aside(causes: Sequence[Cause], branch: str, noun: str = "") -> str:
+def aside(causes: Sequence[Topic], branch: str, noun: str = "") -> str:
     """How many failures have one standing, which is not `MINE`."""
     size = _size(causes)
     number, one = count(size, noun) if noun else f"{size:,}", size == 1
@@ -55,9 +59,9 @@ def aside(causes: Sequence[Cause], branch: str, noun: str = "") -> str:
         return f"{number} passed on a retry"
     if causes[0].standing is Standing.QUARANTINED:
         return f"{number} {'is a known issue' if one else 'are known issues'}"
-    commits = {cause.precedent.commit[:7] for cause in causes}
+    commits = {cause.account.commit[:7] for cause in causes}
     commit = commits.pop() if len(commits) == 1 and min(commits).isalnum() else ""
-    match list({cause.precedent.course for cause in causes}):
+    match list({cause.account.course for cause in causes}):
         case [Course.RED]:
             return f"{number} already {'fails' if one else 'fail'} on {branch}" + (
                 commit and f", since {commit}"
@@ -74,20 +78,18 @@ def aside(causes: Sequence[Cause], branch: str, noun: str = "") -> str:
             return f"{number} {'occurs' if one else 'occur'} without this change too"
 
 
-def _whose(leading: Sequence[Cause], branch: str) -> str:
+def _whose(leading: Sequence[Topic], branch: str) -> str:
     is_likely = any(cause.basis is Basis.INFERRED for cause in leading)
     match leading[0].standing:
         case Standing.MINE:
-            in_tests = all(
-                member.failure.test.names for cause in leading for member in cause.members
-            )
+            in_tests = all(cause.account.in_tests for cause in leading)
             what = count(_size(leading), "test") if in_tests else "the test run"
             causes = f", from {len(leading):,} causes" * (len(leading) > 1)
             sure = [cause for cause in leading if cause.basis is not Basis.INFERRED]
             if is_likely and sure and in_tests:
                 more = _size(leading) - _size(sure)
                 return f"This change breaks {count(_size(sure), 'test')}, and likely {more:,} more"
-            if all(cause.first.entry.rerun_helps for cause in leading):
+            if all(cause.first.rerun_helps for cause in leading):
                 return f"This change {'likely ' * is_likely}makes {what} fail at times"
             return f"This change {'likely ' * is_likely}breaks {what}{causes}"
         case Standing.UNKNOWN:
@@ -98,20 +100,19 @@ def _whose(leading: Sequence[Cause], branch: str) -> str:
             )
 
 
-def _rerun(red: Sequence[Cause], leading: Sequence[Cause]) -> str:
-    answers = {cause.first.entry.rerun_helps for cause in leading}
-    if all(cause.precedent.course is Course.RED_AT_BASE for cause in red):
+def _rerun(red: Sequence[Topic], leading: Sequence[Topic]) -> str:
+    answers = {cause.first.rerun_helps for cause in leading}
+    if all(cause.account.course is Course.RED_AT_BASE for cause in red):
         return "Rebase: a rerun won't help."
     if answers == {False}:
         return f"A rerun won't fix {'it' if _size(leading) == 1 else 'them'}."
-    if any(cause.first.entry.rerun_helps is False for cause in red):
+    if any(cause.first.rerun_helps is False for cause in red):
         return "A rerun won't turn the build green."
-    if all(cause.first.entry.rerun_helps for cause in red):
+    if all(cause.first.rerun_helps for cause in red):
         return "A rerun will likely help."
     if leading[0].standing is Standing.OLDER:
         return ""
-    bundles = filter(None, (cause.first.bundle for cause in red))
-    if any(bundle.analysis.failed_reruns for bundle in bundles):
+    if any(cause.account.was_rerun for cause in red):
         return "A rerun has already failed."
     return "A rerun is the quickest way to learn more."
 
@@ -133,11 +134,11 @@ def _gap(triage: Triage) -> str:
     return "Tests are missing" if MISSING_TESTS in reasons else ""
 
 
-def _red(causes: Sequence[Cause]) -> list[Cause]:
+def _red(causes: Sequence[Topic]) -> list[Topic]:
     """What turned the build red. Known issues pass the gate, so they count only where alone."""
     failed = [cause for cause in causes if cause.standing is not Standing.RETRIED]
     return [cause for cause in failed if cause.standing is not Standing.QUARANTINED] or failed
 
 
-def _size(causes: Sequence[Cause]) -> int:
+def _size(causes: Sequence[Topic]) -> int:
     return sum(len(cause.members) for cause in causes)

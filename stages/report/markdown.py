@@ -6,21 +6,35 @@ Inside a code span GitHub renders no markup, links nothing and notifies nobody.
 import re
 from urllib.parse import quote
 
-from ..shared.text import backticks, shorten
+from ..shared.text import backticks, fenced, shorten
 
 _QUOTED = re.compile(r"`([^`]+)`")
 _LINKED = re.compile(r"(?<!\S)\S*(?:@|#\d|://|www\.|\bGH-\d)\S*", re.IGNORECASE)
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#]|:(?=\w+:)|^[-+=/]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#]|:(?=\w+:)|^[-+=/]")
+_NUMBERED = re.compile(r"^\d+(?=[.)](?: |$))")
+_LINE_END = re.compile(r"[\r\n]")
+# GitHub's parser stops counting backticks at 80 in a span, and at 255 in a fence.
+_LONG_RUN = re.compile(r"`{40}(?=`)")
 
 
 def code(text: str, limit: int = 160) -> str:
     return verbatim(shorten(text, limit))
 
 
-def verbatim(line: str) -> str:
+def verbatim(text: str) -> str:
+    line = _LONG_RUN.sub(r"\g<0> ", _LINE_END.sub(" ", text))
     ticks = backticks(line, 1)
     padding = " " if "`" in line or not line else ""
     return f"{ticks}{padding}{line}{padding}{ticks}"
+
+
+def block(text: str, language: str) -> str:
+    return fenced(_LONG_RUN.sub(r"\g<0> ", text), language)
+
+
+def bare(name: str) -> str:
+    """A branch's name, fit to stand unquoted in Markdown and in HTML."""
+    return re.sub(r"[^\w./-]", "-", name)
 
 
 def prose(text: str, limit: int = 700) -> str:
@@ -37,12 +51,12 @@ def prose(text: str, limit: int = 700) -> str:
     joined = ""
     for piece in filter(None, pieces):  # Touching spans would fuse their backticks.
         joined += (" " if joined.endswith("`") and piece.startswith("`") else "") + piece
-    return joined
+    return _NUMBERED.sub(r"\g<0>\\", joined)
 
 
 def place(path: str, line: int | None, source_url: str = "") -> str:
     label = code(f"{path}:{line}" if line else path, 200)
-    if not source_url:
+    if not source_url or ".." in path.split("/"):  # It could lead out of the repository.
         return label
     return f"[{label}]({source_url}/{quote(path)}{f'#L{line}' if line else ''})"
 

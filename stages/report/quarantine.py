@@ -1,33 +1,19 @@
-"""A failure's known issue or, for a flake that has none, the entry that would make it one."""
+"""The entry of `.whyred.toml` that would make a flake a known issue."""
 
 import json
 import re
 from datetime import date, timedelta
 
 from ...schemas.analysis import Course, Rerun
-from ...schemas.known import KNOWN_FILE
 from ...schemas.run import Status
-from ...schemas.triage import Entry, Reported
-from ..shared.text import fenced
+from ...schemas.triage import Reported
 from .causes import Cause
-from .markdown import details, link
 
 _TERM = timedelta(days=30)
 _MOST_ENTRIES = 5
 _LONGEST_ERROR = 120
 _FEWEST_WORDS = 4
 _VARYING = re.compile(r"\S*[\d/\\]\S*|\[redacted\]")
-
-
-def issue(entry: Entry) -> str:
-    if not entry.known:
-        return ""
-    verdict = entry.verdict if entry.verdict and entry.verdict.classifier == "team" else None
-    parts = (
-        entry.known.link and f"Issue: {link(entry.known.link)}",
-        verdict and f"The team's verdict: {verdict.quadrant.label}",
-    )
-    return " · ".join(filter(None, parts))
 
 
 def offer(cause: Cause, today: date) -> str:
@@ -45,8 +31,7 @@ def offer(cause: Cause, today: date) -> str:
         f'link = ""  # the issue that tracks it\nuntil = {today + _TERM}'
         for test, error in wanted
     )
-    summary = f"To quarantine it, merge this into <code>{KNOWN_FILE}</code>"
-    return details(summary, fenced("\n\n".join(entries), "toml"))
+    return "\n\n".join(entries)
 
 
 def _is_observed_flake(reported: Reported) -> bool:

@@ -2,8 +2,8 @@
 
 from ...schemas.remedy import Fix, RootCause
 from ...schemas.triage import Entry
-from ..shared.text import count, fenced
-from .markdown import details, place, prose
+from ..shared.text import count
+from .markdown import block, details, place, prose
 
 
 def render(entry: Entry, source_url: str) -> str:
@@ -25,7 +25,7 @@ def _root_cause(cause: RootCause, source_url: str) -> str:
 def _fix(fix: Fix) -> str:
     parts = (
         f"Change: {prose(fix.summary)} {prose(fix.approach)}",
-        fenced(fix.patch.strip("\n"), "diff") if fix.patch.strip() else "",
+        block(fix.patch.strip("\n"), "diff") if fix.patch.strip() else "",
         "Risks: " + " ".join(prose(risk) for risk in fix.risks) if fix.risks else "",
         f"Test gap: {prose(fix.test_gap)}" if fix.test_gap.strip() else "",
     )

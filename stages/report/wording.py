@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Rerun
-from ...schemas.bundle import Bundle, Link
+from ...schemas.bundle import Bundle, Link, RankedHunk
 from ...schemas.change import Role
 from ...schemas.run import Status
 from ...schemas.triage import Reported
@@ -13,9 +13,11 @@ from ..shared.checkout.roles import role_of
 from ..shared.languages import stacks
 from ..shared.text import count, shorten
 from .causes import Cause, Standing
+from .topics import Topic
 
 _MOST_OTHER_ERRORS = 2
 _MOST_UPGRADES = 3
+_EXCERPT_LINES = 4
 _BOTH_WAYS = "fix the code, or update the test if you meant it"
 _SIDES = {
     Owner.APP_CODE: "fix the code",
@@ -24,7 +26,7 @@ _SIDES = {
 }
 
 
-def label(cause: Cause) -> str:
+def label(cause: Cause | Topic) -> str:
     is_likely = cause.basis is Basis.INFERRED
     match cause.standing:
         case Standing.MINE if cause.basis is Basis.PROVED:
@@ -189,3 +191,45 @@ def raised_at(reported: Reported) -> Suspect | None:
     """The innermost place of the project on the stack."""
     frames = reported.bundle.frames if reported.bundle else ()
     return Suspect(frames[0].path, frames[0].line or None) if frames else None
+
+
+def blamed_hunk(cause: Cause) -> RankedHunk | None:
+    """The hunk that holds the first culprit or suspect or, for a stale test, that made it stale."""
+    bundle, suspects = cause.first.bundle, cause.first.entry.suspects
+    if not bundle or not suspects or cause.first.entry.mine is False:
+        return None
+    if bundle.culprits:
+        held = (
+            e
+            for at in bundle.culprits
+            for e in bundle.hunks
+            if e.hunk.overlaps(at.path, at.line, at.end)
+        )
+        return next(held, None)
+    for each in bundle.hunks:
+        if _holds(each, suspects[0].path, suspects[0].line):
+            return each
+    if cause.opinion and cause.opinion.quadrant is Quadrant.STALE_TEST:
+        product = (each for each in bundle.hunks if each.hunk.role is Role.PRODUCT)
+        return next((each for each in product if each.bears_on_failure), None)
+    return None
+
+
+def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
+    return line is not None and ranked.hunk.overlaps(path, line, line)
+
+
+def excerpt(changed: RankedHunk) -> list[str]:
+    """A few lines of each side of a hunk, around its most telling one."""
+    added = changed.hunk.added
+    at = next((n for n, line in enumerate(added) if line.number == changed.at.line), 0)
+    start = max(0, at - _EXCERPT_LINES + 2)
+    removed = changed.hunk.removed
+    removed = removed[max(0, min(start, len(removed) - _EXCERPT_LINES)) :]
+    lines = [
+        line
+        for line in removed[:_EXCERPT_LINES] + added[start : start + _EXCERPT_LINES]
+        if line.text.strip()
+    ]
+    indent = min((len(line.text) - len(line.text.lstrip()) for line in lines), default=0)
+    return [f"{line.sign} {line.text[indent:][:160]}" for line in lines]

@@ -1,0 +1,39 @@
+"""`report` in `triage.json`: what `report.md` says beyond the failures. None of it is markup."""
+
+from msgspec import Struct
+
+from .advice import Basis
+from .analysis import Course
+from .history import Outcome
+from .verdict import Suspect
+
+
+class Account(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What is told of one cause."""
+
+    failures: tuple[str, ...] = ()  # by id; the first stands for the rest
+    basis: Basis | None = None  # of the answer to "is this mine?"
+    course: Course = Course.NONE
+    commit: str = ""  # at which that course began
+    in_tests: bool = True  # as opposed to a file or the whole run
+    was_rerun: bool = False
+    next_step: str = ""
+    error: str = ""
+    raised_at: Suspect | None = None
+    other_errors: tuple[str, ...] = ()
+    suspect: Suspect | None = None
+    excerpt: tuple[str, ...] = ()  # of the hunk that is blamed
+    proved: str = ""
+    observed: str = ""
+    inferred: str = ""
+    outcomes: tuple[Outcome, ...] | None = None  # the last on the default branch, if it is known
+    update_command: str | None = None
+    quarantine: str = ""  # the entries to paste into `.whyred.toml`
+
+
+class Outline(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    name: str = ""
+    causes: tuple[Account, ...] = ()  # the most pressing first
+    prompts: tuple[str, ...] = ()  # for a coding agent, of the first few fixes
+    fixes: int = 0  # in `fixes.json`
+    footer: str = ""

@@ -1,0 +1,62 @@
+"""Words a run while its evidence is at hand, so that `triage.json` alone can be rendered."""
+
+from collections.abc import Sequence
+
+from ...schemas.fix_pack import PackedFix, Severity
+from ...schemas.history import Outcome
+from ...schemas.outline import Account, Outline
+from ...schemas.triage import Reported, Triage
+from ...schemas.verdict import Suspect
+from . import quarantine, wording
+from .causes import Cause
+from .commands import update_command
+from .entries import Setting
+from .footer import footer
+
+_STRIP_LENGTH = 10
+_MOST_PROMPTS = 3
+
+
+def outline(
+    triage: Triage, found: Sequence[Cause], setting: Setting, fixes: Sequence[PackedFix]
+) -> Outline:
+    due = [fix.agent_prompt for fix in fixes if fix.severity is not Severity.INFO]
+    return Outline(
+        name=setting.name,
+        causes=tuple(_account(cause, setting) for cause in found),
+        prompts=tuple(due[:_MOST_PROMPTS]),
+        fixes=len(fixes),
+        footer=footer(triage, setting),
+    )
+
+
+def _account(cause: Cause, setting: Setting) -> Account:
+    first, changed = cause.first, wording.blamed_hunk(cause)
+    suspects = [Suspect(changed.at.path, changed.at.line)] if changed else first.entry.suspects
+    return Account(
+        failures=tuple(member.entry.id for member in cause.members),
+        basis=cause.basis,
+        course=cause.precedent.course,
+        commit=cause.precedent.commit,
+        in_tests=all(member.failure.test.names for member in cause.members),
+        was_rerun=bool(first.bundle and first.bundle.analysis.failed_reruns),
+        next_step=wording.next_step(cause),
+        error=wording.error_line(first),
+        raised_at=wording.raised_at(first),
+        other_errors=tuple(wording.other_errors(first)),
+        suspect=next(iter(suspects), None),
+        excerpt=tuple(wording.excerpt(changed)) if changed else (),
+        proved=" ".join(wording.proved(cause)),
+        observed=" ".join(wording.observed(first, setting.branch)),
+        inferred=wording.inferred(cause),
+        outcomes=_outcomes(first),
+        update_command=update_command(first),
+        quarantine=quarantine.offer(cause, setting.today),
+    )
+
+
+def _outcomes(reported: Reported) -> tuple[Outcome, ...] | None:
+    if not (reported.bundle and reported.bundle.analysis.has_history):
+        return None
+    last = tuple(map(Outcome, reported.bundle.analysis.outcomes[-_STRIP_LENGTH:]))
+    return last if last or reported.failure.test.names else None
