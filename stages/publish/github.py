@@ -137,13 +137,10 @@ class GitHub(Forge):
                 raise ForgeError(f"{name} could not be written ({error.strerror})") from error
 
     def _api(self) -> "Api":
-        from .github_api import Api
+        from .github_api import connect
 
-        if not (token := self.variable("GITHUB_TOKEN")):
-            raise ForgeError("`GITHUB_TOKEN` is not set")
-        url = self.variable("GITHUB_API_URL") or "https://api.github.com"
         pull = self.ci and self.ci.pull_request
-        return Api(url, self.variable("GITHUB_REPOSITORY"), token, pull.number if pull else 0)
+        return connect(self.variable, pull.number if pull else 0)
 
     def _file_at_head(self, path: str) -> str | None:
         try:

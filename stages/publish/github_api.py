@@ -11,7 +11,7 @@ from msgspec import Struct
 from ...budget.wire import retry_after
 from ...schemas.ci import Comparison
 from .comment import Posted
-from .forge import ForgeError, Missing, integer
+from .forge import ForgeError, Missing, Variables, integer
 from .wire import MOST_PAGES, decoded, request
 
 _T = TypeVar("_T")
@@ -19,7 +19,7 @@ _T = TypeVar("_T")
 _WORKFLOW_AUTHOR = "github-actions[bot]"
 _DIFF = "application/vnd.github.diff"
 _READ = "`contents: read`"
-_WRITE = "`pull-requests: write`, as a fork's always does"
+_WRITE = "`pull-requests: write`"
 
 
 class _User(Struct):
@@ -61,10 +61,13 @@ class _Query(Struct):
 
 
 class Api:
-    def __init__(self, url: str, repository: str, token: str, pull_number: int) -> None:
+    def __init__(
+        self, url: str, repository: str, token: str, pull_number: int, *, may_be_forked: bool = True
+    ) -> None:
         self._api = url.rstrip("/")
         self._repository = f"{self._api}/repos/{repository}"
         self._number = pull_number
+        self._write = f"{_WRITE}, as a fork's always does" if may_be_forked else _WRITE
         self._headers = {
             "Authorization": f"Bearer {token}",
             "Accept": "application/vnd.github+json",
@@ -139,6 +142,10 @@ class Api:
         """What the repository has at a path. `needs` names the permission, for a refusal."""
         return _decoded(self._call("GET", f"{self._repository}/{path}", needs=needs), kind)
 
+    def ask(self, path: str, *, needs: str) -> None:
+        """Have the repository do what a path stands for."""
+        self._call("POST", f"{self._repository}/{path}", needs=needs)
+
     def location(self, path: str, *, needs: str) -> str:
         """The URL to which a path of the repository redirects."""
         response = self._call("GET", f"{self._repository}/{path}", needs=needs, redirects=True)
@@ -150,15 +157,23 @@ class Api:
         url: str,
         body: Any = None,
         accept: str | None = None,
-        needs: str = _WRITE,
+        needs: str = "",
         *,
         redirects: bool = False,
     ) -> httpx.Response:
         headers = self._headers | ({"Accept": accept} if accept else {})
         response = request("GitHub", method, url, headers, body)
         if not (response.has_redirect_location if redirects else response.is_success):
-            raise _failure(response, needs)
+            raise _failure(response, needs or self._write)
         return response
+
+
+def connect(variable: Variables, pull_number: int = 0, *, may_be_forked: bool = True) -> Api:
+    """With the job's token. That of a `workflow_run` is never a fork's."""
+    if not (token := variable("GITHUB_TOKEN")):
+        raise ForgeError("`GITHUB_TOKEN` is not set")
+    url = variable("GITHUB_API_URL") or "https://api.github.com"
+    return Api(url, variable("GITHUB_REPOSITORY"), token, pull_number, may_be_forked=may_be_forked)
 
 
 def _failure(response: httpx.Response, needs: str) -> ForgeError:

@@ -13,16 +13,21 @@ def publish(github: Api, report: str, *, red: bool, slug: str, head: str, run: s
     return keep(_Comments(github, head), report, red=red, slug=slug, run=run)
 
 
+def own_comments(github: Api, start: str) -> list[Posted]:
+    """Those of the token's author that start so, oldest first."""
+    marked = [each for each in github.comments() if (each.body or "").startswith(start)]
+    author = github.author() if marked else ""
+    logins = (author, f"{author}[bot]")
+    return [each for each in marked if each.user and each.user.login in logins]
+
+
 @dataclass(frozen=True)
 class _Comments(Thread):
     github: Api
     head: str
 
     def ours(self, marker: str) -> Posted | None:
-        marked = [each for each in self.github.comments() if (each.body or "").startswith(marker)]
-        author = self.github.author() if marked else ""
-        logins = (author, f"{author}[bot]")
-        return next((each for each in marked if each.user and each.user.login in logins), None)
+        return next(iter(own_comments(self.github, marker)), None)
 
     def why_outdated(self, *, overtaken: bool) -> str | None:
         is_outdated = overtaken

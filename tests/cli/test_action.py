@@ -137,7 +137,7 @@ def test_the_step_that_runs_the_tests_has_no_token_and_another_comments(hub, sho
 
 
 def test_every_action_that_we_use_is_pinned_to_one_commit():
-    files = [ROOT / "action.yml", ROOT / "review/action.yml", *(ROOT / ".github").rglob("*.y*ml")]
+    files = [ROOT / "action.yml", *ROOT.glob("*/action.yml"), *(ROOT / ".github").rglob("*.y*ml")]
     used = {each for file in files for each in re.findall(r"uses: (?!\./)(.*)", file.read_text())}
     pins = [re.fullmatch(r"([\w-]+/[\w-]+)[\w/]*@([0-9a-f]{40}) # v[\d.]+", each) for each in used]
     assert pins

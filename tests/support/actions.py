@@ -87,7 +87,8 @@ class Actions:
                 for k, v in re.findall("(.+?)=(.*)", output.read_text())
             }
         summary = Path(variables["GITHUB_STEP_SUMMARY"])
-        outputs = {name: fill(each["value"], context) for name, each in action["outputs"].items()}
+        declared = action.get("outputs", {})
+        outputs = {name: fill(each["value"], context) for name, each in declared.items()}
         return Played(failed, log, outputs, summary.read_text("utf-8") if summary.exists() else "")
 
     def _use(self, action, options, variables):

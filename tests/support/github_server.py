@@ -49,6 +49,7 @@ class GitHubServer(Loopback):
         self.artifacts = []  # likewise, oldest first
         self.storage = Storage()
         self._jobs = count()
+        self.routes = []  # functions of a request and its URL, which may answer it first
 
     def __enter__(self):
         self.storage.__enter__()
@@ -75,6 +76,7 @@ class GitHubServer(Loopback):
         branch = "feature" if event == "pull_request" else "main"
         self.runs[run] = {
             "id": run,
+            "workflow_id": 1,
             "event": event,
             "run_attempt": 1,
             "head_branch": branch,
@@ -172,6 +174,8 @@ class GitHubServer(Loopback):
 
     def _usual(self, request, url):
         refused = Response({"message": "Resource not accessible by integration"}, 403)
+        if answer := next(filter(None, (route(request, url) for route in self.routes)), None):
+            return answer
         match request.method, url.path.removeprefix("/repos/acme/shop").split("/")[1:]:
             case "GET", ["user"]:
                 return Response({"login": self.author}) if self.author else refused

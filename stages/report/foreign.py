@@ -1,0 +1,55 @@
+"""A `triage.json` of which a fork may have chosen every byte."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import msgspec
+
+from ...schemas.triage import Triage
+from ..shared.text.sanitise import clean
+from . import document
+from .causes import Standing, standing_of
+from .entries import Venue
+from .headline import rerun_helps
+
+
+class Unreadable(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Retold:
+    name: str
+    report: str
+    is_red: bool
+    rerun_helps: bool
+    standing: Standing  # of its most pressing failure
+
+
+def retell(data: bytes, branch: str, source_url: str) -> Retold:
+    """Render it again. Its only links are to files under `source_url`."""
+    try:
+        triage = msgspec.convert(_cleaned(msgspec.json.decode(data)), Triage)
+        if triage.version != 1:
+            raise Unreadable(f"it has version {triage.version}")
+        venue = Venue(branch=branch, source_url=source_url, links_issues=False)
+        report = document.render(triage, venue)
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
+        raise Unreadable(str(error)) from error
+    if document.size(report) > document.LONGEST:
+        raise Unreadable("its report is too long for a comment")
+    standing = min(map(standing_of, triage.failures), default=max(Standing))
+    return Retold(triage.report.name, report, triage.needs_attention, rerun_helps(triage), standing)
+
+
+def _cleaned(value: Any) -> Any:
+    """Without the invisible characters that whyred itself would have dropped."""
+    match value:
+        case str():
+            return clean(value)
+        case list():
+            return [_cleaned(each) for each in cast("list[Any]", value)]
+        case dict():
+            return {key: _cleaned(each) for key, each in cast("dict[str, Any]", value).items()}
+        case _:
+            return value
