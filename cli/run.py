@@ -21,10 +21,11 @@ from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
 from ..stages.shared.text import count
 from . import environment, forge, history, summary
+from .findings import findings
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, consulting
 from .options import Terms, Triaging, history_file
-from .terminal import progress_shown, show_progress, sparing_the_rest, warn
+from .terminal import progress_shown, say, show_progress, sparing_the_rest, warn
 
 _PREFIXES = [name for each in LANGUAGES for name in each.environment_variables]
 
@@ -83,15 +84,21 @@ def run(
     answers |= {"rerun-helps": False}
     with sparing_the_rest("the summary"):
         found = documents.causes()
-        answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage, found)}
-        summary.show(result.triage, found, setting, written)
+        answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage)}
+        summary.show(documents.run.triage, found, setting, written)
         forge.annotate(host, annotations(found), job.checkout)
     health = ""
     if is_main and recorded:
         with sparing_the_rest("the suite's health"):
             health = history.job_summary(inputs.history, job.checkout, host.ci)
     forge.hand_over(host, report + health, asdict(result.triage.totals) | answers)
-    if options.comment:
+    if written and host.ci:
+        with sparing_the_rest("the Code Quality report"):
+            red = findings(result.triage, documents.causes(), setting)
+            forge.write_code_quality(host, red, written)
+    if invitation := host.invitation():
+        say(invitation, dim=True)
+    elif options.comment:
         with sparing_the_rest("the comment"):
             forge.comment(host, report, options.name, red=result.triage.needs_attention)
     return status or _gate(result, options.gate)
@@ -100,7 +107,7 @@ def run(
 def _permit(tested: Tested, options: Triaging, terms: Terms, host: Forge) -> Permit | None:
     if not tested.command:
         return None
-    variables = environment.everything()
+    variables = forge.environment_of_tests(host, comments=options.comment)
     return Permit(
         command=tested.command,
         folder=tested.folder.resolve(),

@@ -20,6 +20,7 @@ from .sites import GitHubSite
 
 if TYPE_CHECKING:
     from .github_api import Api
+    from .github_copies import Copy
 
 _MOST_OF_A_LEVEL = 10
 # Under other events, such as `workflow_run`, the ref is the default branch but the code may not be.
@@ -115,6 +116,13 @@ class GitHub(Forge):
         api = self._api()
         return publish(api, report, red=red, slug=slug, head=pull.head, run=self.ci.key.id)
 
+    def copies(self, name: str) -> "list[Copy]":
+        """The default branch's latest copies of the history, in the artifacts of that name."""
+        from .github_copies import newest
+
+        branch = self.describe().default_branch
+        return newest(self._api(), name, branch, _EVENTS_THAT_TEST_THEIR_REF)
+
     def annotate(
         self, annotations: Iterable[Annotation], checkout: Checkout | None = None
     ) -> Iterator[str]:
@@ -138,13 +146,10 @@ class GitHub(Forge):
                 raise ForgeError(f"{name} could not be written ({error.strerror})") from error
 
     def _api(self) -> "Api":
-        from .github_api import Api
+        from .github_api import connect
 
-        if not (token := self.variable("GITHUB_TOKEN")):
-            raise ForgeError("`GITHUB_TOKEN` is not set")
-        url = self.variable("GITHUB_API_URL") or "https://api.github.com"
         pull = self.ci and self.ci.pull_request
-        return Api(url, self.variable("GITHUB_REPOSITORY"), token, pull.number if pull else 0)
+        return connect(self.variable, pull.number if pull else 0)
 
     def _file_at_head(self, path: str) -> str | None:
         try:

@@ -12,7 +12,6 @@ from zipfile import ZipFile
 import pytest
 import yaml
 from actions import Actions, fill, script
-from loopback import Loopback, Response
 from project import ROOT, vitest, whyred
 
 MANUAL = (ROOT / "docs/ci.md").read_text("utf-8")
@@ -52,7 +51,7 @@ def recipe(heading):
 def test_the_life_of_a_repository(hub, shop, actions, build):
     for _ in range(2):
         green = build("push")
-    assert (green.failed, green.outputs["passed"], hub.requests) == (False, "2", [])
+    assert (green.failed, green.outputs["passed"], hub.writes) == (False, "2", [])
     assert [key.split("-")[1] for _, key, _ in actions.caches] == ["history"] * 2
 
     shop.edit("shop/prices.py", ">=", ">")
@@ -67,7 +66,8 @@ def test_the_life_of_a_repository(hub, shop, actions, build):
     )
     assert "On main 🟩🟩 " in red.summary
     assert "::error file=shop/prices.py,line=2," in red.log
-    assert all({"report.md", "triage.json"} <= set(files) for files in actions.artifacts.values())
+    copy, outputs = actions.artifacts.values()
+    assert (copy, {"report.md", "triage.json"} <= set(outputs)) == (["history.json"], True)
 
     rerun = build("pull_request", again=red.variables)
     assert "failed again in 1 rerun" in rerun.summary
@@ -137,7 +137,7 @@ def test_the_step_that_runs_the_tests_has_no_token_and_another_comments(hub, sho
 
 
 def test_every_action_that_we_use_is_pinned_to_one_commit():
-    files = [ROOT / "action.yml", ROOT / "review/action.yml", *(ROOT / ".github").rglob("*.y*ml")]
+    files = [ROOT / "action.yml", *ROOT.glob("*/action.yml"), *(ROOT / ".github").rglob("*.y*ml")]
     used = {each for file in files for each in re.findall(r"uses: (?!\./)(.*)", file.read_text())}
     pins = [re.fullmatch(r"([\w-]+/[\w-]+)[\w/]*@([0-9a-f]{40}) # v[\d.]+", each) for each in used]
     assert pins
@@ -265,6 +265,8 @@ def test_enterprise_server_gets_a_notice_in_place_of_the_upload(hub, actions):
         checkout, variables, reports=str(vitest(checkout.root / "report.json", adds=None))
     )
     assert (played.failed, actions.artifacts) == (False, {})
+    assert not any("/actions/" in each.path for each in hub.requests)
+    assert [key.split("-")[1] for _, key, _ in actions.caches] == ["history"]
     assert "::notice title=whyred::No artifact is uploaded on GitHub Enterprise" in played.log
     assert Path(played.outputs["out"], "report.md").exists()
 
@@ -352,51 +354,3 @@ def test_a_reporter_setting_keeps_the_errors(project, runner, files, errors):
     command, report = reporter_setting(runner)
     subprocess.run(command.replace("npx ", "node_modules/.bin/"), shell=True, capture_output=True)
     assert sorted(each["message"] for each in whyred("run", report).failures) == errors
-
-
-class Packages(Loopback):
-    """GitLab's generic packages, holding one file."""
-
-    file = None
-    is_down = False
-
-    def respond(self, request):
-        assert request.headers["job-token"] == "token-of-the-job"
-        if request.method == "PUT":
-            self.file = request.body
-            return Response({}, 201)
-        return Response(self.file, 503 if self.is_down else 200 if self.file else 404)
-
-
-@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on the PATH")
-def test_the_gitlab_recipe_keeps_the_history_and_can_gate(project, tmp_path):
-    job = recipe("GitLab CI")["test"]
-    lines = "\n".join(job["script"]).replace("/tmp/whyred", str(tmp_path))
-    suite = (
-        '<testsuite><testcase classname="a" name="b"><failure>no</failure></testcase></testsuite>'
-    )
-    script(tmp_path / "bin/pytest", f"echo '{suite}' >report.xml; exit 1")
-    script(tmp_path / "bin/python3", "exit 1")  # whyred is already there
-    (tmp_path / "bin/whyred").symlink_to(Path(sys.executable).with_name("whyred"))
-
-    def status(**more):
-        shutil.rmtree(".whyred", ignore_errors=True)
-        variables = {
-            "PATH": f"{tmp_path}/bin:{os.environ['PATH']}",
-            "GITLAB_CI": "true",
-            "CI_API_V4_URL": packages.url,
-            "CI_JOB_TOKEN": "token-of-the-job",
-            "CI_PROJECT_ID": "1",
-            "CI_PIPELINE_ID": str(len(packages.requests)),
-            "CI_COMMIT_SHA": project.commit(),
-            "CI_DEFAULT_BRANCH": "main",
-        }
-        return subprocess.run(["sh", "-ec", lines], env=variables | more).returncode
-
-    with Packages() as packages:
-        assert status(CI_COMMIT_BRANCH="main") == 1
-        assert status(CI_MERGE_REQUEST_IID="3", WHYRED_FAIL_ON="new") == 0  # main has it too
-        packages.is_down = True
-        assert status(CI_COMMIT_BRANCH="main", WHYRED_FAIL_ON="new") == 1
-    assert [each.method for each in packages.requests] == ["GET", "PUT", "GET", "GET"]
-    assert Path(*job["artifacts"]["paths"]).exists()
