@@ -4,15 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..machine.job import Inputs, Job
+from ..schemas.ci import Ci
+from ..schemas.health import Health
+from ..schemas.history import History
+from ..stages import publish
 from ..stages.analyse import store
-from ..stages.analyse.outcomes import decided, flakiness, streak
-from ..stages.analyse.timeline import Timeline
+from ..stages.analyse.health import health_of
+from ..stages.publish.codeowners import CodeOwners
+from ..stages.publish.sites import site_of
+from ..stages.report.health import short, wording
+from ..stages.report.markdown import bare
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.text import count
+from . import environment
 from .jobs import announce, record
-from .terminal import say, table, warn
+from .terminal import WRONG_INPUT, say, table, warn
 
-_SHOWN_RUNS = 20
+_IN_THE_SUMMARY, _IN_THE_TERMINAL, _ON_THE_PAGE = 5, 10, 500  # tests in each list
 
 
 def add(reports: Sequence[str], file: Path, repo: Path) -> int:
@@ -28,39 +36,48 @@ def add(reports: Sequence[str], file: Path, repo: Path) -> int:
     return status
 
 
-def show(file: Path, limit: int) -> None:
+def show(file: Path, name: str, limit: int | None, html: Path | None) -> int:
     try:
         history = store.load(file)
     except store.NoHistory as error:
-        warn(f"{error}.")
-        return
-    say(f"{count(len(history.runs), 'run')}, {count(len(history.tests), 'test')}.", bold=True)
-    order, size = Timeline(history.runs, Checkout(Path())).order, len(history.runs)
-    stored = (
-        (test, row.rjust(size, "-")) for test, row in history.tests.items() if row.strip("P-S")
-    )
-    ordered = {test: "".join(row[n] for n in order) for test, row in stored}
-    troubled = {test: decided(row) for test, row in ordered.items()}
-    if not troubled:
-        say("No test has failed.")
-        return
-    say("P passed, F failed, R passed on a retry; oldest first.\n", dim=True)
-    flaky = {test: flakiness(row) for test, row in troubled.items() if "R" in row or "FP" in row}
-    broken = {
-        test: streak(row)
-        for test, row in troubled.items()
-        if not ordered[test].endswith(("-", "S")) and (test not in flaky or row.endswith("FFF"))
-    }
+        warn(f"{error}.{' No page was written.' if html else ''}")
+        return 0
+    limit = limit or (_ON_THE_PAGE if html else _IN_THE_TERMINAL)
+    health = _health(history, Checkout(Path()), publish.detect(environment.variable).ci, limit)
+    say(wording.headline(health), bold=True)
+    say(f"{wording.extent(health)}. {wording.tally(health)}")
+    if html:
+        return _write_page(health, name, html, file)
+    tables = short.tables(health)
+    say(f"{short.LETTERS}\n" if tables else "", dim=True)
+    for each in tables:
+        table(*each)
+    return 0
 
-    def since(test: str) -> str:
-        ran = [n for n, outcome in zip(order, ordered[test], strict=True) if decided(outcome)]
-        return history.runs[ran[-broken[test]]].key.commit[:7] if broken.get(test) else ""
 
-    for title, column, scores in (("Flakiest", "Score", flaky), ("Broken longest", "Runs", broken)):
-        worst = sorted(filter(scores.__getitem__, scores), key=lambda test: -scores[test])[:limit]
-        rows = [
-            (f"{scores[test]:.2g}", troubled[test][-_SHOWN_RUNS:], since(test), test)
-            for test in worst
-        ]
-        if rows:
-            table(title, (column, "Outcomes", "Red since", "Test"), rows)
+def job_summary(file: Path, checkout: Checkout, ci: Ci) -> str:
+    """Markdown, to follow the report of a run on the default branch."""
+    return short.markdown(_health(store.load(file), checkout, ci, _IN_THE_SUMMARY))
+
+
+def _health(history: History, checkout: Checkout, ci: Ci | None, limit: int) -> Health:
+    site = site_of([*(run.url for run in reversed(history.runs)), ci.run_url if ci else ""])
+    branch = bare(ci.default_branch) if ci and ci.default_branch else "the default branch"
+    owners = CodeOwners(checkout, site).of
+    return health_of(history, checkout, site, owners, branch=branch, limit=limit)
+
+
+def _write_page(health: Health, name: str, html: Path, history: Path) -> int:
+    from ..stages.report.health.page import page  # Jinja is slow to import.
+
+    try:
+        if html.exists() and html.samefile(history):
+            warn(f"{html} is the history itself. Give `--html` another file.")
+            return WRONG_INPUT
+        html.parent.mkdir(parents=True, exist_ok=True)
+        html.write_bytes(page(health, name).encode(errors="replace"))
+    except OSError as error:
+        warn(f"the page could not be written to {html} ({error.strerror}).")
+        return WRONG_INPUT
+    say(f"Page: {html}", dim=True)
+    return 0

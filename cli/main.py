@@ -282,7 +282,7 @@ def history_show(
     name: o.Name = "",
     limit: Annotated[
         int | None,
-        Option(min=1, metavar="N", help="Tests in each list. Default: 10, or 200 on the page."),
+        Option(min=1, metavar="N", help="Tests in each list. Default: 10, or 500 on the page."),
     ] = None,
     html: Annotated[
         Path | None,
@@ -290,9 +290,10 @@ def history_show(
     ] = None,
 ) -> None:
     """Show the suite's health: what is broken, what is flaky, and what has recovered."""
-    from .history import show
+    with _never_breaking_a_build():
+        from .history import show
 
-    raise Exit(show(o.history_file(history, name), name, limit, html))
+        raise Exit(show(o.history_file(history, name), name, limit, html))
 
 
 @app.command()

@@ -88,7 +88,7 @@ def run(
         summary.show(documents.run.triage, found, setting, written)
         forge.annotate(host, annotations(found), job.checkout)
     health = ""
-    if is_main and recorded:
+    if host.ci and is_main and recorded:
         with sparing_the_rest("the suite's health"):
             health = history.job_summary(inputs.history, job.checkout, host.ci)
     forge.hand_over(host, report + health, asdict(result.triage.totals) | answers)

@@ -1,4 +1,7 @@
-"""The health of a suite on the default branch, as its history tells it. All text is fit to show."""
+"""The health of a suite on the default branch, as its history tells it.
+
+All text is cleaned and redacted. Each URL is a web address, or empty where none is known.
+"""
 
 from datetime import datetime
 from enum import Enum, auto
@@ -8,18 +11,23 @@ from msgspec import Struct
 from .history import Outcome
 
 
-class Run(Struct, frozen=True):
+class Run(Struct, frozen=True, kw_only=True):
     number: int
     commit: str
     attempt: int  # its place among the runs of its build, from 1
     time: datetime | None
     url: str
+    commit_url: str
     outcome: Outcome  # the worst of its tests; ABSENT where none ran
     failed: int
     flakes: int  # those of its failures that were flakes
 
+    @property
+    def is_green(self) -> bool:
+        return self.outcome in (Outcome.PASSED, Outcome.RETRIED)
 
-class Sign(Enum):
+
+class FlakeEvidence(Enum):
     """What shows that a test is flaky. The first two are observed, and the last is inferred."""
 
     PASSED_AT_SAME_COMMIT = auto()
@@ -28,7 +36,7 @@ class Sign(Enum):
 
 
 class Flakes(Struct, frozen=True):
-    signs: tuple[Sign, ...]
+    evidence: tuple[FlakeEvidence, ...]
     builds: int  # that they turned red. A build is a run with its reruns.
     retries: int  # runs in which a retry hid one
 
@@ -39,6 +47,7 @@ class Break(Struct, frozen=True):
     since: Run
     runs: int
     passed: Run | None  # the last run before it in which the test passed
+    changes_url: str  # of the commits between the two
 
 
 class DistinctError(Struct, frozen=True):
@@ -46,11 +55,12 @@ class DistinctError(Struct, frozen=True):
     runs: tuple[Run, ...]  # newest first
 
 
-class Patient(Struct, frozen=True, kw_only=True):
+class ListedTest(Struct, frozen=True, kw_only=True):
     """A test that has failed."""
 
     id: str
     file: str  # empty where it is not known
+    file_url: str
     owners: tuple[str, ...]
     outcomes: str  # one Outcome for each of the runs
     errors: tuple[DistinctError, ...]  # the latest first
@@ -63,30 +73,33 @@ class Patient(Struct, frozen=True, kw_only=True):
 
 class Listing(Struct, frozen=True):
     total: int
-    tests: tuple[Patient, ...]  # the first of them
+    tests: tuple[ListedTest, ...]  # the first of them
 
     @property
     def left_out(self) -> int:
         return self.total - len(self.tests)
 
 
-class Breakage(Listing, frozen=True):
-    """The tests that are broken since the same run."""
+class BrokenTogether(Listing, frozen=True):
+    """The tests that last passed in one run, and have failed since another."""
 
-    since: Run
-    passed: Run | None
+    start: Break
 
 
 class Health(Struct, frozen=True, kw_only=True):
     branch: str
     tests: int
     runs: tuple[Run, ...]  # in the order of their commits
-    breakages: tuple[Breakage, ...]  # the oldest first
+    breaks: tuple[BrokenTogether, ...]  # the oldest first
     flaky: Listing  # by the builds that they turned red
     recovered: Listing  # the latest first
     stopped: Listing  # skipped or gone, before they were seen to recover
 
     @property
     def broken(self) -> Listing:
-        listed = tuple(test for each in self.breakages for test in each.tests)
-        return Listing(sum(each.total for each in self.breakages), listed)
+        listed = tuple(test for each in self.breaks for test in each.tests)
+        return Listing(sum(each.total for each in self.breaks), listed)
+
+    @property
+    def green_runs(self) -> int:
+        return sum(run.is_green for run in self.runs)

@@ -30,7 +30,7 @@ class PastRun(Struct, frozen=True, omit_defaults=True):
     versions: dict[str, str] = {}  # of the installed packages
     reports: tuple[str, ...] = ()  # the marks of those with failures
     url: str = ""  # of its page at the forge
-    time: datetime | None = None  # when whyred first read its results
+    time: datetime | None = None  # when whyred read its results
 
 
 class PastError(Struct, frozen=True, omit_defaults=True):

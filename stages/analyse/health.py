@@ -3,143 +3,215 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice, zip_longest
+from typing import Protocol
 
-from ...schemas.health import Break, Breakage, DistinctError, Flakes, Health, Listing, Patient, Run
+from ...schemas.health import (
+    Break,
+    BrokenTogether,
+    DistinctError,
+    Flakes,
+    Health,
+    ListedTest,
+    Listing,
+    Run,
+)
 from ...schemas.history import History, Outcome, RunKey
 from ..shared.checkout.files import Checkout
 from ..shared.text import shorten
 from ..shared.text.sanitise import sanitise
-from .charts import Chart, charts
-from .diagnosis import Diagnosis
+from .flakes import FlakesAndBreaks
 from .history import WORST_LAST
 from .outcomes import decided
 from .timeline import Timeline, serial
+from .troubled import TroubledTest, troubled_tests
 
 _WEB_ADDRESS = re.compile(r"https?://\w[!-~]{0,1000}")
+_COMMIT = re.compile("[0-9a-f]{7,64}")
+
+Owners = Callable[[str], Sequence[str]]  # of a file
 
 
-class Examination:
+class Addresses(Protocol):
+    """Of the project's pages at its forge. Each is empty where it is not known."""
+
+    def run(self, key: RunKey) -> str: ...
+    def page(self, path: str) -> str: ...
+
+
+def health_of(
+    history: History,
+    checkout: Checkout,
+    addresses: Addresses,
+    owners: Owners,
+    *,
+    branch: str,
+    limit: int,
+) -> Health:
+    """Each list counts all its tests, and holds at most `limit` of them."""
+    order = Timeline(history.runs, checkout).order
+    tests = sorted(troubled_tests(history, order), key=lambda test: test.id)
+    runs = tuple(_runs(history, order, tests, addresses))
+    builds = [history.runs[n].key.id for n in order]
+    lists = _Lists(runs, builds, checkout, addresses, owners, limit)
+
+    broken: list[TroubledTest] = []
+    flaky: list[TroubledTest] = []
+    recovered: list[TroubledTest] = []
+    stopped: list[TroubledTest] = []
+    for test in tests:
+        failures, still_runs = test.pattern.failures, test.pattern.still_runs
+        if still_runs and failures.is_broken:
+            broken.append(test)
+        if still_runs and failures.is_flaky:
+            flaky.append(test)
+        if still_runs and not (failures.is_broken or failures.is_flaky):
+            recovered.append(test)
+        if not still_runs and (failures.is_broken or failures.is_flaky):
+            stopped.append(test)
+    return Health(
+        branch=branch,
+        tests=len(history.tests),
+        runs=runs,
+        breaks=lists.by_break(broken),
+        flaky=lists.by_red_builds(flaky),
+        recovered=lists.latest_first(recovered),
+        stopped=lists.latest_first(stopped),
+    )
+
+
+def _runs(
+    history: History, order: list[int], tests: Iterable[TroubledTest], addresses: Addresses
+) -> Iterator[Run]:
+    rows = [row.rjust(len(order), Outcome.ABSENT) for row in {*history.tests.values()}]
+    patterns = Counter(test.pattern for test in tests)
+    attempts: Counter[str] = Counter()
+    for place, index in enumerate(order):
+        past = history.runs[index]
+        attempts[past.key.id] += 1
+        commit = past.key.commit if _COMMIT.fullmatch(past.key.commit) else ""
+        url = past.url or (addresses.run(past.key) if serial(past.key) else "")
+        letters = decided("".join({row[index] for row in rows})) or Outcome.ABSENT
+        failed = {each: n for each, n in patterns.items() if each.outcomes[place] == Outcome.FAILED}
+        yield Run(
+            number=past.number,
+            commit=commit,
+            attempt=attempts[past.key.id],
+            time=past.time,
+            url=url if _WEB_ADDRESS.fullmatch(url) else "",
+            commit_url=commit and addresses.page(f"commit/{commit}"),
+            outcome=Outcome(max(letters, key=WORST_LAST.index)),
+            failed=sum(failed.values()),
+            flakes=sum(n for each, n in failed.items() if place in each.failures.reddened),
+        )
+
+
+class _Lists:
+    """Ranks tests, and describes those within the limit."""
+
     def __init__(
         self,
-        history: History,
+        runs: Sequence[Run],
+        builds: Sequence[str],
         checkout: Checkout,
-        owners: Callable[[str], Sequence[str]],
-        url: Callable[[RunKey], str],
+        addresses: Addresses,
+        owners: Owners,
+        limit: int,
     ) -> None:
-        """`owners` are those of a file. `url` serves for a CI's runs that have no link stored."""
-        order = Timeline(history.runs, checkout).order
-        self._history, self._checkout, self._owners = history, checkout, owners
-        self._builds = [history.runs[n].key.id for n in order]
-        self._charts = sorted(charts(history, order), key=lambda each: each.id)
-        self._runs = tuple(self._read_runs(order, url))
+        """`builds` names the build of each run."""
+        self._runs, self._builds, self._limit = runs, builds, limit
+        self._checkout, self._addresses, self._owners = checkout, addresses, owners
+        self._flakes, self._last_break = cache(self._count_flakes), cache(self._find_last_break)
 
-    def health(self, branch: str, limit: int) -> Health:
-        """Each list counts all its tests, and holds at most `limit` of them."""
-        troubled = [c for c in self._charts if c.diagnosis.is_broken or c.diagnosis.is_flaky]
-        well = [c for c in self._charts if not (c.diagnosis.is_broken or c.diagnosis.is_flaky)]
-        running = [each for each in troubled if each.still_runs]
-
-        def listing(found: Iterable[Chart], rank: Callable[[Chart], tuple[int, ...]]) -> Listing:
-            ranked = sorted(found, key=rank, reverse=True)
-            return Listing(len(ranked), tuple(map(self._patient, ranked[:limit])))
-
-        def harm(chart: Chart) -> tuple[int, ...]:
-            flakes = self._flakes(chart.diagnosis)
-            return flakes.builds, flakes.retries, *_last_trouble(chart)
-
-        return Health(
-            branch=branch,
-            tests=len(self._history.tests),
-            runs=self._runs,
-            breakages=self._breakages([c for c in running if c.diagnosis.is_broken], limit),
-            flaky=listing((c for c in running if c.diagnosis.is_flaky), harm),
-            recovered=listing((c for c in well if c.still_runs), _last_trouble),
-            stopped=listing((c for c in troubled if not c.still_runs), _last_trouble),
-        )
-
-    def _read_runs(self, order: list[int], url: Callable[[RunKey], str]) -> Iterator[Run]:
-        rows = Counter(self._history.tests.values())  # Most tests have the same row.
-        size = len(order)
-        columns = [*zip(*(row.rjust(size, Outcome.ABSENT) for row in rows), strict=True)]
-        flakes = Counter(n for each in self._charts for n in _flaky_failures(each.diagnosis))
-        for place, n in enumerate(order):
-            past, letters = self._history.runs[n], columns[n] if rows else ()
-            link = past.url or (url(past.key) if serial(past.key) else "")
-            yield Run(
-                number=past.number,
-                commit=past.key.commit if re.fullmatch("[0-9a-f]{7,64}", past.key.commit) else "",
-                attempt=self._builds[: place + 1].count(past.key.id),
-                time=past.time,
-                url=link if _WEB_ADDRESS.fullmatch(link) else "",
-                outcome=Outcome(max(decided("".join({*letters})) or "-", key=WORST_LAST.index)),
-                failed=sum(each.outcomes[place] == Outcome.FAILED for each in self._charts),
-                flakes=flakes[place],
+    def by_break(self, tests: list[TroubledTest]) -> tuple[BrokenTogether, ...]:
+        """The breaks take turns at the limit, so that one of thousands of tests hides no other."""
+        groups: defaultdict[tuple[int, str, bool], list[TroubledTest]] = defaultdict(list)
+        for test in tests:
+            failures = test.pattern.failures
+            found = self._last_break(failures)
+            since = failures.results[failures.breaks[-1][0]].run
+            groups[since, found.passed.commit if found.passed else "", not found.passed].append(
+                test
             )
-
-    def _breakages(self, broken: list[Chart], limit: int) -> tuple[Breakage, ...]:
-        """They take turns at the limit, so that one which broke thousands hides no other."""
-        groups: defaultdict[tuple[Run, Run | None], list[Chart]] = defaultdict(list)
-        for chart in sorted(broken, key=lambda c: c.diagnosis.results[c.diagnosis.breaks[-1][0]].run):
-            found = self._last_break(chart.diagnosis)
-            groups[found.since, found.passed].append(chart)
-        turns = filter(None, chain.from_iterable(zip_longest(*groups.values())))
-        listed = {chart.id for chart in islice(turns, limit)}
+        oldest_first = [groups[key] for key in sorted(groups)]
+        turns = filter(None, chain.from_iterable(zip_longest(*oldest_first)))
+        listed = {test.id for test in islice(turns, self._limit)}
         return tuple(
-            Breakage(len(group), tuple(self._patient(c) for c in group if c.id in listed), *bounds)
-            for bounds, group in groups.items()
+            BrokenTogether(
+                len(group),
+                tuple(self._describe(test) for test in group if test.id in listed),
+                self._last_break(group[0].pattern.failures),
+            )
+            for group in oldest_first
         )
 
-    def _patient(self, chart: Chart) -> Patient:
-        found, file = chart.diagnosis, self._file(chart)
-        ends_in_break = found.breaks and found.breaks[-1][-1] > max(found.flakes, default=-1)
-        return Patient(
-            id=_shown(chart.id),
+    def by_red_builds(self, tests: list[TroubledTest]) -> Listing:
+        def harm(test: TroubledTest) -> tuple[int, ...]:
+            flakes = self._flakes(test.pattern.failures)
+            return flakes.builds, flakes.retries, _last_trouble(test)
+
+        return self._listing(sorted(tests, key=harm, reverse=True))
+
+    def latest_first(self, tests: list[TroubledTest]) -> Listing:
+        return self._listing(sorted(tests, key=_last_trouble, reverse=True))
+
+    def _listing(self, ranked: list[TroubledTest]) -> Listing:
+        return Listing(len(ranked), tuple(map(self._describe, ranked[: self._limit])))
+
+    def _describe(self, test: TroubledTest) -> ListedTest:
+        found, file = test.pattern.failures, self._file(test)
+        ends_in_break = found.breaks and found.breaks[-1][-1] == found.last_trouble
+        last_ran = self._runs[found.results[-1].run]
+        can_link = last_ran.commit and file in self._checkout.files
+        return ListedTest(
+            id=_shown(test.id),
             file=_shown(file),
+            file_url=self._addresses.page(f"blob/{last_ran.commit}/{file}") if can_link else "",
             owners=tuple(map(_shown, self._owners(file))) if file else (),
-            outcomes=chart.outcomes,
-            errors=self._errors(chart),
+            outcomes=test.pattern.outcomes,
+            errors=self._errors(test),
             flakes=self._flakes(found) if found.flakes else None,
             last_break=self._last_break(found) if ends_in_break else None,
-            last_ran=self._runs[found.results[-1].run],
+            last_ran=last_ran,
             passing_since=self._runs[found.results[-found.passes].run] if found.passes else None,
             passes=found.passes,
         )
 
-    def _file(self, chart: Chart) -> str:
-        """The file that was stored with an error, or else the one that the id names."""
-        stored = (each.file for each in self._history.errors.get(chart.id, ())[::-1])
-        named = map(self._checkout.paths.locate, chart.id.split("::")[:2])
-        return next(filter(None, chain(stored, named)), "")
+    def _file(self, test: TroubledTest) -> str:
+        """The file that its id names in the checkout, or else the one stored with an error."""
+        named = map(self._checkout.paths.locate, test.id.split("::")[:-1] or [test.id])
+        return next(filter(None, chain(named, (error.file for error in test.errors))), "")
 
-    def _errors(self, chart: Chart) -> tuple[DistinctError, ...]:
-        runs: defaultdict[int | None, list[Run]] = defaultdict(list)
-        for result in reversed(chart.diagnosis.results):
-            if result.outcome != Outcome.PASSED:
-                runs[result.error].append(self._runs[result.run])
+    def _errors(self, test: TroubledTest) -> tuple[DistinctError, ...]:
+        places = {run.number: place for place, run in enumerate(self._runs)}
+        seen = [
+            (sorted({places[n] for n in error.runs if n in places}, reverse=True), error.sample)
+            for error in test.errors
+        ]
         return tuple(
-            DistinctError("" if n is None else _shown(chart.errors[n].sample), tuple(its_runs))
-            for n, its_runs in runs.items()
+            DistinctError(_shown(sample), tuple(self._runs[n] for n in runs))
+            for runs, sample in sorted(seen, reverse=True)
         )
 
-    def _flakes(self, found: Diagnosis) -> Flakes:
-        red = _flaky_failures(found)
-        return Flakes(found.signs, len({self._builds[n] for n in red}), len(found.flakes) - len(red))
+    def _count_flakes(self, found: FlakesAndBreaks) -> Flakes:
+        builds = {self._builds[n] for n in found.reddened}
+        return Flakes(found.evidence, len(builds), len(found.flakes) - len(found.reddened))
 
-    def _last_break(self, found: Diagnosis) -> Break:
+    def _find_last_break(self, found: FlakesAndBreaks) -> Break:
         stretch = found.breaks[-1]
-        passed = [each for each in found.results[: stretch[0]] if each.outcome != Outcome.FAILED]
+        passes = [e.run for e in found.results[: stretch[0]] if e.outcome != Outcome.FAILED]
         since = self._runs[found.results[stretch[0]].run]
-        return Break(since, len(stretch), self._runs[passed[-1].run] if passed else None)
+        passed = self._runs[passes[-1]] if passes else None
+        changes = ""
+        if passed and passed.commit and since.commit not in ("", passed.commit):
+            changes = self._addresses.page(f"compare/{passed.commit}...{since.commit}")
+        return Break(since, len(stretch), passed, changes)
 
 
-def _flaky_failures(found: Diagnosis) -> list[int]:
-    """The runs that a test's flakes turned red."""
-    return [found.results[n].run for n in found.flakes if found.results[n].outcome == Outcome.FAILED]
-
-
-def _last_trouble(chart: Chart) -> tuple[int]:
-    return (chart.diagnosis.results[-1 - chart.diagnosis.passes].run,)
+def _last_trouble(test: TroubledTest) -> int:
+    found = test.pattern.failures
+    return found.results[found.last_trouble].run
 
 
 def _shown(text: str) -> str:

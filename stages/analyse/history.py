@@ -103,7 +103,9 @@ def _with_error(errors: list[PastError], test: TestResult, number: int) -> list[
     runs = {run for error in errors if error.signature == found.signature for run in error.runs}
     return [
         *others,
-        PastError(found.signature, found.site, found.sample, (*sorted({*runs, number}),), test.file),
+        PastError(
+            found.signature, found.site, found.sample, (*sorted({*runs, number}),), test.file
+        ),
     ]
 
 

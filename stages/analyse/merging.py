@@ -106,5 +106,5 @@ def _errors(histories: Sequence[History], runs: dict[_Name, PastRun]) -> dict[st
     return {test: sorted(past, key=_recency) for test, past in errors.items()}
 
 
-def _recency(error: PastError) -> tuple[int, str, str, str]:
-    return max(error.runs), error.signature, error.site, error.sample
+def _recency(error: PastError) -> tuple[int, str, str, str, str]:
+    return max(error.runs), error.signature, error.site, error.sample, error.file

@@ -39,9 +39,9 @@ class CodeOwners:
         self._sections: defaultdict[str, list[_Rule]] = defaultdict(list)
         section, defaults = "", ""
         for line in lines:
-            if heading := _SECTION.fullmatch(line):
+            if on_gitlab and (heading := _SECTION.fullmatch(line)):
                 section, defaults = heading[1].casefold(), heading[2]
-            elif entry := _ENTRY.fullmatch(line):
+            elif (entry := _ENTRY.fullmatch(line)) and (on_gitlab or not entry[1]):
                 paths = glob.compile([*_globs(entry[2], on_gitlab=on_gitlab)], flags=_FLAGS)
                 owners = [word for word in (entry[3] or defaults).split() if "@" in word]
                 self._sections[section].append(_Rule(paths, owners, bool(entry[1])))
@@ -57,11 +57,13 @@ class CodeOwners:
 
 
 def _globs(pattern: str, *, on_gitlab: bool) -> Iterator[str]:
-    """GitHub also anchors a pattern at a slash in its middle, and takes brackets as they are."""
+    """GitHub also anchors at a slash in the middle, takes brackets as they are, and needs no
+    slash after a folder's name.
+    """
     is_anchored = pattern.startswith("/") or (not on_gitlab and "/" in pattern.rstrip("/"))
     name = pattern.strip("/") if on_gitlab else re.sub(r"(?<!\\)\[", r"\\[", pattern.strip("/"))
     name = name if is_anchored else f"**/{name}"
     if not pattern.endswith("/"):
         yield name
-    if not pattern.endswith("/*"):
+    if pattern.endswith("/") or not (on_gitlab or pattern.endswith("/*")):
         yield f"{name}/**".removeprefix("/")

@@ -12,7 +12,7 @@ from . import remedy, wording
 from .markdown import block, code, details, link, place, prose, verbatim
 from .topics import Topic
 
-_SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
+SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
 _NAMED_TESTS = 3
 _NAMED_CULPRITS = 5
 _OFFER = f"To quarantine it, merge this into <code>{KNOWN_FILE}</code>"
@@ -122,7 +122,7 @@ def _tests(topic: Topic) -> str:
 def _history_and_command(topic: Topic, venue: Venue) -> str:
     parts: list[str] = []
     if (outcomes := topic.account.outcomes) is not None:
-        strip = "".join(_SQUARES.get(each, "") for each in outcomes)
+        strip = "".join(SQUARES.get(each, "") for each in outcomes)
         parts.append(f"On {venue.branch} {strip}" if strip else f"Never run on {venue.branch}")
     if rerun := topic.first.command:
         parts.append(verbatim(rerun) if parts else f"Run it: {verbatim(rerun)}")

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ...schemas.analysis import ErrorKeys
 from ...schemas.history import History, Outcome, PastError, PastRun
-from .diagnosis import Diagnosis, Result
+from .flakes import FlakesAndBreaks, Result
 from .history import WORST_LAST
 from .likeness import same_errors
 from .lineage import Lineage, Namesakes
@@ -18,35 +20,52 @@ _NOT_RUN = Outcome.ABSENT + Outcome.SKIPPED
 _MOST_ERRORS_COMPARED = 5
 
 
-@dataclass(frozen=True)
-class Chart:
-    id: str
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """How a test has fared. The many tests that one cause fails together share one."""
+
     outcomes: str  # one for each run, in the order of the commits
-    errors: list[PastError]  # the distinct ones
-    diagnosis: Diagnosis
+    failures: FlakesAndBreaks
     still_runs: bool
 
 
-def charts(history: History, order: Sequence[int]) -> Iterator[Chart]:
+class TroubledTest(NamedTuple):
+    """A test that has failed, if only before a retry."""
+
+    id: str
+    errors: list[PastError]  # the distinct ones
+    pattern: Pattern
+
+
+def troubled_tests(history: History, order: Sequence[int]) -> Iterator[TroubledTest]:
     runs = [history.runs[n] for n in order]
-    for ids in _troubled(history):
-        rows = [history.tests[each].rjust(len(runs), Outcome.ABSENT) for each in ids]
-        stored = [max(each, key=WORST_LAST.index) for each in zip(*rows, strict=True)]
+
+    @cache
+    def pattern(
+        rows: tuple[str, ...], errors: tuple[tuple[int, ...], ...], *, is_file: bool
+    ) -> Pattern:
+        columns = zip(*(row.rjust(len(runs), Outcome.ABSENT) for row in rows), strict=True)
+        stored = [max(each, key=WORST_LAST.index) for each in columns]
         outcomes = "".join(stored[n] for n in order)
-        if "::" not in ids[0] and not outcomes.strip(Outcome.ABSENT + Outcome.FAILED):
+        if is_file and not outcomes.strip(Outcome.ABSENT + Outcome.FAILED):
             outcomes = _with_passes(outcomes, runs)
-        errors = _distinct([error for each in ids for error in history.errors.get(each, ())])
-        had = {number: n for n, error in enumerate(errors) for number in error.runs}
+        had = {number: n for n, numbers in enumerate(errors) for number in numbers}
         results = [
             Result(n, outcome, run.key.commit or run.key.id, had.get(run.number))
             for n, (outcome, run) in enumerate(zip(outcomes, runs, strict=True))
             if outcome not in _NOT_RUN
         ]
         still_runs = _still_runs(outcomes, runs, results[-1].run)
-        yield Chart(ids[0], outcomes, errors, Diagnosis(results), still_runs)
+        return Pattern(outcomes, FlakesAndBreaks(results), still_runs)
+
+    for ids in _ids(history):
+        rows = tuple(history.tests[each] for each in ids)
+        errors = _distinct([error for each in ids for error in history.errors.get(each, ())])
+        found = pattern(rows, tuple(each.runs for each in errors), is_file="::" not in ids[0])
+        yield TroubledTest(ids[0], errors, found)
 
 
-def _troubled(history: History) -> list[list[str]]:
+def _ids(history: History) -> list[list[str]]:
     """The ids of each test that has failed: today's, and those from before it moved."""
     rows = history.tests
     red = {test: [test] for test, row in rows.items() if _RED.search(row)}

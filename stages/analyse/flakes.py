@@ -6,10 +6,11 @@ Every other failure is part of a break, however soon it was mended.
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from ...schemas.health import Sign
+from ...schemas.health import FlakeEvidence
 from ...schemas.history import Outcome
 
 _LONG = 3  # failures in a row, which chance seldom gives
@@ -27,25 +28,25 @@ class Result(NamedTuple):
     error: int | None  # which of the test's distinct errors it had
 
 
-class Diagnosis:
+class FlakesAndBreaks:
     def __init__(self, results: Sequence[Result]) -> None:
-        """`results` are oldest first. Everything else here holds indices into them."""
+        """`results` are oldest first. `flakes`, `breaks` and `last_trouble` index them."""
         self.results = results
         self._last_pass = {r.code: n for n, r in enumerate(results) if r.outcome != Outcome.FAILED}
         failures = [n for n, each in enumerate(results) if each.outcome == Outcome.FAILED]
         self._retries = [n for n, each in enumerate(results) if each.outcome == Outcome.RETRIED]
-        self._signs = self._find_signs(_stretches(failures))
-        self.signs = tuple(sign for sign in Sign if self._signs[sign])
+        self._evidence = self._find_evidence(_stretches(failures))
+        self.evidence = tuple(kind for kind, shown in self._evidence.items() if shown)
         self.flakes = sorted(self._retries + self._flakes_among(failures))
         self.breaks = _stretches(sorted({*failures} - {*self.flakes}))
-        last_trouble = max(failures + self._retries)
-        self.passes = len(results) - 1 - last_trouble  # in a row, up to now
+        self.last_trouble = max(failures + self._retries)
+        self.passes = len(results) - 1 - self.last_trouble  # in a row, up to now
 
-    @property
+    @cached_property
     def is_broken(self) -> bool:
         return bool(self.breaks) and self._is_open(self.breaks[-1])
 
-    @property
+    @cached_property
     def is_flaky(self) -> bool:
         """Whether it has flaked, and has not since been quiet for longer than chance explains."""
         if not self.flakes:
@@ -54,8 +55,14 @@ class Diagnosis:
         quiet = sum(each.outcome == Outcome.PASSED for each in self.results[until:])
         return quiet < _FEWEST_QUIET_RUNS or (1 - len(self.flakes) / until) ** quiet > _UNLIKELY
 
-    def _find_signs(self, stretches: list[list[int]]) -> dict[Sign, list[int]]:
-        """The results that show each sign."""
+    @cached_property
+    def reddened(self) -> list[int]:
+        """The runs that its flakes turned red."""
+        flakes = (self.results[n] for n in self.flakes)
+        return [each.run for each in flakes if each.outcome == Outcome.FAILED]
+
+    def _find_evidence(self, stretches: list[list[int]]) -> dict[FlakeEvidence, list[int]]:
+        """The results that show each kind of evidence."""
         results = self.results
         # A pass before a long stretch shows only that something outside the commit broke it.
         contradicted = [
@@ -76,15 +83,15 @@ class Diagnosis:
             n for each in brief for n in each if times[results[n].error] > 1 or len(brief) >= _OFTEN
         ]
         return {
-            Sign.PASSED_AT_SAME_COMMIT: contradicted,
-            Sign.PASSED_ON_RETRY: self._retries,
-            Sign.CAME_AND_WENT: [n for n in recurring if n not in contradicted],
+            FlakeEvidence.PASSED_AT_SAME_COMMIT: contradicted,
+            FlakeEvidence.PASSED_ON_RETRY: self._retries,
+            FlakeEvidence.CAME_AND_WENT: [n for n in recurring if n not in contradicted],
         }
 
     def _flakes_among(self, failures: list[int]) -> list[int]:
         """Those with a flaky error, but for stretches too long for the rate at which it comes."""
         results = self.results
-        shown = {n for each in self._signs.values() for n in each}
+        shown = {n for each in self._evidence.values() for n in each}
         errors = {results[n].error for n in shown}
         rate = len(shown) / max(1, len(shown) + len(results) - len(failures))
 

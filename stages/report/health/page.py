@@ -1,0 +1,75 @@
+"""The page: one file that loads nothing, and runs no script but its own."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ....schemas.health import Health, Run
+from ....schemas.history import Outcome
+from ...shared.text import count
+from ...shared.text.sanitise import sanitise
+from . import wording
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_WINDOW = 10  # runs, over which the share of green ones is taken
+# Outcomes differ in height, so that a strip can be read without colour.
+_HEIGHTS = {Outcome.SKIPPED: 1, Outcome.PASSED: 5, Outcome.RETRIED: 11, Outcome.FAILED: 18}
+
+
+def page(health: Health, name: str) -> str:
+    """`name` is the suite's, where a project has several."""
+    templates = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    style, script = ((_TEMPLATES / each).read_text("utf-8") for each in ("page.css", "page.js"))
+    lists = (health.broken, health.flaky, health.recovered, health.stopped)
+    return templates.get_template("page.html").render(
+        health=health,
+        name=sanitise(name),
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}';"
+        " base-uri 'none'; form-action 'none'",
+        owners=sorted({owner for each in lists for test in each.tests for owner in test.owners}),
+        window=_WINDOW,
+        curve=_curve(health.runs),
+        flaked=sum(0 < run.failed == run.flakes for run in health.runs),
+        words=wording,
+        count=count,
+        bars=cache(_bars),
+        day=_day,
+    )
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
+
+
+def _bars(outcomes: str) -> dict[Outcome, str]:
+    """An SVG path for each kind of outcome in a strip. A run is one unit wide."""
+    return {
+        outcome: "".join(f"M{n}.5 18v-{height}" for n, e in enumerate(outcomes) if e == outcome)
+        for outcome, height in _HEIGHTS.items()
+        if outcome in outcomes
+    }
+
+
+def _curve(runs: Sequence[Run]) -> str:
+    """SVG points, of the share of green runs in the window that ends with each. 0 is the top."""
+    windows = (runs[max(0, end - _WINDOW) : end] for end in range(1, len(runs) + 1))
+    heights = [100 - 100 * sum(run.is_green for run in each) // len(each) for each in windows]
+    points = [f"{n}.5,{height}" for n, height in enumerate(heights)]
+    return " ".join([f"0,{heights[0]}", *points, f"{len(runs)},{heights[-1]}"]) if runs else ""
+
+
+def _day(time: datetime | None) -> str:
+    return f"{(utc := time.astimezone(UTC)).day} {utc:%b %Y}" if time else ""

@@ -1,0 +1,69 @@
+"""The sentences that the page and the short form share. None holds text from a test."""
+
+from ....schemas.health import Break, FlakeEvidence, Flakes, Health, ListedTest, Run
+from ....schemas.history import Outcome
+from ...shared.text import count
+
+EVIDENCE = {
+    FlakeEvidence.PASSED_AT_SAME_COMMIT: "Observed: it both failed and passed at one commit.",
+    FlakeEvidence.PASSED_ON_RETRY: "Observed: it passed on a retry.",
+    FlakeEvidence.CAME_AND_WENT: "Inferred: its failures came and went more than once.",
+}
+
+
+def headline(health: Health) -> str:
+    if not health.runs:
+        return "No run is recorded."
+    last, broken = health.runs[-1], health.broken.total
+    if broken:
+        return (
+            f"{count(broken, 'test')} {'is' if broken == 1 else 'are'} broken on {health.branch}."
+        )
+    if last.outcome is Outcome.FAILED:
+        return f"The last run on {health.branch} is red, from {count(last.flakes, 'flaky test')}."
+    if last.outcome is Outcome.ABSENT:
+        return f"No test ran in the last run on {health.branch}."
+    if all(run.outcome in (Outcome.PASSED, Outcome.ABSENT) for run in health.runs):
+        return "No test has failed."
+    return (
+        f"No test that still runs is broken on {health.branch}."
+        if health.stopped.total
+        else (f"Nothing is broken on {health.branch}.")
+    )
+
+
+def extent(health: Health) -> str:
+    return f"{count(len(health.runs), 'run')}, {count(health.tests, 'test')}"
+
+
+def green_share(health: Health) -> str:
+    """Rounded down, so that only a history without a red run has 100%."""
+    return f"{100 * health.green_runs // max(1, len(health.runs))}%"
+
+
+def tally(health: Health) -> str:
+    lists = {"flaky": health.flaky, "recovered": health.recovered, "no longer run": health.stopped}
+    parts = [f"{green_share(health)} of runs green"] if health.runs else []
+    parts += [f"{each.total:,} {words}" for words, each in lists.items() if each.total]
+    return " · ".join(parts)
+
+
+def label(run: Run) -> str:
+    return run.commit[:7] or f"run {run.number}"
+
+
+def or_earlier(found: Break) -> str:
+    """What follows the start of a break that no pass precedes."""
+    return "" if found.passed else " or earlier"
+
+
+def harm(flakes: Flakes) -> str:
+    parts = [count(flakes.builds, "red build")] if flakes.builds else []
+    if flakes.retries:
+        parts.append(f"{flakes.retries:,} {'retry' if flakes.retries == 1 else 'retries'}")
+    return ", ".join(parts)
+
+
+def past(test: ListedTest) -> str:
+    """The last trouble of a test that has recovered, or no longer runs."""
+    return f"broken for {count(test.last_break.runs, 'run')}" if test.last_break else "flaky"
