@@ -10,15 +10,15 @@ from ..schemas.history import History
 from ..stages import publish
 from ..stages.analyse import store
 from ..stages.analyse.health import health_of
-from ..stages.publish.codeowners import CodeOwners
 from ..stages.publish.sites import site_of
+from ..stages.report.entries import Venue
 from ..stages.report.health import short, wording
 from ..stages.report.markdown import bare
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.text import count
 from . import environment
 from .jobs import announce, record
-from .terminal import WRONG_INPUT, say, table, warn
+from .terminal import WRONG_INPUT, say, warn
 
 _IN_THE_SUMMARY, _IN_THE_TERMINAL, _ON_THE_PAGE = 5, 10, 500  # tests in each list
 
@@ -48,10 +48,12 @@ def show(file: Path, name: str, limit: int | None, html: Path | None) -> int:
     say(f"{wording.extent(health)}. {wording.tally(health)}")
     if html:
         return _write_page(health, name, html, file)
-    tables = short.tables(health)
-    say(f"{short.LETTERS}\n" if tables else "", dim=True)
-    for each in tables:
-        table(*each)
+    lists = [*short.lines(health)]
+    for heading, lines in lists:
+        say(f"\n{heading}", bold=True)
+        say("\n".join(lines))
+    if lists:
+        say(f"\n{short.LETTERS}", dim=True)
     return 0
 
 
@@ -61,8 +63,10 @@ def job_summary(file: Path, checkout: Checkout, ci: Ci) -> str:
 
 
 def _health(history: History, checkout: Checkout, ci: Ci | None, limit: int) -> Health:
+    from ..stages.publish.codeowners import CodeOwners  # wcmatch is slow to import.
+
     site = site_of([*(run.url for run in reversed(history.runs)), ci.run_url if ci else ""])
-    branch = bare(ci.default_branch) if ci and ci.default_branch else "the default branch"
+    branch = bare(ci.default_branch) if ci and ci.default_branch else Venue.branch
     owners = CodeOwners(checkout, site).of
     return health_of(history, checkout, site, owners, branch=branch, limit=limit)
 

@@ -68,7 +68,6 @@ class ListedTest(Struct, frozen=True, kw_only=True):
     last_break: Break | None  # unless a flake came after it
     last_ran: Run
     passing_since: Run | None
-    passes: int  # in a row, up to its last run
 
 
 class Listing(Struct, frozen=True):

@@ -175,12 +175,11 @@ class _Lists:
             last_break=self._last_break(found) if ends_in_break else None,
             last_ran=last_ran,
             passing_since=self._runs[found.results[-found.passes].run] if found.passes else None,
-            passes=found.passes,
         )
 
     def _file(self, test: TroubledTest) -> str:
         """The file that its id names in the checkout, or else the one stored with an error."""
-        named = map(self._checkout.paths.locate, test.id.split("::")[:-1] or [test.id])
+        named = map(self._checkout.paths.locate, test.id.split("::")[:2])
         return next(filter(None, chain(named, (error.file for error in test.errors))), "")
 
     def _errors(self, test: TroubledTest) -> tuple[DistinctError, ...]:

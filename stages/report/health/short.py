@@ -1,95 +1,88 @@
-"""The short form: tables for the terminal, and Markdown for the job summary."""
+"""The short form: lines for the terminal, and Markdown for the job summary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ....schemas.health import Health, ListedTest, Listing, Run
+from ....schemas.health import Health, ListedTest, Run
 from ....schemas.history import Outcome
 from ...shared.text import count
 from ..entries import SQUARES
 from ..markdown import code, details
-from .wording import extent, harm, headline, label, or_earlier, past, tally
+from .wording import extent, headline, label, or_earlier, past, tally
 
 LETTERS = "P passed, F failed, R passed on a retry; oldest first."
-_LETTERS_SHOWN, _SQUARES_SHOWN = 20, 10
+_LETTERS_SHOWN, _SQUARES_SHOWN, _OWNERS_SHOWN = 20, 10, 5
+
+_Naming = Callable[[Run], str]
 
 
-class Table(NamedTuple):
-    title: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-
-class _List(NamedTuple):
-    title: str
-    column: str  # names what `fact` gives
-    listing: Listing
-    fact: Callable[[ListedTest], str]
+class _Item(NamedTuple):
+    test: ListedTest
+    fact: str  # why it is in its list
 
     @property
-    def heading(self) -> str:
-        shown, total = len(self.listing.tests), self.listing.total
-        return f"{self.title} ({shown:,} of {total:,})" if shown < total else self.title
+    def outcomes(self) -> str:
+        """Of the runs in which it ran."""
+        return "".join(each for each in self.test.outcomes if each in SQUARES)
 
 
-def tables(health: Health) -> list[Table]:
-    found: list[Table] = []
-    for each in _lists(health, label):
-        columns = [each.column, "Outcomes", "Test", "Owner"]
-        rows = [
-            [each.fact(test), _outcomes(test)[-_LETTERS_SHOWN:], test.id, " ".join(test.owners)]
-            for test in each.listing.tests
-        ]
-        width = len(columns) if any(row[-1] for row in rows) else -1
-        found.append(Table(each.heading, columns[:width], [row[:width] for row in rows]))
-    return found
+def lines(health: Health) -> Iterator[tuple[str, list[str]]]:
+    """Each list's heading, and its lines. An id is never wrapped, so that it can be copied."""
+    width = min(len(health.runs), _LETTERS_SHOWN)
+    for heading, items in _lists(health, label):
+        found: list[str] = []
+        for item in items:
+            found.append(f"  {item.outcomes[-width:]:>{width}}  {item.test.id}")
+            found.append(" " * (width + 4) + " · ".join([item.fact, *item.test.owners]))
+        yield heading, found
 
 
 def markdown(health: Health) -> str:
     sections = [
-        "\n".join([f"**{each.heading}**\n", *(_item(each, test) for test in each.listing.tests)])
-        for each in _lists(health, _linked)
+        "\n".join([f"**{heading}**\n", *map(_bullet, items)])
+        for heading, items in _lists(health, _linked)
     ]
     top = f"**{headline(health)}** {extent(health)} · {tally(health)}"
     folded = details("The suite's health", "\n\n".join(sections)) if sections else ""
     return f"\n---\n\n{top}\n\n{folded}\n"
 
 
-def _lists(health: Health, name: Callable[[Run], str]) -> list[_List]:
-    def flaked(test: ListedTest) -> str:
-        return harm(test.flakes) if test.flakes else ""
-
-    def broke(test: ListedTest) -> str:
-        if not (found := test.last_break):
-            return ""
-        return f"{name(found.since)}{or_earlier(found)}, {count(found.runs, 'run')}"
-
-    def recovered(test: ListedTest) -> str:
-        return f"{name(test.passing_since or test.last_ran)}, was {past(test)}"
-
-    def stopped(test: ListedTest) -> str:
-        return f"{name(test.last_ran)}, was {past(test)}"
-
-    lists = (
-        _List("Flakiest", "Caused", health.flaky, flaked),
-        _List("Broken longest", "Red since", health.broken, broke),
-        _List("Recovered", "Passing since", health.recovered, recovered),
-        _List("No longer run", "Last ran at", health.stopped, stopped),
-    )
-    return [each for each in lists if each.listing.total]
+def _lists(health: Health, name: _Naming) -> Iterator[tuple[str, list[_Item]]]:
+    for title, listing, fact in (
+        ("Flakiest", health.flaky, _flaked),
+        ("Broken longest", health.broken, _broke),
+        ("Recovered", health.recovered, _recovered),
+        ("No longer run", health.stopped, _stopped),
+    ):
+        if listing.total:
+            part = f" ({len(listing.tests):,} of {listing.total:,})" if listing.left_out else ""
+            yield title + part, [_Item(test, fact(test, name)) for test in listing.tests]
 
 
-def _item(within: _List, test: ListedTest) -> str:
-    strip = "".join(SQUARES[Outcome(each)] for each in _outcomes(test)[-_SQUARES_SHOWN:])
-    owners = " ".join(map(code, test.owners[:5]))
-    parts = [f"{strip} {code(test.id)}", f"{within.column.lower()} {within.fact(test)}", owners]
-    return f"- {' · '.join(filter(None, parts))}"
+def _flaked(test: ListedTest, _: _Naming) -> str:
+    builds, retries = (test.flakes.builds, test.flakes.retries) if test.flakes else (0, 0)
+    return count(builds, "red build") + (f", {retries} saved by a retry" if retries else "")
 
 
-def _outcomes(test: ListedTest) -> str:
-    """Of the runs in which it ran."""
-    return "".join(each for each in test.outcomes if each in SQUARES)
+def _broke(test: ListedTest, name: _Naming) -> str:
+    if not (found := test.last_break):
+        return ""
+    return f"red since {name(found.since)}{or_earlier(found)}, for {count(found.runs, 'run')}"
+
+
+def _recovered(test: ListedTest, name: _Naming) -> str:
+    return f"passing since {name(test.passing_since or test.last_ran)}, was {past(test)}"
+
+
+def _stopped(test: ListedTest, name: _Naming) -> str:
+    return f"last ran at {name(test.last_ran)}, was {past(test)}"
+
+
+def _bullet(item: _Item) -> str:
+    strip = "".join(SQUARES[Outcome(each)] for each in item.outcomes[-_SQUARES_SHOWN:])
+    owners = map(code, item.test.owners[:_OWNERS_SHOWN])
+    return " · ".join([f"- {strip} {code(item.test.id)}", item.fact, *owners])
 
 
 def _linked(run: Run) -> str:

@@ -1,6 +1,6 @@
 """The sentences that the page and the short form share. None holds text from a test."""
 
-from ....schemas.health import Break, FlakeEvidence, Flakes, Health, ListedTest, Run
+from ....schemas.health import Break, FlakeEvidence, Health, ListedTest, Run
 from ....schemas.history import Outcome
 from ...shared.text import count
 
@@ -25,11 +25,8 @@ def headline(health: Health) -> str:
         return f"No test ran in the last run on {health.branch}."
     if all(run.outcome in (Outcome.PASSED, Outcome.ABSENT) for run in health.runs):
         return "No test has failed."
-    return (
-        f"No test that still runs is broken on {health.branch}."
-        if health.stopped.total
-        else (f"Nothing is broken on {health.branch}.")
-    )
+    subject = "No test that still runs" if health.stopped.total else "Nothing"
+    return f"{subject} is broken on {health.branch}."
 
 
 def extent(health: Health) -> str:
@@ -55,13 +52,6 @@ def label(run: Run) -> str:
 def or_earlier(found: Break) -> str:
     """What follows the start of a break that no pass precedes."""
     return "" if found.passed else " or earlier"
-
-
-def harm(flakes: Flakes) -> str:
-    parts = [count(flakes.builds, "red build")] if flakes.builds else []
-    if flakes.retries:
-        parts.append(f"{flakes.retries:,} {'retry' if flakes.retries == 1 else 'retries'}")
-    return ", ".join(parts)
 
 
 def past(test: ListedTest) -> str:
