@@ -24,7 +24,7 @@ function update() {
     const shown = new Set(isFolded ? found.slice(0, first) : found);
     for (const test of tests) test.row.hidden = !shown.has(test);
     for (const test of found) ids.add(test.row.dataset.id);
-    element.hidden = isFiltered && !found.length;
+    element.hidden = !found.length && !element.querySelector(".left-out");
     button.hidden = found.length <= first;
     button.textContent = isFolded ? `Show ${found.length - first} more` : "Show fewer";
   }
