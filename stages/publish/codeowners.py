@@ -33,7 +33,7 @@ class CodeOwners:
         places = _ON_GITLAB if on_gitlab else _ON_GITHUB + _ON_GITLAB
         place = next((each for each in places if each in checkout.files), "")
         text = checkout.read(place) or ""
-        lines = [_COMMENT.sub("", line).strip() for line in text.split("\n")]
+        lines = [_COMMENT.sub("", line).strip() for line in text.splitlines()]
         if not site.project:
             on_gitlab = place.startswith(".gitlab") or any(map(_SECTION.fullmatch, lines))
         self._sections: defaultdict[str, list[_Rule]] = defaultdict(list)

@@ -75,7 +75,7 @@ def test_hostile_text_stays_text():
         store(history)
         ci = Ci(key=history.runs[-1].key, default_branch=text, on_default_branch=True)
         summary = MarkdownIt().render(job_summary(HISTORY, Checkout(Path()), ci))
-        return page("--name", text), Parsed(summary)
+        return page("--name", text, "--history", HISTORY), Parsed(summary)
 
     for harmless, hostile in zip(shown("harmless"), shown(HOSTILE), strict=True):
         assert hostile.tags == harmless.tags

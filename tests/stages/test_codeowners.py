@@ -53,7 +53,7 @@ def test_sections_add_up_with_their_defaults_and_exclusions(site):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_from_windows_reads_alike(encoding):
-    assert owners("/café/\t@a\r\n* @b\r\n/café/ @c\r\n", "café/a.js", encoding=encoding) == "@c"
+    assert owners("/café/ @a\r\n* @b\r/café/\t@c\r\n", "café/a.js", encoding=encoding) == "@c"
 
 
 def test_each_forge_looks_in_its_own_place_first(project):

@@ -5,10 +5,10 @@ const [playwright, executablePath, address] = process.argv.slice(2);
   const args = ["--disable-background-networking", "--disable-component-update"];
   const browser = await require(playwright).chromium.launch({ executablePath, args });
   const page = await browser.newPage();
-  const seen = { requests: [], complaints: [] };
+  const [seen, complaints] = [{ requests: [] }, []];
   page.on("request", (request) => seen.requests.push(request.url()));
-  page.on("console", (message) => seen.complaints.push(message.text()));
-  page.on("pageerror", (error) => seen.complaints.push(error.message));
+  page.on("console", (message) => complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(error.message));
   const titles = (within = "") => page.locator(`${within} .what b:visible`).allTextContents();
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 
@@ -35,7 +35,7 @@ const [playwright, executablePath, address] = process.argv.slice(2);
   await page.setViewportSize({ width: 360, height: 700 });
   seen.width = await page.evaluate(() => document.documentElement.scrollWidth);
 
-  seen.complaints = seen.complaints.join("\n");
+  seen.complaints = complaints.join("\n");
   seen.foreignScriptRan = await page.evaluate(() => {
     document.body.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));
     return Boolean(window.ran);
