@@ -34,6 +34,6 @@ def _gaps(triage: Triage, setting: Setting) -> Iterator[tuple[object, Annotation
     """What may hide failures."""
     gaps = {e.reason: e.detail for e in triage.degraded if e.reason in (UNREADABLE, MISSING_TESTS)}
     if not (gaps or triage.failures or triage.totals.passed):
-        gaps = {"no_tests": headline(triage, (), setting.branch)}
+        gaps = {"no_tests": headline(triage, setting.branch)}
     for reason, detail in gaps.items():
         yield reason, Annotation("error", "Not known to be green", detail)

@@ -12,7 +12,7 @@ from ..stages.report import document
 from ..stages.report.agent_prompts import fix_pack
 from ..stages.report.causes import Cause, causes
 from ..stages.report.entries import Setting
-from ..stages.report.outline import outline
+from ..stages.report.narrative import narrative
 from .job import Job
 
 
@@ -36,7 +36,7 @@ def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
         troubles.append(f"an error in whyred cost the fix-pack: {error!r}")
     try:
         triage = replace(
-            triage, report=outline(triage, found(), setting, pack.fixes if pack else ())
+            triage, report=narrative(triage, found(), setting, pack.fixes if pack else ())
         )
         report = document.render(triage, setting)
     except Exception as error:

@@ -7,7 +7,7 @@ from .analysis import Origin
 from .bundle import Bundle
 from .known import Quarantine
 from .model import Usage
-from .outline import Outline
+from .narrative import Narrative
 from .proof import Proof
 from .remedy import Fix, RootCause
 from .run import Failure, Status, Totals
@@ -54,7 +54,7 @@ class Triage(Struct, frozen=True, kw_only=True):
     usage: Usage
     failures: tuple[Entry, ...]
     notices: tuple[str, ...] = ()  # on the upkeep of `.whyred.toml`
-    report: Outline = Outline()
+    report: Narrative = Narrative()
 
     @property
     def needs_attention(self) -> bool:

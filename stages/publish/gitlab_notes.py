@@ -57,7 +57,7 @@ class Notes(Thread):
             raise ForgeError("GitLab did not confirm the note, which may yet appear", 0)
         self._is_post_pending = True
         response = self._send("POST", f"{self.merge_request}/notes", {"body": body})
-        self._is_post_pending = response.status_code == httpx.codes.GATEWAY_TIMEOUT
+        self._is_post_pending = response.status_code == 504
         _accepted(response)
 
     def edit(self, comment: Posted, body: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...schemas.outline import Outline
+from ...schemas.narrative import Narrative
 from ...schemas.triage import Triage
 from ..shared.text import count
 from . import entries
@@ -76,12 +76,12 @@ def _sections(shown: Sequence[tuple[Topic, str]], venue: Venue) -> list[str]:
     return sections
 
 
-def _prompts(outline: Outline, room: int) -> str:
+def _prompts(narrative: Narrative, room: int) -> str:
     """Entries have the first claim to the room."""
-    blocks = [block(prompt, "text") for prompt in outline.prompts]
-    blocks += [f"`fixes.json` has all {outline.fixes:,}."] * (outline.fixes > len(blocks))
+    blocks = [block(prompt, "text") for prompt in narrative.prompts]
+    blocks += [f"`fixes.json` has all {narrative.fixes:,}."] * (narrative.fixes > len(blocks))
     text = details("Prompt for a coding agent", "\n\n".join(blocks))
-    return text if outline.prompts and size(text) <= room else ""
+    return text if narrative.prompts and size(text) <= room else ""
 
 
 def _left_out(rest: Sequence[Topic]) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Origin
-from ...schemas.outline import Account
+from ...schemas.narrative import Account
 from ...schemas.triage import Entry, Triage
 from .causes import Standing, opinion, standing_of
 
@@ -29,7 +29,7 @@ class Topic:
 
 
 def topics(triage: Triage) -> list[Topic]:
-    """Every failure is in one, under its own answers, whatever the outline says or lacks."""
+    """Every failure is in one, under its own answers, whatever the narrative says or lacks."""
     accounts = triage.report.causes
     places = {
         failure: (number, rank)
@@ -48,7 +48,7 @@ def topics(triage: Triage) -> list[Topic]:
 
 
 def _bare(entry: Entry) -> Account:
-    """What a failure's own fields tell, as in a file that has no outline."""
+    """What a failure's own fields tell, as in a file that has no narrative."""
     course, verdict = _COURSES.get(entry.origin, Course.NONE), opinion(entry)
     is_observed = course is not Course.NONE and not entry.mine
     return Account(

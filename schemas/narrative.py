@@ -31,7 +31,7 @@ class Account(Struct, frozen=True, kw_only=True, omit_defaults=True):
     quarantine: str = ""  # the entries to paste into `.whyred.toml`
 
 
-class Outline(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Narrative(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: str = ""
     causes: tuple[Account, ...] = ()  # the most pressing first
     prompts: tuple[str, ...] = ()  # for a coding agent, of the first few fixes

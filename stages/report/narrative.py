@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...schemas.fix_pack import PackedFix, Severity
 from ...schemas.history import Outcome
-from ...schemas.outline import Account, Outline
+from ...schemas.narrative import Account, Narrative
 from ...schemas.triage import Reported, Triage
 from ...schemas.verdict import Suspect
 from . import quarantine, wording
@@ -17,11 +17,11 @@ _STRIP_LENGTH = 10
 _MOST_PROMPTS = 3
 
 
-def outline(
+def narrative(
     triage: Triage, found: Sequence[Cause], setting: Setting, fixes: Sequence[PackedFix]
-) -> Outline:
+) -> Narrative:
     due = [fix.agent_prompt for fix in fixes if fix.severity is not Severity.INFO]
-    return Outline(
+    return Narrative(
         name=setting.name,
         causes=tuple(_account(cause, setting) for cause in found),
         prompts=tuple(due[:_MOST_PROMPTS]),
