@@ -30,15 +30,11 @@ def page(health: Health, name: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    style, script = ((_TEMPLATES / each).read_text("utf-8") for each in ("page.css", "page.js"))
     lists = (health.broken, health.flaky, health.recovered, health.stopped)
     return templates.get_template("page.html").render(
         health=health,
         name=sanitise(name),
-        style=style,
-        script=script,
-        policy=f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}';"
-        " base-uri 'none'; form-action 'none'",
+        digest=_digest,
         owners=sorted({owner for each in lists for test in each.tests for owner in test.owners}),
         window=_WINDOW,
         curve=_curve(health.runs),
@@ -50,7 +46,8 @@ def page(health: Health, name: str) -> str:
     )
 
 
-def _hash(text: str) -> str:
+def _digest(text: str) -> str:
+    """By which the page's policy allows its own style and script."""
     return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
 
 
