@@ -21,7 +21,7 @@ class Refused(ForgeError):
     """This artifact is too large, or is not what was asked for. Another may do."""
 
 
-class Origin(Struct):
+class Origin(Struct, frozen=True):
     """The run that uploaded an artifact."""
 
     id: int = 0
@@ -31,7 +31,7 @@ class Origin(Struct):
     head_repository_id: int | None = None
 
 
-class Artifact(Struct):
+class Artifact(Struct, frozen=True):
     id: int
     name: str
     size_in_bytes: int

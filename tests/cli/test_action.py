@@ -314,7 +314,8 @@ def test_a_wrong_number_of_shards_is_refused(hub, actions):
 
 def reporter_setting(runner):
     """The command, and the value of `reports`."""
-    return re.search(rf"(?m)^\| {runner} \| `(.*?)`.* \| `(.*)` \|$", MANUAL).groups()
+    table = (ROOT / "docs/languages.md").read_text("utf-8")
+    return re.search(rf"(?m)^\| {runner} \|[^`]*`(.*?)`.* \| `(.*)` \|$", table).groups()
 
 
 def test_the_maven_glob_works_in_a_block(hub, actions):

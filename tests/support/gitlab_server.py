@@ -175,11 +175,11 @@ class Pipeline:
 
 
 def play_pipeline(checkout, variables, *, installs=True):
-    """Run the recipe of docs/ci.md in a `GitLabServer.job`, with real curl, pytest and whyred.
+    """Run the recipe of docs/gitlab.md in a `GitLabServer.job`, with real curl, pytest and whyred.
 
     `variables` come on top of this process's environment.
     """
-    manual = (ROOT / "docs/ci.md").read_text("utf-8")
+    manual = (ROOT / "docs/gitlab.md").read_text("utf-8")
     job = yaml.safe_load(re.search(r"(?s)# GitLab CI\n.*?```yaml\n(.*?)```", manual)[1])["test"]
     # Tests have no network, so the environment that they run in stands in for both installs.
     tools, ours = Path(f"{checkout.root}-tools"), Path(sys.executable).parent
