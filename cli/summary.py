@@ -43,7 +43,7 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
                 f"   broken by {', '.join(map(_place, first.bundle.culprits[:_MOST_CAUSES]))}",
                 "cyan",
             )
-            for line in wording.excerpt(changed) if (changed := wording.blamed_hunk(cause)) else ():
+            for line in wording.excerpt(cause):
                 say(f"     {line}", "green" if line.startswith("+") else "red")
         elif first.entry.mine is not False and first.entry.suspects[:1] not in ((), (at,)):
             say(f"   suspect: {_place(first.entry.suspects[0])}", "cyan")

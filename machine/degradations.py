@@ -57,6 +57,10 @@ def _missing_tests(job: Job, past: Past) -> Iterator[Degradation]:
             MISSING_TESTS, 0, f"The runner stopped early, before {count(unrun, 'test')}."
         )
         return
+    if hidden := sum(each.test.hides for each in job.failures):
+        detail = f"A crash ended its process before up to {count(hidden, 'other test')}."
+        yield Degradation(MISSING_TESTS, 0, detail)
+        return
     absent, had = past.absent(
         is_red=any(each.test.status is Status.FAILED for each in job.failures)
     )

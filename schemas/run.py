@@ -57,6 +57,7 @@ class TestResult(Struct, frozen=True, gc=False):
     is_unfinished: bool = False  # its process died or hung
     launch: Launch | None = None
     is_unbuilt: bool = False  # the code did not compile, so none of its tests ran
+    hides: int = 0  # the tests, at most, that its crash kept from running
 
     @property
     def title(self) -> str:

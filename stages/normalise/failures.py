@@ -130,6 +130,7 @@ def _sanitised(test: TestResult) -> TestResult:
         line=test.line,
         is_unfinished=test.is_unfinished,
         launch=test.launch,
+        hides=test.hides,
     )
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from ...schemas.bundle import Bundle
 from ...schemas.proof import Count
 from ..shared.checkout.roles import named_as_test
+from ..shared.runners import runner_named
 from ..shared.text.sanitise import sanitise
 from . import acquittal, search
 from .bench import Version
@@ -99,9 +100,12 @@ class Attribution:
         def passes_without(pieces: Sequence[Piece]) -> bool:
             return ties.parse_without(pieces) and self._undo_in_time(pieces) is Outcome.PASSED
 
-        unclear = search.locate(list(weight), weight.__getitem__, lambda each: each.file, undo)
-        if unclear and len(ties.with_needs(unclear)) < len(self._narrowest or change.all):
-            undo(unclear)
+        # A compiler refuses most large groups, so there the likeliest pieces first get a run each.
+        guesses = list(weight)[:_GUESSES] if runner_named(self._subject.test.runner).builds else []
+        if not any(undo([each]) is Outcome.PASSED for each in guesses):
+            unclear = search.locate(list(weight), weight.__getitem__, lambda each: each.file, undo)
+            if unclear and len(ties.with_needs(unclear)) < len(self._narrowest or change.all):
+                undo(unclear)
         if not self._narrowest:
             self._undo(change.all)
         for _ in search.shrink(

@@ -45,7 +45,7 @@ def _account(cause: Cause, setting: Setting) -> Account:
         raised_at=wording.raised_at(first),
         other_errors=tuple(wording.other_errors(first)),
         suspect=next(iter(suspects), None),
-        excerpt=tuple(wording.excerpt(changed)) if changed else (),
+        excerpt=tuple(wording.excerpt(cause)),
         proved=" ".join(wording.proved(cause)),
         observed=" ".join(wording.observed(first, setting.branch)),
         inferred=wording.inferred(cause),

@@ -17,6 +17,7 @@ from .topics import Topic
 
 _MOST_OTHER_ERRORS = 2
 _MOST_UPGRADES = 3
+_EXCERPT_HUNKS = 3
 _EXCERPT_LINES = 4
 _BOTH_WAYS = "fix the code, or update the test if you meant it"
 _SIDES = {
@@ -199,13 +200,7 @@ def blamed_hunk(cause: Cause) -> RankedHunk | None:
     if not bundle or not suspects or cause.first.entry.mine is False:
         return None
     if bundle.culprits:
-        held = (
-            e
-            for at in bundle.culprits
-            for e in bundle.hunks
-            if e.hunk.overlaps(at.path, at.line, at.end)
-        )
-        return next(held, None)
+        return next(iter(_culprit_hunks(bundle)), None)
     for each in bundle.hunks:
         if _holds(each, suspects[0].path, suspects[0].line):
             return each
@@ -215,11 +210,29 @@ def blamed_hunk(cause: Cause) -> RankedHunk | None:
     return None
 
 
+def _culprit_hunks(bundle: Bundle) -> list[RankedHunk]:
+    held = (
+        n
+        for at in bundle.culprits
+        for n, each in enumerate(bundle.hunks)
+        if each.hunk.overlaps(at.path, at.line, at.end)
+    )
+    return [bundle.hunks[n] for n in dict.fromkeys(held)]
+
+
 def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
     return line is not None and ranked.hunk.overlaps(path, line, line)
 
 
-def excerpt(changed: RankedHunk) -> list[str]:
+def excerpt(cause: Cause) -> list[str]:
+    """Of the blamed hunk and, since any of them may hold the mistake, of the next culprits."""
+    if not (cause.first.bundle and (blamed := blamed_hunk(cause))):
+        return []
+    others = _culprit_hunks(cause.first.bundle)[1:_EXCERPT_HUNKS]
+    return _lines_of(blamed) + [line for each in others for line in ("  …", *_lines_of(each))]
+
+
+def _lines_of(changed: RankedHunk) -> list[str]:
     """A few lines of each side of a hunk, around its most telling one."""
     added = changed.hunk.added
     at = next((n for n, line in enumerate(added) if line.number == changed.at.line), 0)

@@ -286,6 +286,7 @@ def test_the_recipe_never_replaces_a_history_that_it_has_not_read(lab, shop):
         return len(lab.history["runs"])
 
     shop.git("switch", "main")
+    shop.write({"conftest.py": ""})
     assert runs_after() == 1
     assert runs_after(Response({}, 404)) == 2  # as if the first had ended during this one
     shop.edit("shop/prices.py", ">=", ">")

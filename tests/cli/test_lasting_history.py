@@ -9,7 +9,7 @@ import pytest
 from actions import Actions
 from github_server import FORK, TOKEN
 from loopback import Response
-from project import ROOT, vitest
+from project import ROOT, vitest, whyred
 
 from whyred.stages.analyse import store
 
@@ -75,11 +75,12 @@ def test_runners_in_different_folders_share_runs_and_reruns(actions, build):
 
 
 def test_a_pull_requests_own_cache_excuses_nothing(actions, build):
-    red = build(error=ERROR)
-    actions.save("refs/pull/7/merge", f"{ARTIFACT}-planted", red.file)
-    build()
+    green = build()
+    for n in range(2):
+        whyred("history", "add", vitest(f"report{n}.json", books=ERROR), "--history", green.file)
+    actions.save("refs/pull/7/merge", f"{ARTIFACT}-planted", green.file)
     guilty = build("pull_request", ERROR, fail_on="new")
-    assert (guilty.failed, guilty.row) == (True, "FP"), guilty.log
+    assert (guilty.failed, guilty.row) == (True, "P"), guilty.log
 
 
 def test_the_first_releases_cache_serves_a_token_that_may_not_read_actions(

@@ -93,6 +93,16 @@ def test_a_failure_of_the_base_is_acquitted_after_a_control(project):
     assert experiments(result)[-1]["outcome"] == "did not run"
 
 
+@pytest.mark.parametrize(("file", "hides"), [("a_test.go", True), ("z_test.go", False)])
+def test_a_panic_that_keeps_tests_from_running_says_so(project, file, hides):
+    panics = 'package cart\n\nimport "testing"\n\nfunc TestFirst(t *testing.T) { panic("no") }\n'
+    project.commit(files=SHOP | {f"cart/{file}": panics})
+    shell("go test -json ./... >report.json")
+    result = whyred("run", "report.json", "--fail-on", "flaky")
+    assert result.status == hides
+    assert ("before up to 1 other test" in result.degraded.get("missing_tests", "")) == hides
+
+
 def test_a_change_to_the_module_is_never_acquitted(project):
     change(project, BROKEN, {"go.mod": ("go 1.21", "go 1.20")})
     failure = probe(GO_TEST).failure
@@ -128,8 +138,13 @@ def test_a_further_error_of_a_test_that_already_fails_is_not_acquitted(project):
 
 
 def test_a_build_error_gets_its_culprit(project):
-    change(project, SHOP, {"cart/cart.go": CART.replace("* count", "* cuont").replace("Cart", "B")})
-    failure = probe(GO_TEST).failure
+    untested = {"web/web.go": 'package web\n\nimport _ "example.com/shop/cart"\n'}
+    typo = {"cart/cart.go": CART.replace("* count", "* cuont").replace("Cart", "B")}
+    change(project, SHOP | untested, typo)
+    result = probe(GO_TEST)
+    assert result.report.startswith("### This change breaks the test run. A rerun")
+    failure, importer = sorted(result.failures, key=lambda each: each["id"])
+    assert culprits(importer) == culprits(failure)
     assert failure["message"].startswith("undefined: cuont")
     assert culprits(failure) == ["cart/cart.go:4"]
     assert "undefined: cuont" in shell(failure["command"]).stderr

@@ -162,13 +162,13 @@ def test_eval_scores_the_answers():
     assert rules["rerun_helps_right"]["of"] == rules["rerun_helps_given"]["hits"] > 0
 
 
+@pytest.mark.parametrize("words", ["AssertionError: expected 3 to be 4", "Error: got 3, want 4"])
 @pytest.mark.parametrize(("edited", "mine"), [("return 4", None), ("return 1", False)])
-def test_a_red_main_excuses_other_values_only_where_the_change_is_not_run(app, edited, mine):
-    remember(WRONG_TOTAL, WRONG_TOTAL)
+def test_a_red_main_excuses_other_values_only_where_the_change_is_not_run(app, edited, mine, words):
+    error = f"{words}\n    at /ci/tests/a.test.js:3:9"
+    remember(error, error)
     app.edit("src/cart.js", edited, "return 9")
-    result = whyred(
-        "run", vitest(adds=WRONG_TOTAL.replace("expected 3", "expected 9")), "--fail-on", "new"
-    )
+    result = whyred("run", vitest(adds=error.replace(" 3", " 9")), "--fail-on", "new")
     assert (result.failure["mine"], result.status) == (mine, int(mine is None))
 
 

@@ -36,6 +36,8 @@ def poisoned(kind, chance, field=""):
     match kind:
         case inspect.StructType():
             return {each.name: poisoned(each.type, chance, each.name) for each in kind.fields}
+        case inspect.Metadata():
+            return poisoned(kind.type, chance, field)
         case inspect.UnionType():
             return poisoned(chance.choices(kind.types, (2, 1))[0], chance, field)
         case inspect.VarTupleType():
@@ -80,7 +82,7 @@ def assert_only_our_markup(report):
         if token.type == "strong_open":
             assert re.fullmatch(r"\d+\. [A-Za-z ]+", following.content)
         if token.type == "text":
-            assert not re.search(r"@|#\d|GH-\d|://|www\.", token.content)
+            assert not re.search(r"@|#\d|\bGH-\d|://|www\.", token.content)
         if token.type in ("code_inline", "fence"):
             assert len(token.markup) <= 80  # GitHub's parser closes no longer span.
     assert not re.search("[\0\r\x1b\u200b\u2028\u202e]", report)

@@ -15,6 +15,7 @@ REAL = [
     for name, answer in EXPECTED.items()
     if name.startswith("runners/") and answer.get("failed")
 ]
+STREAMS = [file for file in REAL if b'"Action":' in file.read_bytes()[:200]]
 JSON, XML = ([file for file in REAL if file.suffix == end] for end in (".json", ".xml"))
 VALUES = (None, True, -1, 1.5, 10**30, 1e308, "", "text", [], [None], {}, {"a": 1})
 
@@ -29,12 +30,20 @@ def triage(data):
 
 
 @settings(max_examples=100)
-@given(st.sampled_from(REAL), st.floats(0, 1))
+@given(st.sampled_from([file for file in REAL if file not in STREAMS]), st.floats(0, 1))
 def test_a_cut_off_report_is_refused_and_never_green(file, share):
     data = file.read_bytes().rstrip()
     result = triage(data[: int(share * (len(data) - 1))])
     assert result.status == 2
     assert "may not be green" in result.report
+
+
+@settings(max_examples=20)
+@given(st.sampled_from(STREAMS), st.floats(0, 1))
+def test_a_stream_cut_within_an_event_is_never_green(file, share):
+    data = file.read_bytes()
+    result = triage(data[: int(share * len(data))].rstrip(b"}\n"))
+    assert result.status == 2 or result.triage["totals"]["failed"]
 
 
 def containers(node):
@@ -47,8 +56,9 @@ def containers(node):
 @settings(max_examples=150)
 @given(st.sampled_from(JSON), st.integers(0, 10**6))
 def test_json_with_fields_dropped_retyped_and_reordered(file, seed):
-    rng, document = Random(seed), json.loads(file.read_bytes())
-    for node in rng.choices(list(containers(document)), k=4):
+    parts = file.read_bytes().splitlines() if file in STREAMS else [file.read_bytes()]
+    rng, documents = Random(seed), [*map(json.loads, parts)]
+    for node in rng.choices([node for each in documents for node in containers(each)], k=4):
         keys = list(node) if isinstance(node, dict) else list(range(len(node)))
         match rng.choice(("drop", "retype", "reorder")) if keys else None:
             case "drop":
@@ -57,7 +67,8 @@ def test_json_with_fields_dropped_retyped_and_reordered(file, seed):
                 node[rng.choice(keys)] = rng.choice(VALUES)
             case "reorder" if isinstance(node, list):
                 rng.shuffle(node)
-    triage(json.dumps(document, sort_keys=rng.random() < 0.5).encode())
+    sorts = rng.random() < 0.5
+    triage("\n".join(json.dumps(each, sort_keys=sorts) for each in documents).encode())
 
 
 @settings(max_examples=150)

@@ -218,3 +218,18 @@ def test_a_cut_is_stated_and_keeps_both_ends():
     assert cut.startswith("first")
     assert cut.endswith("last")
     assert "999,711 characters cut" in cut
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tests/test_auth.py::test_login",
+        "tests.test_password::test_reset_v2",
+        "crate::token::tests::expires_after_3600",
+        "password > rejects-12-common-ones",
+        "at Object.check (src/password.spec.ts:123:45)",
+        "tests/test_secret.py:10234: in test_it",
+    ],
+)
+def test_a_name_or_a_place_is_no_assignment(text):
+    assert sanitise(text) == text

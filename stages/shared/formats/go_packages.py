@@ -39,6 +39,11 @@ class Package:
         files = self._homes.get(test.partition("/")[0], [])
         return files[0] if len(files) == 1 else ""
 
+    @property
+    def tests(self) -> list[str]:
+        """Those that its files define, whatever their build tags."""
+        return [name for name in self._homes if name.startswith("Test") and name != "TestMain"]
+
     def place(self, path: str) -> str:
         """From the repository's root, if a file of the package has this name."""
         name = path.replace("\\", "/").rpartition("/")[2]

@@ -103,7 +103,15 @@ class PackageRun:
             output=go_errors.without_framing(text) if error else "",
             scope=package.name,
             is_unfinished=bool(error and _TIMED_OUT.match(error.message)),
+            hides=self._never_ended(died) if died and attempt is died[-1] else 0,
         )
+
+    def _never_ended(self, died: list[Attempt]) -> int:
+        """The package's other tests that have no result, as far as its source shows them."""
+        ended = [each for each in self.attempts if each.status] + died
+        started = (each.name for each in self.attempts if not each.name.startswith("Benchmark"))
+        known = {name.partition("/")[0] for name in (*self.package.tests, *started)}
+        return len(known - {each.name.partition("/")[0] for each in ended})
 
     def _own_failure(self) -> TestResult:
         """It did not build, or failed outside its tests. Its first test file stands for it."""

@@ -65,6 +65,12 @@ def read(text: str, paths: PathMap, sources: Reader | None = None) -> list[TestR
     return tests + [interrupted(RUNNER)] * (is_cut_off or bool(open_runs) or not runs)
 
 
+def sound_packages(text: str) -> set[str]:
+    """Those that passed, or were built and have no tests."""
+    events = (each for each in _split(text)[0] if not each.test)
+    return {each.package for each in events if each.action in ("pass", "skip")}
+
+
 def _split(text: str) -> tuple[list[_Event], str, bool]:
     """The events, the log lines among them, and whether the last event is cut off."""
     events: list[_Event] = []

@@ -83,7 +83,7 @@ def reports(hooking: Hooking, paths: PathMap) -> list[Report]:
     for note in sorted(hooking.reports.glob("*.go-call")):
         with suppress(OSError, DecodeError, Malformed):
             call = json.decode(note.read_bytes(), type=_Call)
-            tests = _results(note.with_suffix(".go-events"), hooking.root, paths)
+            tests = _results(note.with_suffix(".go-events"), hooking, paths)
             alike[call.folder, *call.flags] += (
                 # One call has no retries: under `-count`, any failure fails it.
                 replace(t, status=Status.FAILED, launch=call.launch(t.scope))
@@ -95,10 +95,18 @@ def reports(hooking: Hooking, paths: PathMap) -> list[Report]:
     return [Report(f"go test {n}", as_attempts(tests)) for n, tests in enumerate(ran, 1)]
 
 
-def _results(events: Path, root: Path, paths: PathMap) -> list[TestResult]:
+def _results(events: Path, hooking: Hooking, paths: PathMap) -> list[TestResult]:
     def source(path: str) -> str | None:
-        file = root / path
+        file = hooking.root / path
         return file.read_text(encoding="utf-8", errors="replace") if file.is_file() else None
 
     text = events.read_text(encoding="utf-8", errors="replace")
-    return go_test.read(text, paths, source) if go_test.claims(Document(text)) else []
+    results = go_test.read(text, paths, source) if go_test.claims(Document(text)) else []
+    unbuilt = [test for test in hooking.tests if test.is_unbuilt]
+    sound = go_test.sound_packages(text) if unbuilt else ()
+    # A package that had not built may have no test whose result would show that it now does.
+    return results + [
+        replace(test, status=Status.PASSED, errors=(), is_unbuilt=False, launch=None)
+        for test in unbuilt
+        if test.scope in sound
+    ]

@@ -45,9 +45,11 @@ _PLACEHOLDER = re.compile(
 _TOKENS = re.compile(
     rf"(?<![A-Za-z0-9])(?:{_PREFIXES})(?P<value>[\w+-]{{16,}}+(?:[./][\w+-]{{8,}}+)*+=*+)", re.ASCII
 )
+# Not what joins the parts of a name (`::`, ` > `), or a file to its line and column.
+_SIGN = r"=[=>]?|:(?!:|\d{1,6}:\d{0,4}(?!\w))=?|(?<! )>"
 _ASSIGNED = re.compile(
     rf"(?P<name>{_NAME}[\w.-]{{0,40}}+)"
-    r"(?:\\?[\"']?\]?(?:: ?[\w.\[\]| ]{1,30}?(?= =))? {0,40}+(?P<sign>[:=]=?|=>|>)"
+    rf"(?:\\?[\"']?\]?(?:: ?[\w.\[\]| ]{{1,30}}?(?= =))? {{0,40}}+(?P<sign>{_SIGN})"
     r"|(?P<next>[\"'],|\"\s+value=))(?P<gap> {0,40}+)"
     r"(?:[bruf]?\\?(?P<quote>[\"'`])(?P<text>(?:(?!(?P=quote))[^\\]){4,400}+)"
     r"|(?P<bare>[^\s\"'`\\&;,()<>\[\]{}]{6,}+)(?![(\[]))"
