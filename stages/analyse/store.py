@@ -41,7 +41,7 @@ def parse(data: bytes, source: str) -> History:
         history = msgspec.json.decode(text, type=History)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Corrupt(f"{source} is corrupt ({error})") from error
-    rows = history.tests.values()
+    rows = {*history.tests.values()}  # Most tests have the same row.
     if max(map(len, rows), default=0) > len(history.runs) or _NO_OUTCOME.search("".join(rows)):
         raise Corrupt(f"{source} is corrupt (its outcomes don't fit its runs)")
     return history
