@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from ..shared.text import backticks, fenced, shorten
 
+_LONGEST_PROSE = 700
 _QUOTED = re.compile(r"`([^`]+)`")
 _LINKED = re.compile(r"(?<!\S)\S*(?:@|#\d|://|www\.|\bGH-\d)\S*", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#]|:(?=\w+:)|^[-+=/]")
@@ -37,9 +38,10 @@ def bare(name: str) -> str:
     return re.sub(r"[^\w./-]", "-", name)
 
 
-def prose(text: str, limit: int = 700) -> str:
+def prose(text: str) -> str:
     """One line of sentences, in which `backticks` quote and nothing else has a meaning."""
-    line = _QUOTED.sub(lambda found: f"\0{found[1]}\0", shorten(text, limit).replace("\0", ""))
+    line = shorten(text, _LONGEST_PROSE).replace("\0", "")
+    line = _QUOTED.sub(lambda found: f"\0{found[1]}\0", line)
     pieces: list[str] = []
     for index, piece in enumerate(line.split("\0")):
         if index % 2:

@@ -8,9 +8,9 @@ EXPECTED = json.loads((REPORTS / "expected.json").read_bytes())
 READABLE = [name for name, answer in EXPECTED.items() if not answer.get("error")]
 
 
-def junit(body, name="report.xml"):
-    Path(name).write_text(body, encoding="utf-8")
-    return whyred("run", name)
+def junit(body):
+    Path("report.xml").write_text(body, encoding="utf-8")
+    return whyred("run", "report.xml")
 
 
 @pytest.mark.parametrize("name", READABLE)

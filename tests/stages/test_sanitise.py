@@ -102,9 +102,9 @@ NAMES = ["password", "PGPASSWORD", "DB_PASS", "SECRET_KEY_BASE", "apiKey", "auth
 ALPHABETS = [string.ascii_letters + string.digits, "0123456789abcdef", string.ascii_letters]
 
 
-def drawn(length, alphabets=ALPHABETS, each=10):
+def drawn(length, alphabets=ALPHABETS):
     chance = random.Random(length)
-    return ["".join(chance.choices(a, k=length)) for a in alphabets for _ in range(each)]
+    return ["".join(chance.choices(a, k=length)) for a in alphabets for _ in range(10)]
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)

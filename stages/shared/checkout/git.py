@@ -7,6 +7,7 @@ from subprocess import PIPE
 from typing import Any, NamedTuple
 
 # Porcelain `diff` and `status` are absent because they rewrite the index.
+_MOST_MESSAGES = 20
 _READING = frozenset(
     {"cat-file", "check-attr", "diff-index", "log", "ls-files"}
     | {"merge-base", "rev-list", "rev-parse"}
@@ -150,9 +151,11 @@ class Git:
         command = ("diff-index", *_PATCH, "--text", _hash(base), "--")
         return "".join(self._read(*command, *batch) for batch in _batches(paths))
 
-    def messages(self, base: str, head: str, limit: int = 20) -> list[str]:
+    def messages(self, base: str, head: str) -> list[str]:
         span = f"{_hash(base)}..{_hash(head)}"
-        log = self._read("log", "-z", "--no-merges", "--format=%B", f"-{limit}", span, "--")
+        log = self._read(
+            "log", "-z", "--no-merges", "--format=%B", f"-{_MOST_MESSAGES}", span, "--"
+        )
         return [message.strip() for message in log.split("\0") if message.strip()]
 
     def _disabled_filters(self) -> list[str]:

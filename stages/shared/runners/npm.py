@@ -93,8 +93,8 @@ def test_file(test: TestResult, checkout: Checkout) -> str:
 
 def file_argument(target: Target) -> str:
     """The test's file, from the launch's folder."""
-    file = target.file or test_file(target.test, target.checkout)
-    file = target.file or file.removeprefix(f"{target.launch.folder}/")
+    folder = f"{target.launch.folder}/"
+    file = target.file or test_file(target.test, target.checkout).removeprefix(folder)
     return f"./{file}" if file.startswith("-") else file
 
 

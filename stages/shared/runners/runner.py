@@ -178,11 +178,6 @@ def literal(text: str) -> str:
     return escaped.replace("\n", r"\n").replace("\t", r"\t")
 
 
-def option(flag: str, name: str) -> list[str]:
-    """A flag that selects tests by a pattern, for one name."""
-    return [flag, literal(name)] if name else []
-
-
 def with_earlier_titles(words: list[str], earlier: list[list[str]]) -> list[str]:
     """Widen a command that ends in a pattern to the tests before it in the same file."""
     if any(each[:-1] != words[:-1] for each in earlier):
