@@ -5,20 +5,15 @@ from msgspec import Struct
 from .history import RunKey
 
 
-class PullRequest(Struct, frozen=True):
-    number: int
-    head: str  # the author's commit; empty in a merge queue, which has no such thing
-
-
 class Ci(Struct, frozen=True, kw_only=True):
     key: RunKey
     default_branch: str
     on_default_branch: bool
     base: str = ""  # a commit, which a shallow clone may lack
-    head: str = ""  # of the proposed change, where the checkout may be its merge with the base
+    head: str = ""  # the author's commit, which the checkout may have merged; empty in a queue
     blob_url: str = ""  # to which a commit and a path are appended
     run_url: str = ""
-    pull_request: PullRequest | None = None
+    pull_request: int = 0  # its number, if there is one
 
 
 class Comparison(Struct, frozen=True):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct, field
 
-from ...schemas.ci import Annotation, Ci, Comparison, PullRequest
+from ...schemas.ci import Annotation, Ci, Comparison
 from ...schemas.history import RunKey
 from ..shared.checkout.change import NoDiff
 from ..shared.checkout.files import Checkout
@@ -87,7 +87,7 @@ class GitHub(Forge):
             head=head,
             blob_url=f"{project}/blob",
             run_url=GitHubSite(project).run(key),
-            pull_request=PullRequest(number, head) if number else None,
+            pull_request=number,
         )
 
     def diff(self) -> Comparison:
@@ -109,12 +109,12 @@ class GitHub(Forge):
             raise NoDiff(str(error)) from error
 
     def comment(self, report: str, *, red: bool, slug: str) -> str | None:
-        if not (self.ci and (pull := self.ci.pull_request)):
+        if not (self.ci and self.ci.pull_request):
             return None
         from .github_comment import publish
 
         api = self._api()
-        return publish(api, report, red=red, slug=slug, head=pull.head, run=self.ci.key.id)
+        return publish(api, report, red=red, slug=slug, head=self.ci.head, run=self.ci.key.id)
 
     def copies(self, name: str) -> "list[Copy]":
         """The default branch's latest copies of the history, in the artifacts of that name."""
@@ -148,8 +148,7 @@ class GitHub(Forge):
     def _api(self) -> "Api":
         from .github_api import connect
 
-        pull = self.ci and self.ci.pull_request
-        return connect(self.variable, pull.number if pull else 0)
+        return connect(self.variable, self.ci.pull_request if self.ci else 0)
 
     def _file_at_head(self, path: str) -> str | None:
         try:
