@@ -6,7 +6,7 @@ from pathlib import Path
 from time import monotonic
 
 from whyred.cli import environment
-from whyred.cli.merging import merge_into
+from whyred.cli.storing import update_history
 from whyred.cli.terminal import say, sparing_the_rest, warn
 from whyred.schemas.history import History
 from whyred.stages.analyse import store
@@ -57,7 +57,7 @@ def main(file: Path, name: str) -> None:
     if (after := completed(before, copies)) != before:
         if not is_trusted:
             file.unlink(missing_ok=True)
-        if merge_into(file, after):
+        if update_history(file, lambda own: merge(own, after)):
             say("History: merged from the default branch's artifacts.", dim=True)
 
 

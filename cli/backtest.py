@@ -18,10 +18,8 @@ from . import environment
 from .evaluate import score
 from .models import ModelSettings
 from .options import Terms, slug
-from .terminal import WRONG_INPUT, progress_shown, show_progress, warn
+from .terminal import INTERRUPTED, WRONG_INPUT, progress_shown, show_progress, warn
 from .test import as_program
-
-_INTERRUPTED = 130
 
 
 def backtest(
@@ -38,7 +36,7 @@ def backtest(
         cases = _mine(permit, out.resolve(), refs, most)
     except KeyboardInterrupt:
         warn(f"interrupted. Run it again to go on, or `whyred eval {out}` to score what it has.")
-        return _INTERRUPTED
+        return INTERRUPTED
     except CalledProcessError as error:
         warn(f"git failed: {error.stderr.decode(errors='replace').strip()[:300]}")
         return WRONG_INPUT

@@ -23,9 +23,8 @@ from ..stages.shared.text import count, shorten
 from .jobs import announce, rendered, setting_of
 from .models import ModelSettings, consulting, endpoint_for
 from .options import slug
-from .terminal import WRONG_INPUT, say, table, warn
+from .terminal import INTERRUPTED, WRONG_INPUT, say, table, warn
 
-_INTERRUPTED = 130
 _TASKS = {State.TRIAGED: "Triage", State.ROOT_CAUSED: "Root cause and fix"}
 
 
@@ -57,7 +56,7 @@ def run_batch(
             triaged = triage(list(jobs.values()), consultant, Walker(progress=progress))
     except KeyboardInterrupt:
         warn("interrupted. The answers so far are recorded: run the same command to resume.")
-        return _INTERRUPTED
+        return INTERRUPTED
 
     results = dict(zip(jobs, triaged, strict=True))
     folders = {run: f"runs/{slug(run)}" for run in jobs}

@@ -7,13 +7,14 @@ from ..machine.job import Job
 from ..machine.rendering import Rendered, render
 from ..schemas.ci import Ci
 from ..schemas.triage import TriagedRun
-from ..stages.analyse import store
+from ..stages.analyse import history
 from ..stages.report.entries import Setting
 from ..stages.report.markdown import bare
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.git import Git
 from ..stages.triage import calibration
 from .models import ModelSettings
+from .storing import update_history
 from .terminal import WRONG_INPUT, warn
 
 
@@ -51,10 +52,6 @@ def rendered(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
 
 
 def record(job: Job) -> bool:
-    try:
-        if aside := store.add(job.inputs.history, job.key, job.run, job.failures):
-            warn(f"the history was corrupt, and is set aside as {aside}")
-    except (store.NoHistory, OSError) as error:
-        warn(f"the history was not written: {error}")
-        return False
-    return True
+    return update_history(
+        job.inputs.history, lambda own: history.record(own, job.key, job.run, job.failures)
+    )

@@ -13,6 +13,7 @@ from ..stages.shared.text import shorten
 from ..stages.shared.text.sanitise import redact
 
 WRONG_INPUT = 2  # the exit status for wrong usage, and for a missing or malformed report
+INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
 _ERASE = "\r\x1b[K"
 
 # A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere in one.

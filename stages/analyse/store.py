@@ -58,8 +58,8 @@ def load(file: Path) -> History:
         raise Corrupt(f"{error}. The next write sets it aside and starts anew") from error
 
 
-def add(file: Path, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> Path | None:
-    return update(file, lambda history: record(history, key, run, failures))
+def add(file: Path, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> None:
+    update(file, lambda history: record(history, key, run, failures))
 
 
 def update(file: Path, change: Callable[[History], History]) -> Path | None:
