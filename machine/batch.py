@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..schemas.batch import BatchCause, BatchRun, BatchSummary, Estimate
 from ..schemas.model import Usage
+from ..schemas.run import Status
 from ..schemas.state import Bundled, State
 from ..schemas.triage import TriagedRun
 from ..stages.report.causes import Cause, causes
@@ -68,7 +69,7 @@ def summarise(results: Mapping[str, TriagedRun], folders: Mapping[str, str]) -> 
 
 
 def _cause(cause: Cause, runs: list[str], run_of: Mapping[int, str]) -> BatchCause:
-    red = {run_of[id(each)] for each in cause.members if each.entry.status == "failed"}
+    red = {run_of[id(each)] for each in cause.members if each.entry.status is Status.FAILED}
     entry, broken = cause.first.entry, [run for run in runs if run in red]
     error, size = error_line(cause.first), len(cause.members)
     return BatchCause(entry.cluster, error, entry.title, broken, size, entry.verdict, entry.hint)

@@ -16,10 +16,9 @@ from msgspec import Struct
 from .forge import ForgeError, Variables
 from .github import GitHub
 from .github_api import connect
-from .github_artifacts import Artifact, Artifacts
+from .github_artifacts import NEEDS, Artifact, Artifacts
 from .wire import with_retries
 
-_READ = "`actions: read`"
 _UPLOAD = re.compile(r"whyred-([\w-]+)-([0-9a-f]{10})-([0-9]{1,4})")  # as action.yml names it
 
 
@@ -156,7 +155,7 @@ class Run:
         in no such name may be of any job.
         """
         path = f"actions/runs/{self.id}/attempts/{self.attempt}/jobs?per_page=100"
-        listed = with_retries(lambda: self._api.get(path, _Jobs, needs=_READ))
+        listed = with_retries(lambda: self._api.get(path, _Jobs, needs=NEEDS))
         keys = {job.key for job in listed.jobs}
         own = [each.job for each in red if each.attempt == self.attempt]
         unclaimed = Counter(job.key for job in listed.jobs if job.has_failed) - Counter(own)
@@ -168,4 +167,4 @@ class Run:
         self._api.ask(f"actions/runs/{self.id}/rerun-failed-jobs", needs="`actions: write`")
 
     def _get(self, run: int) -> _Run:
-        return with_retries(lambda: self._api.get(f"actions/runs/{run}", _Run, needs=_READ))
+        return with_retries(lambda: self._api.get(f"actions/runs/{run}", _Run, needs=NEEDS))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...schemas.narrative import Narrative
+from ...schemas.state import State
 from ...schemas.triage import Triage
 from ..shared.text import count
 from . import entries
@@ -93,7 +94,7 @@ def _left_out(rest: Sequence[Topic]) -> str:
 
 
 def _notes(triage: Triage) -> str:
-    notes = [f"> ⚠️ {prose(each.detail)}" for each in triage.degraded if each.reason != "no_key"]
+    notes = [f"> ⚠️ {prose(each.detail)}" for each in triage.degraded if each.reason != State.NO_KEY]
     notes += [f"> {prose(each)}" for each in triage.notices]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"> And {len(notes) - _MOST_NOTES:,} more, in `triage.json`."]

@@ -17,7 +17,7 @@ from .results import (
     error_from,
     identify,
     interrupted,
-    unexplained,
+    with_run_failure,
 )
 
 _STATUSES = {
@@ -78,8 +78,8 @@ def read(document: str, paths: PathMap) -> list[TestResult]:
         tests.append(broken("", runner, _error(report.run_exec_error)))
     if report.was_interrupted:
         tests.append(interrupted(runner))
-    elif not report.success and all(test.status is not Status.FAILED for test in tests):
-        tests.append(unexplained(runner, "The report says that the run failed, but not why."))
+    elif not report.success:
+        tests = with_run_failure(tests, runner)
     return as_namesakes(tests)
 
 

@@ -7,10 +7,10 @@ from msgspec import Struct, field, json
 
 from ....schemas.run import Error, Status, TestResult
 from ..checkout.paths import PathMap
+from ..runners.rspec import Rspec
 from .documents import Document
 from .results import as_namesakes, broken, identify, titles, with_run_failure
 
-_RUNNER = "rspec"
 _STATUSES = {"passed": Status.PASSED, "pending": Status.SKIPPED}
 _OUTSIDE = re.compile(r"\s*(?:An error occurred|While loading)")
 _LOADING = re.compile(r"[Ww]hile loading (.+?\.rb)\b")
@@ -54,7 +54,7 @@ def read(document: str, paths: PathMap) -> list[TestResult]:
     tests = [_result(example, paths) for example in report.examples]
     tests += [_outside(message, paths) for message in report.messages if _OUTSIDE.match(message)]
     is_failed = report.summary.failure_count or report.summary.errors_outside_of_examples_count
-    return as_namesakes(with_run_failure(tests, _RUNNER) if is_failed else tests)
+    return as_namesakes(with_run_failure(tests, Rspec.name) if is_failed else tests)
 
 
 def _result(example: _Example, paths: PathMap) -> TestResult:
@@ -67,7 +67,7 @@ def _result(example: _Example, paths: PathMap) -> TestResult:
         file,
         names,
         status,
-        _RUNNER,
+        Rspec.name,
         example.run_time or 0,
         errors=(_error(example.exception),) if status is Status.FAILED else (),
         is_unfinished=status is Status.FAILED and example.exception is None,
@@ -89,4 +89,4 @@ def _outside(text: str, paths: PathMap) -> TestResult:
     text = text.strip()
     loading, raised = _LOADING.search(text), _RAISED.search(text)
     message = f"{raised[1]}: {dedent(raised[2]).strip()}" if raised else text.partition("\n#")[0]
-    return broken(paths.place(loading[1]) if loading else "", _RUNNER, Error(message, text))
+    return broken(paths.place(loading[1]) if loading else "", Rspec.name, Error(message, text))
