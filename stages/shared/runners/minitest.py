@@ -2,7 +2,6 @@
 
 import re
 from textwrap import dedent
-from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
@@ -12,8 +11,8 @@ from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
 from .bundler import GEMFILES, bundled
 from .homes import file_on_stack, home_of, within
-from .rewording import reworded
-from .runner import Identity, Runner, Target, literal
+from .rewording import RewordingRunner
+from .runner import Identity, Target, literal
 
 _NO_CLASS = "Minitest::Result"  # which older reporters write for every class
 _TEST_FILE = re.compile(r"(?:^|/)test_(?!helper)[^/]*\.rb$|_(?:test|spec)\.rb$")
@@ -22,9 +21,8 @@ _MESSAGE = re.compile(
 )
 
 
-class Minitest(Runner):
+class Minitest(RewordingRunner):
     name = "minitest"
-    rewords_errors = True
 
     def signs(self, case: Case) -> bool:
         file = _file_named(case)
@@ -37,8 +35,10 @@ class Minitest(Runner):
         file = paths.place(file) if is_own else file_on_stack(case, paths, _TEST_FILE)
         return replace(super().identify(case, paths), file=file)
 
-    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
-        return tuple(reworded(each, _said(each.stack)) for each in super().errors(failures))
+    def message(self, error: Error) -> str:
+        """The whole message, of which the report's attribute has only the first line."""
+        found = _MESSAGE.search(error.stack)
+        return dedent(found["said"]) if found else ""
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
         return home_of(checkout, test.file, "Rakefile", *GEMFILES)
@@ -61,12 +61,6 @@ class Minitest(Runner):
 
 def _file_named(case: Case) -> str:
     return case.suites[-1].get("filepath") or case.file
-
-
-def _said(stack: str) -> str:
-    """The whole message, of which the report's attribute has only the first line."""
-    found = _MESSAGE.search(stack)
-    return dedent(found["said"]) if found else ""
 
 
 def _is_unique(name: str, source: str) -> bool:

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from functools import lru_cache
-from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
@@ -13,8 +12,8 @@ from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
 from ..languages.rust import panic_message
 from .homes import file_on_stack, within
-from .rewording import reworded
-from .runner import Identity, Runner, Target
+from .rewording import RewordingRunner
+from .runner import Identity, Target
 
 # A package alone is its library. With a name, but no kind, it is an integration test.
 _BINARY = re.compile(
@@ -25,10 +24,9 @@ _TEST_FILE = re.compile(r"(?:^|[/_])tests?(?:/|\.rs$)")
 _PLAIN_NAME = re.compile(r"[\w:#./-]+")
 
 
-class Nextest(Runner):
+class Nextest(RewordingRunner):
     name = "nextest"
     config_files = r"\.config/nextest\.toml"
-    rewords_errors = True
 
     def signs(self, case: Case) -> bool:
         """A project may rename the report, which still has the run's id."""
@@ -45,8 +43,8 @@ class Nextest(Runner):
         file = next((each for each in files if each in paths.files), "")
         return replace(found, file=file or file_on_stack(case, paths, _TEST_FILE))
 
-    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
-        return tuple(reworded(each, panic_message(each.stack)) for each in super().errors(failures))
+    def message(self, error: Error) -> str:
+        return panic_message(error.stack)
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
         return _packages(checkout.paths).get(test.scope.partition("::")[0], checkout.subfolder)

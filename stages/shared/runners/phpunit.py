@@ -2,15 +2,14 @@
 
 import posixpath
 import re
-from xml.etree.ElementTree import Element
 
 from ....schemas.run import Error, TestResult
 from ..checkout.files import Checkout
 from ..formats.xml_cases import Case
 from ..languages import stacks
 from .homes import home_of, nearest_with, within
-from .rewording import reworded
-from .runner import Runner, Target, literal
+from .rewording import RewordingRunner
+from .runner import Target, literal
 
 _CONFIGS = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
 _TEST = re.compile(r"\w+(?: with data set (?:#\d+|\".*\"))?")
@@ -19,16 +18,19 @@ _HEADING = re.compile(r"[\w\\]+::\w+(?: with data set (?:(?:#\d+|\".*\") \((?s:.
 _BIN_DIR = re.compile(r'"(bin|vendor)-dir"\s*:\s*"([^"]+)"')
 
 
-class Phpunit(Runner):
+class Phpunit(RewordingRunner):
     name = "phpunit"
     config_files = "|".join(map(re.escape, _CONFIGS))
-    rewords_errors = True
 
     def signs(self, case: Case) -> bool:
         return "assertions" in case.element.attrib and case.file.endswith(".php")
 
-    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
-        return tuple(reworded(each, _said(each.stack)) for each in super().errors(failures))
+    def message(self, error: Error) -> str:
+        """What stands between the test's name and its frames."""
+        heading = _HEADING.match(error.stack)
+        said = error.stack[heading.end() :] if heading else ""
+        before, _, last = said.rpartition("\n\n")
+        return before if stacks.parse(last) else said
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
         configured = nearest_with(checkout, test.file, *_CONFIGS)
@@ -45,14 +47,6 @@ class Phpunit(Runner):
         # The file is that of a parent class or a trait. The configured suites have the test's.
         configs = (within(target.launch.folder, name) for name in _CONFIGS)
         return [] if target.checkout.files.isdisjoint(configs) else words
-
-
-def _said(stack: str) -> str:
-    """What stands between the test's name and its frames."""
-    heading = _HEADING.match(stack)
-    said = stack[heading.end() :] if heading else ""
-    before, _, last = said.rpartition("\n\n")
-    return before if stacks.parse(last) else said
 
 
 def _program(target: Target) -> str:

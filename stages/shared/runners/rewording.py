@@ -1,14 +1,27 @@
 """Puts the assertion on an error's first line, for runners whose reports have something else."""
 
 import re
+from xml.etree.ElementTree import Element
 
 from ....schemas.run import Error
+from .runner import Runner
 
 _SECOND_VALUE = re.compile(r"\n *(?=(?:got|Actual|right): )")
 _FIRST_VALUE = re.compile(r"\n *(?=left: )")
 
 
-def reworded(error: Error, message: str) -> Error:
+class RewordingRunner(Runner):
+    rewords_errors = True
+
+    def message(self, error: Error) -> str:
+        """What the error really says. Empty leaves the report's message as it is."""
+        raise NotImplementedError
+
+    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
+        return tuple(_reworded(each, self.message(each)) for each in super().errors(failures))
+
+
+def _reworded(error: Error, message: str) -> Error:
     """With another message. The stack opens with the former's first line, for the signature."""
     headline, _, more = error.message.partition("\n")
     first, _, rest = error.stack.partition("\n")

@@ -2,7 +2,6 @@
 
 import re
 from textwrap import dedent
-from xml.etree.ElementTree import Element
 
 from ....schemas.run import Error, TestResult
 from ..checkout.files import Checkout
@@ -10,8 +9,8 @@ from ..formats.xml_cases import Case
 from ..languages import stacks
 from .bundler import GEMFILES, bundled
 from .homes import home_of
-from .rewording import reworded
-from .runner import Runner, Target, literal
+from .rewording import RewordingRunner
+from .runner import Target, literal
 
 _RAISED = re.compile(r"[\w:]*(?:Error|Exception|Failure): ")
 # Its class is left to a message that would not read as an assertion without it.
@@ -25,17 +24,35 @@ _OPENS_BLOCK = re.compile(
 _MADE_UP = re.compile(r"\b(?:is expected (?:not )?to|example at) ")
 
 
-class Rspec(Runner):
+class Rspec(RewordingRunner):
     name = "rspec"
     config_files = r"\.rspec"
-    rewords_errors = True
 
     def signs(self, case: Case) -> bool:
         """parallel_tests numbers the suite of each process."""
         return bool(re.fullmatch(r"rspec\d*", case.suites[-1].get("name", "")))
 
-    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
-        return tuple(reworded(each, _said(each)) for each in super().errors(failures))
+    def message(self, error: Error) -> str:
+        """The message with its line breaks, which an XML attribute loses and the stack has kept."""
+        found = _RAISED.match(error.message)
+        kind, words = (
+            (found[0] if found else ""),
+            error.message[found.end() if found else 0 :].split(),
+        )
+        lines = error.stack.split("\n")
+        starts = (
+            n
+            for n, line in enumerate(lines)
+            if n and (own := line.split()) and own == words[: len(own)]
+        )
+        kept: list[str] = []
+        for line in lines[next(starts, len(lines)) :]:
+            own = line.split()
+            if own != words[: len(own)]:
+                break
+            kept.append(line)
+            del words[: len(own)]
+        return _UNMET.sub("", error.message if words else kind + dedent("\n".join(kept)).strip())
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
         return home_of(checkout, test.file, ".rspec", *GEMFILES)
@@ -52,26 +69,6 @@ class Rspec(Runner):
         # No space stands between a class and a method, as in `Cart#total`.
         description = " ?".join(map(literal, test.names))
         return bundled(target, "rspec", file, "-E", rf"\A\s*{description}\s*\z")
-
-
-def _said(error: Error) -> str:
-    """The message with its line breaks, which an XML attribute loses and the stack has kept."""
-    found = _RAISED.match(error.message)
-    kind, words = (found[0] if found else ""), error.message[found.end() if found else 0 :].split()
-    lines = error.stack.split("\n")
-    starts = (
-        n
-        for n, line in enumerate(lines)
-        if n and (own := line.split()) and own == words[: len(own)]
-    )
-    kept: list[str] = []
-    for line in lines[next(starts, len(lines)) :]:
-        own = line.split()
-        if own != words[: len(own)]:
-            break
-        kept.append(line)
-        del words[: len(own)]
-    return _UNMET.sub("", error.message if words else kind + dedent("\n".join(kept)).strip())
 
 
 def _unnamed_example(target: Target) -> int:
