@@ -1,6 +1,5 @@
 """The shell commands that run one test again, and that update its snapshot."""
 
-import posixpath
 import re
 import shlex
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from ...schemas.bundle import Bundle, Snippet
 from ...schemas.run import Launch, TestResult
 from ...schemas.triage import Reported
 from ..shared.checkout.files import Checkout
+from ..shared.checkout.folders import relative
 from ..shared.runners import runner_named
 from ..shared.runners.runner import Target
 from ..shared.text.sanitise import redact
@@ -64,7 +64,7 @@ def _is(test: TestResult, source: Snippet) -> bool:
 def _target(test: TestResult, launch: Launch, checkout: Checkout) -> Target:
     file = test.file.removeprefix(f"{launch.folder}/")
     if launch.folder and test.file in checkout.files:
-        file = posixpath.relpath(f"/{test.file}", f"/{launch.folder}")
+        file = relative(test.file, launch.folder)
     file = f"./{file}" if file.startswith(("-", "@")) else file
     name = test.names[-1] if test.names else ""
     if any(REDACTED in each or len(each) > _LONGEST_NAME for each in test.names):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above, relative
 from ..checkout.paths import PathMap
-from .homes import folders_above, nearest_with, within
+from .homes import nearest_with
 from .jvm_selection import Selection
 from .runner import Hooking
 
@@ -70,7 +71,9 @@ class BuildTool:
 
     def starter(self, folder: str, checkout: Checkout) -> list[str]:
         """The project's wrapper, or else the program."""
-        if (home := nearest_with(checkout, within(folder, self.wrapper), self.wrapper)) is None:
+        if (
+            home := nearest_with(checkout, posixpath.join(folder, self.wrapper), self.wrapper)
+        ) is None:
             return [self.program]
         path = f"{relative(home, folder)}/{self.wrapper}"
         return [path] if os.access(checkout.root / home / self.wrapper, os.X_OK) else ["sh", path]
@@ -78,14 +81,6 @@ class BuildTool:
 
 def has(folder: str, names: Sequence[str], paths: PathMap) -> bool:
     return any(posixpath.join(folder, name) in paths.files for name in names)
-
-
-def relative(path: str, folder: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{folder}")
-
-
-def joined(folder: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join("/", folder, path)).lstrip("/")
 
 
 def value_of(options: Options, *flags: str) -> str:

@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from pathlib import PurePosixPath
 
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above
 
 COMMAND = ("python", "manage.py", "test")
 _IMPORT = re.compile(r"^\s*(?:from|import) (?:django|rest_framework)\b", re.MULTILINE)
@@ -16,5 +16,5 @@ def is_used_in(file: str, checkout: Checkout) -> bool:
 
 def site_of(file: str, checkout: Checkout) -> str | None:
     """The folder of the nearest `manage.py` above a test, if that is Django's."""
-    scripts = ((folder / "manage.py").as_posix() for folder in PurePosixPath(file).parents)
+    scripts = (posixpath.join(up, "manage.py") for up in folders_above(file))
     return next((posixpath.dirname(each) for each in scripts if is_used_in(each, checkout)), None)

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above, relative
 from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
-from .homes import file_on_stack, folders_above, nearest_with, within
+from .homes import file_on_stack, nearest_with
 from .runner import Identity, Runner, Target
 
 _TEST_FILE = re.compile(r"(?i)(?:test|spec)s?[./]")
@@ -65,7 +66,7 @@ class Dotnet(Runner):
         full = f"{test.scope}.{method['name']}"
         only = f"FullyQualifiedName={full}"
         only += rf"|FullyQualifiedName~{full}\(" if method["arguments"] else ""
-        place = [posixpath.relpath(f"/{project}", f"/{target.launch.folder}")] if project else []
+        place = [relative(project, target.launch.folder)] if project else []
         place = [f"./{each}" if each.startswith(("-", "@")) else each for each in place]
         return ["dotnet", "test", *place, "--filter", only]
 
@@ -98,7 +99,7 @@ def _projects(paths: PathMap) -> dict[str, list[str]]:
 
 def _has_other_filters(project: str, checkout: Checkout) -> bool:
     settings = [
-        within(nearest_with(checkout, project, name) or "", name)
+        posixpath.join(nearest_with(checkout, project, name) or "", name)
         for name in ("global.json", "Directory.Build.props")
     ]
     return any(_OTHER_FILTERS.search(checkout.read(each) or "") for each in (project, *settings))

@@ -8,9 +8,9 @@ from msgspec import json
 
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above, relative, resolved
 from ..checkout.paths import PathMap
-from .build_tool import BuildTool, Options, Steering, has, joined, relative, value_of
-from .homes import folders_above
+from .build_tool import BuildTool, Options, Steering, has, value_of
 from .jvm_selection import Selection
 from .runner import Hooking
 
@@ -53,7 +53,7 @@ class Gradle(BuildTool):
     def seen_words(self, options: Options, folder: str, report: str, paths: PathMap) -> list[str]:
         if not (found := _REPORT.fullmatch(report)):
             return []
-        start = joined(folder, value_of(options, "-p", "--project-dir"))
+        start = resolved(folder, value_of(options, "-p", "--project-dir"))
         kept = [word for each in options if _SHAPES_THE_BUILD.match(each[0]) for word in each]
         return self._words(kept, start, found["project"] or "", found["task"], paths)
 

@@ -1,9 +1,10 @@
 """Finds the file and the folder that a test belongs to, where its report does not say."""
 
+import posixpath
 import re
-from pathlib import PurePosixPath
 
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above
 from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
 from ..languages import stacks
@@ -20,19 +21,10 @@ def file_on_stack(case: Case, paths: PathMap, test_files: re.Pattern[str]) -> st
     return next(filter(test_files.search, own), "")
 
 
-def folders_above(path: str) -> list[str]:
-    """Nearest first. The repository's root is the empty one."""
-    return ["/".join(each.parts) for each in PurePosixPath(path).parents]
-
-
-def within(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder else name
-
-
 def nearest_with(checkout: Checkout, path: str, *names: str) -> str | None:
     """The nearest folder above a path that holds a file of one of these names."""
     for folder in folders_above(path):
-        if any(within(folder, name) in checkout.files for name in names):
+        if any(posixpath.join(folder, name) in checkout.files for name in names):
             return folder
     return None
 

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from ....schemas.run import RED, Error, Launch, Report, Status, TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above, resolved
 from ..checkout.paths import PathMap
 from ..formats.refusal import Malformed
 from ..formats.results import as_retries, broken
 from ..formats.xml_cases import Case
 from ..text.sanitise import COLOUR
 from . import jvm_hook
-from .build_tool import BuildTool, Steering, has, joined
+from .build_tool import BuildTool, Steering, has
 from .gradle import Gradle
-from .homes import folders_above
 from .jvm_compiler import compile_errors
 from .jvm_selection import Selection, selection
 from .maven import Maven
@@ -93,7 +93,7 @@ class Jvm(Runner):
         by_folder: dict[str, list[TestResult]] = {}
         for build, file in jvm_hook.written(hooking):
             path = file.relative_to(hooking.root).as_posix()
-            folder = joined("", os.path.relpath(build.folder, hooking.root))
+            folder = resolved("", os.path.relpath(build.folder, hooking.root))
             words = _TOOLS[build.tool].seen_words(build.options, folder, path, paths)
             launch = Launch(build.folder, tuple(words), build.variables) if words else None
             by_folder.setdefault(posixpath.dirname(path), []).extend(

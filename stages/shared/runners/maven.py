@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above, relative, resolved
 from ..checkout.paths import PathMap
-from .build_tool import BuildTool, Options, Steering, joined, relative, value_of
-from .homes import folders_above
+from .build_tool import BuildTool, Options, Steering, value_of
 from .jvm_selection import Selection
 from .runner import Hooking
 
@@ -42,7 +42,7 @@ class Maven(BuildTool):
     def root(self, module: str, paths: PathMap) -> str:
         for up in folders_above(module):
             listed = _pom(up, paths).iterfind("{*}modules/{*}module")
-            if module in (joined(up, (each.text or "").strip()) for each in listed):
+            if module in (resolved(up, (each.text or "").strip()) for each in listed):
                 return self.root(up, paths)
         return module
 
@@ -55,7 +55,7 @@ class Maven(BuildTool):
     def seen_words(self, options: Options, folder: str, report: str, paths: PathMap) -> list[str]:
         if (module := self.module(report, paths)) is None:
             return []
-        start = joined(folder, re.sub(r"[^/]*\.xml$", "", value_of(options, "-f", "--file")))
+        start = resolved(folder, re.sub(r"[^/]*\.xml$", "", value_of(options, "-f", "--file")))
         kept = (each for each in options if not _SELECTS_OR_HIDES.match(" ".join(each)))
         goal = "verify" if "/failsafe-reports/" in report else "test"
         return [self.program, goal, *(w for each in kept for w in each), *_only(module, start)]

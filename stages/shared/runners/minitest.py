@@ -1,5 +1,6 @@
 """Minitest, by itself or under Rails."""
 
+import posixpath
 import re
 from textwrap import dedent
 
@@ -10,7 +11,7 @@ from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
 from .bundler import GEMFILES, bundled
-from .homes import file_on_stack, home_of, within
+from .homes import file_on_stack, home_of
 from .rewording import RewordingRunner
 from .runner import Identity, Target, literal
 
@@ -53,7 +54,7 @@ class Minitest(RewordingRunner):
             only = ["-n", rf"/\A{literal(name)}\z/"]
         else:
             return []
-        if within(target.launch.folder, "bin/rails") in target.checkout.files:
+        if posixpath.join(target.launch.folder, "bin/rails") in target.checkout.files:
             return ["bin/rails", "test", file, *only]
         helpers = "-Ispec" if file.startswith("spec/") else "-Itest"
         return bundled(target, "ruby", "-Ilib", helpers, file, *only)

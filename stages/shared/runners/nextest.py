@@ -11,7 +11,7 @@ from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
 from ..languages.rust import panic_message
-from .homes import file_on_stack, within
+from .homes import file_on_stack
 from .rewording import RewordingRunner
 from .runner import Identity, Target
 
@@ -39,7 +39,9 @@ class Nextest(RewordingRunner):
         if not binary or binary["kind"] or not binary["target"]:
             return replace(found, file=file_on_stack(case, paths, _TEST_FILE))
         folder = _packages(paths).get(binary["package"], "")
-        files = (within(folder, f"tests/{binary['target']}{end}") for end in (".rs", "/main.rs"))
+        files = (
+            posixpath.join(folder, f"tests/{binary['target']}{end}") for end in (".rs", "/main.rs")
+        )
         file = next((each for each in files if each in paths.files), "")
         return replace(found, file=file or file_on_stack(case, paths, _TEST_FILE))
 

@@ -6,12 +6,12 @@ import shlex
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
-from pathlib import PurePosixPath
 
 from msgspec import DecodeError, Struct, json
 
 from ....schemas.run import Launch, TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above
 from ..languages import stacks
 from .runner import Runner, Target, with_earlier_titles
 
@@ -106,11 +106,10 @@ def joined(titles: Sequence[str], separator: str = " ") -> str:
 
 @lru_cache(maxsize=4096)
 def _folder_above(start: str, runner: NpmRunner, checkout: Checkout) -> str:
-    above = (start, *(each.as_posix() for each in PurePosixPath(start).parents))
     fitting = (
         folder
-        for folder in above
-        if folder not in ("", ".") and f"{folder}/".startswith(checkout.subfolder)
+        for folder in (start, *folders_above(start))
+        if folder and f"{folder}/".startswith(checkout.subfolder)
         if runner.is_configured_in(folder, checkout) or runner.script(folder, checkout)
     )
     return next(fitting, checkout.subfolder)

@@ -5,9 +5,10 @@ import re
 
 from ....schemas.run import Error, TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import relative
 from ..formats.xml_cases import Case
 from ..languages import stacks
-from .homes import home_of, nearest_with, within
+from .homes import home_of, nearest_with
 from .rewording import RewordingRunner
 from .runner import Target, literal
 
@@ -45,18 +46,18 @@ class Phpunit(RewordingRunner):
         if posixpath.basename(target.file) == owner.rpartition("\\")[2] + ".php":
             return [*words, target.file]
         # The file is that of a parent class or a trait. The configured suites have the test's.
-        configs = (within(target.launch.folder, name) for name in _CONFIGS)
+        configs = (posixpath.join(target.launch.folder, name) for name in _CONFIGS)
         return [] if target.checkout.files.isdisjoint(configs) else words
 
 
 def _program(target: Target) -> str:
     """Composer's copy, where the project has Composer."""
     checkout, folder = target.checkout, target.launch.folder
-    project = nearest_with(checkout, within(folder, "composer.json"), "composer.json")
+    project = nearest_with(checkout, posixpath.join(folder, "composer.json"), "composer.json")
     if project is None:
         return "phpunit"
-    moved = dict(_BIN_DIR.findall(checkout.read(within(project, "composer.json")) or ""))
-    if within(project, "bin/phpunit") in checkout.files:  # Symfony's
+    moved = dict(_BIN_DIR.findall(checkout.read(posixpath.join(project, "composer.json")) or ""))
+    if posixpath.join(project, "bin/phpunit") in checkout.files:  # Symfony's
         moved["bin"] = "bin"
     program = posixpath.join(moved.get("bin", f"{moved.get('vendor', 'vendor')}/bin"), "phpunit")
-    return posixpath.relpath(f"/{within(project, program)}", f"/{folder}")
+    return relative(posixpath.join(project, program), folder)
