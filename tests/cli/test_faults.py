@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
@@ -150,3 +151,12 @@ def test_our_own_last_report_is_no_evidence(report):
     first, second = (whyred("run", report, "--out", "docs") for _ in range(2))
     assert first.stdout == second.stdout
     assert "report.md" not in Path("docs/bundles.jsonl").read_text()
+
+
+@pytest.mark.parametrize("text", [r"\udcff", r"\ud83d", r"\ud83d\ude00"])
+def test_a_surrogate_in_a_tests_source_and_error_costs_no_triage(project, text):
+    project.commit(files={"test_a.py": f'def test_reads():\n    raise ValueError("bad {text}")\n'})
+    command = (sys.executable, "-m", "pytest", "-p", "no:cacheprovider")
+    result = whyred("test", "--no-probe", "--", *command)
+    assert (result.status, result.failure["title"]) == (1, "test_reads")
+    assert result.failure["message"].startswith("ValueError: bad")

@@ -47,12 +47,18 @@ def root_of(text: str) -> str:
 def documents(text: str) -> list[Document]:
     if (markup := _FIRST_MARKUP.search(text)) and markup["xml"]:
         return [Document(text, is_xml=True, root=root_of(text))]
-    if "\\ud" in text or "\\uD" in text:
-        text = _LONE_SURROGATE.sub(lambda found: found[0] if found[1] else "\ufffd", text)
+    text = without_lone_surrogates(text)
     try:
         return [Document(text, keys=_keys(text))]
     except msgspec.DecodeError:
         return [Document(each, keys=_keys(each)) for each in _among_other_text(text)]
+
+
+def without_lone_surrogates(text: str) -> str:
+    """JSON text, with a replacement character for each escape that is half of a pair."""
+    if "\\ud" not in text and "\\uD" not in text:
+        return text
+    return _LONE_SURROGATE.sub(lambda found: found[0] if found[1] else "\ufffd", text)
 
 
 def _keys(document: str) -> frozenset[str]:

@@ -9,6 +9,7 @@ from msgspec import Struct, convert
 from ....schemas.run import Error, Report, Status, TestResult
 from ..checkout.paths import PathMap
 from ..runners.pytest import Pytest
+from .documents import without_lone_surrogates
 from .results import error_from, interrupted, joined
 
 _UNFINISHED = Error("The test never ended: its process crashed, or was killed.")
@@ -31,11 +32,8 @@ class _Event(Struct, gc=False):
 
 
 def read(name: str, text: str, paths: PathMap) -> Report:
-    lines = text.split("\n")[:-1]  # A crash may cut the last one short.
-    events = [
-        convert(json.loads(re.sub(r"\\ud[c-f]\w\w(?<!\\ud[89ab]\w\w\\u....)", "?", line)), _Event)
-        for line in lines
-    ]
+    lines = without_lone_surrogates(text).split("\n")[:-1]  # A crash may cut the last one short.
+    events = [convert(json.loads(line), _Event) for line in lines]
     root = next((each.file for each in events if each.when == "session"), "")
     by_test: dict[tuple[str, tuple[str, ...]], list[_Event]] = {}
     for event in events:
