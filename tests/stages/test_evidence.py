@@ -4,11 +4,16 @@ import json
 
 import pytest
 from project import SHOP, quadrant, vitest, whyred
+from reaching import reported
 
 from whyred.stages.shared.languages import language_of
 
 WRONG = "AssertionError: expected 3 to be 4\n    at /ci/web/a.test.js:3:9"
 TEST = "import { total } from '%s';\ntest('adds', () => {\n  expect(total()).toBe(4);\n});\n"
+
+
+def paths_reached(file, name):
+    return [each.path for each in reported(file, name).bundle.product]
 
 
 def first_suspect(result):
@@ -40,6 +45,29 @@ def test_an_alias_or_a_workspace_leads_through_a_barrel_file(project, module, se
     project.edit("lib/sums/src/total.ts", "4", "3")
     result = whyred("run", vitest(file="/ci/web/a.test.js", adds=WRONG))
     assert (first_suspect(result), result.failure["mine"]) == ("lib/sums/src/total.ts:2", True)
+
+
+def test_a_tsconfig_does_not_hold_in_a_folder_whose_name_only_begins_alike(project):
+    settings = json.dumps({"compilerOptions": {"paths": {"#sums": ["sums"]}}})
+    source = "export function total() {\n  return 4;\n}\n"
+    files = {
+        "tsconfig.json": settings,
+        "sums.ts": source,
+        "web/tsconfig.json": settings,
+        "web/sums.ts": source,
+        "web-admin/a.test.js": TEST % "#sums",
+    }
+    project.commit(files=files)
+    assert paths_reached("web-admin/a.test.js", "adds") == ["sums.ts"]
+
+
+@pytest.mark.parametrize(("code", "tests"), [("", ""), ("src/", "tests/")])
+def test_an_import_leads_into_its_own_service_where_another_has_that_module(project, code, tests):
+    source = "def total():\n    return 4\n"
+    test = "from sums import total\n\n\ndef test_adds():\n    assert total() == 4\n"
+    own, file = f"api2/{code}sums.py", f"api2/{tests}test_a.py"
+    project.commit(files={f"api/{code}sums.py": source, own: source, file: test})
+    assert paths_reached(file, "test_adds") == [own]
 
 
 @pytest.mark.parametrize("suffix", ["vue", "svelte"])

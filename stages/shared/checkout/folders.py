@@ -9,6 +9,10 @@ def folders_above(path: str) -> list[str]:
     return ["/".join(each.parts) for each in PurePosixPath(path).parents]
 
 
+def is_inside(path: str, folder: str) -> bool:
+    return not folder or path.startswith(f"{folder}/")
+
+
 def relative(path: str, folder: str) -> str:
     """The way from a folder to a path."""
     return posixpath.relpath(f"/{path}", f"/{folder}")

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from msgspec import Struct, ValidationError, convert, field
 
+from ..checkout.folders import is_inside
 from ..checkout.paths import PathMap
 
 _MOST_FILES = 500
@@ -33,7 +34,7 @@ def aliased(module: str, importer: str, paths: PathMap) -> Iterator[str]:
     for folder, pattern, target in _aliases(paths):
         start, star, end = pattern.partition("*")
         matches = module.startswith(start) and module.endswith(end) if star else module == pattern
-        if matches and importer.startswith(folder):
+        if matches and is_inside(importer, folder):
             yield posixpath.normpath(
                 target.replace("*", module[len(start) : len(module) - len(end)])
             )

@@ -11,6 +11,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from ....schemas.bundle import MissingKind
+from ..checkout.folders import is_inside
 from ..checkout.paths import PathMap
 from . import python_outline, python_syntax
 from .language import Language
@@ -135,7 +136,7 @@ class Python(Language):
             roots = ["/".join(importer.split("/")[:-level])]
         else:
             roots = _import_roots(paths).get(name.partition(".")[0], [])
-            roots = sorted(roots, key=lambda root: not importer.startswith(root))
+            roots = sorted(roots, key=lambda root: _remoteness(root, importer))
         for root in roots:
             stem = posixpath.join(root, name.replace(".", "/")).rstrip("/")
             stems = [posixpath.join(stem, imported.original)] * bool(imported.original) + [stem]
@@ -179,6 +180,11 @@ class Python(Language):
 
     def defined_name(self, test_name: str) -> str:
         return test_name.partition("[")[0]
+
+
+def _remoteness(root: str, importer: str) -> tuple[int, ...]:
+    """Roots that hold the importer rank first, then those that share most of its path."""
+    return () if is_inside(importer, root) else (-len(posixpath.commonpath([root, importer])),)
 
 
 @lru_cache(maxsize=4)
