@@ -88,12 +88,8 @@ class Git:
             }
         return found
 
-    def text(self, commit: str, path: str) -> str | None:
-        """A file as a commit stores it."""
-        return (text := self._ask("cat-file", "blob", f"{_hash(commit)}:{path}")) and f"{text}\n"
-
     def data(self, commit: str, path: str) -> bytes | None:
-        """Likewise, byte for byte."""
+        """A file as a commit stores it."""
         status, output, _ = self._execute("cat-file", "blob", f"{_hash(commit)}:{path}")
         return None if status else output
 

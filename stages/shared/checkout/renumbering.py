@@ -27,8 +27,10 @@ class Renumbering:
         git, tested = self._checkout.git, self._checkout.read(path)
         if not (tested and self._commit):
             return []
-        commit = git.resolve(self._commit) if isinstance(git, Git) else None
-        shown = git.text(commit, path) if isinstance(git, Git) and commit else self._fetch(path)
+        if isinstance(git, Git) and (commit := git.resolve(self._commit)):
+            shown = (git.data(commit, path) or b"").decode(errors="replace")
+        else:
+            shown = self._fetch(path)
         if not shown:
             return []
         ours, theirs = tested.split("\n"), shown.replace("\r\n", "\n").split("\n")
