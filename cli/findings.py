@@ -11,8 +11,8 @@ from ..schemas.run import Status
 from ..schemas.triage import MISSING_TESTS, UNREADABLE, Triage
 from ..stages.report.annotations import annotations
 from ..stages.report.causes import Cause
-from ..stages.report.entries import Setting
 from ..stages.report.headline import headline
+from ..stages.report.setting import Setting
 
 
 def findings(triage: Triage, causes: Sequence[Cause], setting: Setting) -> dict[str, Annotation]:

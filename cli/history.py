@@ -11,9 +11,9 @@ from ..stages import publish
 from ..stages.analyse import store
 from ..stages.analyse.health import health_of
 from ..stages.publish.sites import site_of
-from ..stages.report.entries import Venue
 from ..stages.report.health import short, wording
 from ..stages.report.markdown import bare
+from ..stages.report.setting import Venue
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.text import count
 from . import environment

@@ -8,8 +8,8 @@ from ..machine.rendering import Rendered, render
 from ..schemas.ci import Ci
 from ..schemas.triage import TriagedRun
 from ..stages.analyse import history
-from ..stages.report.entries import Setting
 from ..stages.report.markdown import bare
+from ..stages.report.setting import Setting
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.git import Git
 from ..stages.triage import calibration

@@ -10,9 +10,9 @@ from ..schemas.verdict import Suspect
 from ..stages.report import wording
 from ..stages.report.causes import Cause, Standing
 from ..stages.report.commands import update_command
-from ..stages.report.entries import Setting
 from ..stages.report.footer import footer
 from ..stages.report.headline import headline, tally
+from ..stages.report.setting import Setting
 from ..stages.shared.text import count, shorten
 from .terminal import say
 

@@ -11,8 +11,8 @@ from ..schemas.triage import TriagedRun
 from ..stages.report import document
 from ..stages.report.agent_prompts import fix_pack
 from ..stages.report.causes import Cause, causes
-from ..stages.report.entries import Setting
 from ..stages.report.narrative import narrative
+from ..stages.report.setting import Setting
 from .job import Job
 
 

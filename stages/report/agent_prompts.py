@@ -13,7 +13,7 @@ from ..shared.text import count, fenced, shorten
 from ..shared.text.sanitise import cap
 from . import wording
 from .causes import Cause
-from .entries import Setting
+from .setting import Setting
 
 _WINDOW = 4
 _BOTH_WAYS = (

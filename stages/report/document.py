@@ -8,9 +8,9 @@ from ...schemas.triage import Triage
 from ..shared.text import count
 from . import entries
 from .causes import Standing
-from .entries import Venue
 from .headline import aside, headline, tally
 from .markdown import block, code, details, prose
+from .setting import Venue
 from .topics import Topic, topics
 
 # GitHub refuses a comment past 65,536; the rest is room for the comment's marker.

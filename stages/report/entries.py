@@ -1,42 +1,17 @@
 """One cause, as an entry of the report."""
 
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
-
-from ...schemas.calibration import Calibration
 from ...schemas.history import Outcome
 from ...schemas.known import KNOWN_FILE
-from ..shared.checkout.files import Checkout
 from ..shared.text import count
 from . import remedy, wording
 from .markdown import block, code, details, link, place, prose, verbatim
+from .setting import Venue
 from .topics import Topic
 
 SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
 _NAMED_TESTS = 3
 _NAMED_CULPRITS = 5
 _OFFER = f"To quarantine it, merge this into <code>{KNOWN_FILE}</code>"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Venue:
-    """Where the report will be read. It is all that rendering trusts."""
-
-    branch: str = "main"
-    source_url: str = ""  # to which a path is appended to link to a file
-    links_issues: bool = True  # whether the addresses of known issues are surely the team's
-
-
-@dataclass(frozen=True)
-class Setting(Venue):
-    """Where the run was triaged, too."""
-
-    checkout: Checkout
-    name: str = ""
-    model: str | None = None
-    calibration: Calibration | None = None
-    is_measured_here: bool = True  # whether the calibration covers the failures' languages
-    today: date = field(default_factory=lambda: datetime.now(UTC).date())
 
 
 def render(number: int, topic: Topic, venue: Venue) -> str:

@@ -5,7 +5,7 @@ from ...schemas.model import Usage
 from ...schemas.state import State
 from ...schemas.triage import Triage
 from ..shared.text import count
-from .entries import Setting
+from .setting import Setting
 
 
 def footer(triage: Triage, setting: Setting) -> str:

@@ -9,8 +9,8 @@ from ...schemas.triage import Triage
 from ..shared.text.sanitise import clean
 from . import document
 from .causes import Standing, standing_of
-from .entries import Venue
 from .headline import rerun_helps
+from .setting import Venue
 
 
 class Unreadable(Exception):

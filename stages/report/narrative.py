@@ -10,8 +10,8 @@ from ...schemas.verdict import Suspect
 from . import quarantine, wording
 from .causes import Cause
 from .commands import update_command
-from .entries import Setting
 from .footer import footer
+from .setting import Setting
 
 _STRIP_LENGTH = 10
 _MOST_PROMPTS = 3

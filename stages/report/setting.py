@@ -1,0 +1,28 @@
+"""What a report needs to know beside the triage itself."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+
+from ...schemas.calibration import Calibration
+from ..shared.checkout.files import Checkout
+
+
+@dataclass(frozen=True, kw_only=True)
+class Venue:
+    """Where the report will be read. It is all that rendering trusts."""
+
+    branch: str = "main"
+    source_url: str = ""  # to which a path is appended to link to a file
+    links_issues: bool = True  # whether the addresses of known issues are surely the team's
+
+
+@dataclass(frozen=True)
+class Setting(Venue):
+    """A venue, with what only the job that triaged the run has."""
+
+    checkout: Checkout
+    name: str = ""
+    model: str | None = None
+    calibration: Calibration | None = None
+    is_measured_here: bool = True  # whether the calibration covers the failures' languages
+    today: date = field(default_factory=lambda: datetime.now(UTC).date())
