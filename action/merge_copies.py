@@ -12,7 +12,7 @@ from whyred.schemas.history import History
 from whyred.stages.analyse import store
 from whyred.stages.analyse.history import empty
 from whyred.stages.analyse.merging import merge
-from whyred.stages.publish.forge import ForgeError, Missing
+from whyred.stages.publish.forge import ForgeError, NotFound
 from whyred.stages.publish.github import GitHub
 from whyred.stages.publish.github_artifacts import Refused
 from whyred.stages.publish.github_copies import Copy
@@ -36,7 +36,7 @@ def completed(history: History, copies: Iterable[Copy]) -> History:
                 raise ForgeError(f"they took more than {LAST_START} seconds")
             if not copy.is_in(history):
                 history = merge(history, store.parse(copy.read(), "it"))
-        except (Refused, Missing, store.NoHistory) as error:
+        except (Refused, NotFound, store.NoHistory) as error:
             warn(f"skipped run {copy.run}'s copy of the history: {error}.")
         except ForgeError as error:
             warn(f"not every copy of the history was read: {error}.")

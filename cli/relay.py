@@ -8,8 +8,8 @@ from ..stages.publish.forge import Forge, ForgeError
 from ..stages.publish.github_relay import Relayed
 from ..stages.publish.github_run import Run, Upload, digest_of
 from ..stages.report.document import heading
-from ..stages.report.foreign import Retold, Unreadable, retell
 from ..stages.report.markdown import bare
+from ..stages.report.retelling import Retold, Unreadable, retell
 from ..stages.shared.text import shorten
 from . import environment, forge
 from .options import slug

@@ -21,7 +21,7 @@ from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
 from ..stages.shared.text import count
 from . import environment, forge, history, summary
-from .findings import findings
+from .code_quality import findings
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, consulting
 from .options import Terms, Triaging, history_file

@@ -22,7 +22,7 @@ class Ended:
     status: int  # as a shell gives it: 128 + N after signal N
     log: str
     seconds: float
-    was_cancelled: bool  # whyred itself was told to stop
+    was_aborted: bool  # the command could not be started, or whyred itself was told to stop
 
 
 class _Log:

@@ -46,14 +46,12 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
             signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler)
         )
         with sparing_the_rest("the triage"), suppress(KeyboardInterrupt):
-            command = shlex.join(words) if probes and not ended.was_cancelled else None
+            command = shlex.join(words) if probes and not ended.was_aborted else None
             status = _triage(
                 ended, hooks, Tested(command=command, inventory=before), options, terms
             )
             return (
-                status
-                if has_gate and not ended.was_cancelled
-                else ended.status or status * has_gate
+                status if has_gate and not ended.was_aborted else ended.status or status * has_gate
             )
     if has_gate:
         warn("`--fail-on` could not be decided, so it fails.")

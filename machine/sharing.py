@@ -9,7 +9,7 @@ from ..schemas.run import Status
 from ..schemas.state import Bundled
 
 _T = TypeVar("_T")
-_KNOWN = {
+_RANKS = {
     Origin.NEW: 0,
     Origin.UNKNOWN: 0,
     Origin.SEEN_INTERMITTENTLY: 1,
@@ -36,4 +36,4 @@ def alike(
 
 def _priority(value: Bundled) -> tuple[int, bool]:
     retried = value.failure.test.status is Status.FLAKY
-    return _KNOWN[value.analysis.origin], retried
+    return _RANKS[value.analysis.origin], retried

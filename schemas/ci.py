@@ -16,7 +16,7 @@ class Ci(Struct, frozen=True, kw_only=True):
     pull_request: int = 0  # its number, if there is one
 
 
-class Comparison(Struct, frozen=True):
+class ForgeDiff(Struct, frozen=True):
     """The change as the forge has it."""
 
     diff: str

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from ...schemas.ci import Annotation, Ci, Comparison
+from ...schemas.ci import Annotation, Ci, ForgeDiff
 from ..shared.checkout.change import NoDiff
 from ..shared.checkout.files import Checkout
 
@@ -15,7 +15,7 @@ class ForgeError(Exception):
         self.wait = wait  # the seconds after which another attempt could succeed, if one could
 
 
-class Missing(ForgeError):
+class NotFound(ForgeError):
     """The forge has no such thing, or hides it from the token."""
 
 
@@ -33,7 +33,7 @@ class Forge:
     def describe(self) -> Ci | None:
         return None
 
-    def diff(self) -> Comparison:
+    def diff(self) -> ForgeDiff:
         """The change under test, for a checkout that can't give it."""
         raise NoDiff("the forge can't be asked for it")
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct, field
 
-from ...schemas.ci import Annotation, Ci, Comparison
+from ...schemas.ci import Annotation, Ci, ForgeDiff
 from ...schemas.history import RunKey
 from ..shared.checkout.change import NoDiff
 from ..shared.checkout.files import Checkout
 from ..shared.checkout.renumbering import Renumbering
-from .forge import Forge, ForgeError, Missing, integer
+from .forge import Forge, ForgeError, NotFound, integer
 from .sites import GitHubSite
 
 if TYPE_CHECKING:
@@ -90,16 +90,16 @@ class GitHub(Forge):
             pull_request=number,
         )
 
-    def diff(self) -> Comparison:
+    def diff(self) -> ForgeDiff:
         from .wire import with_retries
 
         if not (self.ci and self.variable("GITHUB_TOKEN")):
             raise NoDiff("without `GITHUB_TOKEN`, GitHub can't be asked for it")
         ci, api = self.ci, self._api()
 
-        def ask() -> Comparison:
+        def ask() -> ForgeDiff:
             if ci.pull_request:
-                return Comparison(api.diff(), ci.base)
+                return ForgeDiff(api.diff(), ci.base)
             base = ci.base if ci.on_default_branch else ci.default_branch
             return api.compare(base, ci.key.commit)
 
@@ -153,7 +153,7 @@ class GitHub(Forge):
     def _file_at_head(self, path: str) -> str | None:
         try:
             return self._api().file(path, self.ci.head) if self.ci and self._gives_files else None
-        except Missing:
+        except NotFound:
             return None
         except ForgeError:
             self._gives_files = False

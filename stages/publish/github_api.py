@@ -9,9 +9,9 @@ import httpx
 from msgspec import Struct
 
 from ...budget.wire import retry_after
-from ...schemas.ci import Comparison
+from ...schemas.ci import ForgeDiff
 from .comment import Posted
-from .forge import ForgeError, Missing, Variables, integer
+from .forge import ForgeError, NotFound, Variables, integer
 from .wire import MOST_PAGES, decoded, request
 
 _T = TypeVar("_T")
@@ -78,22 +78,22 @@ class Api:
         url = f"{self._repository}/pulls/{self._number}"
         return self._call("GET", url, accept=_DIFF, needs="`pull-requests: read`").text
 
-    def compare(self, base: str, commit: str) -> Comparison:
+    def compare(self, base: str, commit: str) -> ForgeDiff:
         """What a commit has and `base` lacks. Without a base, or if that is nothing, its own."""
         if base:
             url = f"{self._repository}/compare/{quote(base)}...{quote(commit)}"
             compared = _decoded(self._call("GET", url, needs=_READ), _Compared)
             if compared.commits:
-                return self._comparison(url, compared.merge_base_commit.sha, compared.commits)
+                return self._diff_at(url, compared.merge_base_commit.sha, compared.commits)
         url = f"{self._repository}/commits/{quote(commit)}"
         own = _decoded(self._call("GET", url, needs=_READ), _Commit)
         if not own.parents:
             raise ForgeError("this is the first commit")
-        return self._comparison(url, own.parents[0].sha, [own])
+        return self._diff_at(url, own.parents[0].sha, [own])
 
-    def _comparison(self, url: str, base: str, commits: list[_Commit]) -> Comparison:
+    def _diff_at(self, url: str, base: str, commits: list[_Commit]) -> ForgeDiff:
         messages = tuple(each.commit.message for each in commits[::-1] if len(each.parents) < 2)
-        return Comparison(self._call("GET", url, accept=_DIFF, needs=_READ).text, base, messages)
+        return ForgeDiff(self._call("GET", url, accept=_DIFF, needs=_READ).text, base, messages)
 
     def file(self, path: str, commit: str) -> str:
         url = f"{self._repository}/contents/{quote(path)}?ref={quote(commit)}"
@@ -190,7 +190,7 @@ def _failure(response: httpx.Response, needs: str) -> ForgeError:
     if status == 403:
         return ForgeError(f"the token lacks {needs} (HTTP 403)")
     if status == 404:
-        return Missing("GitHub answered HTTP 404")
+        return NotFound("GitHub answered HTTP 404")
     return ForgeError(f"GitHub answered HTTP {status}", 0 if status >= 500 else None)
 
 

@@ -15,16 +15,16 @@ from .topics import Topic, topics
 def rerun_helps(triage: Triage) -> bool:
     """Whether a rerun is likely to turn the build green."""
     red = _red(topics(triage))
-    return bool(red) and all(cause.first.rerun_helps for cause in red) and not _gap(triage)
+    return bool(red) and all(topic.first.rerun_helps for topic in red) and not _gap(triage)
 
 
 def headline(triage: Triage, branch: str) -> str:
     red = _red(topics(triage))
     if not red:
         return _without_failure(triage)
-    leading = [cause for cause in red if cause.standing is red[0].standing]
+    leading = [topic for topic in red if topic.standing is red[0].standing]
     if red[0].standing is Standing.UNKNOWN and any(
-        cause.first.id == UNEXPLAINED_ID for cause in leading
+        topic.first.id == UNEXPLAINED_ID for topic in leading
     ):
         return "The test run broke off or failed, and no report shows why. Its log will."
     if red[0].standing > Standing.UNKNOWN and (gap := _gap(triage)):
@@ -37,8 +37,8 @@ def headline(triage: Triage, branch: str) -> str:
 def tally(triage: Triage, branch: str) -> str:
     """What the headline left out."""
     groups: defaultdict[Standing, list[Topic]] = defaultdict(list)
-    for cause in topics(triage):
-        groups[cause.standing].append(cause)
+    for topic in topics(triage):
+        groups[topic.standing].append(topic)
     told = next((each for each in groups if each is not Standing.RETRIED), Standing.RETRIED)
     if told > Standing.UNKNOWN and _gap(triage):
         told = None
@@ -49,19 +49,19 @@ def tally(triage: Triage, branch: str) -> str:
     return " · ".join(parts)
 
 
-def aside(causes: Sequence[Topic], branch: str, noun: str = "") -> str:
+def aside(group: Sequence[Topic], branch: str, noun: str = "") -> str:
     """How many failures have one standing, which is not `MINE`."""
-    size = _size(causes)
+    size = _size(group)
     number, one = count(size, noun) if noun else f"{size:,}", size == 1
-    if causes[0].standing is Standing.UNKNOWN:
+    if group[0].standing is Standing.UNKNOWN:
         return f"{number} not known"
-    if causes[0].standing is Standing.RETRIED:
+    if group[0].standing is Standing.RETRIED:
         return f"{number} passed on a retry"
-    if causes[0].standing is Standing.QUARANTINED:
+    if group[0].standing is Standing.QUARANTINED:
         return f"{number} {'is a known issue' if one else 'are known issues'}"
-    commits = {cause.account.commit[:7] for cause in causes}
+    commits = {topic.account.commit[:7] for topic in group}
     commit = commits.pop() if len(commits) == 1 and min(commits).isalnum() else ""
-    match list({cause.account.course for cause in causes}):
+    match list({topic.account.course for topic in group}):
         case [Course.RED]:
             return f"{number} already {'fails' if one else 'fail'} on {branch}" + (
                 commit and f", since {commit}"
@@ -72,24 +72,24 @@ def aside(causes: Sequence[Topic], branch: str, noun: str = "") -> str:
             )
         case [Course.ON_AND_OFF | Course.ONCE]:
             return f"{number} {'comes and goes' if one else 'come and go'} on {branch}"
-        case [Course.NONE] if all(cause.basis is Basis.INFERRED for cause in causes):
+        case [Course.NONE] if all(topic.basis is Basis.INFERRED for topic in group):
             return f"{number} {'comes' if one else 'come'} from a service or the machine"
         case _:
             return f"{number} {'occurs' if one else 'occur'} without this change too"
 
 
 def _whose(leading: Sequence[Topic], branch: str) -> str:
-    is_likely = any(cause.basis is Basis.INFERRED for cause in leading)
+    is_likely = any(topic.basis is Basis.INFERRED for topic in leading)
     match leading[0].standing:
         case Standing.MINE:
-            in_tests = all(cause.account.in_tests for cause in leading)
+            in_tests = all(topic.account.in_tests for topic in leading)
             what = count(_size(leading), "test") if in_tests else "the test run"
             causes = f", from {len(leading):,} causes" * (len(leading) > 1)
-            sure = [cause for cause in leading if cause.basis is not Basis.INFERRED]
+            sure = [topic for topic in leading if topic.basis is not Basis.INFERRED]
             if is_likely and sure and in_tests:
                 more = _size(leading) - _size(sure)
                 return f"This change breaks {count(_size(sure), 'test')}, and likely {more:,} more"
-            if all(cause.first.rerun_helps for cause in leading):
+            if all(topic.first.rerun_helps for topic in leading):
                 return f"This change {'likely ' * is_likely}makes {what} fail at times"
             return f"This change {'likely ' * is_likely}breaks {what}{causes}"
         case Standing.UNKNOWN:
@@ -101,18 +101,18 @@ def _whose(leading: Sequence[Topic], branch: str) -> str:
 
 
 def _rerun(red: Sequence[Topic], leading: Sequence[Topic]) -> str:
-    answers = {cause.first.rerun_helps for cause in leading}
-    if all(cause.account.course is Course.RED_AT_BASE for cause in red):
+    answers = {topic.first.rerun_helps for topic in leading}
+    if all(topic.account.course is Course.RED_AT_BASE for topic in red):
         return "Rebase: a rerun won't help."
     if answers == {False}:
         return f"A rerun won't fix {'it' if _size(leading) == 1 else 'them'}."
-    if any(cause.first.rerun_helps is False for cause in red):
+    if any(topic.first.rerun_helps is False for topic in red):
         return "A rerun won't turn the build green."
-    if all(cause.first.rerun_helps for cause in red):
+    if all(topic.first.rerun_helps for topic in red):
         return "A rerun will likely help."
     if leading[0].standing is Standing.OLDER:
         return ""
-    if any(cause.account.was_rerun for cause in red):
+    if any(topic.account.was_rerun for topic in red):
         return "A rerun has already failed."
     return "A rerun is the quickest way to learn more."
 
@@ -134,11 +134,11 @@ def _gap(triage: Triage) -> str:
     return "Tests are missing" if MISSING_TESTS in reasons else ""
 
 
-def _red(causes: Sequence[Topic]) -> list[Topic]:
+def _red(group: Sequence[Topic]) -> list[Topic]:
     """What turned the build red. Known issues pass the gate, so they count only where alone."""
-    failed = [cause for cause in causes if cause.standing is not Standing.RETRIED]
-    return [cause for cause in failed if cause.standing is not Standing.QUARANTINED] or failed
+    failed = [topic for topic in group if topic.standing is not Standing.RETRIED]
+    return [topic for topic in failed if topic.standing is not Standing.QUARANTINED] or failed
 
 
-def _size(causes: Sequence[Topic]) -> int:
-    return sum(len(cause.members) for cause in causes)
+def _size(group: Sequence[Topic]) -> int:
+    return sum(len(topic.members) for topic in group)

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ....schemas.change import Change, Hunk
-from ....schemas.ci import Ci, Comparison
+from ....schemas.ci import Ci, ForgeDiff
 from ..text import count, decode, shorten
 from ..text.sanitise import sanitise
 from . import diff, patches
@@ -37,7 +37,7 @@ class ChangeSource:
     base: str | None = None
     diff: Path | None = None
     ci: Ci | None = None
-    fetch_diff: Callable[[], Comparison] | None = None  # for when the checkout can't give it
+    fetch_diff: Callable[[], ForgeDiff] | None = None  # for when the checkout can't give it
 
     def find(self, checkout: Checkout) -> Change:
         if self.diff:
@@ -70,7 +70,7 @@ def _last_commit(checkout: Checkout, lack: NoDiff, why: str) -> Change:
     return replace(last, base=last.base_commit, base_commit="", opaque=True, gaps=(gap, *last.gaps))
 
 
-def _from_forge(fetched: Comparison, checkout: Checkout, ci: Ci) -> Change:
+def _from_forge(fetched: ForgeDiff, checkout: Checkout, ci: Ci) -> Change:
     git = checkout.git
     if not ci.pull_request and isinstance(git, Git) and git.resolve(fetched.base):
         with suppress(NoDiff):  # The clone has the base after all, and so experiments can run.

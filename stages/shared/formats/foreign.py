@@ -28,19 +28,19 @@ class Foreign(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @cache
-def known() -> list[Foreign]:
-    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return convert(listed["format"], list[Foreign])
+def listed() -> list[Foreign]:
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return convert(tables["format"], list[Foreign])
 
 
 def of_root(root: str) -> str:
-    return next((each.refusal for each in known() if root in each.roots), "")
+    return next((each.refusal for each in listed() if root in each.roots), "")
 
 
 def of_text(text: str) -> str:
     ends = text if len(text) <= 2 * _SAMPLE else f"{text[:_SAMPLE]}\n{text[-_SAMPLE:]}"
     sample = COLOUR.sub("", ends)
-    for each in known():
+    for each in listed():
         if each.patterns and all(re.search(p, sample, re.MULTILINE) for p in each.patterns):
             return each.refusal
     return ""
@@ -50,8 +50,8 @@ def of_bytes(data: bytes) -> str:
     if b"\0" not in data[:512]:  # Text needs no look at the list.
         return ""
     start = data[:512].hex()
-    return next((e.refusal for e in known() if any(re.match(m, start) for m in e.magic)), "")
+    return next((e.refusal for e in listed() if any(re.match(m, start) for m in e.magic)), "")
 
 
 def of_folder(path: str) -> str:
-    return next((each.refusal for each in known() if each.folder == Path(path).suffix != ""), "")
+    return next((each.refusal for each in listed() if each.folder == Path(path).suffix != ""), "")

@@ -14,7 +14,7 @@ def is_used_in(file: str, checkout: Checkout) -> bool:
     return bool(_IMPORT.search(checkout.read(file) or ""))
 
 
-def site_of(file: str, checkout: Checkout) -> str | None:
+def project_of(file: str, checkout: Checkout) -> str | None:
     """The folder of the nearest `manage.py` above a test, if that is Django's."""
     scripts = (posixpath.join(up, "manage.py") for up in folders_above(file))
     return next((posixpath.dirname(each) for each in scripts if is_used_in(each, checkout)), None)

@@ -7,7 +7,7 @@ from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.results import as_namesakes
 from ..formats.xml_cases import Case
-from .npm import NpmRunner, file_argument, joined
+from .npm import NpmRunner, file_argument, titles_pattern
 from .runner import Identity, Target
 
 SUITE_ERROR = "Test suite failed to run"
@@ -62,7 +62,7 @@ class Jest(NpmRunner):
 
 def _pattern(test: TestResult) -> str:
     """jest-junit's templates may put a mark between the titles, or leave the groups out."""
-    whole = joined(test.names).replace(TITLE_SEPARATOR, "( ›)? ")
+    whole = titles_pattern(test.names).replace(TITLE_SEPARATOR, "( ›)? ")
     if len(test.names) > 1 or test.scope.strip() in ("", *test.names):
         return f"^{whole}$"
     return f"(^| ){whole}$"

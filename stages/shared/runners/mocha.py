@@ -10,7 +10,7 @@ from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.results import as_namesakes
 from ..formats.xml_cases import Case
-from .npm import NpmRunner, file_argument, joined
+from .npm import NpmRunner, file_argument, titles_pattern
 from .runner import Identity, Target
 
 _HOOK = re.compile(r'(.*?)"(?:before|after) (?:all|each)" hook.*?(?: for "(.*)")?', re.DOTALL)
@@ -53,12 +53,12 @@ def _pattern(test: TestResult) -> str:
     """For a test, or for the one that a failed hook ran for. Empty if there is none."""
     *groups, name = test.names
     if hook := _HOOK.fullmatch(" ".join(test.names)):
-        return f"^{joined([hook[1]])}(.* )?{joined([hook[2]])}$" if hook[2] else ""
+        return f"^{titles_pattern([hook[1]])}(.* )?{titles_pattern([hook[2]])}$" if hook[2] else ""
     if name == _OUTSIDE_ANY_TEST:
         return ""
     # A JUnit `classname` holds the groups, the test's own title or both, as its reporter likes.
     if test.scope and not groups:
-        return f"^({joined([test.scope])} )?{joined([name])}$"
+        return f"^({titles_pattern([test.scope])} )?{titles_pattern([name])}$"
     if test.scope.endswith(f" {name}"):
-        return f"^{joined(groups)}( {joined([name])})?$"
-    return f"^{joined(test.names)}$"
+        return f"^{titles_pattern(groups)}( {titles_pattern([name])})?$"
+    return f"^{titles_pattern(test.names)}$"

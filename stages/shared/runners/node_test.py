@@ -8,7 +8,7 @@ from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
 from ..languages import language_of
 from ..languages.outline import Definition, Kind
-from .npm import NpmRunner, file_argument, joined, test_file
+from .npm import NpmRunner, file_argument, test_file, titles_pattern
 from .runner import SCRIPT, Identity, Target
 
 _BY_NAME = "--test-name-pattern="
@@ -49,7 +49,7 @@ class NodeTest(NpmRunner):
         if not (file := file_argument(target)):
             return []
         titles = _selectable(target)
-        pattern = f"{_BY_NAME}^{joined(titles if test.scope else titles[-1:])}$"
+        pattern = f"{_BY_NAME}^{titles_pattern(titles if test.scope else titles[-1:])}$"
         return [*self.start(target), *[pattern] * bool(name), file]
 
 

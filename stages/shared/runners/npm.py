@@ -98,7 +98,7 @@ def file_argument(target: Target) -> str:
     return f"./{file}" if file.startswith("-") else file
 
 
-def joined(titles: Sequence[str], separator: str = " ") -> str:
+def titles_pattern(titles: Sequence[str], separator: str = " ") -> str:
     """A pattern for the titles of a test's groups and its own, which fits on a line."""
     escaped = (re.sub(r"[\\^$.*+?()\[\]{}|]", r"\\\g<0>", title) for title in titles)
     return separator.join(escaped).replace("\n", r"\n").replace("\t", r"\t")

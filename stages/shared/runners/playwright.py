@@ -10,7 +10,7 @@ from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, body_of, by_attempt
 from ..formats.results import as_attempts, as_namesakes, error_from, identify
 from ..formats.xml_cases import Case
-from .npm import NpmRunner, joined
+from .npm import NpmRunner, titles_pattern
 from .runner import SCRIPT, Identity, Target, with_earlier_titles
 
 _HEADING = re.compile(r"^ *(?:Retry #\d+ ─*|(?:\[.*\] › )?\S+:\d+:\d+ › .*)$", re.MULTILINE)
@@ -86,7 +86,7 @@ class Playwright(NpmRunner):
         if not file:
             return []
         tags = r"( @\S+)*" * _may_have_tags(target)
-        titles = joined([posixpath.basename(file), *test.names], f"{tags} ")
+        titles = titles_pattern([posixpath.basename(file), *test.names], f"{tags} ")
         return [
             *self.start(target),
             re.sub(r"[\[\]()+$]", r"\\\g<0>", file),

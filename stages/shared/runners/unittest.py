@@ -41,9 +41,9 @@ class Unittest(Runner):
         return "" if owner.startswith("unittest.") else owner.rpartition(".")[2]
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
-        site = django.site_of(test.file, checkout)
+        project = django.project_of(test.file, checkout)
         top = top_folder(test.file, _label(test.id)) or checkout.subfolder
-        return project_folder(top) if site is None else site
+        return project_folder(top) if project is None else project
 
     def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
         if any(each[:-1] != words[:-1] for each in earlier):
@@ -57,7 +57,7 @@ class Unittest(Runner):
         if top is None or test.file not in checkout.files:
             return []
         on_path = ["env", f"PYTHONPATH={top}"] * bool(top)
-        if django.site_of(test.file, checkout) is not None:
+        if django.project_of(test.file, checkout) is not None:
             return [*on_path, *django.COMMAND, label]
         if django.is_used_in(test.file, checkout):  # A script of the project's own sets it up.
             return []

@@ -10,7 +10,7 @@ from ..checkout.paths import PathMap
 from ..formats.junit_errors import error_of
 from ..formats.results import as_namesakes, attempts_among, identify
 from ..formats.xml_cases import Case
-from .npm import NpmRunner, joined
+from .npm import NpmRunner, titles_pattern
 from .runner import SCRIPT, SCRIPTS, Identity, Target
 
 _OTHER_ROOT = re.compile(r"(?:-r|--root|--dir)(?:=|$)")
@@ -72,7 +72,7 @@ def _pattern(target: Target) -> str:
     configs = (file for file in checkout.files if "vite" in file and ".config." in file)
     is_parsed = any("preParse" in (checkout.read(file) or "") for file in configs)
     before = rf"(^|\{suffix}( >)? )" if is_parsed else "^ ?"
-    return f"{before}{joined(target.test.names, '( >)? ')}$"
+    return f"{before}{titles_pattern(target.test.names, '( >)? ')}$"
 
 
 def _lookalikes(target: Target) -> list[str]:

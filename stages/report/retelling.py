@@ -1,4 +1,4 @@
-"""A `triage.json` of which a fork may have chosen every byte."""
+"""Renders a report again, from a `triage.json` of which a fork may have chosen every byte."""
 
 from dataclasses import dataclass
 from typing import Any, cast
