@@ -16,7 +16,7 @@ from ..stages.report.setting import Setting
 
 
 def findings(triage: Triage, causes: Sequence[Cause], setting: Setting) -> dict[str, Annotation]:
-    """By fingerprint, which is the same wherever a test of one `name` fails in one way."""
+    """The findings, by a fingerprint that is equal wherever one `name`'s test fails in one way."""
     found = (*_failures(causes, setting), *_gaps(triage, setting))
     return {sha256(json.encode((setting.name, key))).hexdigest(): each for key, each in found}
 

@@ -15,7 +15,7 @@ from .terminal import emit, say, warn
 
 
 def environment_of_tests(forge: Forge, *, comments: bool) -> dict[str, str]:
-    """Without the comment's token. Where no comment is wanted, that variable is the tests' own."""
+    """Our environment without the comment's token. With no comment, the variable is the tests'."""
     withheld = forge.secrets if comments else ()
     return {name: value for name, value in environment.everything().items() if name not in withheld}
 

@@ -50,9 +50,9 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
             status = _triage(
                 ended, hooks, Tested(command=command, inventory=before), options, terms
             )
-            return (
-                status if has_gate and not ended.was_aborted else ended.status or status * has_gate
-            )
+            if not has_gate:
+                return ended.status
+            return (ended.status or status) if ended.was_aborted else status
     if has_gate:
         warn("`--fail-on` could not be decided, so it fails.")
     return ended.status or int(has_gate)

@@ -31,9 +31,10 @@ def trace(out: Path, test: str | None, state: State | None, *, diagram: bool) ->
         return WRONG_INPUT
     if diagram:
         say(mermaid(step for steps in walks.values() for step in steps))
-    elif not walks:
+        return 0
+    if not walks:
         say("No walk matches." if test or state else "The last run had no failure.")
-    for failure, steps in () if diagram else walks.items():
+    for failure, steps in walks.items():
         say(failure, bold=True)
         for step in steps:
             say(_line(step), "yellow" if step.dest in DEGRADED else None)

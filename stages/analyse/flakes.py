@@ -89,7 +89,7 @@ class FlakesAndBreaks:
         }
 
     def _flakes_among(self, failures: list[int]) -> list[int]:
-        """Those with a flaky error, but for stretches too long for the rate at which it comes."""
+        """The failures that have a flaky error, except in stretches too long to be chance."""
         results = self.results
         shown = {n for each in self._evidence.values() for n in each}
         errors = {results[n].error for n in shown}

@@ -127,7 +127,10 @@ class Past:
         return ["".join(row[n] for n in self._earlier) for row in rows]
 
     def _is_own(self, failure: Failure, attempt: int) -> bool:
-        """Whether that attempt's failure is no copy, as that of a shard which was not rerun is."""
+        """Whether the test really failed again in that attempt.
+
+        A shard that was not rerun only hands in the report of an earlier attempt.
+        """
         runs, past = self._history.runs, self._history.runs[attempt]
         if past.key.id != self._key.id or not past.reports:
             return True

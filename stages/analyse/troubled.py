@@ -80,7 +80,7 @@ def _ids(history: History) -> list[list[str]]:
 
 
 def _with_passes(outcomes: str, runs: Sequence[PastRun]) -> str:
-    """For a file or the run itself, which is in a report only while it fails."""
+    """The outcomes of a file or the run, with absence as a pass: reports list only its failures."""
     return "".join(
         Outcome.PASSED if outcome == Outcome.ABSENT and run.timed else outcome
         for outcome, run in zip(outcomes, runs, strict=True)

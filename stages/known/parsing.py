@@ -48,7 +48,7 @@ def parse(data: bytes) -> tuple[KnownIssue, ...]:
 
 
 def _misfit(complaint: str, lines: list[str]) -> Broken:
-    """In the file's terms, from the validator's."""
+    """The validator's complaint, reworded with the file's own keys and line."""
     place = _PLACE.search(complaint)
     entry = int(place["entry"]) if place and place["entry"] else None
     key = (place and place["key"]) or ""
@@ -62,7 +62,7 @@ def _misfit(complaint: str, lines: list[str]) -> Broken:
 
 
 def _line_of(lines: list[str], entry: int | None, key: str) -> int:
-    """Of a key in an entry or in the whole file, or else of the entry's beginning."""
+    """The line that sets a key, in one entry or anywhere, or else the entry's first line."""
     headers = [n for n, line in enumerate(lines) if _HEADER.match(line)]
     start = headers[entry] if entry is not None and entry < len(headers) else 0
     sets_key = re.compile(rf"[\s\[\"']*{re.escape(key)}\b")

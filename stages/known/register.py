@@ -29,7 +29,10 @@ class Register:
 
 
 def names(issue: KnownIssue, test: TestResult) -> bool:
-    """An error of a whole file hides all its tests, so only an issue with an error names it."""
+    """Whether an issue is about this test.
+
+    An error of a whole file hides all its tests, so only an issue with an `error` can name it.
+    """
     return (issue.test in test.id or issue.test in test.title) and bool(test.names or issue.error)
 
 

@@ -28,7 +28,10 @@ def notices(
 
 
 def _needless(rows: list[str]) -> str:
-    """A test that the history never had may be another package's, so nothing is said of it."""
+    """Why an entry can go, given its tests' outcomes. Empty where it may still be needed.
+
+    A test that the history never had may be another package's, so nothing is said of it.
+    """
     current = [row for row in rows if not row.endswith(Outcome.ABSENT * _FEWEST_QUIET_RUNS)]
     if not current:
         return "the default branch has ceased to run that test" if rows else ""

@@ -36,7 +36,7 @@ class Thread(ABC):
 
 
 def keep(thread: Thread, report: str, *, red: bool, slug: str, run: str) -> str:
-    """Returns what was done."""
+    """Post, update or leave the thread's comment for this slug. Returns what was done."""
     marker = f"<!-- whyred:{slug} "
     text = thread.escaped(report.strip() if red else report.partition("\n")[0].removeprefix("### "))
 

@@ -79,7 +79,7 @@ class Api:
         return self._call("GET", url, accept=_DIFF, needs="`pull-requests: read`").text
 
     def compare(self, base: str, commit: str) -> ForgeDiff:
-        """What a commit has and `base` lacks. Without a base, or if that is nothing, its own."""
+        """The diff from `base` to a commit or, where there is none, from the commit's parent."""
         if base:
             url = f"{self._repository}/compare/{quote(base)}...{quote(commit)}"
             compared = _decoded(self._call("GET", url, needs=_READ), _Compared)
@@ -143,7 +143,7 @@ class Api:
         return _decoded(self._call("GET", f"{self._repository}/{path}", needs=needs), kind)
 
     def ask(self, path: str, *, needs: str) -> None:
-        """Have the repository do what a path stands for."""
+        """POST to a path of the repository, without a body."""
         self._call("POST", f"{self._repository}/{path}", needs=needs)
 
     def location(self, path: str, *, needs: str) -> str:
@@ -169,7 +169,7 @@ class Api:
 
 
 def connect(variable: Variables, pull_number: int = 0, *, may_be_forked: bool = True) -> Api:
-    """With the job's token. That of a `workflow_run` is never a fork's."""
+    """A client with the job's token. A `workflow_run` never has a fork's read-only one."""
     if not (token := variable("GITHUB_TOKEN")):
         raise ForgeError("`GITHUB_TOKEN` is not set")
     url = variable("GITHUB_API_URL") or "https://api.github.com"

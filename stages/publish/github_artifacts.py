@@ -49,11 +49,11 @@ class Artifacts:
         self._api = api
 
     def of_run(self, run: int) -> list[Artifact]:
-        """Newest first, 100 at most. Each attempt may have left its own of one name."""
+        """A run's artifacts, newest first, 100 at most. Several attempts may share a name."""
         return self._listed(f"actions/runs/{run}/artifacts?per_page=100")
 
     def named(self, name: str) -> list[Artifact]:
-        """Of any run, a fork's too. Newest first, 100 at most."""
+        """The artifacts of this name from any run, a fork's too. Newest first, 100 at most."""
         return self._listed(f"actions/artifacts?name={quote(name)}&per_page=100")
 
     def read(self, artifact: Artifact, member: str, *, limit: int) -> bytes:

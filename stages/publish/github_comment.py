@@ -9,12 +9,12 @@ from .github_api import Api
 
 
 def publish(github: Api, report: str, *, red: bool, slug: str, head: str, run: str) -> str:
-    """Returns what was done."""
+    """Keep the pull request's comment for this slug. Returns what was done."""
     return keep(_Comments(github, head), report, red=red, slug=slug, run=run)
 
 
 def own_comments(github: Api, start: str) -> list[Posted]:
-    """Those of the token's author that start so, oldest first."""
+    """The comments by the token's author that begin with `start`, oldest first."""
     marked = [each for each in github.comments() if (each.body or "").startswith(start)]
     author = github.author() if marked else ""
     logins = (author, f"{author}[bot]")

@@ -22,7 +22,10 @@ class _Written:
         return self.text.startswith("### ")
 
     def is_first_hand(self, run: int, report: str) -> bool:
-        """Whether it is that run's own report. One that found its text there left the old stamp."""
+        """Whether the comment is the report as that run itself posted it.
+
+        A run that finds its text already posted edits nothing, so the stamp may be an older run's.
+        """
         if not self.is_red or self.text.endswith(_RELAYED):
             return False
         return self.run == run or _unlinked(self.text) == _unlinked(report)
@@ -37,7 +40,10 @@ class Relayed:
         self.slugs = frozenset(self._written)  # of the comments that there are
 
     def slug_of(self, digest: str) -> str:
-        """Of the name with this digest. A slug is its name, or ends in a part of that digest."""
+        """The slug of the comment whose name has this digest, or else the digest itself.
+
+        A slug is either its name, or ends in a part of that name's digest.
+        """
         fitting = (
             slug
             for slug in ("", *self._written)
@@ -46,13 +52,16 @@ class Relayed:
         return next(fitting, digest)
 
     def is_answered_by_run(self, slug: str) -> bool:
-        """Whether a comment is of this run's workflow. In doubt, none stays or turns green."""
+        """Whether a comment is of this run's workflow, and so is this run's to rewrite.
+
+        Where that can't be learnt, only a green comment is, and only after a run that did not pass.
+        """
         old = self._written[slug]
         is_ours = self._run.shares_workflow(old.run)
         return not (self._run.has_passed or old.is_red) if is_ours is None else is_ours
 
     def keep(self, slug: str, report: str, *, red: bool) -> str:
-        """Returns what was done."""
+        """Keep the comment for this slug, unless a better one stands. Returns what was done."""
         run, old = self._run, self._written.get(slug)
         if not (old or red):
             return "none is needed"

@@ -68,7 +68,7 @@ class _Job(Struct):
 
     @property
     def key(self) -> str:
-        """Its id, unless the workflow names it: without its caller and its matrix's values."""
+        """The name without caller and matrix values: the job's id, unless it was renamed."""
         return self.name.partition(" (")[0].rpartition(" / ")[2]
 
 
@@ -88,7 +88,7 @@ class Upload:
 
 
 def digest_of(name: str) -> str:
-    """As install.sh makes it."""
+    """A name's digest in an artifact's name, as install.sh makes it."""
     return sha256(name.encode()).hexdigest()[:10]
 
 
@@ -122,7 +122,7 @@ class Run:
         return None
 
     def pull_request(self) -> int | None:
-        """The open one whose head is still this run's. Of several, that into the default branch."""
+        """The open pull request whose head this run tested, by choice into the default branch."""
         source, branch = self._run.head_repository, self._run.head_branch
         if not (source and branch):
             return None
@@ -135,7 +135,7 @@ class Run:
         return own[0].number if own else None
 
     def uploads(self) -> list[Upload]:
-        """For each job and name, that of its newest attempt."""
+        """For each job and name, the upload of its newest attempt."""
         found = [
             Upload(each, named[1], named[2], int(named[3]))
             for each in with_retries(lambda: Artifacts(self._api).of_run(self.id))
@@ -149,7 +149,7 @@ class Run:
         return with_retries(lambda: Artifacts(self._api).read(upload.artifact, member, limit=limit))
 
     def is_explained_by(self, red: Iterable[Upload]) -> bool:
-        """Whether every failed job can have its own among this attempt's red uploads.
+        """Whether each failed job can be matched with a red upload of this attempt.
 
         An upload has its job's id, and the API only the name that is shown. An upload whose id is
         in no such name may be of any job.
@@ -163,7 +163,7 @@ class Run:
         return bool(own) and unclaimed.total() <= strays and listed.total_count == len(listed.jobs)
 
     def rerun(self) -> None:
-        """Asked only once, since a request whose answer was lost may have arrived."""
+        """Rerun the failed jobs. No retry, since a request whose answer was lost may count."""
         self._api.ask(f"actions/runs/{self.id}/rerun-failed-jobs", needs="`actions: write`")
 
     def _get(self, run: int) -> _Run:

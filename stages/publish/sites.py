@@ -20,7 +20,7 @@ class Site:
         return ""
 
     def page(self, path: str) -> str:
-        """Such as `commit/HASH`, `compare/OLD...NEW` or `blob/HASH/FILE`, which forges share."""
+        """The address of a path that all forges have, such as `commit/HASH`."""
         return self.project and f"{self.project}{self.pages}/{quote(path)}"
 
 

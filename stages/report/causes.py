@@ -39,7 +39,7 @@ class Cause:
 
     @property
     def basis(self) -> Basis | None:
-        """Of the answer to "is this mine?"."""
+        """What the answer to "is this mine?" rests on."""
         return self.first.advice.mine and self.first.advice.mine.basis
 
     @property

@@ -20,7 +20,7 @@ _MOST_SUSPECTED = 3
 
 
 def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -> str | None:
-    """From the repository's root, with the earlier tests and the seed that the failure needs."""
+    """The command that repeats a failure from the root, with its earlier tests and its seed."""
     runner, findings = runner_named(test.runner), bundle and bundle.findings
     launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
 
@@ -36,7 +36,7 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
 
 
 def update_command(reported: Reported) -> str | None:
-    """For a snapshot that the change may have made stale, and that no earlier test may spoil."""
+    """The command that rewrites a stale snapshot, unless an earlier test may have spoilt it."""
     test, entry, bundle = reported.failure.test, reported.entry, reported.bundle
     runner = runner_named(test.runner)
     if not entry.command or entry.mine is False or entry.rerun_helps:
@@ -73,7 +73,7 @@ def _target(test: TestResult, launch: Launch, checkout: Checkout) -> Target:
 
 
 def _line(words: list[str], launch: Launch, hash_seed: str) -> str | None:
-    """None for one that holds a secret, or that could not be copied from a report."""
+    """The words as a shell line. None if it holds a secret, or is unfit to be copied."""
     parts = (
         launch.folder and f"cd {shlex.quote(re.sub('^-', './-', launch.folder))} &&",
         *(f"{k}={shlex.quote(v)}" for k, v in launch.environment.items() if k.isidentifier()),

@@ -59,7 +59,7 @@ def render_plainly(triage: Triage) -> str:
 
 
 def size(text: str) -> int:
-    """In UTF-16 units, the larger of the ways in which characters are counted."""
+    """A text's length in UTF-16 units, the larger of the ways to count characters."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
@@ -78,7 +78,7 @@ def _sections(shown: Sequence[tuple[Topic, str]], venue: Venue) -> list[str]:
 
 
 def _prompts(narrative: Narrative, room: int) -> str:
-    """Entries have the first claim to the room."""
+    """The folded prompts for a coding agent, if they fit in the room that entries left."""
     blocks = [block(prompt, "text") for prompt in narrative.prompts]
     blocks += [f"`fixes.json` has all {narrative.fixes:,}."] * (narrative.fixes > len(blocks))
     text = details("Prompt for a coding agent", "\n\n".join(blocks))

@@ -59,7 +59,7 @@ def _culprits(topic: Topic, venue: Venue) -> str:
 
 
 def _suspect(topic: Topic, venue: Venue) -> str:
-    """Unless it is only the place of the error, which is already named."""
+    """The suspect's line, unless it is only the place of the error, which is already named."""
     at, is_changed = topic.account.suspect, bool(topic.account.excerpt)
     if at is None or (not is_changed and at == topic.account.raised_at):
         return ""

@@ -17,7 +17,7 @@ _VARYING = re.compile(r"\S*[\d/\\]\S*|\[redacted\]")
 
 
 def offer(cause: Cause, today: date) -> str:
-    """Never without its error, since such an entry would excuse any other."""
+    """The entries for a cause's observed flakes. Each has its error, or it would excuse any."""
     wanted = dict.fromkeys(
         (each.failure.test.id, _steady_part(message))
         for each in cause.members

@@ -151,7 +151,7 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
 
 
 def _upgrades(bundle: Bundle) -> Iterator[str]:
-    """Those tied to the failure, or else any, unless something else explains it."""
+    """Sentences on the upgrades nearest to the failure, unless a hunk explains it better."""
     if bundle.culprits and all(role_of(at.path) is not Role.DEPENDENCIES for at in bundle.culprits):
         return
     is_explained = any(each.link >= Link.REACHED for each in bundle.hunks)
@@ -180,7 +180,7 @@ def error_line(reported: Reported) -> str:
 
 
 def other_errors(reported: Reported) -> list[str]:
-    """Of the same attempt: causes, subtests, threads and soft assertions."""
+    """The further errors of the same attempt: causes, subtests, threads and soft assertions."""
     error = reported.failure.test.error
     lines = (
         each.strip().partition("\n")[0] for each in (*stacks.chained(error.stack), *error.also)
@@ -225,7 +225,7 @@ def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
 
 
 def excerpt(cause: Cause) -> list[str]:
-    """Of the blamed hunk and, since any of them may hold the mistake, of the next culprits."""
+    """Lines of the blamed hunk, and of the next culprits, since any may hold the mistake."""
     if not (cause.first.bundle and (blamed := blamed_hunk(cause))):
         return []
     others = _culprit_hunks(cause.first.bundle)[1:_EXCERPT_HUNKS]

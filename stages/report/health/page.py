@@ -47,7 +47,7 @@ def page(health: Health, name: str) -> str:
 
 
 def _digest(text: str) -> str:
-    """By which the page's policy allows its own style and script."""
+    """The hash by which the page's policy allows its own style or script."""
     return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
 
 

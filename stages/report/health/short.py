@@ -23,7 +23,7 @@ class _Item(NamedTuple):
 
     @property
     def outcomes(self) -> str:
-        """Of the runs in which it ran."""
+        """The test's outcomes, without the runs that skipped or lacked it."""
         return "".join(each for each in self.test.outcomes if each in SQUARES)
 
 

@@ -66,7 +66,7 @@ def shows_failure(text: str, package: Package) -> bool:
 
 
 def test_error(text: str, package: Package) -> Error:
-    """Its stack begins where the test went wrong, and has all that it printed from there on."""
+    """A failed test's error. The stack has all that it printed from where it went wrong."""
     text = _REMARK.sub(
         lambda found: found[0].replace(found["path"], package.place(found["path"]), 1),
         without_framing(text),
@@ -93,7 +93,7 @@ def test_error(text: str, package: Package) -> Error:
 
 
 def exit_error(text: str, package: Package) -> Error:
-    """Of a test during which the process ended."""
+    """The error of a test during which the process ended."""
     if shows_failure(text, package):
         return test_error(text, package)
     text = without_framing(text)

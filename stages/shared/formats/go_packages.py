@@ -15,7 +15,7 @@ Reader = Callable[[str], str | None]
 
 
 class Package:
-    """Without a checkout, it has no files."""
+    """A Go package and its files, of which it has none without a checkout."""
 
     def __init__(self, name: str, paths: PathMap, read: Reader | None = None) -> None:
         """`read` gives the files as the run saw them, where the checkout's are otherwise."""
@@ -35,17 +35,17 @@ class Package:
         return [each for each in self.files if each.endswith("_test.go")]
 
     def file_of(self, test: str) -> str:
-        """Empty where several define it, each under its own build tags."""
+        """The file that defines a test. Empty where several do, each under its own build tags."""
         files = self._homes.get(test.partition("/")[0], [])
         return files[0] if len(files) == 1 else ""
 
     @property
     def tests(self) -> list[str]:
-        """Those that its files define, whatever their build tags."""
+        """The tests that its files define, whatever their build tags."""
         return [name for name in self._homes if name.startswith("Test") and name != "TestMain"]
 
     def place(self, path: str) -> str:
-        """From the repository's root, if a file of the package has this name."""
+        """A path from the repository's root, if a file of the package has this name."""
         name = path.replace("\\", "/").rpartition("/")[2]
         return next((each for each in self.files if posixpath.basename(each) == name), path)
 

@@ -40,7 +40,7 @@ class PackageRun:
     has_failed: bool = False
 
     def results(self) -> list[TestResult]:
-        """One an attempt. A test that only a subtest or another's crash ended counts as skipped."""
+        """A result an attempt. A test ended only by a subtest or another's crash is skipped."""
         ended_badly = [each for each in self.attempts if each.status in (Status.FAILED, None)]
         parents = {name for each in ended_badly for name in ancestors(each.name)}
         leaves = [each for each in ended_badly if each.name not in parents]

@@ -66,7 +66,7 @@ def read(text: str, paths: PathMap, sources: Reader | None = None) -> list[TestR
 
 
 def sound_packages(text: str) -> set[str]:
-    """Those that passed, or were built and have no tests."""
+    """The packages that passed, or were built and have no tests."""
     events = (each for each in _split(text)[0] if not each.test)
     return {each.package for each in events if each.action in ("pass", "skip")}
 

@@ -39,7 +39,7 @@ class Modules:
         return max((e for e in self.names if path.startswith(f"{e}/")), key=len, default="")
 
     def folder_of(self, package: str) -> str | None:
-        """None unless exactly one module has it."""
+        """A package's folder. None unless exactly one module has it."""
         folders = {
             f"{root}{package.removeprefix(name)}".lstrip("/")
             for root, name in self.names.items()

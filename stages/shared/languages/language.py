@@ -92,7 +92,7 @@ class Language:
         return log
 
     def races(self, text: str) -> list[Race]:
-        """Those that a race detector reports in a test's output."""
+        """The data races that a detector reports in a test's output."""
         return []
 
     def parses(self, path: str, source: str) -> bool:
@@ -126,7 +126,7 @@ class Language:
         return ""
 
     def versions(self, root: Path, paths: PathMap, prefixes: Sequence[Path]) -> dict[str, str]:
-        """Of the packages installed for the project. `prefixes` are where they may lie."""
+        """The versions of the project's installed packages. `prefixes` are where they may lie."""
         return {}
 
     def fixture_files(self, test_file: str) -> list[str]:

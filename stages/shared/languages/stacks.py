@@ -48,7 +48,7 @@ def chained(stack: str) -> list[str]:
 
 
 def without_libraries(stack: str) -> str:
-    """Without their frames and source, but for the innermost place and all lines of errors."""
+    """A stack without libraries' frames and source. The innermost place and all errors stay."""
     lines = stack.split("\n")
     frames = [
         (n, found) for n, line in enumerate(lines) if (found := _read(line[:_LONGEST_LINE])[0])

@@ -39,21 +39,21 @@ class BuildTool:
         raise NotImplementedError
 
     def usual_words(self, test: TestResult, folder: str, paths: PathMap) -> list[str]:
-        """Those that run the tests of this one's module, by the checkout alone. Empty if unsure."""
+        """The words that run the tests of a test's module, by the checkout. Empty if unsure."""
         raise NotImplementedError
 
     def seen_words(self, options: Options, folder: str, report: str, paths: PathMap) -> list[str]:
-        """Likewise, for a launch in `folder` that wrote this report."""
+        """The words that repeat a launch in `folder`, for the module that has this report."""
         raise NotImplementedError
 
     def narrowed(self, words: Sequence[str], chosen: Selection) -> list[str]:
-        """Such words, for one test."""
+        """A module's words, narrowed to one test."""
         raise NotImplementedError
 
     def steering(
         self, hooking: Hooking, chosen: Sequence[tuple[TestResult, Selection]], copy: Checkout
     ) -> Steering:
-        """For an experiment on these tests. No tests means all."""
+        """How the hook steers this tool in an experiment on these tests. No tests means all."""
         raise NotImplementedError
 
     def is_used(self, checkout: Checkout) -> bool:

@@ -17,7 +17,7 @@ _SET_BY_GO = re.compile(
 
 
 def pattern(names: Iterable[str]) -> str:
-    """For `-run`, which matches each level of a subtest's name apart."""
+    """The pattern for `-run`, which matches each level of a subtest's name apart."""
     chosen = dict.fromkeys(names)
     return "|".join(
         "/".join(f"^{literal(level)}$" for level in name.split("/"))
@@ -50,7 +50,7 @@ def with_earlier(words: list[str], earlier: list[list[str]]) -> list[str]:
 
 
 def _evident_flags(target: Target) -> list[str] | None:
-    """Those that a run must have had, where whyred did not see it. None if they can't be told."""
+    """The flags that a run which whyred did not see must have had. None if they can't be told."""
     source = target.checkout.read(target.test.file) or ""
     constraint = "".join(_CONSTRAINT.findall(source.partition("\npackage ")[0]))
     if "!(" in constraint:

@@ -79,7 +79,7 @@ class Gradle(BuildTool):
 
 
 def _path_of(project: str, root: str, paths: PathMap) -> str | None:
-    """A subproject's, such as `:libs:core`, where the settings spell it out."""
+    """A subproject's Gradle path, such as `:libs:core`, where the settings spell it out."""
     settings, name = _text(root, _SETTINGS, paths), project.replace("/", ":")
     moved = rf"""project\(["'](:[^"'$]+)["']\)\.projectDir\b.*["']{re.escape(project)}/?["']"""
     if found := re.search(moved, settings):

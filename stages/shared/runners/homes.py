@@ -30,7 +30,7 @@ def nearest_with(checkout: Checkout, path: str, *names: str) -> str | None:
 
 
 def home_of(checkout: Checkout, path: str, *names: str) -> str:
-    """Likewise, or else the one that holds the folder of tests, or in which whyred runs."""
+    """A test's project: the nearest folder with such a file, else above its tests, else ours."""
     if path not in checkout.files:
         return checkout.subfolder
     if (found := nearest_with(checkout, path, *names)) is not None:

@@ -122,7 +122,7 @@ def _built_by(test: TestResult, checkout: Checkout) -> tuple[BuildTool | None, s
 
 
 def _chosen(hooking: Hooking, copy: Checkout) -> list[tuple[TestResult, Selection]]:
-    """Empty, for all tests, unless each can be selected."""
+    """An experiment's tests with their selections. Empty, to run all, unless each has one."""
     chosen: list[tuple[TestResult, Selection]] = []
     for test in hooking.tests:
         found = selection(test, copy.read(test.file) or "")

@@ -20,7 +20,7 @@ _MOST_FILES = 20
 
 
 def compile_errors(log: str, runner: str, paths: PathMap) -> list[TestResult]:
-    """The first of each file."""
+    """A failure for each file that does not compile, with its first error."""
     found: dict[str, TestResult] = {}
     for error in _ERROR.finditer(log):
         file = paths.place(error["a"] or error["b"] or error["c"])

@@ -42,7 +42,7 @@ class Build(Struct):
 
 
 def stand_in(hooking: Hooking, tools: Mapping[str, Steering]) -> dict[str, str]:
-    """Put it in place, and give the variables that lead to it."""
+    """Write the stand-in for `java`, and return the variables that lead to it."""
     home = hooking.outer.get("JAVA_HOME")
     java = shutil.which("java", path=f"{home}/bin" if home else hooking.outer.get("PATH"))
     if not java:

@@ -17,7 +17,7 @@ class Selection(NamedTuple):
 
 
 def selection(test: TestResult, source: str) -> Selection | None:
-    """As narrow as is certain. None where even the class is not."""
+    """The narrowest selection that surely holds a test. None where even its class is unsure."""
     if not re.fullmatch(r"[\w.$]+", test.scope):
         return None
     name = test.names[-1] if test.names else ""

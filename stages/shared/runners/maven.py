@@ -83,7 +83,7 @@ class Maven(BuildTool):
 
 
 def _pom(folder: str, paths: PathMap) -> Element:
-    """Empty where there is none, or a broken one."""
+    """A folder's POM. Empty where there is none, or a broken one."""
     try:
         return fromstring(paths.read(posixpath.join(folder, "pom.xml")) or "")
     except ParseError:

@@ -50,7 +50,7 @@ class Mocha(NpmRunner):
 
 
 def _pattern(test: TestResult) -> str:
-    """For a test, or for the one that a failed hook ran for. Empty if there is none."""
+    """The pattern for a test, or for the test that a failed hook ran for. Empty without one."""
     *groups, name = test.names
     if hook := _HOOK.fullmatch(" ".join(test.names)):
         return f"^{titles_pattern([hook[1]])}(.* )?{titles_pattern([hook[2]])}$" if hook[2] else ""

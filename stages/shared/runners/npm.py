@@ -42,7 +42,7 @@ class NpmRunner(Runner):
         )
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
-        """The nearest one above the test that has settings for this runner, or a script for it."""
+        """The nearest folder above a test with settings for this runner, or a script for it."""
         return _folder_above(posixpath.dirname(test_file(test, checkout)), self, checkout)
 
     def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
@@ -83,7 +83,7 @@ class NpmRunner(Runner):
 
 
 def test_file(test: TestResult, checkout: Checkout) -> str:
-    """The one that the report names, or else the outermost test file on the stack."""
+    """A test's file: as the report names it, or else the outermost test file on the stack."""
     if test.file:
         return test.file
     frames = (each for each in reversed(stacks.parse(test.error.stack)) if not each.library)
@@ -124,7 +124,7 @@ def _manifest(folder: str, checkout: Checkout) -> _Manifest:
 
 
 def _commands(script: str) -> Iterator[list[str]]:
-    """Those of a script, without the words that only a shell can give a value."""
+    """A script's commands, without the words that only a shell can give a value."""
     for command in re.split(r"&&|\|\|?|;", script):
         try:
             yield ["" if re.search(r"[$`]", word) else word for word in shlex.split(command)]

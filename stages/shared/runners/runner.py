@@ -132,7 +132,7 @@ class Runner:
         return [] if earlier else words
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
-        """From which it runs a test, where whyred did not see it start."""
+        """The folder from which it runs a test, where whyred did not see it start."""
         return checkout.subfolder
 
     def command(self, target: Target) -> list[str]:
