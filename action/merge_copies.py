@@ -6,13 +6,13 @@ from pathlib import Path
 from time import monotonic
 
 from whyred.cli import environment
-from whyred.cli.merging import merge_into
+from whyred.cli.storing import update_history
 from whyred.cli.terminal import say, sparing_the_rest, warn
 from whyred.schemas.history import History
 from whyred.stages.analyse import store
 from whyred.stages.analyse.history import empty
 from whyred.stages.analyse.merging import merge
-from whyred.stages.publish.forge import ForgeError, Missing
+from whyred.stages.publish.forge import ForgeError, NotFound
 from whyred.stages.publish.github import GitHub
 from whyred.stages.publish.github_artifacts import Refused
 from whyred.stages.publish.github_copies import Copy
@@ -36,7 +36,7 @@ def completed(history: History, copies: Iterable[Copy]) -> History:
                 raise ForgeError(f"they took more than {LAST_START} seconds")
             if not copy.is_in(history):
                 history = merge(history, store.parse(copy.read(), "it"))
-        except (Refused, Missing, store.NoHistory) as error:
+        except (Refused, NotFound, store.NoHistory) as error:
             warn(f"skipped run {copy.run}'s copy of the history: {error}.")
         except ForgeError as error:
             warn(f"not every copy of the history was read: {error}.")
@@ -57,7 +57,7 @@ def main(file: Path, name: str) -> None:
     if (after := completed(before, copies)) != before:
         if not is_trusted:
             file.unlink(missing_ok=True)
-        if merge_into(file, after):
+        if update_history(file, lambda own: merge(own, after)):
             say("History: merged from the default branch's artifacts.", dim=True)
 
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct, field
 
-from ...schemas.ci import Annotation, Ci, Comparison, PullRequest
+from ...schemas.ci import Annotation, Ci, ForgeDiff
 from ...schemas.history import RunKey
 from ..shared.checkout.change import NoDiff
 from ..shared.checkout.files import Checkout
 from ..shared.checkout.renumbering import Renumbering
-from .forge import Forge, ForgeError, Missing, integer
+from .forge import Forge, ForgeError, NotFound, integer
 from .sites import GitHubSite
 
 if TYPE_CHECKING:
@@ -87,19 +87,19 @@ class GitHub(Forge):
             head=head,
             blob_url=f"{project}/blob",
             run_url=GitHubSite(project).run(key),
-            pull_request=PullRequest(number, head) if number else None,
+            pull_request=number,
         )
 
-    def diff(self) -> Comparison:
+    def diff(self) -> ForgeDiff:
         from .wire import with_retries
 
         if not (self.ci and self.variable("GITHUB_TOKEN")):
             raise NoDiff("without `GITHUB_TOKEN`, GitHub can't be asked for it")
         ci, api = self.ci, self._api()
 
-        def ask() -> Comparison:
+        def ask() -> ForgeDiff:
             if ci.pull_request:
-                return Comparison(api.diff(), ci.base)
+                return ForgeDiff(api.diff(), ci.base)
             base = ci.base if ci.on_default_branch else ci.default_branch
             return api.compare(base, ci.key.commit)
 
@@ -109,12 +109,12 @@ class GitHub(Forge):
             raise NoDiff(str(error)) from error
 
     def comment(self, report: str, *, red: bool, slug: str) -> str | None:
-        if not (self.ci and (pull := self.ci.pull_request)):
+        if not (self.ci and self.ci.pull_request):
             return None
         from .github_comment import publish
 
         api = self._api()
-        return publish(api, report, red=red, slug=slug, head=pull.head, run=self.ci.key.id)
+        return publish(api, report, red=red, slug=slug, head=self.ci.head, run=self.ci.key.id)
 
     def copies(self, name: str) -> "list[Copy]":
         """The default branch's latest copies of the history, in the artifacts of that name."""
@@ -148,13 +148,12 @@ class GitHub(Forge):
     def _api(self) -> "Api":
         from .github_api import connect
 
-        pull = self.ci and self.ci.pull_request
-        return connect(self.variable, pull.number if pull else 0)
+        return connect(self.variable, self.ci.pull_request if self.ci else 0)
 
     def _file_at_head(self, path: str) -> str | None:
         try:
             return self._api().file(path, self.ci.head) if self.ci and self._gives_files else None
-        except Missing:
+        except NotFound:
             return None
         except ForgeError:
             self._gives_files = False

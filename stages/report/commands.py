@@ -1,6 +1,5 @@
 """The shell commands that run one test again, and that update its snapshot."""
 
-import posixpath
 import re
 import shlex
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from ...schemas.bundle import Bundle, Snippet
 from ...schemas.run import Launch, TestResult
 from ...schemas.triage import Reported
 from ..shared.checkout.files import Checkout
+from ..shared.checkout.folders import relative
 from ..shared.runners import runner_named
 from ..shared.runners.runner import Target
 from ..shared.text.sanitise import redact
@@ -20,7 +20,7 @@ _MOST_SUSPECTED = 3
 
 
 def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -> str | None:
-    """From the repository's root, with the earlier tests and the seed that the failure needs."""
+    """The command that repeats a failure from the root, with its earlier tests and its seed."""
     runner, findings = runner_named(test.runner), bundle and bundle.findings
     launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
 
@@ -36,7 +36,7 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
 
 
 def update_command(reported: Reported) -> str | None:
-    """For a snapshot that the change may have made stale, and that no earlier test may spoil."""
+    """The command that rewrites a stale snapshot, unless an earlier test may have spoilt it."""
     test, entry, bundle = reported.failure.test, reported.entry, reported.bundle
     runner = runner_named(test.runner)
     if not entry.command or entry.mine is False or entry.rerun_helps:
@@ -64,7 +64,7 @@ def _is(test: TestResult, source: Snippet) -> bool:
 def _target(test: TestResult, launch: Launch, checkout: Checkout) -> Target:
     file = test.file.removeprefix(f"{launch.folder}/")
     if launch.folder and test.file in checkout.files:
-        file = posixpath.relpath(f"/{test.file}", f"/{launch.folder}")
+        file = relative(test.file, launch.folder)
     file = f"./{file}" if file.startswith(("-", "@")) else file
     name = test.names[-1] if test.names else ""
     if any(REDACTED in each or len(each) > _LONGEST_NAME for each in test.names):
@@ -73,7 +73,7 @@ def _target(test: TestResult, launch: Launch, checkout: Checkout) -> Target:
 
 
 def _line(words: list[str], launch: Launch, hash_seed: str) -> str | None:
-    """None for one that holds a secret, or that could not be copied from a report."""
+    """The words as a shell line. None if it holds a secret, or is unfit to be copied."""
     parts = (
         launch.folder and f"cd {shlex.quote(re.sub('^-', './-', launch.folder))} &&",
         *(f"{k}={shlex.quote(v)}" for k, v in launch.environment.items() if k.isidentifier()),

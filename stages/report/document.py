@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from ...schemas.narrative import Narrative
+from ...schemas.state import State
 from ...schemas.triage import Triage
 from ..shared.text import count
 from . import entries
 from .causes import Standing
-from .entries import Venue
 from .headline import aside, headline, tally
 from .markdown import block, code, details, prose
+from .setting import Venue
 from .topics import Topic, topics
 
 # GitHub refuses a comment past 65,536; the rest is room for the comment's marker.
@@ -58,7 +59,7 @@ def render_plainly(triage: Triage) -> str:
 
 
 def size(text: str) -> int:
-    """In UTF-16 units, the larger of the ways in which characters are counted."""
+    """A text's length in UTF-16 units, the larger of the ways to count characters."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
@@ -77,7 +78,7 @@ def _sections(shown: Sequence[tuple[Topic, str]], venue: Venue) -> list[str]:
 
 
 def _prompts(narrative: Narrative, room: int) -> str:
-    """Entries have the first claim to the room."""
+    """The folded prompts for a coding agent, if they fit in the room that entries left."""
     blocks = [block(prompt, "text") for prompt in narrative.prompts]
     blocks += [f"`fixes.json` has all {narrative.fixes:,}."] * (narrative.fixes > len(blocks))
     text = details("Prompt for a coding agent", "\n\n".join(blocks))
@@ -93,7 +94,7 @@ def _left_out(rest: Sequence[Topic]) -> str:
 
 
 def _notes(triage: Triage) -> str:
-    notes = [f"> ⚠️ {prose(each.detail)}" for each in triage.degraded if each.reason != "no_key"]
+    notes = [f"> ⚠️ {prose(each.detail)}" for each in triage.degraded if each.reason != State.NO_KEY]
     notes += [f"> {prose(each)}" for each in triage.notices]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"> And {len(notes) - _MOST_NOTES:,} more, in `triage.json`."]

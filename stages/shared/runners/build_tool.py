@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ....schemas.run import TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above, relative
 from ..checkout.paths import PathMap
-from .homes import folders_above, nearest_with, within
+from .homes import nearest_with
 from .jvm_selection import Selection
 from .runner import Hooking
 
@@ -38,21 +39,21 @@ class BuildTool:
         raise NotImplementedError
 
     def usual_words(self, test: TestResult, folder: str, paths: PathMap) -> list[str]:
-        """Those that run the tests of this one's module, by the checkout alone. Empty if unsure."""
+        """The words that run the tests of a test's module, by the checkout. Empty if unsure."""
         raise NotImplementedError
 
     def seen_words(self, options: Options, folder: str, report: str, paths: PathMap) -> list[str]:
-        """Likewise, for a launch in `folder` that wrote this report."""
+        """The words that repeat a launch in `folder`, for the module that has this report."""
         raise NotImplementedError
 
     def narrowed(self, words: Sequence[str], chosen: Selection) -> list[str]:
-        """Such words, for one test."""
+        """A module's words, narrowed to one test."""
         raise NotImplementedError
 
     def steering(
         self, hooking: Hooking, chosen: Sequence[tuple[TestResult, Selection]], copy: Checkout
     ) -> Steering:
-        """For an experiment on these tests. No tests means all."""
+        """How the hook steers this tool in an experiment on these tests. No tests means all."""
         raise NotImplementedError
 
     def is_used(self, checkout: Checkout) -> bool:
@@ -70,7 +71,9 @@ class BuildTool:
 
     def starter(self, folder: str, checkout: Checkout) -> list[str]:
         """The project's wrapper, or else the program."""
-        if (home := nearest_with(checkout, within(folder, self.wrapper), self.wrapper)) is None:
+        if (
+            home := nearest_with(checkout, posixpath.join(folder, self.wrapper), self.wrapper)
+        ) is None:
             return [self.program]
         path = f"{relative(home, folder)}/{self.wrapper}"
         return [path] if os.access(checkout.root / home / self.wrapper, os.X_OK) else ["sh", path]
@@ -78,14 +81,6 @@ class BuildTool:
 
 def has(folder: str, names: Sequence[str], paths: PathMap) -> bool:
     return any(posixpath.join(folder, name) in paths.files for name in names)
-
-
-def relative(path: str, folder: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{folder}")
-
-
-def joined(folder: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join("/", folder, path)).lstrip("/")
 
 
 def value_of(options: Options, *flags: str) -> str:

@@ -1,9 +1,10 @@
 """Finds the file and the folder that a test belongs to, where its report does not say."""
 
+import posixpath
 import re
-from pathlib import PurePosixPath
 
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above
 from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
 from ..languages import stacks
@@ -20,25 +21,16 @@ def file_on_stack(case: Case, paths: PathMap, test_files: re.Pattern[str]) -> st
     return next(filter(test_files.search, own), "")
 
 
-def folders_above(path: str) -> list[str]:
-    """Nearest first. The repository's root is the empty one."""
-    return ["/".join(each.parts) for each in PurePosixPath(path).parents]
-
-
-def within(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder else name
-
-
 def nearest_with(checkout: Checkout, path: str, *names: str) -> str | None:
     """The nearest folder above a path that holds a file of one of these names."""
     for folder in folders_above(path):
-        if any(within(folder, name) in checkout.files for name in names):
+        if any(posixpath.join(folder, name) in checkout.files for name in names):
             return folder
     return None
 
 
 def home_of(checkout: Checkout, path: str, *names: str) -> str:
-    """Likewise, or else the one that holds the folder of tests, or in which whyred runs."""
+    """A test's project: the nearest folder with such a file, else above its tests, else ours."""
     if path not in checkout.files:
         return checkout.subfolder
     if (found := nearest_with(checkout, path, *names)) is not None:

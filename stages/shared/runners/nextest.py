@@ -3,7 +3,6 @@
 import posixpath
 import re
 from functools import lru_cache
-from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
@@ -12,9 +11,9 @@ from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.xml_cases import Case
 from ..languages.rust import panic_message
-from .homes import file_on_stack, within
-from .rewording import reworded
-from .runner import Identity, Runner, Target
+from .homes import file_on_stack
+from .rewording import RewordingRunner
+from .runner import Identity, Target
 
 # A package alone is its library. With a name, but no kind, it is an integration test.
 _BINARY = re.compile(
@@ -25,10 +24,9 @@ _TEST_FILE = re.compile(r"(?:^|[/_])tests?(?:/|\.rs$)")
 _PLAIN_NAME = re.compile(r"[\w:#./-]+")
 
 
-class Nextest(Runner):
+class Nextest(RewordingRunner):
     name = "nextest"
     config_files = r"\.config/nextest\.toml"
-    rewords_errors = True
 
     def signs(self, case: Case) -> bool:
         """A project may rename the report, which still has the run's id."""
@@ -41,12 +39,14 @@ class Nextest(Runner):
         if not binary or binary["kind"] or not binary["target"]:
             return replace(found, file=file_on_stack(case, paths, _TEST_FILE))
         folder = _packages(paths).get(binary["package"], "")
-        files = (within(folder, f"tests/{binary['target']}{end}") for end in (".rs", "/main.rs"))
+        files = (
+            posixpath.join(folder, f"tests/{binary['target']}{end}") for end in (".rs", "/main.rs")
+        )
         file = next((each for each in files if each in paths.files), "")
         return replace(found, file=file or file_on_stack(case, paths, _TEST_FILE))
 
-    def errors(self, failures: list[Element]) -> tuple[Error, ...]:
-        return tuple(reworded(each, panic_message(each.stack)) for each in super().errors(failures))
+    def message(self, error: Error) -> str:
+        return panic_message(error.stack)
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
         return _packages(checkout.paths).get(test.scope.partition("::")[0], checkout.subfolder)

@@ -6,12 +6,12 @@ import shlex
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
-from pathlib import PurePosixPath
 
 from msgspec import DecodeError, Struct, json
 
 from ....schemas.run import Launch, TestResult
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above
 from ..languages import stacks
 from .runner import Runner, Target, with_earlier_titles
 
@@ -42,7 +42,7 @@ class NpmRunner(Runner):
         )
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
-        """The nearest one above the test that has settings for this runner, or a script for it."""
+        """The nearest folder above a test with settings for this runner, or a script for it."""
         return _folder_above(posixpath.dirname(test_file(test, checkout)), self, checkout)
 
     def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
@@ -83,7 +83,7 @@ class NpmRunner(Runner):
 
 
 def test_file(test: TestResult, checkout: Checkout) -> str:
-    """The one that the report names, or else the outermost test file on the stack."""
+    """A test's file: as the report names it, or else the outermost test file on the stack."""
     if test.file:
         return test.file
     frames = (each for each in reversed(stacks.parse(test.error.stack)) if not each.library)
@@ -93,12 +93,12 @@ def test_file(test: TestResult, checkout: Checkout) -> str:
 
 def file_argument(target: Target) -> str:
     """The test's file, from the launch's folder."""
-    file = target.file or test_file(target.test, target.checkout)
-    file = target.file or file.removeprefix(f"{target.launch.folder}/")
+    folder = f"{target.launch.folder}/"
+    file = target.file or test_file(target.test, target.checkout).removeprefix(folder)
     return f"./{file}" if file.startswith("-") else file
 
 
-def joined(titles: Sequence[str], separator: str = " ") -> str:
+def titles_pattern(titles: Sequence[str], separator: str = " ") -> str:
     """A pattern for the titles of a test's groups and its own, which fits on a line."""
     escaped = (re.sub(r"[\\^$.*+?()\[\]{}|]", r"\\\g<0>", title) for title in titles)
     return separator.join(escaped).replace("\n", r"\n").replace("\t", r"\t")
@@ -106,11 +106,10 @@ def joined(titles: Sequence[str], separator: str = " ") -> str:
 
 @lru_cache(maxsize=4096)
 def _folder_above(start: str, runner: NpmRunner, checkout: Checkout) -> str:
-    above = (start, *(each.as_posix() for each in PurePosixPath(start).parents))
     fitting = (
         folder
-        for folder in above
-        if folder not in ("", ".") and f"{folder}/".startswith(checkout.subfolder)
+        for folder in (start, *folders_above(start))
+        if folder and f"{folder}/".startswith(checkout.subfolder)
         if runner.is_configured_in(folder, checkout) or runner.script(folder, checkout)
     )
     return next(fitting, checkout.subfolder)
@@ -125,7 +124,7 @@ def _manifest(folder: str, checkout: Checkout) -> _Manifest:
 
 
 def _commands(script: str) -> Iterator[list[str]]:
-    """Those of a script, without the words that only a shell can give a value."""
+    """A script's commands, without the words that only a shell can give a value."""
     for command in re.split(r"&&|\|\|?|;", script):
         try:
             yield ["" if re.search(r"[$`]", word) else word for word in shlex.split(command)]

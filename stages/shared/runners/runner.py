@@ -132,7 +132,7 @@ class Runner:
         return [] if earlier else words
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:
-        """From which it runs a test, where whyred did not see it start."""
+        """The folder from which it runs a test, where whyred did not see it start."""
         return checkout.subfolder
 
     def command(self, target: Target) -> list[str]:
@@ -176,11 +176,6 @@ def literal(text: str) -> str:
     """A regular expression for the text, on one line, that can't be taken for an option."""
     escaped = re.sub(r"[\\^$.*+?()\[\]{}|]|^-|^/", r"\\\g<0>", text)
     return escaped.replace("\n", r"\n").replace("\t", r"\t")
-
-
-def option(flag: str, name: str) -> list[str]:
-    """A flag that selects tests by a pattern, for one name."""
-    return [flag, literal(name)] if name else []
 
 
 def with_earlier_titles(words: list[str], earlier: list[list[str]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A `triage.json` of which a fork may have chosen every byte."""
+"""Renders a report again, from a `triage.json` of which a fork may have chosen every byte."""
 
 from dataclasses import dataclass
 from typing import Any, cast
@@ -9,8 +9,8 @@ from ...schemas.triage import Triage
 from ..shared.text.sanitise import clean
 from . import document
 from .causes import Standing, standing_of
-from .entries import Venue
 from .headline import rerun_helps
+from .setting import Venue
 
 
 class Unreadable(Exception):
