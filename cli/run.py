@@ -52,6 +52,7 @@ def run(
 ) -> int:
     outputs.clear(terms.out)
     host = host or publish.detect(environment.variable)
+    is_main = host.ci.on_default_branch if host.ci else bool(options.write_history)
     inputs = Inputs(
         reports=tested.reports,
         run=tested.run,
@@ -62,10 +63,10 @@ def run(
         exit_code=tested.exit_code,
         permit=_permit(tested, options, terms, host),
         prefixes=[Path(each) for each in map(environment.variable, _PREFIXES) if each],
+        is_merged=is_main,
     )
     job = Job(inputs, checkout)
     models = ModelSettings(terms, options.model, options.all_owners, options.calibration)
-    is_main = bool(host.ci and host.ci.on_default_branch)
     writes_history = is_main if options.write_history is None else options.write_history
     status = announce(job)
     with consulting(models) as consultant, progress_shown():

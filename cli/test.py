@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from ..budget.storage import write_atomically
 from ..machine import outputs
-from ..schemas.run import Report, Status, TestResult, TestRun
+from ..schemas.run import RUN_ID, Report, Status, TestResult, TestRun
 from ..stages import publish
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.janitor import MARK, workplace
@@ -81,7 +81,7 @@ def _triage(
             " Where it can write a report, `whyred run REPORT` tells its tests apart."
         )
     if not reports:  # It passed, and that is all that is known.
-        reports = [Report("the exit status", [TestResult("test run", "", (), Status.PASSED)])]
+        reports = [Report("the exit status", [TestResult(RUN_ID, "", (), Status.PASSED)])]
         options = replace(options, write_history=False)
     digest = hashlib.sha256(f"{ended.seconds}{ended.log}".encode()).hexdigest()[:16]
     tested = replace(

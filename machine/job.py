@@ -35,6 +35,7 @@ class Inputs:
     run: TestRun | None = None  # in place of `reports`, where whyred ran the tests itself
     permit: Permit | None = None
     prefixes: Sequence[Path] | None = None  # where packages may be installed; None not to look
+    is_merged: bool = False  # the run is of the default branch
     anonymous: bool = False  # the reports are not of the commit that is checked out
 
 
@@ -78,10 +79,10 @@ class Job:
     @cached_property
     def known(self) -> Register:
         """On the default branch, what is tested is merged, and so speaks for itself."""
-        checkout, ci = self.checkout, self.inputs.source.ci
+        checkout, is_merged = self.checkout, self.inputs.is_merged
         if not (self.failures or KNOWN_FILE in checkout.files):
             return Register()
-        today, is_merged = datetime.now(UTC).date(), bool(ci and ci.on_default_branch)
+        today = datetime.now(UTC).date()
         notices = () if is_merged else tuple(source.pending(self.change_or_cause, checkout))
         try:
             if is_merged:

@@ -99,7 +99,7 @@ class Diff(Struct, frozen=True):
     total: int
     messages: tuple[str, ...]
     reached: Reached  # YES if any hunk is, and NO only if no hunk can be
-    touches_setup: bool  # or dependencies
+    touches_setup: bool  # or dependencies, or may do so in a file that has no hunks
     files: tuple[str, ...] = ()  # the first few that are changed, the product's first
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from .analysis import Frame
 
 TITLE_SEPARATOR = " › "
+RUN_ID = "test run"  # of an error that is no file's
 UNEXPLAINED_ID = "exit status"  # of a run's failure that its report does not describe
 
 
@@ -61,7 +62,7 @@ class TestResult(Struct, frozen=True, gc=False):
 
     @property
     def title(self) -> str:
-        return TITLE_SEPARATOR.join(self.names) or self.file or "test run"
+        return TITLE_SEPARATOR.join(self.names) or self.file or RUN_ID
 
     @property
     def error(self) -> Error:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ...schemas.analysis import ErrorKeys
 from ...schemas.history import History, Outcome, PastError, PastRun
+from ...schemas.run import RUN_ID, UNEXPLAINED_ID
 from .flakes import FlakesAndBreaks, Result
 from .history import WORST_LAST
 from .likeness import same_errors
@@ -61,8 +62,16 @@ def troubled_tests(history: History, order: Sequence[int]) -> Iterator[TroubledT
     for ids in _ids(history):
         rows = tuple(history.tests[each] for each in ids)
         errors = _distinct([error for each in ids for error in history.errors.get(each, ())])
-        found = pattern(rows, tuple(each.runs for each in errors), is_file="::" not in ids[0])
+        found = pattern(
+            rows, tuple(each.runs for each in errors), is_file=_is_whole(ids[0], errors)
+        )
         yield TroubledTest(ids[0], errors, found)
+
+
+def _is_whole(test: str, errors: Sequence[PastError]) -> bool:
+    """Whether an id is a file's or the run's. A test without a file has only its title."""
+    is_file = any(each.file for each in errors) or bool(re.fullmatch(r"\S+\.\w+", test))
+    return "::" not in test and (is_file or test in (RUN_ID, UNEXPLAINED_ID))
 
 
 def _ids(history: History) -> list[list[str]]:

@@ -79,7 +79,7 @@ class Ranker:
                 self._by_term[term].append(index)
             if hunk.role in _SETUP or len(change.hunks) <= SMALL_CHANGE:
                 self._always.append(index)
-        self._touches_setup = any(hunk.role in _SETUP for hunk in change.hunks)
+        self._touches_setup = change.opaque or any(hunk.role in _SETUP for hunk in change.hunks)
         self._edit = edits.at
         by_role = sorted(self._by_path, key=lambda path: [*Role].index(role_of(path)))
         self._files = tuple(by_role[:_MOST_FILES])

@@ -14,7 +14,7 @@ _PLACE = re.compile(r" - at `\$(?:\.known\[(?P<entry>\d+)\])?(?:\.(?P<key>\w+))?
 _REMEDIES = {
     "test": "`test` must be a part of a test's id or title, in quotes",
     "error": "`error` must be a part of the message, in quotes",
-    "until": "`until` must be a date, such as 2027-03-01",
+    "until": "`until` must be a date without quotes, such as 2027-03-01",
     "known": "each entry must begin with `[[known]]`",
     "version": "this whyred reads only version 1. Upgrade it",
 }
@@ -54,6 +54,8 @@ def _misfit(complaint: str, lines: list[str]) -> Broken:
     key = (place and place["key"]) or ""
     if unknown := re.search(r"unknown field `(.*?)`", complaint):
         key, what = unknown[1], f"`{unknown[1]}` is no key that whyred knows here"
+        if entry is None and key in KnownIssue.__struct_fields__:
+            what = _REMEDIES["known"]
     elif missing := re.search(r"missing required field `(\w+)`", complaint):
         what = f"this entry lacks `{missing[1]}`"
     else:

@@ -33,7 +33,8 @@ def names(issue: KnownIssue, test: TestResult) -> bool:
 
     An error of a whole file hides all its tests, so only an issue with an `error` can name it.
     """
-    return (issue.test in test.id or issue.test in test.title) and bool(test.names or issue.error)
+    spellings = (test.id, test.title, "::".join((test.file, *test.names)))
+    return any(issue.test in each for each in spellings) and bool(test.names or issue.error)
 
 
 def verdict_of(issue: KnownIssue) -> Verdict | None:

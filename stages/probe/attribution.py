@@ -22,6 +22,7 @@ _QUICK = 3  # seconds a run, under which a third round of confirmation is worth 
 _RUNS_TO_CONFIRM = 6
 _MOST_SIZED = 40
 _MOST_REPAIRS = 2
+_MOST_IN_A_LEAD = 3
 _UNLIKELY = 0.03  # a share of the weight, which is not worth a run unless the base passes
 
 
@@ -51,6 +52,13 @@ class Attribution:
     @property
     def fails_at_base(self) -> bool:
         return self._at_base is Outcome.SAME_ERROR and not self._narrowest
+
+    @property
+    def lead(self) -> str:
+        """The version that passed in the search, where time ran out before it was confirmed."""
+        is_open = not self.culprits and self._subject.bench.seconds_left <= 0
+        is_narrow = 0 < len(self._narrowest) <= _MOST_IN_A_LEAD
+        return without(self._narrowest).name if is_open and is_narrow else ""
 
     def run(self) -> None:
         with suppress(_Done):

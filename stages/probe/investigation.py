@@ -57,6 +57,8 @@ class Investigation:
         after = after if len(after) <= _MOST_NAMED else ()
         culprits = found.culprits if found and len(found.culprits) <= _MOST_NAMED else ()
         stopped = self._stopped or (found and found.stopped)
+        if stopped and found and found.lead:
+            stopped += f". Unconfirmed: it passed with `{found.lead}`"
         has_fixed_order = all(
             each.has_fixed_order for each in (subject.test.launch, launch) if each
         )

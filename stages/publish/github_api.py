@@ -112,6 +112,7 @@ class Api:
             url = response.links.get("next", {}).get("url", "")
             if not url.startswith(f"{self._api}/"):  # The token goes to no other host.
                 return
+        raise ForgeError(f"the pull request has more than {MOST_PAGES} pages of comments")
 
     def post(self, body: str) -> None:
         self._call("POST", f"{self._repository}/issues/{self._number}/comments", {"body": body})

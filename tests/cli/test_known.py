@@ -114,6 +114,24 @@ def test_on_the_default_branch_the_tested_commit_counts(project, monkeypatch):
     assert gated(pays=RESET).status == 0
 
 
+def test_in_any_other_ci_the_run_that_writes_the_history_is_the_default_branchs(project):
+    project.commit("Start")
+    project.commit("Know of an issue", {".whyred.toml": ENTRY})
+    assert gated(pays=RESET).status == 1
+    assert gated("--write-history", pays=RESET).status == 0
+
+
+def test_a_test_may_be_named_as_pytest_selects_it(merged):
+    project = merged(ENTRY.replace('"pays"', '"tests/test_a.py::test_pays"'))
+    project.commit(files={"tests/test_a.py": "def test_pays():\n    raise ConnectionResetError\n"})
+    assert whyred("run", project.pytest()).failure["known"]
+
+
+def test_an_entry_without_its_header_is_told_so(merged):
+    merged(ENTRY.removeprefix("[[known]]\n"))
+    assert "begin with `[[known]]`" in gated(pays=RESET).degraded["unreadable_known_issues"]
+
+
 def test_the_teams_verdict_replaces_ours_and_no_model_is_asked(merged, anthropic):
     merged(ENTRY + 'verdict = "product-race"\n')
     result = gated("--fail-on", "product-race", pays=RESET)

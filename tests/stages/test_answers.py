@@ -92,7 +92,9 @@ def test_what_sounds_like_the_machine_does_not_acquit_code_that_the_test_runs(ap
     assert rerun_helps is not True
 
 
-@pytest.mark.parametrize(("changed", "acquits"), [("NOTES.md", True), ("package.json", False)])
+@pytest.mark.parametrize(
+    ("changed", "acquits"), [("NOTES.md", True), ("package.json", False), (".env.test", False)]
+)
 def test_an_outage_acquits_unless_the_setup_changed(app, changed, acquits):
     app.commit(files={changed: "{}"})
     result = whyred("run", vitest(adds="Error: getaddrinfo EAI_AGAIN api.example.com"))

@@ -118,8 +118,9 @@ def test_a_moved_test_keeps_its_flakes():
     assert (lists(found), ids(found.flaky)) == ("flaky", ["new/a.js::books"])
 
 
-def test_a_file_that_loads_again_has_recovered():
-    assert lists(health(drawn({"b.js": "-FF-", TEST: "PPPP"}))) == "recovered"
+@pytest.mark.parametrize(("name", "listed"), [("b.js", "recovered"), ("adds up", "stopped")])
+def test_a_file_that_loads_again_has_recovered_and_a_deleted_test_has_not(name, listed):
+    assert lists(health(drawn({name: "-FF-", TEST: "PPPP"}))) == listed
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from ..entries import SQUARES
 from ..markdown import code, details
 from .wording import extent, headline, label, or_earlier, past, tally
 
-LETTERS = "P passed, F failed, R passed on a retry; oldest first."
 _LETTERS_SHOWN, _SQUARES_SHOWN, _OWNERS_SHOWN = 20, 10, 5
+LETTERS = f"P passed, F failed, R passed on a retry; the last {_LETTERS_SHOWN} runs at most, oldest first."
 
 _Naming = Callable[[Run], str]
 
@@ -50,8 +50,8 @@ def markdown(health: Health) -> str:
 
 def _lists(health: Health, name: _Naming) -> Iterator[tuple[str, list[_Item]]]:
     for title, listing, fact in (
-        ("Flakiest", health.flaky, _flaked),
         ("Broken longest", health.broken, _broke),
+        ("Flakiest", health.flaky, _flaked),
         ("Recovered", health.recovered, _recovered),
         ("No longer run", health.stopped, _stopped),
     ):

@@ -3,7 +3,7 @@
 import re
 from textwrap import dedent
 
-from ....schemas.run import Error, Status, TestResult
+from ....schemas.run import RUN_ID, Error, Status, TestResult
 from ..checkout.paths import PathMap
 from .results import identify
 
@@ -52,7 +52,7 @@ def result(
 def error_outside(owner: str, error: Error, paths: PathMap) -> TestResult:
     """The failure of a class, a namespace or an assembly, which is not that of a test in it."""
     file = paths.place(_file_of(owner, error.stack))
-    return TestResult(owner or "test run", file, (), Status.FAILED, RUNNER, errors=(error,))
+    return TestResult(owner or RUN_ID, file, (), Status.FAILED, RUNNER, errors=(error,))
 
 
 def _file_of(owner: str, stack: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct, convert
 
-from ....schemas.run import Error, Report, Status, TestResult
+from ....schemas.run import RUN_ID, Error, Report, Status, TestResult
 from ..checkout.paths import PathMap
 from ..runners.pytest import Pytest
 from .documents import without_lone_surrogates
@@ -63,7 +63,7 @@ def _result(events: list[_Event], file: str) -> TestResult:
     else:
         status = Status.SKIPPED if is_skipped else Status.FLAKY if errors else Status.PASSED
     return TestResult(
-        f"{'.'.join([module, *classes])}::{name}" if name else module or "test run",
+        f"{'.'.join([module, *classes])}::{name}" if name else module or RUN_ID,
         file,
         first.names,
         status,

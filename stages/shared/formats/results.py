@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from msgspec.structs import replace
 
-from ....schemas.run import RED, TITLE_SEPARATOR, UNEXPLAINED_ID, Error, Status, TestResult
+from ....schemas.run import RED, RUN_ID, TITLE_SEPARATOR, UNEXPLAINED_ID, Error, Status, TestResult
 from ..languages import LANGUAGES, in_any_language, stacks
 from ..text.sanitise import sanitise
 
@@ -51,7 +51,7 @@ def _message_in(text: str) -> str:
 
 def broken(file: str, runner: str, error: Error) -> TestResult:
     """An error of a whole file or, without one, of the whole run."""
-    return TestResult(file or "test run", file, (), Status.FAILED, runner, errors=(error,))
+    return TestResult(file or RUN_ID, file, (), Status.FAILED, runner, errors=(error,))
 
 
 def cut_short(file: str, runner: str, error: Error) -> TestResult:

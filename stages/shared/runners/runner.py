@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from msgspec import Struct
 
-from ....schemas.run import Error, Launch, Report, TestResult
+from ....schemas.run import RUN_ID, Error, Launch, Report, TestResult
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..formats.junit_errors import FINAL, by_attempt
@@ -82,7 +82,7 @@ class Runner:
         owner, name = case.owner, case.name
         suites = [_suite_name(each, paths) for each in case.suites if each.tag == "testsuite"]
         if case.element.tag in FINAL:
-            owner, name = "", suites[-1] if suites else "test run"
+            owner, name = "", suites[-1] if suites else RUN_ID
         owners = dict.fromkeys(part for part in (*suites, owner.strip()) if part and part != name)
         group = self.group(owner) if owner not in name else ""
         names = (group, name) if group else (name,) if name else ()
