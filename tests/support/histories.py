@@ -38,7 +38,8 @@ def drawn(rows, commits=None, errors=ERRORS):
     def errors_of(test, row):
         for n, sample in enumerate(dict.fromkeys(errors.values())):
             if seen := tuple(at for at, e in enumerate(row, 1) if errors.get(e) == sample):
-                yield PastError(f"1:{n}", str(n), sample, seen, test.partition("::")[0])
+                file = test.partition("::")[0] if "." in test else ""
+                yield PastError(f"1:{n}", str(n), sample, seen, file)
 
     as_stored = str.maketrans("GHI", "FFF")
     tests = {test: row.translate(as_stored).lstrip("-") for test, row in rows.items()}

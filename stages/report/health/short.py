@@ -12,7 +12,7 @@ from ..markdown import code, details
 from .wording import extent, headline, label, or_earlier, past, tally
 
 _LETTERS_SHOWN, _SQUARES_SHOWN, _OWNERS_SHOWN = 20, 10, 5
-LETTERS = f"P passed, F failed, R passed on a retry; the last {_LETTERS_SHOWN} runs at most, oldest first."
+LETTERS = f"P passed, F failed, R passed on a retry; up to {_LETTERS_SHOWN} runs, oldest first."
 
 _Naming = Callable[[Run], str]
 
