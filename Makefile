@@ -2,13 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
 
-.PHONY: runners demo test lint docs eval fit bench test-live
+.PHONY: runners demo test lint docs eval fit bench compiled test-live
 
 demo: .venv/installed
 	$(BIN)/whyred demo --probe
 
-test: .venv/installed
-	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml
+# One worker more than there are cores, since many tests wait.
+test: compiled
+	$(BIN)/pytest -q -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --junitxml=build/tests.xml
 
 # The tests that need these are skipped without them.
 runners: tests/runners/node_modules tests/runners/newest/node_modules tests/runners/tools
@@ -40,9 +41,12 @@ fit: .venv/installed
 		$(filter-out $(HELD_OUT),$(wildcard golden/cases/*))
 	$(MAKE) eval docs
 
-bench: .venv/installed
-	$(BIN)/python -m compileall -q -x 'cases|sample' schemas budget stages machine cli
+bench: compiled
 	$(BIN)/python tests/bench/measure.py
+
+# For the many processes that may not write bytecode.
+compiled: .venv/installed
+	$(BIN)/python -m compileall -q -x 'cases|sample' schemas budget stages machine golden cli
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -7,7 +7,7 @@ from ..schemas.proof import Culprit
 from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
-from ..stages.report import wording
+from ..stages.report import quarantine, wording
 from ..stages.report.causes import Cause, Standing
 from ..stages.report.commands import update_command
 from ..stages.report.footer import footer
@@ -52,6 +52,8 @@ def show(triage: Triage, found: Sequence[Cause], setting: Setting, out: Path | N
                 say(f"   {text}")
         if first.entry.known and first.entry.known.link:
             say(f"   {first.entry.known.link}")
+        if quarantine.offer(cause, setting.today):
+            say("   The report has an entry that would quarantine it.", dim=True)
         if first.entry.command:
             say(f"   $ {first.entry.command}", dim=True)
         if update := update_command(first):

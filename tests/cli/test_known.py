@@ -177,7 +177,9 @@ def test_the_offered_entry_excuses_the_flake_when_it_comes_again(project):
     project.commit("Start", {"a.js": "1\n"})
     record(None, RESET, None, None, RESET, None)
     project.commit("Change", {"a.js": "2\n"})
-    offered = re.search(r"```toml\n(.*?)```", gated(pays=RESET).report, re.DOTALL)[1]
+    flaked = gated(pays=RESET)
+    assert "would quarantine it" in flaked.stdout
+    offered = re.search(r"```toml\n(.*?)```", flaked.report, re.DOTALL)[1]
     project.commit("Quarantine", {".whyred.toml": offered})
     project.commit("Change", {"a.js": "3\n"})
     again = gated(pays=RESET.replace("31", "207"))

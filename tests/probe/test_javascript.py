@@ -106,8 +106,12 @@ def test_jest_finds_the_mock_that_an_earlier_test_left(project):
     assert "1 failed, 1 skipped, 1 passed" in shell(failure["command"]).stderr
 
 
+IN_A_BROWSER = "{ page }) => {\n  await page.goto('/');\n  await expect(page.getByRole('button')).toHaveText('Pay');"
+BY_REQUEST = "{ request }) => {\n  const page = await request.get('/');\n  expect(await page.text()).toContain('>Pay<');"
+
+
 @pytest.fixture
-def site(project):
+def site(project, steps):
     """A page and its server, with a temporary folder whose path is short enough for Chromium."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -125,7 +129,7 @@ def site(project):
         "playwright.config.js": f"export default {json.dumps(config)};",
         "server.js": f"import fs from 'fs';\nimport http from 'http';\nhttp.createServer((_, out) => out.end(fs.readFileSync('page.html'))).listen({port}, '127.0.0.1', () => console.log('up'));\n",
         "page.html": "<!doctype html>\n<h1>Shop</h1>\n<p>Open</p>\n<button>Pay</button>\n",
-        "e2e/page.spec.js": "import { expect, test } from '@playwright/test';\ntest('can pay', async ({ page }) => {\n  await page.goto('/');\n  await expect(page.getByRole('button')).toHaveText('Pay');\n});\n",
+        "e2e/page.spec.js": f"import {{ expect, test }} from '@playwright/test';\ntest('can pay', async ({steps}\n}});\n",
     }
     change(
         project,
@@ -137,6 +141,7 @@ def site(project):
 
 
 @needs_chromium
+@pytest.mark.parametrize("steps", [IN_A_BROWSER], ids=["page"])
 def test_playwright_is_probed_in_chromium_and_leaves_no_server(site):
     failure = probe("npx playwright test", "--probe-seconds", 300, TMPDIR=site.temp).failure
     assert (failure["id"], culprits(failure)) == ("e2e/page.spec.js::can pay", ["page.html:4"])
@@ -144,7 +149,7 @@ def test_playwright_is_probed_in_chromium_and_leaves_no_server(site):
         socket.create_connection(("127.0.0.1", site.port))
 
 
-@needs_chromium
+@pytest.mark.parametrize("steps", [BY_REQUEST], ids=["request"])
 def test_a_server_that_already_runs_acquits_nobody(site):
     with subprocess.Popen(["node", "server.js"], stdout=subprocess.PIPE, env=os.environ) as server:
         try:
@@ -152,5 +157,5 @@ def test_a_server_that_already_runs_acquits_nobody(site):
             failure = probe("npx playwright test", "--probe-seconds", 300, TMPDIR=site.temp).failure
         finally:
             server.kill()
-    assert "Play" in failure["message"]
+    assert "Play" in failure["message"] + failure["stack"]
     assert (failure["mine"], "a server" in failure["proof"]["stopped"]) == (None, True)

@@ -32,7 +32,7 @@ slashes = st.tuples(*map(st.sampled_from, (BREAKS, ["", *BLANKS], ["/merge"]))).
 words = st.sampled_from(["/close", "x", *BREAKS, *BLANKS, *MARKUP, *REFERENCES])
 texts = st.lists(slashes | words, min_size=1, max_size=10).map("".join)
 blocks = st.one_of(
-    st.builds(prose, texts, st.integers(2, 60)),
+    st.builds(prose, texts),
     st.builds(code, texts, st.integers(2, 60)),
     st.builds(place, texts, st.just(1), st.just("https://gitlab.example/a%20b")),
     st.builds(fenced, texts, st.just("diff")),

@@ -50,8 +50,8 @@ def markdown(health: Health) -> str:
 
 def _lists(health: Health, name: _Naming) -> Iterator[tuple[str, list[_Item]]]:
     for title, listing, fact in (
-        ("Broken longest", health.broken, _broke),
         ("Flakiest", health.flaky, _flaked),
+        ("Broken longest", health.broken, _broke),
         ("Recovered", health.recovered, _recovered),
         ("No longer run", health.stopped, _stopped),
     ):
