@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from urllib.parse import unquote
 
 from .sensitive import is_sensitive
@@ -41,9 +41,24 @@ class PathMap:
         self.locate = cache(self._locate)
         self.guess = cache(self._guess)
         self.place = cache(self._place)
+        self.containing = cache(self._containing)
 
     def named(self, name: str) -> list[str]:
         return sorted(self._by_name.get(name, ()))
+
+    def _containing(self, part: str) -> list[str]:
+        """The files whose paths have this in them. One search of a listing is quicker than many."""
+        listing, found = self._listing, set[str]()
+        at = listing.find(part)
+        while 0 <= at < len(listing):
+            end = listing.index("\0", at)
+            found.add(listing[listing.rfind("\0", 0, at) + 1 : end])
+            at = listing.find(part, end + 1)
+        return sorted(found)
+
+    @cached_property
+    def _listing(self) -> str:
+        return "".join(f"{file}\0" for file in self.files)
 
     def _locate(self, reported: str) -> str | None:
         """The file of the checkout that shares the longest suffix with a path, if only one does."""

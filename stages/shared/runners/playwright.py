@@ -97,6 +97,6 @@ class Playwright(NpmRunner):
 
 def _may_have_tags(target: Target) -> bool:
     checkout = target.checkout
-    configs = (file for file in checkout.files if "playwright" in file and ".config." in file)
+    configs = (file for file in checkout.paths.containing("playwright") if ".config." in file)
     texts = map(checkout.read, (target.test.file, *configs))
     return any(text is None or re.search(r"\btag\b|[\"'`]@\w+[\"'`]", text) for text in texts)

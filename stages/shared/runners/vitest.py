@@ -69,7 +69,7 @@ class Vitest(NpmRunner):
 def _pattern(target: Target) -> str:
     """Its versions differ in how they join titles. With `preParse`, the file comes first."""
     checkout, suffix = target.checkout, posixpath.splitext(target.file)[1]
-    configs = (file for file in checkout.files if "vite" in file and ".config." in file)
+    configs = (file for file in checkout.paths.containing("vite") if ".config." in file)
     is_parsed = any("preParse" in (checkout.read(file) or "") for file in configs)
     before = rf"(^|\{suffix}( >)? )" if is_parsed else "^ ?"
     return f"{before}{titles_pattern(target.test.names, '( >)? ')}$"
@@ -78,9 +78,9 @@ def _pattern(target: Target) -> str:
 def _lookalikes(target: Target) -> list[str]:
     """Other files with such a test, which Vitest would run since their path contains this one."""
     folder, checkout = posixpath.join(target.launch.folder, ""), target.checkout
-    return sorted(
+    return [
         file.removeprefix(folder)
-        for file in checkout.files
-        if target.file in file and file != target.test.file and file.startswith(folder)
+        for file in checkout.paths.containing(target.file)
+        if file != target.test.file and file.startswith(folder)
         if SCRIPT.search(file) and target.name in (checkout.read(file) or "")
-    )
+    ]
