@@ -57,7 +57,9 @@ def test_bazels_attempts_are_one_test_in_their_order(tmp_path):
     target(tmp_path, "a/t/test.xml")
     (test,) = results(tmp_path)
     assert (test.status, test.scope) == (Status.FLAKY, "//a:t")
-    assert [each.message for each in test.errors] == ["KeyError: 1", "KeyError: 2", "KeyError: 10"]
+    assert [each.message for each in test.errors] == [
+        f"KeyError: {n}\nexited with error code 1" for n in (1, 2, 10)
+    ]
 
 
 def test_a_crashed_attempt_is_flaky_though_the_last_names_its_tests(tmp_path):

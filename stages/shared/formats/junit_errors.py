@@ -3,6 +3,8 @@
 import re
 from xml.etree.ElementTree import Element
 
+from msgspec.structs import replace
+
 from ....schemas.run import Error
 from .printed import error_in, last_words
 from .results import error_from, joined
@@ -62,4 +64,6 @@ def explained(errors: tuple[Error, ...], output: str) -> tuple[Error, ...]:
         return errors
     if only.stack not in ("", only.message):
         return errors
-    return (error_in(output) or last_words(output, only.message),)
+    if printed := error_in(output):
+        return (replace(printed, message=f"{printed.message}\n{only.message}".strip()),)
+    return (last_words(output, only.message),)
