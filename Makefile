@@ -7,9 +7,8 @@ HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
 demo: .venv/installed
 	$(BIN)/whyred demo --probe
 
-# One worker more than there are cores, since many tests wait.
 test: compiled
-	$(BIN)/pytest -q -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --junitxml=build/tests.xml
+	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml
 
 # The tests that need these are skipped without them.
 runners: tests/runners/node_modules tests/runners/newest/node_modules tests/runners/tools

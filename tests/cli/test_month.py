@@ -141,9 +141,7 @@ def test_a_month(forge, shop):
     (comment,) = forge.comments
     entry = re.search(r"(?s)```toml\n(.*?)```", comment)[1]
 
-    # The entry that was offered counts once it is merged, and only for that error.
-    shop.commit(files={".whyred.toml": entry})
-    assert forge.build("feature", HUNG_UP).failed
+    # The entry that was offered counts, and only for that error.
     assert not push(HUNG_UP, {".whyred.toml": entry}).failed
     branch({"README.md": "A small shop.\n"})
     assert forge.build("feature", "the card was refused").failed

@@ -26,7 +26,7 @@ def test_a_slip_among_many_hunks_is_found_confirmed_and_traced(project):
 
     base = SHOP | {"shop/__init__.py": noise("v + step")}
     change(project, base, SLIP | HARMLESS | {"shop/__init__.py": noise("step + v")})
-    result = probe(PYTEST)
+    result = probe(PYTEST, prelude="")
     failure, proof = result.failure, result.failure["proof"]
     assert (result.status, answers(failure), culprits(failure)) == (
         1,
@@ -197,7 +197,7 @@ def test_luck_convicts_nobody(project, passes):
         SHOP | {"tests/test_luck.py": f"{TURN}\ndef test_luck():\n    assert {passes}\n"},
         HARMLESS,
     )
-    failure = probe(PYTEST).failure
+    failure = probe(PYTEST, prelude="").failure
     assert failure["mine"] is not True
     assert culprits(failure) == []
     assert failure["rerun_helps"] is True or failure["proof"]["head"]["failed"] >= 3

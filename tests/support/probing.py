@@ -9,6 +9,8 @@ from pathlib import Path
 from project import process
 
 IGNORED = "__pycache__/\n.pytest_cache/\nnode_modules\ndist/\ntest-results/\n"
+# Confirm a culprit as for a slow suite. The third round matters only to a test that is lucky.
+TWO_ROUNDS = "from whyred.stages.probe import attribution; attribution._QUICK = 0"
 
 
 def change(project, base, head, *, commit=True):
@@ -33,8 +35,8 @@ def variables(**more):
     return {"PATH": path, "TMPDIR": str(temp), "SPOOL": str(temp.with_name("spool"))} | more
 
 
-def probe(command, *options, **more):
-    result = process("test", *options, "--", command, env=variables(**more))
+def probe(command, *options, prelude=TWO_ROUNDS, **more):
+    result = process("test", *options, "--", command, prelude=prelude, env=variables(**more))
     assert "an error in whyred" not in result.everything.lower(), result.stderr
     assert list(Path(variables(**more)["TMPDIR"]).glob("whyred-*")) == []
     return result
