@@ -163,5 +163,5 @@ def test_a_server_that_already_runs_acquits_nobody(site):
             failure = probe(PLAYWRIGHT, "--probe-seconds", 300, TMPDIR=site.temp).failure
         finally:
             server.kill()
-    assert "Play" in failure["message"] + failure["stack"]
+    assert "Play" in failure["message"]
     assert (failure["mine"], "a server" in failure["proof"]["stopped"]) == (None, True)

@@ -50,6 +50,18 @@ def test_a_script_that_installs_is_probed_without_touching_the_local_repository(
     assert jvm.rerun(result.failure["command"], **jvm.BRIEF) == (1, {"bulkOrder": True})
 
 
+@needs("mvn")
+@jvm.needs_junit
+@jvm.needs_plugins
+def test_a_compile_error_is_the_builds_failure_at_its_place(project, repository):
+    change(project, jvm.SOURCES | jvm.POMS, {jvm.PRICES: ("quantity >=", "amount >=")})
+    result = probe(f"mvn -o -Dmaven.repo.local={repository} test", "--no-probe", **jvm.BRIEF)
+    assert (result.status, result.failure["file"]) == (1, jvm.PRICES)
+    assert result.failure["message"] == "It does not compile: cannot find symbol: variable amount"
+    assert result.failure["suspects"][0] == {"path": jvm.PRICES, "line": 5}
+    assert result.failure["command"] is None
+
+
 def test_an_experiment_neither_publishes_nor_finds_the_projects_installed_modules(tmp_path):
     users = tmp_path / "users"
     for artifact in ("com/example/core", "com/example/library", "org/junit"):
