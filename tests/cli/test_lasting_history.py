@@ -174,7 +174,7 @@ def test_only_the_newest_ten_copies_are_read(leave, step):
 
 def test_an_outage_keeps_what_was_read_before_it(hub, leave, step, capsys):
     *_, newest = (leave() for _ in range(3))
-    hub.storage.script = [Response({}, 503), Response(hub.storage.zips[-1])]
+    hub.storage.script = [Response({}, 503), Response(hub.storage.files[-1])]
     hub.storage.script += [Response({}, 503)] * 3
     assert step() == [newest]
     assert capsys.readouterr().err == (

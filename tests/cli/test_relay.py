@@ -124,7 +124,7 @@ def test_a_comment_that_the_run_wrote_itself_is_left_alone(hub, forks, follow, s
     follow(variables["GITHUB_RUN_ID"])
 
     again = start()  # It finds the same text there, and writes nothing.
-    hub.upload(again, hub.artifacts[0]["name"], hub.storage.zips[0])
+    hub.upload(again, hub.artifacts[0]["name"], hub.storage.files[0])
     assert "the run wrote it itself" in follow(again)
 
     hub.artifacts[0]["size_in_bytes"] = MOST_BYTES + 1

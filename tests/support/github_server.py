@@ -4,10 +4,11 @@ import json
 from datetime import UTC, datetime
 from io import BytesIO
 from itertools import count
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from loopback import Loopback, Response
+from forge_server import ForgeServer
+from loopback import Response
 from project import Project
 
 TOKEN = "token-of-the-workflow"
@@ -24,40 +25,16 @@ def zipped(files, method=ZIP_DEFLATED):
     return data.getvalue()
 
 
-class Storage(Loopback):
-    """The other host, to which the download of an artifact is redirected."""
-
-    def __init__(self):
-        super().__init__()
-        self.zips = []
-        self.script = []  # responses to give first
-
-    def respond(self, request):
-        return self.script.pop(0) if self.script else Response(self.zips[int(request.path[1:])])
-
-
-class GitHubServer(Loopback):
+class GitHubServer(ForgeServer):
     def __init__(self, origin, scratch):
-        super().__init__()
-        self.origin, self._scratch = origin, scratch
+        super().__init__(origin, scratch)
         self.comments = []
-        self.read_only = False
-        self.script = {}  # by method: responses to give first
         self.author = None  # a person, where the token is theirs
         self.reads_actions = True  # whether the token has `actions: read`
         self.runs = {}  # by id, as the API gives them
         self.artifacts = []  # likewise, oldest first
-        self.storage = Storage()
         self._jobs = count()
         self.routes = []  # functions of a request and its URL, which may answer it first
-
-    def __enter__(self):
-        self.storage.__enter__()
-        return super().__enter__()
-
-    def __exit__(self, *_):
-        self.storage.__exit__()
-        super().__exit__()
 
     @property
     def writes(self):
@@ -88,19 +65,19 @@ class GitHubServer(Loopback):
 
     def upload(self, run, name, files, *, overwrite=False):
         """`files` are contents by name, or the bytes of a zip. Returns the entry of the listing."""
-        run, number = self.runs[int(run)], len(self.storage.zips)
+        run, number = self.runs[int(run)], len(self.storage.files)
         if overwrite:
             self.artifacts = [
                 each
                 for each in self.artifacts
                 if (each["name"], each["workflow_run"]["id"]) != (name, run["id"])
             ]
-        self.storage.zips.append(files if isinstance(files, bytes) else zipped(files))
+        self.storage.files.append(files if isinstance(files, bytes) else zipped(files))
         self.artifacts.append(
             {
                 "id": number,
                 "name": name,
-                "size_in_bytes": len(self.storage.zips[-1]),
+                "size_in_bytes": len(self.storage.files[-1]),
                 "expired": False,
                 "created_at": f"{datetime.fromtimestamp(number, UTC):%Y-%m-%dT%H:%M:%SZ}",
                 "workflow_run": {key: run[key] for key in ("id", "head_branch", "head_sha")}
@@ -166,11 +143,7 @@ class GitHubServer(Loopback):
 
     def respond(self, request):
         assert request.headers["authorization"] == f"Bearer {TOKEN}"
-        scripted = self.script.get(request.method, [])
-        if scripted and not scripted[0].drop:
-            return scripted.pop(0)
-        response = self._usual(request, urlsplit(request.path))
-        return scripted.pop(0) if scripted else response  # done, but the answer was lost
+        return super().respond(request)
 
     def _usual(self, request, url):
         refused = Response({"message": "Resource not accessible by integration"}, 403)

@@ -9,11 +9,12 @@ from base64 import b64encode
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 import yaml
 from actions import script
-from loopback import Loopback, Response
+from forge_server import ForgeServer
+from loopback import Response
 from project import ROOT, Project
 
 TOKEN, JOB_TOKEN = "token-of-the-bot", "token-of-the-job"
@@ -30,38 +31,15 @@ def quick_actions(body):
     return sorted({line for line in lines if re.match(r"[\s\0\u200b\ufeff]*/", line)})
 
 
-class Storage(Loopback):
-    """The other host, to which the download of a package is redirected."""
-
-    def __init__(self):
-        super().__init__()
-        self.files = []
-
-    def respond(self, request):
-        return Response(self.files[int(request.path[1:])])
-
-
-class GitLabServer(Loopback):
+class GitLabServer(ForgeServer):
     """Project 1, whose merge request 3 is open for the branch `feature`."""
 
     def __init__(self, origin, scratch):
-        super().__init__()
-        self.origin, self._scratch = origin, scratch
+        super().__init__(origin, scratch)
         self.notes = []  # oldest first
         self.quick_actions = []  # those that a posted or edited note held
         self.packages = {}  # by path: the place in the storage of the newest file
-        self.script = {}  # by method: responses to give first
-        self.read_only = False  # whether the token has only `read_api`
-        self.storage = Storage()
         self._ids = count(100)
-
-    def __enter__(self):
-        self.storage.__enter__()
-        return super().__enter__()
-
-    def __exit__(self, *_):
-        self.storage.__exit__()
-        super().__exit__()
 
     @property
     def writes(self):
@@ -102,17 +80,11 @@ class GitLabServer(Loopback):
             "CI_MERGE_REQUEST_DIFF_BASE_SHA": self.origin.git("merge-base", "main", branch),
         }
 
-    def respond(self, request):
-        scripted = self.script.get(request.method, [])
-        if scripted and not scripted[0].drop:
-            return scripted.pop(0)
-        url = urlsplit(request.path)
+    def _usual(self, request, url):
         path = url.path.removeprefix("/api/v4/").split("/")
         if path[:4] == ["projects", PROJECT, "packages", "generic"]:
-            response = self._package(request, url.path)
-        else:
-            response = self._api(request, path, dict(parse_qsl(url.query)))
-        return scripted.pop(0) if scripted else response  # done, but the answer was lost
+            return self._package(request, url.path)
+        return self._api(request, path, dict(parse_qsl(url.query)))
 
     def _api(self, request, path, query):
         if request.headers.get("private-token") != TOKEN:
