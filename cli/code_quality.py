@@ -15,10 +15,15 @@ from ..stages.report.headline import headline
 from ..stages.report.setting import Setting
 
 
-def findings(triage: Triage, causes: Sequence[Cause], setting: Setting) -> dict[str, Annotation]:
-    """The findings, by a fingerprint that is equal wherever one `name`'s test fails in one way."""
-    found = (*_failures(causes, setting), *_gaps(triage, setting))
-    return {sha256(json.encode((setting.name, key))).hexdigest(): each for key, each in found}
+def findings(
+    triage: Triage, causes: Sequence[Cause], setting: Setting
+) -> Iterator[tuple[str, Annotation]]:
+    """Each under a fingerprint that is equal wherever one `name`'s test fails in one way.
+
+    They are worked out only if a forge reads them.
+    """
+    for key, each in (*_failures(causes, setting), *_gaps(triage, setting)):
+        yield sha256(json.encode((setting.name, key))).hexdigest(), each
 
 
 def _failures(causes: Sequence[Cause], setting: Setting) -> Iterator[tuple[object, Annotation]]:

@@ -20,7 +20,7 @@ def environment_of_tests(forge: Forge, *, comments: bool) -> dict[str, str]:
     return {name: value for name, value in environment.everything().items() if name not in withheld}
 
 
-def write_code_quality(forge: Forge, findings: Mapping[str, Annotation], out: Path) -> None:
+def write_code_quality(forge: Forge, findings: Iterable[tuple[str, Annotation]], out: Path) -> None:
     if document := forge.code_quality(findings):
         write_atomically(out / CODE_QUALITY, document)
 

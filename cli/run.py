@@ -20,7 +20,7 @@ from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
 from ..stages.shared.text import count
-from . import environment, forge, history, summary
+from . import environment, forge, summary
 from .code_quality import findings
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, consulting
@@ -89,9 +89,11 @@ def run(
         summary.show(documents.run.triage, found, setting, written)
         forge.annotate(host, annotations(found), job.checkout)
     health = ""
-    if host.ci and is_main and recorded:
+    if host.has_summary and host.ci and is_main and recorded:
         with sparing_the_rest("the suite's health"):
-            health = history.job_summary(inputs.history, job.checkout, host.ci)
+            from .history import job_summary  # Only these runs pay for its imports.
+
+            health = job_summary(inputs.history, job.checkout, host.ci)
     forge.hand_over(host, report + health, asdict(result.triage.totals) | answers)
     if written and host.ci:
         with sparing_the_rest("the Code Quality report"):

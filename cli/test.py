@@ -13,6 +13,7 @@ from ..budget.storage import write_atomically
 from ..machine import outputs
 from ..schemas.run import RUN_ID, Report, Status, TestResult, TestRun
 from ..stages import publish
+from ..stages.publish.forge import Forge
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.janitor import MARK, workplace
 from ..stages.shared.checkout.scratch import inventory
@@ -47,9 +48,8 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
         )
         with sparing_the_rest("the triage"), suppress(KeyboardInterrupt):
             command = shlex.join(words) if probes and not ended.was_aborted else None
-            status = _triage(
-                ended, hooks, Tested(command=command, inventory=before), options, terms
-            )
+            tested = Tested(command=command, inventory=before)
+            status = _triage(ended, hooks, tested, options, terms, host)
             if not has_gate:
                 return ended.status
             return (ended.status or status) if ended.was_aborted else status
@@ -66,7 +66,7 @@ def as_program(words: Sequence[str]) -> Sequence[str]:
 
 
 def _triage(
-    ended: Ended, hooks: Hooks | None, tested: Tested, options: Triaging, terms: Terms
+    ended: Ended, hooks: Hooks | None, tested: Tested, options: Triaging, terms: Terms, host: Forge
 ) -> int:
     checkout = Checkout(options.repo)
     reports = completed(
@@ -90,7 +90,7 @@ def _triage(
         exit_code=ended.status,
         seconds=ended.seconds,
     )
-    status = run(tested, options, terms, checkout)
+    status = run(tested, options, terms, checkout, host)
     if ended.status:
         with suppress(OSError):  # That the outputs can't be written has been said.
             write_atomically(terms.out / outputs.LOG, redact(ended.log).encode())

@@ -23,6 +23,7 @@ class Forge:
     flag = ""  # the variable that is "true" in its CI
     channels: tuple[str, ...] = ()  # variables through which a process can write to the job
     secrets: tuple[str, ...] = ()  # variables for the comment, which no step keeps from the tests
+    has_summary = False  # whether it shows what `hand_over` gives it
     proposal = "pull request"  # its name for a proposed change
     report_place = "the job summary"  # where a reader finds the report without a comment
 
@@ -45,7 +46,7 @@ class Forge:
         """How to get the comment, where it lacks a token that only the user can give."""
         return None
 
-    def code_quality(self, findings: Mapping[str, Annotation]) -> bytes | None:
+    def code_quality(self, findings: Iterable[tuple[str, Annotation]]) -> bytes | None:
         """The findings, given by fingerprint, as a file that the forge can show."""
         return None
 

@@ -58,6 +58,7 @@ class _Event(Struct):
 class GitHub(Forge):
     flag = "GITHUB_ACTIONS"
     channels = ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE")
+    has_summary = True
     _gives_files = True  # until a request for one fails
 
     def describe(self) -> Ci:

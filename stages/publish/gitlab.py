@@ -1,6 +1,6 @@
 """GitLab CI. The API's client is imported late, since most runs never call it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from msgspec import json
 
@@ -63,7 +63,7 @@ class GitLab(Forge):
             " in `GITLAB_TOKEN`."
         )
 
-    def code_quality(self, findings: Mapping[str, Annotation]) -> bytes:
+    def code_quality(self, findings: Iterable[tuple[str, Annotation]]) -> bytes:
         entries = [
             {
                 "description": " · ".join([each.title, *filter(None, each.message.split("\n"))]),
@@ -72,6 +72,6 @@ class GitLab(Forge):
                 "severity": _SEVERITIES[each.level],
                 "location": {"path": each.path or _ANY_PLACE, "lines": {"begin": each.line}},
             }
-            for fingerprint, each in findings.items()
+            for fingerprint, each in dict(findings).items()
         ]
         return json.encode(entries)

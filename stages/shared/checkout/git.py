@@ -6,8 +6,8 @@ from pathlib import Path
 from subprocess import PIPE
 from typing import Any, NamedTuple
 
-# Porcelain `diff` and `status` are absent because they rewrite the index.
 _MOST_MESSAGES = 20
+# Porcelain `diff` and `status` are absent because they rewrite the index.
 _READING = frozenset(
     {"cat-file", "check-attr", "diff-index", "log", "ls-files"}
     | {"merge-base", "rev-list", "rev-parse"}
