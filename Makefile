@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
 
-.PHONY: runners demo test lint docs eval fit bench compiled test-live
+.PHONY: runners demo test lint docs eval fingerprint fit bench compiled test-live
 
 demo: .venv/installed
 	$(BIN)/whyred demo --probe
@@ -33,6 +33,10 @@ docs: .venv/installed
 eval: .venv/installed
 	$(BIN)/whyred eval $(HELD_OUT) --offline --ablate --out build/eval
 	cp build/eval/eval.md build/eval/reliability.svg docs/evaluation/planted
+
+# Records what the rules say about each golden case. A change to the record voids the calibration.
+fingerprint: .venv/installed
+	$(BIN)/python -m whyred.golden.fit.behaviour golden/cases
 
 # REAL is a folder of cases from real projects, as `whyred backtest --out` fills it.
 fit: .venv/installed

@@ -13,10 +13,13 @@ from tempfile import TemporaryDirectory
 
 from ...schemas.evaluation import Evaluation
 from ...stages.triage import calibration
-from ...stages.triage.weights import RULES_FILE, meanings
+from ...stages.triage.weights import RULES_FILE, meanings, shipped
 from .. import case, classifiers, publishing, trial
+from . import behaviour
 from .regression import Fitted, fit
 from .validation import Labelled, gains, left_out, samples
+
+_GOLDEN_CASES = Path(__file__).parents[1] / "cases"
 
 
 def main(out: str, real: str, *planted: str) -> None:
@@ -31,6 +34,9 @@ def publish(real: Sequence[Labelled], planted: Sequence[Labelled], out: Path) ->
     fitted = fit(every)
     RULES_FILE.write_text(rewritten(RULES_FILE.read_text(encoding="utf-8"), fitted), "utf-8")
     plain, probed = left_out(real, every, fitted)
+    meanings.cache_clear()  # The fingerprint must be that of the new weights.
+    shipped.cache_clear()
+    behaviour.main(str(_GOLDEN_CASES))
     scores = classifiers.of_verdicts("rules", plain)
     columns = [classifiers.of_baseline(plain), scores]
     columns += [classifiers.of_verdicts(classifiers.WITH_PROBES, probed)] if probed else []

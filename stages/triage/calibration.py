@@ -15,10 +15,12 @@ from ..shared import prompts
 from ..shared.languages import language_of
 from ..shared.text import decode
 from .model import PROMPT
-from .weights import RULES_FILE
 
 _FOLDER = Path(__file__).parent
 SHIPPED = _FOLDER / "calibration.json"
+BEHAVIOUR = _FOLDER / "behaviour.json"  # `make fingerprint` writes it, and a test checks it.
+# Release ffbf7fc stored a hash of its source. This is the fingerprint of how that source behaves.
+_MIGRATED_FINGERPRINTS = {"a60b3839e88888df": "d33b171ca1b335a8"}
 
 
 class Unreadable(Exception):
@@ -26,17 +28,9 @@ class Unreadable(Exception):
 
 
 def fingerprint(classifier: str) -> str:
+    """Hash what the rules say about the golden cases, or what a model is asked."""
     if classifier == "rules":
-        files = [
-            RULES_FILE,
-            _FOLDER / "advice.py",
-            _FOLDER / "excuses.py",
-            _FOLDER / "rules.py",
-            _FOLDER / "weights.py",
-            *_FOLDER.glob("signals/*.py"),
-            *_FOLDER.parent.glob("bundle/*.py"),
-        ]
-        parts = [file.read_text(encoding="utf-8") for file in sorted(files, key=Path.as_posix)]
+        parts = [BEHAVIOUR.read_text(encoding="utf-8")]
     else:
         parts = [classifier, PROMPT, prompts.system(PROMPT, TriageAnswer)]
     return sha256("\0".join(parts).encode()).hexdigest()[:16]
@@ -68,8 +62,12 @@ def read(file: Path) -> list[Calibration]:
         text = decode(file.read_bytes()) or ""
         if version_of(text) > CALIBRATION_VERSION:
             raise Unreadable(f"{file} is from a newer whyred")
-        return msgspec.json.decode(text, type=CalibrationFile).classifiers
+        stored = msgspec.json.decode(text, type=CalibrationFile).classifiers
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, msgspec.DecodeError) as error:
         raise Unreadable(f"{file} can't be read ({error})") from error
+    return [
+        replace(each, fingerprint=_MIGRATED_FINGERPRINTS.get(each.fingerprint, each.fingerprint))
+        for each in stored
+    ]
