@@ -27,7 +27,7 @@ _STAND_IN = """#!/bin/sh
 here={here}
 PATH=$(printf %s ":$PATH:" | sed "s|:$here/bin:|:|g; s|^:||; s|:$||")
 case "$1 $2 $3" in
-  "test "*|-C*" test"*) exec {python} -I -S -X utf8 "$here/whyred_go.py" {reports} "$@" ;;
+  "test "*|-C*" test"*) exec {python} -BES -X utf8 "$here/whyred_go.py" {reports} "$@" ;;
 esac
 exec go "$@"
 """

@@ -22,6 +22,7 @@ from ...formats.refusal import Malformed
 from ...text.sanitise import is_plain, redact
 from .. import RUNNERS
 from ..runner import Hooking, write_program
+from .ending import Ending
 
 _ADDS_TO = {
     "python": 'export PYTHONPATH="$here${PYTHONPATH:+:$PYTHONPATH}"',
@@ -82,6 +83,8 @@ class Hooks:
         )
         self._reports = folder / "reports"
         self._reports.mkdir()
+        self.end_mark = self._reports / "end"
+        self._ending = Ending()
         self._outer = {k: v for k, v in environment.items() if not k.startswith("WHYRED_HOOK_")}
         self._hooking = Hooking(self._here, self._reports, self._outer, root)
         (self._here / "bin").mkdir()
@@ -126,8 +129,15 @@ class Hooks:
         *,
         collects_all: bool,
         watches: bool,
+        subjects: Sequence[TestResult] | None = None,
     ) -> dict[str, str]:
-        """The environment that runs these tests, in this order, in a copy. No tests means all."""
+        """The environment that runs these tests, in this order, in a copy. No tests means all.
+
+        The subjects are the tests in question, and by default all that are given. Where the
+        variable `WHYRED_HOOK_END` names `end_mark`, the runner that reports the last of them
+        writes its exit status there, and then waits to be killed.
+        """
+        self._ending.remember()
         shutil.rmtree(self._reports)
         self._reports.mkdir()
         self._hooking = self._hooking._replace(root=copy, tests=tests, is_experiment=True)
@@ -137,11 +147,9 @@ class Hooks:
         ]
         files = [] if collects_all else list(dict.fromkeys(each["file"] for each in listed))
         plan = self._folder / "plan.json"
-        plan.write_bytes(
-            json.encode(
-                {"tests": listed, "files": files, "seeds": launch.seeds, "watches": watches}
-            )
-        )
+        awaited = self._ending.awaited(tests if subjects is None else subjects, copy, self._reports)
+        steering = {"tests": listed, "files": files, "seeds": launch.seeds, "watches": watches}
+        plan.write_bytes(json.encode(steering | {"awaited": awaited}))
         return (
             self.environment()
             | _NO_INSTALLS

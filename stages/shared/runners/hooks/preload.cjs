@@ -66,6 +66,11 @@ function hook(folder) {
   const isShuffled = words.some((word) => /shuffle|randomize/.test(word));
   const launch = { folder: process.cwd(), words: restart(script, words, runner), has_fixed_order: !isShuffled, environment };
   fs.writeFileSync(`${stem}.launch`, JSON.stringify(launch));
+  const mark = process.env.WHYRED_HOOK_END;
+  if (plan && mark) {
+    const named = JSON.stringify([process.cwd(), name, ...words]);
+    require('./end.cjs').holdAtExit({ mark, awaited: plan.awaited, runner: name, launch: named, report: given.report });
+  }
   process.argv.splice(2, Infinity, ...rewritten);
 }
 

@@ -67,7 +67,8 @@ class Plugin:
     def find_spec(cls, name: str, path: Any = None, target: Any = None) -> None:
         config = sys.modules.get("_pytest.config")
         if config and hasattr(config, "default_plugins") and "whyred_pytest" not in sys.modules:
-            load(spec_from_file_location("whyred_pytest", os.path.join(HERE, "whyred_pytest.py")))
+            for each in ("whyred_pytest", "whyred_end"):
+                load(spec_from_file_location(each, os.path.join(HERE, each + ".py")))
             vars(config)["default_plugins"] += ("whyred_pytest",)
 
 

@@ -15,6 +15,8 @@ from pathlib import Path
 from threading import Thread
 from typing import IO
 
+from whyred_end import hold_if_reported, name_of_launch
+
 _VALUED = re.compile(
     r"C|asmflags|bench(?:time)?|\w+profile(?:rate|fraction)?|buildmode|compiler|count"
     r"|cover(?:mode|pkg)|cpu|exec|fuzz(?:time|minimizetime)?|gc(?:cgo)?flags|installsuffix|ldflags"
@@ -177,6 +179,20 @@ def _event(line: str) -> dict[str, str]:
         return {}
 
 
+def _places(events: Path) -> list[list[str]]:
+    """The tests that ended. A package that failed with no test failing stands for all its tests."""
+    ended = [
+        (event["Action"], event.get("Package", ""), event.get("Test", ""))
+        for event in map(_event, events.read_text(encoding="utf-8").splitlines())
+        if event.get("Action") in ("pass", "fail", "skip")
+    ]
+    explained = {package for action, package, test in ended if test and action == "fail"}
+    return [
+        [package] if action == "fail" and package not in explained else [package, test]
+        for action, package, test in ended
+    ]
+
+
 def main(reports: str, *words: str) -> int:
     at = words.index("test", 2 if words[0] == "-C" else 0)
     arguments = Arguments([*words[:at], *words[at + 1 :]])
@@ -200,7 +216,11 @@ def main(reports: str, *words: str) -> int:
         statuses = [_run(each, record, terminal, seeds) for each in commands]
     stem.with_suffix(".go-call").write_text(json.dumps(call))
     terminal.close()
-    return max(statuses, default=0)
+    status = max(statuses, default=0)
+    if "WHYRED_HOOK_END" in os.environ:
+        places = _places(stem.with_suffix(".go-events"))
+        hold_if_reported("go", name_of_launch(words), status, places or ([[]] if status else []))
+    return status
 
 
 if __name__ == "__main__":

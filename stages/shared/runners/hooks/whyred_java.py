@@ -10,11 +10,13 @@ import os
 import re
 import shutil
 import signal
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 _LAST_OF_JAVAS_OWN = re.compile(r".*\.(?:Launcher|\w+WrapperMain|GradleMain)")
+_CLASS = re.compile(rb'<testcase [^>]*?\bclassname="([^"]*)"')
 _NO_REPORTS = {"node_modules", "classes", "test-classes", "resources"}
 
 
@@ -54,6 +56,20 @@ def _remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
+def _run_and_hold(words: list[str], given: tuple[str, ...], root: str) -> int:
+    """A build that failed before it wrote any report stands for all the tests."""
+    from whyred_end import hold_if_reported, name_of_launch
+
+    earlier = reports_in(root)
+    status = subprocess.run(words, close_fds=False, check=False).returncode
+    status = 128 - status if status < 0 else status
+    written = (Path(file) for file, time in reports_in(root).items() if earlier.get(file) != time)
+    classes = {name for file in written for name in _CLASS.findall(file.read_bytes())}
+    places = [[name.decode(errors="replace")] for name in classes]
+    hold_if_reported("jvm", name_of_launch(given), status, places or ([[]] if status else []))
+    return status
+
+
 def main(tool: str, *command: str) -> None:
     plan: dict[str, Any] = json.loads(Path(__file__).with_name("java.json").read_bytes())
     own, reports = plan["tools"][tool], Path(plan["reports"])
@@ -74,6 +90,8 @@ def main(tool: str, *command: str) -> None:
         from whyred_maven import contained
 
         words = contained(java, options, goals, reports, own["artifacts"])
+    if "WHYRED_HOOK_END" in os.environ and goals:
+        sys.exit(_run_and_hold([*java, *words, *own["arguments"]], command, plan["root"]))
     for each in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and Java would inherit it.
         signal.signal(each, signal.SIG_DFL)
     os.execvp(java[0], [*java, *words, *own["arguments"]])

@@ -6,6 +6,7 @@ it is loaded in the middle of pytest's own imports.
 
 from __future__ import annotations
 
+import atexit
 import json
 import os
 import re
@@ -23,10 +24,13 @@ INCIDENTAL = re.compile(
     r"|\0(?:-[kn]|--(?:tb|color|maxfail|durations|junit-?xml|cov(?:-[\w-]+)?|dist|numprocesses"
     r"|reruns|html|deselect|ignore|splits|group))(?:\0(?!-)[^\0]*|(?![a-z-])[^\0]*|(?<=-[kn])[^\0]+)"
 )
+# These options name reports, which may lie outside the copy.
+OUTPUTS = ("xmlpath", "htmlpath", "json_report", "report_log", "ctrf", "allure_report_dir")
+USAGE_ERROR, NO_TESTS = 4, 5
 SEEDS = ("randomly_seed", "random_order_seed")
 
 
-def wrapper(hook: Callable[..., Generator[None]]) -> Callable[..., Generator[None]]:
+def wrapper(hook: Callable[..., Generator[None, Any]]) -> Callable[..., Generator[None, Any]]:
     """What `pytest.hookimpl` does. The hook then surrounds those of all other plugins."""
     vars(hook)["pytest_impl"] = {"hookwrapper": True, "tryfirst": True}
     return hook
@@ -51,6 +55,10 @@ class Log:
         self.environment = dict(os.environ)  # before the project's own code sets any
         self.stream = open(self.stem + ".pytest", "a", encoding="utf-8", buffering=1)  # noqa: SIM115
         self.pid = os.getpid()
+        self.launch = sys.modules["whyred_end"].name_of_launch(sys.argv)
+        self.places: list[list[str]] = []  # of the results, in an experiment
+        self.has_run_tests = False
+        self.folder = os.getcwd()
         self.called: set[Any] = set()
         if self.plan and self.plan["watches"]:
             sys.settrace(self.note_call)
@@ -63,8 +71,17 @@ class Log:
         if os.getpid() == self.pid and not self.stream.closed:
             self.stream.write(json.dumps(event) + "\n")
 
+    def end(self, status: int) -> None:
+        """A run that failed before it had any result stands for all the tests in its folder."""
+        is_broken = status not in (0, NO_TESTS) and not self.places
+        places = [(self.root or self.folder).split(os.sep)] if is_broken else self.places
+        if os.getpid() == self.pid:
+            sys.modules["whyred_end"].hold_if_reported("pytest", self.launch, status, places)
+
     @wrapper
-    def pytest_load_initial_conftests(self, early_config: Any, args: list[str]) -> Generator[None]:
+    def pytest_load_initial_conftests(
+        self, early_config: Any, args: list[str]
+    ) -> Generator[None, Any]:
         if (
             self.plan
             and self.plan["tests"]
@@ -72,13 +89,15 @@ class Log:
         ):
             early_config.known_args_namespace.no_cov = True
             args.append("--no-cov")
-        yield
+        outcome = yield
+        if self.plan and outcome.excinfo:  # pytest has yet to print the error.
+            atexit.register(self.end, USAGE_ERROR)
 
     @wrapper
-    def pytest_cmdline_main(self, config: Any) -> Generator[None]:
+    def pytest_cmdline_main(self, config: Any) -> Generator[None, Any]:
         self.root = str(getattr(config, "rootpath", None) or config.rootdir)
         if self.plan:
-            settings: dict[str, object] = dict(self.plan["seeds"])
+            settings: dict[str, object] = {**self.plan["seeds"], **dict.fromkeys(OUTPUTS)}
             if self.plan["tests"]:
                 settings.update(numprocesses=0, dist="no", tx=[], maxfail=0, reruns=0)
                 settings.update(lf=False, stepwise=False, usepdb=False)
@@ -88,10 +107,15 @@ class Log:
             files = [each for each in self.plan["files"] if each.startswith(self.root + os.sep)]
             if files and all(map(os.path.exists, files)):
                 config.args = files
-        yield
+        outcome = yield
+        if self.plan and outcome.excinfo:
+            atexit.register(self.end, USAGE_ERROR)
+        elif self.plan and self.has_run_tests:
+            self.end(int(outcome.get_result() or 0))
 
     def pytest_sessionstart(self, session: Any) -> None:
         option = session.config.option
+        self.has_run_tests = not option.collectonly
         seeds = {name: getattr(option, name) for name in SEEDS if getattr(option, name, None)}
         is_shuffled = "randomly_seed" in seeds or bool(
             getattr(option, "random_order_enabled", False)
@@ -139,6 +163,9 @@ class Log:
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         file, names = split(report.nodeid)
+        if self.plan:
+            path = os.path.normpath(os.path.join(self.root, file))
+            self.places.append([*path.split(os.sep), *names])
         node = getattr(report, "node", None)
         event = {
             "worker": node.gateway.id if node else "",
@@ -159,7 +186,9 @@ class Log:
         self.write(
             when="finish", status=int(exitstatus), collected=session.testscollected * is_stopped
         )
-        if self.plan and self.plan["tests"] and exitstatus == 5:  # A later command may have them.
+        if (
+            self.plan and self.plan["tests"] and exitstatus == NO_TESTS
+        ):  # A later step may have them.
             session.exitstatus = 0
 
     def pytest_unconfigure(self) -> None:

@@ -1,0 +1,53 @@
+// Holds an experiment still once its tests are reported, so that no later step of the command runs.
+// The sandbox then sees the mark, and ends every process. `whyred_end.py` does the same in Python.
+'use strict';
+const fs = require('fs');
+const path = require('path');
+
+const placeOf = (file, names = []) => [...file.split(path.sep), ...names];
+const overlap = (one, other) => one.every((part, n) => n >= other.length || part === other[n]);
+
+// The places in a report that is shaped like Jest's. A file's error stands for all its tests.
+const inFiles = (report) =>
+  report.testResults.flatMap(({ name, status, assertionResults }) => {
+    const ran = assertionResults.filter((test) => /^(passed|failed)$/.test(test.status));
+    const places = ran.map((test) => placeOf(name, [...test.ancestorTitles, test.title]));
+    const isBroken = status === 'failed' && !ran.some((test) => test.status === 'failed');
+    return isBroken ? [placeOf(name)] : places;
+  });
+
+const inSuite = (suite, place) => [
+  ...suite.specs.filter((spec) => spec.tests[0].status !== 'skipped').map((spec) => [...place, spec.title]),
+  ...suite.suites.flatMap((each) => inSuite(each, [...place, each.title])),
+];
+
+function placesIn(file, status) {
+  const report = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : { testResults: [] };
+  const places = report.suites
+    ? report.suites.flatMap((suite) => inSuite(suite, placeOf(path.resolve(report.config.rootDir, suite.file))))
+    : inFiles(report);
+  return status && !places.length ? [placeOf(process.cwd())] : places;
+}
+
+function holdIfReported({ mark, awaited, runner, launch, report }, status) {
+  const places = placesIn(report, status);
+  const isReported = ({ place, runner: its }) =>
+    place ? [runner, 'unknown'].includes(its) && places.some((each) => overlap(each, place)) : status !== 0;
+  for (const each of awaited) {
+    if (each.launch === launch || isReported(each)) fs.writeFileSync(each.note, launch);
+  }
+  if (!awaited.every((each) => fs.existsSync(each.note))) return;
+  fs.writeFileSync(`${mark}.part`, String(status));
+  fs.renameSync(`${mark}.part`, mark);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+}
+
+// A listener would come too early, since runners set their exit status in listeners of their own.
+exports.holdAtExit = (experiment) => {
+  const { emit } = process;
+  process.emit = function (event, ...values) {
+    const result = emit.call(this, event, ...values);
+    if (event === 'exit') holdIfReported(experiment, Number(process.exitCode || values[0] || 0));
+    return result;
+  };
+};
