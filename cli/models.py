@@ -1,8 +1,8 @@
 """Chooses the model and its endpoint, and opens the door to it."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from ..schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
 from ..stages.shared.text.sanitise import redact
 from ..stages.triage import calibration
 from . import options
+from .base_versions import TrustedRecordings, at_base
 from .environment import endpoints
 from .terminal import warn
 
@@ -30,6 +31,8 @@ class ModelSettings:
     all_owners: bool = False
     calibration: Path | None = None
     batch_state: Path | None = None  # with it, calls go through Message Batches
+    # The stored files that the change adds or edits, each with its version at the base.
+    edited: Mapping[Path, bytes | None] = field(default_factory=dict[Path, bytes | None])
 
     @property
     def limits(self) -> Limits:
@@ -59,11 +62,19 @@ class ModelSettings:
     @cached_property
     def measured(self) -> Calibration | None:
         try:
-            own = calibration.read(self.calibration) if self.calibration else []
+            if self.calibration and self.calibration in self.edited:
+                with at_base(self.calibration, self.edited) as file:
+                    own = calibration.read(file)
+            else:
+                own = calibration.read(self.calibration) if self.calibration else []
         except calibration.Unreadable as error:
             warn(f"{error}, and is ignored.")
             own = []
         return calibration.find("rules" if self.no_model else self.name, own)
+
+
+def answers_folder(terms: options.Terms) -> Path:
+    return terms.answers or terms.out / "answers"
 
 
 def endpoint_for(model: str) -> Endpoint | None:
@@ -91,11 +102,10 @@ def dispatching(
     settings: ModelSettings, models: Sequence[str], *, width: int = 4, retries: bool = True
 ) -> Generator["Dispatcher"]:
     from ..budget.dispatcher import Dispatcher, Terms
-    from ..budget.recordings import Recordings
 
     carrier = None if settings.terms.replay_only else _carrier(settings, models, width)
     terms = Terms(settings.price, retries, redact, warn)
-    answers = Recordings(settings.terms.answers or settings.terms.out / "answers")
+    answers = TrustedRecordings(answers_folder(settings.terms), settings.edited)
     dispatcher = Dispatcher(carrier, Ledger(settings.limits), answers, terms)
     try:
         yield dispatcher

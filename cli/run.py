@@ -19,11 +19,12 @@ from ..stages.report.headline import rerun_helps
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
+from ..stages.shared.runners.command import Invocation
 from ..stages.shared.text import count
 from . import environment, forge, summary
 from .code_quality import findings
 from .jobs import announce, record, rendered, setting_of
-from .models import ModelSettings, consulting
+from .models import ModelSettings, answers_folder, consulting
 from .options import Terms, Triaging, history_file
 from .terminal import progress_shown, say, show_progress, sparing_the_rest, warn
 
@@ -36,6 +37,7 @@ class Tested:
 
     reports: tuple[str, ...] = ()
     run: TestRun | None = None  # in their place, where whyred ran the tests itself
+    invocation: Invocation | None = None  # how whyred ran them
     exit_code: int = 0
     command: str | None = None  # for a shell. With it, experiments are allowed.
     seconds: float | None = None
@@ -53,10 +55,13 @@ def run(
     outputs.clear(terms.out)
     host = host or publish.detect(environment.variable)
     is_main = host.ci.on_default_branch if host.ci else bool(options.write_history)
+    history = history_file(options.history, options.name)
     inputs = Inputs(
         reports=tested.reports,
         run=tested.run,
-        history=history_file(options.history, options.name),
+        invocation=tested.invocation,
+        history=history,
+        stored=(history, options.calibration, answers_folder(terms)),
         repo=options.repo,
         source=ChangeSource(options.base, options.diff, host.ci, host.diff),
         reruns=tuple(options.rerun or ()),
@@ -66,8 +71,12 @@ def run(
         is_merged=is_main,
     )
     job = Job(inputs, checkout)
-    models = ModelSettings(terms, options.model, options.all_owners, options.calibration)
-    writes_history = is_main if options.write_history is None else options.write_history
+    models = ModelSettings(
+        terms, options.model, options.all_owners, options.calibration, edited=job.edited
+    )
+    writes_history = is_main and options.write_history is not False
+    if options.write_history and not is_main:
+        warn("`--write-history` is ignored: the CI says that this is not the default branch.")
     status = announce(job)
     with consulting(models) as consultant, progress_shown():
         (result,) = triage([job], consultant)

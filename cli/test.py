@@ -8,6 +8,7 @@ import signal
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from ..budget.storage import write_atomically
 from ..machine import outputs
@@ -18,6 +19,7 @@ from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.janitor import MARK, workplace
 from ..stages.shared.checkout.scratch import inventory
 from ..stages.shared.formats.log import completed
+from ..stages.shared.runners.command import Invocation
 from ..stages.shared.runners.hooks import STEERED, Hooks
 from ..stages.shared.text.sanitise import redact
 from . import environment, forge
@@ -48,7 +50,8 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
         )
         with sparing_the_rest("the triage"), suppress(KeyboardInterrupt):
             command = shlex.join(words) if probes and not ended.was_aborted else None
-            tested = Tested(command=command, inventory=before)
+            invocation = Invocation(tuple(words), Path.cwd(), variables, ended.log)
+            tested = Tested(command=command, inventory=before, invocation=invocation)
             status = _triage(ended, hooks, tested, options, terms, host)
             if not has_gate:
                 return ended.status

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..schemas.change import Role, text_of
 from ..schemas.known import KNOWN_FILE
-from ..schemas.run import Status
+from ..schemas.run import Status, TestResult
 from ..schemas.state import DEGRADED, State, Transition
-from ..schemas.triage import MISSING_TESTS, UNREADABLE, Degradation, Reported
+from ..schemas.triage import MISSING_TESTS, UNEXPLAINED_STATUS, UNREADABLE, Degradation, Reported
 from ..stages.analyse.past import Past
+from ..stages.report.gate import is_undescribed
+from ..stages.shared.runners.command.gaps import gaps
 from ..stages.shared.text import count
 from ..stages.shared.text.sanitise import sanitise
 from ..stages.shared.text.words import tokens
@@ -34,6 +36,15 @@ def degradations(
     for each in job.unreadable:
         yield Degradation(UNREADABLE, 0, f"A report could not be read: `{each}`.")
     yield from _missing_tests(job, past)
+    yield from _hidden_by_old_errors(job, reported)
+    for gap in gaps(job.run, job.inputs.exit_code, job.inputs.invocation, job.checkout):
+        yield Degradation(gap.reason, 0, sanitise(gap.detail))
+    if job.edited:
+        detail = (
+            f"{_listed(map(str, job.edited))} may come from this change, so only what the base"
+            " commit has there counts."
+        )
+        yield Degradation("edited_by_change", 0, sanitise(detail))
     if job.known.trouble:
         detail = f"`{KNOWN_FILE}` excuses nothing: {job.known.trouble}."
         yield Degradation("unreadable_known_issues", len(job.failures), sanitise(detail))
@@ -79,11 +90,43 @@ def _missing_tests(job: Job, past: Past) -> Iterator[Degradation]:
         yield Degradation(MISSING_TESTS, 0, detail)
 
 
+def _hidden_by_old_errors(job: Job, reported: Sequence[Reported]) -> Iterator[Degradation]:
+    """An old error of a whole file or command looks the same, whatever broke behind it since."""
+    old = [
+        each.failure.test
+        for each in reported
+        if each.entry.status is Status.FAILED and not each.failure.test.names
+        if each.entry.known or each.entry.mine is False or each.advice.is_excused
+    ]
+    if not old:
+        return
+    if any(map(is_undescribed, old)):
+        detail = "The command failed outside its tests, and only its first error was compared."
+        yield Degradation(UNEXPLAINED_STATUS, 0, detail)
+    tests = [test for report in job.run.reports for test in report.tests]
+    if files := [each.file or each.id for each in old if _hides_tests(each, tests)]:
+        detail = f"An error in {_listed(files)} kept tests from running."
+        yield Degradation(MISSING_TESTS, 0, sanitise(detail))
+
+
+def _hides_tests(error: TestResult, tests: Sequence[TestResult]) -> bool:
+    """Whether an error that is no test's own came before some tests, rather than after them all."""
+    if any(each.is_unbuilt and each.id == error.id for each in tests):
+        return True
+    own = {each.status for each in tests if each.names and each.file == error.file}
+    return bool(error.file) and (not own or Status.SKIPPED in own)
+
+
+def _listed(files: Iterable[str]) -> str:
+    names = list(dict.fromkeys(files))
+    named = ", ".join(f"`{name}`" for name in names[:_NAMED_FILES])
+    more = len(names) - _NAMED_FILES
+    return f"{named} and {more:,} more" if more > 0 else named
+
+
 def _unknown_reach(reported: Sequence[Reported]) -> Iterator[Degradation]:
     """What could not be followed, for the failures whose owner is not known otherwise."""
     found = [e.bundle.unfollowed for e in reported if e.bundle and e.entry.mine is None]
-    if files := list(dict.fromkeys(file for each in found for file in each)):
-        named = ", ".join(f"`{file}`" for file in files[:_NAMED_FILES])
-        more = f" and {len(files) - _NAMED_FILES:,} more" * (len(files) > _NAMED_FILES)
-        detail = f"whyred could not parse or follow {named}{more}, so their reach is unknown."
+    if files := [file for each in found for file in each]:
+        detail = f"whyred could not parse or follow {_listed(files)}, so their reach is unknown."
         yield Degradation("unknown_reach", sum(map(bool, found)), sanitise(detail))

@@ -12,7 +12,7 @@ from ..schemas.change import Change
 from ..schemas.history import RunKey
 from ..schemas.known import KNOWN_FILE
 from ..schemas.run import TestRun
-from ..stages.known import source
+from ..stages.known import source, stored
 from ..stages.known.parsing import Broken
 from ..stages.known.register import Register
 from ..stages.normalise.failures import failures, with_exit_code
@@ -22,6 +22,7 @@ from ..stages.probe.permit import Permit
 from ..stages.shared.checkout.change import ChangeSource, NoDiff, tested_commit
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
+from ..stages.shared.runners.command import Invocation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +34,8 @@ class Inputs:
     reruns: tuple[str, ...] = ()
     exit_code: int = 0
     run: TestRun | None = None  # in place of `reports`, where whyred ran the tests itself
+    invocation: Invocation | None = None  # how whyred ran them
+    stored: tuple[Path, ...] = ()  # files and folders that the change may not supply
     permit: Permit | None = None
     prefixes: Sequence[Path] | None = None  # where packages may be installed; None not to look
     is_merged: bool = False  # the run is of the default branch
@@ -90,6 +93,14 @@ class Job:
             return Register(source.before(self.change_or_cause, checkout), today, notices=notices)
         except Broken as error:
             return Register(trouble=str(error), notices=notices)
+
+    @cached_property
+    def edited(self) -> dict[Path, bytes | None]:
+        """The stored files that the change adds or edits, each with its version at the base."""
+        if self.inputs.is_merged or not (files := list(stored.files_in(self.inputs.stored))):
+            return {}
+        suspects = stored.may_be_edited(files, self.checkout)
+        return stored.as_at_base(suspects, self.change_or_cause, self.checkout) if suspects else {}
 
     @cached_property
     def key(self) -> RunKey:

@@ -35,7 +35,8 @@ def triage(
 ) -> list[TriagedRun]:
     load, sources = cache(_load), cache(Sources)  # The jobs of a batch share them.
     contexts = [
-        _context(job, *load(job.inputs.history), sources(job.checkout), model) for job in jobs
+        _context(job, *(_at_base(job) or load(job.inputs.history)), sources(job.checkout), model)
+        for job in jobs
     ]
     walks = [
         [Walk(failure.id, context, Normalised(failure)) for failure in job.failures]
@@ -51,6 +52,19 @@ def triage(
 def _load(file: Path) -> tuple[Namesakes, store.NoHistory | None]:
     try:
         return Namesakes(store.load(file)), None
+    except store.NoHistory as error:
+        return Namesakes(history.empty()), error
+
+
+def _at_base(job: Job) -> tuple[Namesakes, store.NoHistory | None] | None:
+    """Reads the base's version of the history, if the change supplies one of its own."""
+    file = job.inputs.history
+    if file not in job.edited:
+        return None
+    if (data := job.edited[file]) is None:
+        return Namesakes(history.empty()), store.Absent(f"no `{file}` is known at the base")
+    try:
+        return Namesakes(store.parse(data, f"`{file}` at the base")), None
     except store.NoHistory as error:
         return Namesakes(history.empty()), error
 

@@ -17,6 +17,9 @@ from .verdict import Suspect, Verdict
 # Reasons of degradations, after which a run may hold failures that nobody saw.
 UNREADABLE = "unreadable_report"
 MISSING_TESTS = "missing_tests"
+UNRUN_STEPS = "unrun_steps"
+UNEXPLAINED_STATUS = "unexplained_status"
+GAPS = (UNREADABLE, MISSING_TESTS, UNRUN_STEPS, UNEXPLAINED_STATUS)
 
 
 class Entry(Struct, frozen=True):

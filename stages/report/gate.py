@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from ...schemas.analysis import Origin
-from ...schemas.run import UNEXPLAINED_ID, Status
-from ...schemas.triage import MISSING_TESTS, Reported, TriagedRun
+from ...schemas.run import RUN_ID, UNEXPLAINED_ID, Status, TestResult
+from ...schemas.triage import GAPS, Reported, TriagedRun
 from ...schemas.verdict import QUADRANTS
+from ..shared.runners import UNKNOWN
 from .causes import opinion
 
 KINDS = ("new", "failed", "flaky", *QUADRANTS)
@@ -17,23 +18,35 @@ def caught(reported: Iterable[Reported], kinds: Collection[str]) -> list[Reporte
 
 def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
     """Why a failure of these kinds may have gone unseen."""
-    totals, entries = run.triage.totals, run.triage.failures
+    totals = run.triage.totals
     if not kinds:
         return None
     if not (totals.passed or totals.flaky or any(e.failure.test.names for e in run.reported)):
         return "no test ran"
-    if totals.failed and any(each.reason == MISSING_TESTS for each in run.triage.degraded):
-        return "the run is red, and tests are missing from it"
-    if any(e.entry.id == UNEXPLAINED_ID or e.failure.test.is_unfinished for e in run.reported):
+    if totals.failed and (gaps := [e.detail for e in run.triage.degraded if e.reason in GAPS]):
+        return f"the run is red, and may hide other failures. {' '.join(gaps)}".removesuffix(".")
+    if any(is_undescribed(e.failure.test) or e.failure.test.is_unfinished for e in run.reported):
         return "the run failed in a way that its report does not describe"
-    if not set(kinds).isdisjoint(QUADRANTS) and not all(map(opinion, entries)):
+    judged = (each.entry for each in run.reported if not _passes_every_gate(each))
+    if not set(kinds).isdisjoint(QUADRANTS) and not all(map(opinion, judged)):
         return "a failure has no verdict"
     return None
 
 
+def is_undescribed(test: TestResult) -> bool:
+    """Whether a failure is known only by the exit status, or by one line of the command's log."""
+    return test.id == UNEXPLAINED_ID or (test.id == RUN_ID and test.runner == UNKNOWN.name)
+
+
+def _passes_every_gate(reported: Reported) -> bool:
+    """Whether a failure is a known issue, or an experiment has acquitted the change of it."""
+    findings = reported.bundle.findings if reported.bundle else None
+    return bool(reported.entry.known) or (findings is not None and findings.mine is False)
+
+
 def _kinds_of(reported: Reported) -> list[str]:
     entry = reported.entry
-    if entry.known:
+    if _passes_every_gate(reported):
         return []
     kinds: list[str] = [entry.status]
     if entry.status is Status.FAILED and not reported.advice.is_excused:

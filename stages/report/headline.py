@@ -6,10 +6,16 @@ from collections.abc import Sequence
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course
 from ...schemas.run import UNEXPLAINED_ID
-from ...schemas.triage import MISSING_TESTS, UNREADABLE, Triage
+from ...schemas.triage import MISSING_TESTS, UNEXPLAINED_STATUS, UNREADABLE, UNRUN_STEPS, Triage
 from ..shared.text import count
 from .causes import Standing
 from .topics import Topic, topics
+
+_GAPS = {
+    MISSING_TESTS: "Tests are missing",
+    UNRUN_STEPS: "A part of the command never ran",
+    UNEXPLAINED_STATUS: "The command may have failed for another reason too",
+}
 
 
 def rerun_helps(triage: Triage) -> bool:
@@ -31,7 +37,7 @@ def headline(triage: Triage, branch: str) -> str:
         return f"{gap}, so this run may hide failures of yours."
     if red[0].standing is Standing.QUARANTINED:
         return f"{aside(red, branch, 'failure')}, and nothing else failed."
-    return f"{_whose(leading, branch)}. {_rerun(red, leading)}".strip()
+    return f"{_whose(leading, branch)}. {_rerun(red, leading, _gap(triage))}".strip()
 
 
 def tally(triage: Triage, branch: str) -> str:
@@ -100,7 +106,7 @@ def _whose(leading: Sequence[Topic], branch: str) -> str:
             )
 
 
-def _rerun(red: Sequence[Topic], leading: Sequence[Topic]) -> str:
+def _rerun(red: Sequence[Topic], leading: Sequence[Topic], gap: str) -> str:
     answers = {topic.first.rerun_helps for topic in leading}
     if all(topic.account.course is Course.RED_AT_BASE for topic in red):
         return "Rebase: a rerun won't help."
@@ -109,7 +115,7 @@ def _rerun(red: Sequence[Topic], leading: Sequence[Topic]) -> str:
     if any(topic.first.rerun_helps is False for topic in red):
         return "A rerun won't turn the build green."
     if all(topic.first.rerun_helps for topic in red):
-        return "A rerun will likely help."
+        return f"{gap}, so a rerun may not be enough." if gap else "A rerun will likely help."
     if leading[0].standing is Standing.OLDER:
         return ""
     if any(topic.account.was_rerun for topic in red):
@@ -131,7 +137,7 @@ def _gap(triage: Triage) -> str:
     reasons = [each.reason for each in triage.degraded]
     if unread := reasons.count(UNREADABLE):
         return f"{count(unread, 'report')} could not be read"
-    return "Tests are missing" if MISSING_TESTS in reasons else ""
+    return next((words for reason, words in _GAPS.items() if reason in reasons), "")
 
 
 def _red(group: Sequence[Topic]) -> list[Topic]:

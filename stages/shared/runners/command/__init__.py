@@ -1,0 +1,19 @@
+"""Reads the user's command without running it, to tell what a red run leaves unexplained.
+
+`unfolding` turns a command into the tree that `steps` defines, with `shell`, `make` and
+`package_scripts` for the files that it leads to. `gaps` lays the run's reports over that tree.
+To see through a new wrapper, add it to `programs`. To teach a runner's habits, add to `endings`.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Invocation(NamedTuple):
+    """This is how whyred ran the user's command, and what the command printed."""
+
+    words: tuple[str, ...]
+    folder: Path
+    variables: Mapping[str, str]
+    log: str

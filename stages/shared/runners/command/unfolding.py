@@ -1,0 +1,65 @@
+"""Unfolds a command into its steps, without running it. What it can't read is an unknown step."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from ...checkout.files import Checkout
+from . import Invocation, programs
+from .make import KEEPS_GOING, unfold_make
+from .package_scripts import unfold_package_script
+from .shell import unfold_file, unfold_shell
+from .steps import NOTHING, Place, Step, Tree, Unreadable
+
+_READERS = {
+    **dict.fromkeys(("sh", "bash", "dash", "zsh"), unfold_shell),
+    **dict.fromkeys(("make", "gmake"), unfold_make),
+    **dict.fromkeys(("npm", "pnpm", "yarn"), unfold_package_script),
+}
+_SHEBANG = re.compile(r"#!.*\b(?:ba|da|z)?sh\b(.*)")
+_BUILD_WRAPPERS = ("mvnw", "gradlew")
+_MOST_PROGRAMS = 500
+_DEEPEST = 12
+
+
+def unfold(invocation: Invocation, checkout: Checkout) -> Tree:
+    started, open_calls = count(), list[Sequence[str]]()
+
+    def guarded(words: Sequence[str], place: Place) -> Tree:
+        """Makes an unknown step of what can't be read, and of scripts that call each other."""
+        if not (words := programs.unwrapped(words)):
+            return NOTHING
+        unknown = Step(tuple(words), place.folder, is_unknown=True)
+        if len(open_calls) > _DEEPEST or next(started) > _MOST_PROGRAMS:
+            return unknown
+        open_calls.append(words)
+        try:
+            return _program(words, place)
+        except (Unreadable, RecursionError):
+            return unknown
+        finally:
+            open_calls.pop()
+
+    def read(path: str) -> str | None:
+        return checkout.read(path.removeprefix(f"{checkout.root.as_posix()}/"))
+
+    here, root = invocation.folder.resolve(), checkout.root
+    folder = "/".join(here.relative_to(root).parts) if here.is_relative_to(root) else None
+    keeps_going = bool(KEEPS_GOING.search(invocation.variables.get("MAKEFLAGS", "")))
+    return guarded(invocation.words, Place(folder, read, guarded, keeps_going))
+
+
+def _program(words: Sequence[str], place: Place) -> Tree:
+    name = programs.name_of(words[0])
+    source = place.read(programs.script_of(words)) or ""
+    if (shebang := _SHEBANG.match(source)) and name not in _BUILD_WRAPPERS:
+        return unfold_file(words, place, shebang[1].split())
+    if reader := _READERS.get(name):
+        return reader(words, place)
+    if name in ("source", ".") and len(words) > 1:
+        return NOTHING if words[1].endswith("/activate") else unfold_file(words[1:], place)
+    if name in programs.HARMLESS:
+        return NOTHING
+    if runner := programs.runner_of(words):
+        return Step(tuple(words), place.folder, runner)
+    return Step(tuple(words), place.folder, is_unknown=programs.may_start_tests(words, source))
