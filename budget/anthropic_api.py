@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ..schemas.model import ToolCall, Tooling, ToolUse
-from .wire import NO_CHARGE, Bill, Endpoint, Reply, Request, TokenCount, Trouble, rejection
+from .wire import NO_CHARGE, Bill, Endpoint, Reply, Request, Trouble, rejection
 
 _SPEND_LIMITS = ("spend_limit", "spend limit", "reached your specified", "credit balance")
 _STOPS = {
@@ -27,10 +27,17 @@ class _Block(Struct):
 
 
 class _Usage(Struct):
-    input_tokens: TokenCount
-    output_tokens: TokenCount
-    cache_creation_input_tokens: TokenCount | None = None
-    cache_read_input_tokens: TokenCount | None = None
+    input_tokens: int
+    output_tokens: int
+    cache_creation_input_tokens: int | None = None
+    cache_read_input_tokens: int | None = None
+
+    def bill(self) -> Bill:
+        """With a negative count, it says nothing, as if there were none."""
+        cached = self.cache_creation_input_tokens or 0, self.cache_read_input_tokens or 0
+        if min(self.input_tokens, self.output_tokens, *cached) < 0:
+            return Bill()
+        return Bill(self.input_tokens + sum(cached), self.output_tokens)
 
 
 class _StopDetails(Struct):
@@ -46,9 +53,7 @@ class Message(Struct):
     stop_details: _StopDetails | None = None
 
     def reply(self) -> Reply:
-        usage = self.usage
-        cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
-        bill = Bill(usage.input_tokens + cached, usage.output_tokens)
+        bill = self.usage.bill()
         blocks = msgspec.convert(self.content, list[_Block])
         calls = [ToolCall(b.id, b.name, _json(b.input)) for b in blocks if b.type == "tool_use"]
         if calls and self.stop_reason == "tool_use":

@@ -2,6 +2,7 @@
 
 Calls go out in waves. All that touches the ledger happens between waves, on one thread and in the
 questions' order, so the same input spends the budget the same way however fast the replies come.
+A model with no known price gets one call alone, whose bill shows what a wave would cost.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,6 +26,11 @@ from .wire import Bill, Carrier, Reply, Trouble
 
 LONGEST_WAIT = 20.0
 BACKOFF = wait_random_exponential(multiplier=1, min=0.25, max=8)
+_NOT_RECORDED = (
+    "no answer is recorded, and the run may only replay. Recorded answers are a cache of exact "
+    "prompts, and this prompt differs from any there, as it may after an upgrade of whyred. "
+    "Run once without `--replay-only` to record it"
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Terms:
     retries: bool = True
     redact: Callable[[str], str] = str  # applied to whatever is recorded
     warn: Callable[[str], object] = str
+    hide: Callable[[str], str] = str  # applied to a prompt, for secrets found since it was written
 
 
 class Dispatcher:
@@ -48,9 +55,11 @@ class Dispatcher:
         self._exhausted: str | None = None
         self._barred: dict[str, str] = {}  # by model
         self._cutting: set[str] = set()  # the models whose server has cut a prompt
+        self._billed: set[str] = set()  # the models that have sent a bill
 
     def ask(self, questions: Sequence[tuple[str, Question[Any]]]) -> list[Answer[Any] | NoAnswer]:
         """Put each question to its model. One that is repeated is paid for once."""
+        questions = [(model, self._hidden(question)) for model, question in questions]
         keys = [key(*each) for each in questions]
         calls = {
             k: Call(*each, retries=self._terms.retries)
@@ -72,15 +81,18 @@ class Dispatcher:
     def affords(self, questions: Sequence[tuple[str, Question[Any]]]) -> bool:
         """Whether the most that all these can cost would fit at once."""
         trial = deepcopy(self._ledger)
-        costs = (self._most(Call(*each, retries=False)) for each in questions)
-        return not any(map(trial.reserve, costs))
-
-    def is_recorded(self, model: str, question: Question[Any]) -> bool:
-        return self._recordings.find(model, question) is not None
+        calls = (Call(*each, retries=False) for each in questions)
+        return not any(trial.reserve(self._most(call), call.model) for call in calls)
 
     def close(self) -> None:
         if self._carrier:
             self._carrier.close()
+
+    def _hidden(self, question: Question[Any]) -> Question[Any]:
+        """A conversation's text stays as it began, since the model's turns are signed."""
+        if question.tooling:
+            return question
+        return replace(question, text=self._terms.hide(question.text))
 
     def _replayed(self, call: Call) -> bool:
         recorded = self._recordings.find(call.model, call.question) or ""
@@ -93,20 +105,31 @@ class Dispatcher:
         """Give each open call one attempt. Returns those that are worth another."""
         waiting = [call for call in wave if call.outcome is None]
         while waiting := [call for call in waiting if not self._ended_early(call)]:
-            admitted: list[Call] = []
-            for call in waiting:
-                if refusal := self._ledger.reserve(self._most(call)):
-                    # While others hold reservations, it may yet fit once they settle.
-                    self._exhausted = None if admitted else refusal
-                    break
-                admitted.append(call)
+            admitted = self._admitted(waiting)
             self._send(admitted)
             waiting = waiting[len(admitted) :]
         return [call for call in wave if call.outcome is None]
 
+    def _admitted(self, waiting: list[Call]) -> list[Call]:
+        """Reserve for the first calls, as many as may go out together."""
+        admitted: list[Call] = []
+        for call in waiting:
+            most = self._most(call)
+            goes_alone = most.usd is None and call.model not in self._billed
+            if goes_alone and admitted:
+                break
+            if refusal := self._ledger.reserve(most, call.model):
+                # While others hold reservations, it may yet fit once they settle.
+                self._exhausted = None if admitted else refusal
+                break
+            admitted.append(call)
+            if goes_alone:
+                break
+        return admitted
+
     def _ended_early(self, call: Call) -> bool:
         if self._carrier is None:
-            call.end(Shortfall.API_ERROR, "no answer is recorded, and the run may only replay")
+            call.end(Shortfall.API_ERROR, _NOT_RECORDED)
         elif call.model in self._barred:
             call.end(Shortfall.API_ERROR, self._barred[call.model])
         elif self._exhausted:
@@ -135,6 +158,8 @@ class Dispatcher:
             spent = self._cost(call.model, bill)
             self._ledger.settle(spent)
             call.usage += spent
+            if reply.trouble is None or (reply.bill and reply.bill.usd):
+                self._billed.add(call.model)
             if reply.trouble is None:
                 call.outcome = Answer(value, call.usage)
                 continue

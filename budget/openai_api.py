@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any
 
 import httpx
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from ..schemas.model import ToolCall, Tooling, ToolUse
 from .schema import without_limits
-from .wire import NO_CHARGE, Bill, Endpoint, Reply, Request, TokenCount, Trouble, rejection
+from .wire import NO_CHARGE, Bill, Endpoint, Reply, Request, Trouble, rejection
 
 _FINISHES = {"stop": None, None: None, "length": Trouble.CUT_OFF, "error": Trouble.TRANSIENT}
 _FATAL_CODES = ("insufficient_quota", "model_not_found")
-
-_Dollars = Annotated[float, Meta(ge=0)]
 
 
 class _Availability(Struct):
@@ -66,19 +64,19 @@ class _Choice(Struct):
 
 
 class _OutputDetails(Struct):
-    reasoning_tokens: TokenCount | None = None
+    reasoning_tokens: int | None = None
 
 
 class _CostDetails(Struct):
-    upstream_inference_cost: _Dollars | None = None
+    upstream_inference_cost: float | None = None
 
 
 class _Usage(Struct):
-    prompt_tokens: TokenCount | None = None
-    completion_tokens: TokenCount | None = None
-    total_tokens: TokenCount | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    total_tokens: int | None = None
     completion_tokens_details: _OutputDetails | None = None
-    cost: _Dollars | None = None
+    cost: float | None = None
     cost_details: _CostDetails | None = None
     is_byok: bool | None = None  # The user's own key pays upstream, and `cost` is only a fee.
 
@@ -88,9 +86,11 @@ class _Usage(Struct):
         details = self.completion_tokens_details or _OutputDetails()
         if (reasoning := details.reasoning_tokens or 0) > output:
             output += reasoning
-        cost = self.cost or 0
+        cost = max(self.cost or 0, 0)
         if self.cost_details and (self.is_byok or not cost):
-            cost += self.cost_details.upstream_inference_cost or 0
+            cost += max(self.cost_details.upstream_inference_cost or 0, 0)
+        if min(prompt, self.completion_tokens or 0, reasoning, self.total_tokens or 0) < 0:
+            return Bill(usd=cost or None)  # Such counts say nothing, as if there were none.
         return Bill(prompt, max(output, (self.total_tokens or 0) - prompt), cost or None)
 
 

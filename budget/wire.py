@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from hashlib import sha256
 from time import time
-from typing import Annotated, Any, Literal, Protocol
+from typing import Any, Literal, Protocol
 
-from msgspec import Meta, json
+from msgspec import json
 
 from ..schemas.model import Tooling, ToolUse
 
@@ -25,8 +25,6 @@ _WRONG_SETUP = re.compile(
     r"|\b(model|api key)( \S+)? (is |was |does )?not (found|exist|valid)\b",
     re.IGNORECASE,
 )
-
-TokenCount = Annotated[int, Meta(ge=0)]
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,10 @@ def _estimate(jobs: list[Job], settings: ModelSettings) -> None:
     )
     questions, limits = count(found.questions, "question"), settings.limits
     say(f"{count(len(jobs), 'run')}, {questions}, {found.recorded:,} already answered.", bold=True)
+    say(
+        f"Still to pay for: verdicts {found.verdicts:,}, root causes {found.root_causes:,},"
+        f" fixes {found.fixes:,}."
+    )
     say(f"With {settings.name}, about {spending(usage)}.")
     say(f"Nothing was sent. The limits are {limits.tokens:,} tokens and ${limits.usd:g}.")
 

@@ -1,19 +1,21 @@
 """Many runs under one budget."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from ..schemas.batch import BatchCause, BatchRun, BatchSummary, Estimate
+from ..schemas.batch import BatchCause, BatchRun, BatchSummary
 from ..schemas.model import Usage
 from ..schemas.run import Status
-from ..schemas.state import Bundled, State
-from ..schemas.triage import TriagedRun
+from ..schemas.state import Bundled, RootCaused, State, Triaged
+from ..schemas.triage import Reported, TriagedRun
+from ..stages import fix, root_cause
 from ..stages.report.causes import Cause, causes
 from ..stages.report.wording import error_line
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.triage import model
-from .consultant import Consultant, NoModel
+from .consultant import Consultant
 from .job import Inputs, Job
 from .sharing import alike
 from .triage import triage
@@ -33,20 +35,49 @@ def job(run: str, history: Path, checkout: Checkout) -> Job:
     return Job(inputs, checkout)
 
 
+@dataclass(frozen=True)
+class Estimate:
+    """What is still to be paid for in a batch."""
+
+    questions: int  # one for each cause that needs a model's verdict
+    verdicts: int
+    root_causes: int
+    fixes: int
+    usage: Usage
+
+    @property
+    def recorded(self) -> int:
+        return self.questions - self.verdicts
+
+
 def estimate(jobs: Sequence[Job], consultant: Consultant) -> Estimate:
-    """The cost of a batch. The rules' verdicts stand in, to guess which go on to a fix."""
-    won = (each.won for run in triage(jobs, NoModel()) for each in run.reported)
-    groups = alike((each for each in won if isinstance(each, Bundled)), lambda value: value)
-    calls = tokens = recorded = 0
-    for value, *_ in groups:
-        question = model.question(value)
-        if consultant.dispatcher.is_recorded(consultant.model, question):
-            recorded += 1
-            continue
-        stages = 3 if consultant.looks_into(value.hint) else 1
-        calls += stages
-        tokens += stages * len(f"{question.system}{question.text}".encode()) // _BYTES_A_TOKEN
-    return Estimate(len(groups), recorded, Usage(calls, tokens, calls * _TYPICAL_OUTPUT))
+    """Replay the batch with a consultant that sends nothing, and count where the answers end.
+
+    Where a verdict is not recorded, the rules' stands in, to guess whether it goes on to a fix.
+    """
+    reported = [each for run in triage(jobs, consultant) for each in run.reported]
+    asked = _leads(each for each in reported if not each.entry.known)
+    unanswered = _leads(each for each in reported if State.API_ERROR in each.entry.states)
+    verdicts = root_causes = fixes = tokens = 0
+    for value in unanswered:
+        if isinstance(value, RootCaused):
+            question, calls = fix.question(value, value.root_cause), (0, 0, 1)
+        elif isinstance(value, Triaged):
+            question, calls = root_cause.question(value, value.verdict), (0, 1, 1)
+        else:
+            goes_on = int(consultant.looks_into(value.hint))
+            question, calls = model.question(value), (1, goes_on, goes_on)
+        verdicts, root_causes, fixes = verdicts + calls[0], root_causes + calls[1], fixes + calls[2]
+        tokens += sum(calls) * len(f"{question.system}{question.text}".encode()) // _BYTES_A_TOKEN
+    total = verdicts + root_causes + fixes
+    usage = Usage(total, tokens, total * _TYPICAL_OUTPUT)
+    return Estimate(len(asked), verdicts, root_causes, fixes, usage)
+
+
+def _leads(reported: Iterable[Reported]) -> list[Bundled]:
+    """One failure of each group that shares its questions."""
+    won = (each.won for each in reported if isinstance(each.won, Bundled))
+    return [group[0] for group in alike(won, lambda value: value)]
 
 
 def summarise(results: Mapping[str, TriagedRun], folders: Mapping[str, str]) -> BatchSummary:

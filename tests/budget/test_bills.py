@@ -63,7 +63,7 @@ def test_a_bill_for_nothing_keeps_the_whole_reservation(server, connect, usage):
 
 @pytest.mark.parametrize(
     ("usage", "price"),
-    [({"cost": 0.5}, None), ({"cost": 0.5}, PRICE), ({"total_tokens": 90_000}, None)],
+    [({"cost": 0.5}, PRICE), ({"total_tokens": 90_000}, Price(0, 0))],
 )
 def test_bills_above_their_reservations_pass_a_limit_by_one_wave(server, connect, usage, price):
     server.answer = billing(HONEST | usage)

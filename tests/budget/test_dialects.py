@@ -94,20 +94,20 @@ def test_the_cause_of_a_refusal_is_found_in_its_wrapping(server, connect, refusa
     assert outcome.reason.endswith(": The cause.")
 
 
-def test_a_model_that_openrouter_does_not_know_is_asked_in_one_wave_only(server, connect):
+def test_a_model_that_openrouter_does_not_know_is_asked_once(server, connect):
     outcomes = connect("openrouter", "v/unknown").ask(questions("v/unknown", 9))
-    assert len(server.requests) == 4
+    assert len(server.requests) == 1
     assert all("not a valid model" in each.reason for each in outcomes)
 
 
 @pytest.mark.parametrize(
     ("refusal", "requests"),
     [
-        (error(400, "Invalid model name passed in model=m"), 4),
-        (error(400, "The model `m` does not exist."), 4),
-        (error(400, "Model not found: m"), 4),
-        (error(400, code="model_not_found"), 4),
-        (Response([error(400, "API key not valid.").body], 400), 4),
+        (error(400, "Invalid model name passed in model=m"), 1),
+        (error(400, "The model `m` does not exist."), 1),
+        (error(400, "Model not found: m"), 1),
+        (error(400, code="model_not_found"), 1),
+        (Response([error(400, "API key not valid.").body], 400), 1),
         (error(400, "This model's maximum context length is 8192 tokens."), 5),
         (error(400, "Invalid model output."), 5),
     ],
@@ -132,4 +132,4 @@ def test_a_prompt_that_ollama_cut_is_named_once_and_not_recorded(connect, lines,
     dispatcher = connect("ollama", "m", warn=warnings.append)
     assert all(isinstance(each, Answer) for each in dispatcher.ask(asked))
     assert ["OLLAMA_CONTEXT_LENGTH" in each for each in warnings] == [True] * cut
-    assert dispatcher.is_recorded(*asked[0]) is not cut
+    assert dispatcher.ask(asked[:1])[0].recorded is not cut

@@ -75,7 +75,7 @@ def test_reviewers_overlap_and_the_synthesizer_waits_for_them(panel):
     names = [f"v/{letter}" for letter in "abcdef"]
     panel.reviewers = {name: [remark(issue=f"Seen by {name}.")] for name in names}
     panel.server.delay = 0.3
-    pack = review("--synthesizer", "v/merger", models=",".join(names)).pack
+    pack = review("--synthesizer", "v/merger", "--price", "1,2", models=",".join(names)).pack
     assert panel.server.most_at_once == 6
     assert pack["synthesizer"] == panel.server.requests[-1].body["model"] == "v/merger"
     assert all(f"Seen by {name}." in panel.server.prompts[-1] for name in names)
