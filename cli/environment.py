@@ -6,11 +6,15 @@ from ..budget.wire import Endpoint
 from ..stages.shared.text.secrets import among
 
 _SHORTEST_KEY = 6  # A local server takes any key, such as "none".
+_OWN = "WHYRED_"
+# Each such variable has a twin that starts with `WHYRED_`, which wins and which no test ever sees.
+_TWINNED = ("_API_KEY", "_TOKEN", "_BASE_URL")
 
 
 def secrets() -> list[str]:
-    keys = [each.key for each in endpoints().values() if len(each.key) >= _SHORTEST_KEY]
-    return [*keys, *among(os.environ)]
+    keys = [each.key for each in endpoints().values()]
+    keys += (variable(name) for name in os.environ if _is_own(name) and not name.endswith("_URL"))
+    return [*(key for key in keys if len(key) >= _SHORTEST_KEY), *among(os.environ)]
 
 
 def endpoints() -> dict[str, Endpoint]:
@@ -38,8 +42,18 @@ def forget_repository() -> None:
 
 
 def everything() -> dict[str, str]:
-    return dict(os.environ)
+    """The variables that the user's code may see: all but whyred's own keys and servers."""
+    return {name: value for name, value in os.environ.items() if not _is_own(name)}
+
+
+def has_own(name: str) -> bool:
+    """Whether whyred has a value of its own, so that the plain variable is only the tests'."""
+    return name.endswith(_TWINNED) and bool(os.environ.get(_OWN + name, "").strip())
 
 
 def variable(name: str) -> str:
-    return os.environ.get(name, "").strip()
+    return os.environ.get(_OWN + name if has_own(name) else name, "").strip()
+
+
+def _is_own(name: str) -> bool:
+    return name.startswith(_OWN) and name.endswith(_TWINNED)

@@ -16,7 +16,7 @@ from .terminal import emit, say, warn
 
 def environment_of_tests(forge: Forge, *, comments: bool) -> dict[str, str]:
     """Our environment without the comment's token. With no comment, the variable is the tests'."""
-    withheld = forge.secrets if comments else ()
+    withheld = [name for name in forge.secrets if comments and not environment.has_own(name)]
     return {name: value for name, value in environment.everything().items() if name not in withheld}
 
 
