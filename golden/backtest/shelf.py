@@ -8,8 +8,11 @@ from msgspec import DecodeError, Struct, json
 
 from ...budget.storage import version_of, write_atomically
 from ...stages.probe.permit import Stop
+from ...stages.shared.checkout.files import Checkout
 from ...stages.shared.checkout.scratch import LINK
+from ...stages.shared.checkout.sealed_source import results_without_sealed
 from ...stages.shared.formats import ctrf
+from ...stages.shared.text.late_secrets import learn_from_results, redacted
 from ...stages.shared.text.sanitise import sanitise
 from ..case import HOSTED_CHECKOUT, Case, Label, Reruns
 from .kinds import Made
@@ -31,6 +34,7 @@ class _Progress(Struct):
 class Shelf:
     def __init__(self, folder: Path, replay: Replay) -> None:
         self._folder, self._replay = folder, replay
+        self._checkout = Checkout(replay.root)
         self._file = folder / "backtest.json"
         self._progress = self._read() or _Progress(_VERSION, replay.head, "", set())
         if self._progress.command != replay.permit.command:  # Another may bear out more.
@@ -87,6 +91,7 @@ class Shelf:
 
     def _write_case(self, folder: Path, kind: str, made: Made) -> None:
         red, trees = made.red, self._replay.trees
+        learn_from_results([*red.before, *red.after])
         label = Label(
             owner=made.quadrant.owner,
             determinism=made.quadrant.determinism,
@@ -94,7 +99,7 @@ class Shelf:
             bucket=kind,
             runner=red.test.runner,
             report="report.json",
-            test=red.test.title,
+            test=redacted(red.test).title,
             history=(f"{folder.name}.json",),
             reruns=Reruns(2, 2),
             culprit=made.culprit,
@@ -108,4 +113,5 @@ class Shelf:
         write_atomically(folder / "case.json", json.format(json.encode(label)) + b"\n")
 
     def _report(self, results: Results) -> bytes:
-        return ctrf.write(results).replace(f"{self._replay.root}/", f"{HOSTED_CHECKOUT}/").encode()
+        tests = [*map(redacted, results_without_sealed(results, self._checkout))]
+        return ctrf.write(tests).replace(f"{self._replay.root}/", f"{HOSTED_CHECKOUT}/").encode()

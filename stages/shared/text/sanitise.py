@@ -1,4 +1,7 @@
-"""Makes untrusted text fit to store and show: cleaned, then redacted, then capped."""
+"""Makes untrusted text fit to store and show: cleaned, then redacted, then capped.
+
+A value that a rule hides once is remembered, and from then on is hidden wherever it stands.
+"""
 
 import re
 from collections.abc import Iterable
@@ -6,9 +9,9 @@ from functools import lru_cache
 from hashlib import sha256
 
 from . import secrets
+from .known_secrets import KnownSecrets
 
 _NOTICE_LENGTH = 30
-_MOST_READ, _MOST_REPEATED = 50_000, 50
 LONGEST_LINE = 400  # of source or a diff
 
 # XML can't hold an escape character, so reporters spell it in several ways.
@@ -22,15 +25,31 @@ _INVISIBLE = re.compile(
     "|(?<![^\x00-\x7f])[\u200c\u200d]"  # Joiners belong in emoji and in some scripts.
 )
 
-_known_secrets: dict[str, re.Pattern[str]] = {}
+_known = KnownSecrets()
 
 
 def conceal(values: Iterable[str]) -> None:
-    """Name values to redact whatever they look like. Like the environment, this is process-wide."""
-    _known_secrets.clear()
-    patterns = {part: p for each in values for part, p in secrets.patterns_of(each).items()}
-    for part in sorted(patterns, key=len, reverse=True):
-        _known_secrets[part] = re.compile(patterns[part])
+    """Start a run with values to hide whatever they look like. This is process-wide."""
+    global _known
+    _known = KnownSecrets(values)
+    _cached_line.cache_clear()
+
+
+def known() -> KnownSecrets:
+    return _known
+
+
+def learn(text: str) -> None:
+    """Remember the secrets in raw text, so that text which is sanitised first loses them too."""
+    for line in dict.fromkeys(secrets.hinted_lines(text)):
+        _any_line(line)
+    if "PRIVATE KEY" in text:
+        secrets.without_private_keys(text, _known.learn)
+
+
+def hide_known(text: str) -> str:
+    """Hide the secrets known by now in text that was sanitised earlier."""
+    return _known.hide(text)
 
 
 def sanitise(text: str, limit: int = 8000) -> str:
@@ -44,10 +63,8 @@ def sanitise(text: str, limit: int = 8000) -> str:
 
 def without_repeats(text: str, source: str) -> str:
     """Without the values that `source` shows to be secret, such as the locals of a stack."""
-    found = {e for line in source[-_MOST_READ:].split("\n") for e in secrets.assigned_in(line)}
-    for secret in sorted(sorted(found), key=len, reverse=True)[:_MOST_REPEATED]:
-        text = text.replace(secret, secrets.REDACTED)
-    return text
+    learn(source)
+    return hide_known(text)
 
 
 def is_plain(name: str) -> bool:
@@ -56,7 +73,7 @@ def is_plain(name: str) -> bool:
         len(name) < 500
         and name.isprintable()
         and not (("[" in name and COLOUR.search(name)) or secrets.has_hint(name))
-        and not any(secret in name for secret in _known_secrets)
+        and not _known.may_be_in(name)
     )
 
 
@@ -66,7 +83,11 @@ def identity(test_id: str) -> str:
         return test_id
     shown, whole = sanitise(test_id), clean(test_id)
     is_hidden = redact(test_id) != whole
-    return f"{shown} #{sha256(whole.encode()).hexdigest()[:8]}" if is_hidden else shown
+    return f"{shown} #{digest_of(whole)}" if is_hidden else shown
+
+
+def digest_of(test_id: str) -> str:
+    return sha256(test_id.encode()).hexdigest()[:8]
 
 
 def clean(text: str) -> str:
@@ -77,13 +98,10 @@ def clean(text: str) -> str:
 
 def redact(text: str) -> str:
     """The text without colour codes, invisible characters and secrets, line for line."""
-    text = "\n".join(
-        _cached_line(line) if len(line) <= LONGEST_LINE else _line(line)
-        for line in text.split("\n")
-    )
-    for secret, pattern in _known_secrets.items():
-        text = pattern.sub(secrets.REDACTED, text) if secret in text else text
-    return secrets.without_private_keys(text) if "PRIVATE KEY" in text else text
+    text = "\n".join(map(_any_line, text.split("\n")))
+    if "PRIVATE KEY" in text:
+        text = secrets.without_private_keys(text, _known.learn)
+    return _known.hide(text)
 
 
 def cap(text: str, limit: int, already_cut: int = 0) -> str:
@@ -111,9 +129,13 @@ def _without_middle(text: str, length: int, notice: str = "") -> str:
     return text[:head] + notice + text[head + length :] if length or notice else text
 
 
+def _any_line(line: str) -> str:
+    return _cached_line(line) if len(line) <= LONGEST_LINE else _line(line)
+
+
 def _line(line: str) -> str:
     line = clean(line)
-    return secrets.without_secrets(line) if secrets.has_hint(line) else line
+    return secrets.without_secrets(line, _known.learn) if secrets.has_hint(line) else line
 
 
 _cached_line = lru_cache(maxsize=16_384)(_line)  # Stacks of one run share most of their lines.

@@ -5,11 +5,11 @@ Every quantifier that could backtrack is bounded or possessive, so the time is l
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from urllib.parse import quote
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from urllib.parse import quote, unquote
 
 REDACTED = "[redacted]"
+Notice = Callable[[str], object]  # is told each value that a rule hides
 
 # What vendors put before their tokens. The facts are those of gitleaks' default rules.
 _PREFIXES = (
@@ -86,6 +86,11 @@ _SHAPES = re.compile(
 _KEY_BLOCK = re.compile(r"-----BEGIN [A-Z ]{0,50}-----(?:(?!-----).)++-----END [A-Z ]+-----", re.S)
 _KEY_LINE = re.compile(r"[A-Za-z0-9+/]{40,}+=*|(?:(?<=KEY-----\\n)|(?<=KEY-----\n))[\w+/]{8,}+")
 
+# A name stands alone where it is no part of a longer name, or of a path.
+_BEFORE_A_NAME, _AFTER_A_NAME = r"(?<![\w/])(?<!\w\.)", r"(?!\w|[\w-]{0,200}+(?:/|\.\w))"
+
+_VERSION = re.compile(r"[~^<>=v]*\d+(?:\.\d+)+(?:-[a-z]+[.\d]*)?")
+
 _END = 8
 _SHORTEST = 6
 _SHORTEST_WORDS = 10  # Below it lie words such as "postgres", which tests also say in the open.
@@ -96,24 +101,51 @@ def has_hint(line: str) -> bool:
     return any(map(line.lower().__contains__, _HINTS)) or bool(_SHAPES.search(line))
 
 
-def without_secrets(line: str) -> str:
-    line = _TOKENS.sub(lambda found: REDACTED if _is_random(found["value"]) else found[0], line)
+def hinted_lines(text: str) -> Iterator[str]:
+    """Yield the lines that may give a value a secret's name, without a step for each other line."""
+    lower = text.lower()
+    if len(lower) != len(text):  # A few letters grow, and would shift the places.
+        lower = text.encode("ascii", "replace").decode().lower()
+    for hint in _HINTS:
+        end = 0
+        while (place := lower.find(hint, end)) >= 0:
+            end = text.find("\n", place) % (len(text) + 1)
+            yield text[text.rfind("\n", 0, place) + 1 : end]
+
+
+def without_secrets(line: str, notice: Notice) -> str:
+    def token(found: re.Match[str]) -> str:
+        return _hidden(found, 0, notice) if _is_random(found["value"]) else found[0]
+
+    def placed(found: re.Match[str]) -> str:
+        return _hidden(found, "value", notice) if is_odd(found["value"]) else found[0]
+
+    def certain(found: re.Match[str]) -> str:
+        value = found[0].removeprefix(found[1])
+        notice(value)
+        notice(unquote(value))
+        return found[1] + REDACTED
+
+    line = _TOKENS.sub(token, line)
     for pattern in _CERTAIN:
-        line = pattern.sub(rf"\1{REDACTED}", line)
+        line = pattern.sub(certain, line)
     for pattern in _PLACED:
-        line = pattern.sub(lambda e: _hidden(e, "value") if _is_odd(e["value"]) else e[0], line)
-    return _ASSIGNED.sub(_assignment, line)
+        line = pattern.sub(placed, line)
+    return _without_assigned(line, notice)
 
 
-def without_private_keys(text: str) -> str:
+def without_private_keys(text: str, notice: Notice) -> str:
     """Line for line. A header alone hides nothing, and a key that lost its end is still hidden."""
 
     def block(found: re.Match[str]) -> str:
-        is_key = "PRIVATE" in found[0][:60] and _KEY_LINE.search(found[0])
-        return REDACTED + "\n" * found[0].count("\n") if is_key else found[0]
+        lines: list[str] = _KEY_LINE.findall(found[0]) if "PRIVATE" in found[0][:60] else []
+        for each in lines:
+            notice(each)
+        return REDACTED + "\n" * found[0].count("\n") if lines else found[0]
 
     def line(found: re.Match[str]) -> str:
-        return REDACTED if _is_random(found[0]) and not found[0].islower() else found[0]
+        is_key = _is_random(found[0]) and not found[0].islower()
+        return _hidden(found, 0, notice) if is_key else found[0]
 
     return _KEY_LINE.sub(line, _KEY_BLOCK.sub(block, text))
 
@@ -127,7 +159,7 @@ def among(variables: Mapping[str, str]) -> Iterator[str]:
             lines = map(str.strip, value.splitlines())
         else:
             lines = [value] if name.upper().endswith("KEY") and _is_random(value) else []
-        yield from (e for e in lines if len(e) >= (_SHORTEST if _is_odd(e) else _SHORTEST_WORDS))
+        yield from (e for e in lines if len(e) >= (_SHORTEST if is_odd(e) else _SHORTEST_WORDS))
 
 
 def patterns_of(secret: str) -> dict[str, str]:
@@ -135,31 +167,40 @@ def patterns_of(secret: str) -> dict[str, str]:
 
     A secret of plain words may be a package's name too, so it stays within paths and names.
     """
-    if not _is_odd(secret):
+    if not is_odd(secret):
         return {secret: rf"(?<![\w/\\])(?<!\w[.-]){re.escape(secret)}(?![\w/\\]|[.-]\w)"}
     escaped = (repr(secret)[1:-1], ascii(secret)[1:-1], json.dumps(secret)[1:-1])
     spellings = (secret, *escaped, quote(secret, safe="", errors="replace"))
     found = {each: re.escape(each) for each in spellings}
     for end in (secret[:_END], secret[-_END:]) if _is_random(secret) else ():  # of a shortened one
-        if _is_odd(end) and re.fullmatch(r"[\w+/=-]+", end):  # not a URL's scheme, or JSON
+        if is_odd(end) and re.fullmatch(r"[\w+/=-]+", end):  # not a URL's scheme, or JSON
             found[end] = rf"(?<![\w+=-])[\w+=-]{{0,500}}?{re.escape(end)}[\w+=-]*"
     return found
 
 
-@lru_cache(maxsize=16_384)  # Stacks of one run share most of their lines.
-def assigned_in(line: str) -> frozenset[str]:
-    """The random values that it gives to secret-like names, and may repeat without them."""
-    found = _ASSIGNED.finditer(line) if has_hint(line) else ()
-    values = (e["text"] or e["bare"] for e in found if not _ABOUT.search(e["name"]))
-    return frozenset(each for each in values if _is_random(each) and not _PLACEHOLDER.match(each))
+def patterns_of_found(value: str) -> dict[str, str]:
+    """Do as `patterns_of` for a value that a rule found, which may be a test's stock password.
+
+    A short word such as "postgres" gets none, and a name such as "test123" must stand alone.
+    """
+    if len(value) < (_SHORTEST if is_odd(value) else _SHORTEST_WORDS) or REDACTED[:-1] in value:
+        return {}
+    if _VERSION.fullmatch(value):  # of a package with a name such as `password-hash`
+        return {}
+    if _is_random(value) or not re.fullmatch(r"[\w .-]+", value):
+        return {part: each for part, each in patterns_of(value).items() if not part.isdigit()}
+    return {value: _BEFORE_A_NAME + re.escape(value) + _AFTER_A_NAME}
 
 
-def _assignment(found: re.Match[str]) -> str:
-    name, group = found["name"], "text" if found["quote"] else "bare"
-    value, start = found[group], found.start(group) - found.start()
-    if not _ABOUT.search(name) and _holds_a_secret(found, value):
-        return _hidden(found, group)
-    return found[0][:start] + _ASSIGNED.sub(_assignment, value[:400]) + value[400:]
+def _without_assigned(text: str, notice: Notice) -> str:
+    def assignment(found: re.Match[str]) -> str:
+        name, group = found["name"], "text" if found["quote"] else "bare"
+        value, start = found[group], found.start(group) - found.start()
+        if not _ABOUT.search(name) and _holds_a_secret(found, value):
+            return _hidden(found, group, notice)
+        return found[0][:start] + _without_assigned(value[:400], notice) + value[400:]
+
+    return _ASSIGNED.sub(assignment, text)
 
 
 def _holds_a_secret(found: re.Match[str], value: str) -> bool:
@@ -167,7 +208,7 @@ def _holds_a_secret(found: re.Match[str], value: str) -> bool:
     is_password, is_quoted = bool(_IS_PASSWORD.match(found["name"])), bool(found["quote"])
     if len(value) < _SHORTEST or _PLACEHOLDER.match(value) or (found["next"] and not is_quoted):
         return False
-    if _is_odd(value) and " " not in value:
+    if is_odd(value) and " " not in value:
         is_code = not is_quoted and _CODE.fullmatch(value)
         return _is_random(value) or (not is_code and (is_password or len(value) >= _SHORTEST_WORDS))
     if not is_password or found["next"] or found["sign"] == "==" or _IS_SECRET.search(value):
@@ -178,11 +219,16 @@ def _holds_a_secret(found: re.Match[str], value: str) -> bool:
     return found["sign"] in ("=", ">") and value.isalpha() and not (found["gap"] or is_argument)
 
 
-def _hidden(found: re.Match[str], group: str) -> str:
+def _hidden(found: re.Match[str], group: str | int, notice: Notice) -> str:
+    value = found[group]
+    notice(value)
+    notice(value.rstrip(".:"))  # It may have ended a sentence,
+    if named := re.fullmatch(r"[\w.-]+=([^=].*)", value):  # or be a cookie with its name.
+        notice(named[1])
     return found[0][: found.start(group) - found.start()] + REDACTED
 
 
-def _is_odd(value: str) -> bool:
+def is_odd(value: str) -> bool:
     """Whether it is more than words: it has a digit or a symbol, or reads as none."""
     return not _WORDS.fullmatch(value) or _is_random(value)
 
