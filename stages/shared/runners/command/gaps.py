@@ -11,7 +11,7 @@ from ...checkout.files import Checkout
 from ...checkout.folders import folders_above
 from ...text import shorten
 from .. import UNKNOWN
-from . import Invocation
+from . import Invocation, make
 from .endings import ENDINGS
 from .programs import name_of
 from .steps import Role, Step, roles
@@ -20,7 +20,6 @@ from .unfolding import unfold
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _COMMENT = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
 _NAMED_STEPS = 4
-_FROM_MAKE = 2
 _OPTIONS_BY_VARIABLE = ("PYTEST_ADDOPTS", "MAVEN_ARGS")
 _SEVERAL_REPORTS = ("jvm", "go")  # One call may leave many, so the first call answers for all.
 
@@ -46,13 +45,16 @@ def gaps(run: TestRun, status: int, invocation: Invocation | None, checkout: Che
     if not any(test.names or test.runner != UNKNOWN.name for test in failed):
         return []
     if invocation is None:  # The user vouches for the status, but may have taken it from `make`.
-        is_own = status in (0, 1, _FROM_MAKE) or _is_runners_own(status, failed, run)
+        is_own = status in (0, 1, make.FAILED) or _is_runners_own(status, failed, run)
         return [] if is_own else [_foreign(status)]
     course = course_of(list(roles(unfold(invocation, checkout))), run.reports)
     signs = _signs([role.step for role in course.failed], invocation, checkout)
     if not status:  # The command ignores the runner's status, so only missing tests matter.
         return [gap for gap in signs if gap.reason not in (UNEXPLAINED_STATUS, UNRUN_STEPS)]
     found = [*signs, *_of_steps(course)]
+    if odd := make.ODD_ENDING.search(_COLOURS.sub("", invocation.log)):
+        detail = f"The failed tests do not account for what `make` says: {shorten(odd[1], 60)}."
+        found.append(Gap(UNEXPLAINED_STATUS, detail))
     is_explained = any(
         status == role.status if role.status else _is_runners_own(status, failed, run)
         for role in course.failed

@@ -8,6 +8,8 @@ from .shell import unfold_script
 from .steps import NOTHING, Chain, Exits, Ignored, Place, Step, Together, Tree, Unreadable
 
 KEEPS_GOING = re.compile(r"(?:^|\s)(?:-?[a-zA-Z]*[kj]|--keep-going|--jobs)")
+# Its own status is always the same, so only its log shows that a recipe crashed or was killed.
+ODD_ENDING = re.compile(r"^g?make(?:\[\d+\])?: \*\*\* \[.*\] (?!Error [12]$)(.+)", re.MULTILINE)
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(\?|\+|!|:{0,3})=\s*(.*)")
 _RULE = re.compile(r"([^:=]+?)\s*::?([^;]*)(?:;(.*))?")
@@ -15,7 +17,7 @@ _REFERENCE = re.compile(r"\$(?:\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*+)\)|\{([^
 _QUIET = re.compile(r"-[skBwrR]+|-j\d*|\d+|--(?:silent|quiet|keep-going|jobs.*|no-print-directory)")
 _NOT_KNOWN = "$UNKNOWN"  # To the shell's reader, this is a word whose value it can't tell.
 _DEEPEST = 8
-_FAILED = 2
+FAILED = 2
 
 
 def unfold_make(words: Sequence[str], place: Place) -> Tree:
@@ -40,7 +42,7 @@ def unfold_make(words: Sequence[str], place: Place) -> Tree:
         raise Unreadable
     makefile = _Makefile(place, given)
     makefile.read(text)
-    return Exits(makefile.unfold(goals), _FAILED)
+    return Exits(makefile.unfold(goals), FAILED)
 
 
 @dataclass

@@ -158,6 +158,9 @@ class _Shell:
             case ["cd" | "pushd" | "popd", *folder]:
                 self.place = self.place.within(folder[-1] if folder else "$HOME")
                 return NOTHING
+            case ["export", *variables] if any(each.startswith("MAKEFLAGS") for each in variables):
+                self.place = replace(self.place, keeps_going=True)
+                return NOTHING
             case ["trap", action, *_] if re.search(r"\bexit\b", action):
                 raise Unreadable
             case ["exit", status] if status.isdecimal() and int(status):

@@ -11,14 +11,16 @@ from typing import NamedTuple, Self
 class Step:
     """A step is one program that the command starts."""
 
-    words: tuple[str, ...]
+    words: tuple[str, ...]  # without the wrappers before it
     folder: str | None = None  # within the checkout, if that is known
     runner: str = ""  # the test runner that it is
     is_unknown: bool = False  # it may start further steps, which whyred could not read
+    wrappers: tuple[str, ...] = ()  # their words, without the variables that they set
 
     @property
     def text(self) -> str:
-        return shlex.join([posixpath.basename(self.words[0]), *self.words[1:]])
+        program, *arguments = (*self.wrappers, *self.words)
+        return shlex.join([posixpath.basename(program), *arguments])
 
 
 @dataclass(frozen=True)

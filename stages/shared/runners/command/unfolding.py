@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count
+from dataclasses import replace
+from itertools import count, filterfalse
 
 from ...checkout.files import Checkout
 from . import Invocation, programs
 from .make import KEEPS_GOING, unfold_make
 from .package_scripts import unfold_package_script
-from .shell import unfold_file, unfold_shell
+from .shell import ASSIGNMENT, unfold_file, unfold_shell
 from .steps import NOTHING, Place, Step, Tree, Unreadable
 
 _READERS = {
@@ -25,20 +26,25 @@ _DEEPEST = 12
 def unfold(invocation: Invocation, checkout: Checkout) -> Tree:
     started, open_calls = count(), list[Sequence[str]]()
 
-    def guarded(words: Sequence[str], place: Place) -> Tree:
+    def guarded(written: Sequence[str], place: Place) -> Tree:
         """Makes an unknown step of what can't be read, and of scripts that call each other."""
-        if not (words := programs.unwrapped(words)):
+        if any(_sets_make_going(word) for word in written):
+            place = replace(place, keeps_going=True)
+        if not (words := programs.unwrapped(written)):
             return NOTHING
         unknown = Step(tuple(words), place.folder, is_unknown=True)
         if len(open_calls) > _DEEPEST or next(started) > _MOST_PROGRAMS:
             return unknown
         open_calls.append(words)
         try:
-            return _program(words, place)
+            tree = _program(words, place)
         except (Unreadable, RecursionError):
-            return unknown
-        finally:
-            open_calls.pop()
+            tree = unknown
+        open_calls.pop()
+        if isinstance(tree, Step) and tree.words == tuple(words):
+            wrappers = filterfalse(ASSIGNMENT.match, written[: -len(words)])
+            return replace(tree, wrappers=tuple(wrappers))
+        return tree
 
     def read(path: str) -> str | None:
         return checkout.read(path.removeprefix(f"{checkout.root.as_posix()}/"))
@@ -47,6 +53,11 @@ def unfold(invocation: Invocation, checkout: Checkout) -> Tree:
     folder = "/".join(here.relative_to(root).parts) if here.is_relative_to(root) else None
     keeps_going = bool(KEEPS_GOING.search(invocation.variables.get("MAKEFLAGS", "")))
     return guarded(invocation.words, Place(folder, read, guarded, keeps_going))
+
+
+def _sets_make_going(word: str) -> bool:
+    name, _, value = word.partition("=")
+    return name == "MAKEFLAGS" and bool(KEEPS_GOING.search(value))
 
 
 def _program(words: Sequence[str], place: Place) -> Tree:
