@@ -6,7 +6,12 @@ if [ -n "$TEST_COMMAND" ]; then
   # The tests' status is the step's, and they run even where whyred could not be installed.
   set -- bash --noprofile --norc -eo pipefail -c "$TEST_COMMAND"
   command -v bash >/dev/null || set -- sh -e -c "$TEST_COMMAND"
-  [ -n "$BIN" ] || exec "$@"
+  if [ -z "$BIN" ]; then
+    unset WHYRED_ANTHROPIC_API_KEY WHYRED_OPENAI_API_KEY WHYRED_OPENROUTER_API_KEY \
+      WHYRED_ANTHROPIC_BASE_URL WHYRED_OPENAI_BASE_URL WHYRED_OPENROUTER_BASE_URL \
+      WHYRED_GITHUB_TOKEN WHYRED_GITLAB_TOKEN
+    exec "$@"
+  fi
   exec "$BIN/python" -I -X utf8 -m whyred.cli test --history "$WORK/history.json" --out "$WORK/out" -- "$@"
 fi
 

@@ -12,7 +12,7 @@ from ..budget.prices import Price, list_price
 from ..budget.wire import DEFAULT_MODEL, Endpoint
 from ..machine.consultant import Consultant, NoModel
 from ..schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
-from ..stages.shared.text.sanitise import redact
+from ..stages.shared.text.sanitise import hide_known, redact
 from ..stages.triage import calibration
 from . import options
 from .base_versions import TrustedRecordings, at_base
@@ -104,7 +104,7 @@ def dispatching(
     from ..budget.dispatcher import Dispatcher, Terms
 
     carrier = None if settings.terms.replay_only else _carrier(settings, models, width)
-    terms = Terms(settings.price, retries, redact, warn)
+    terms = Terms(settings.price, retries, redact, warn, hide_known)
     answers = TrustedRecordings(answers_folder(settings.terms), settings.edited)
     dispatcher = Dispatcher(carrier, Ledger(settings.limits), answers, terms)
     try:
@@ -117,9 +117,9 @@ def _carrier(settings: ModelSettings, models: Sequence[str], width: int) -> "Car
     routes = {model: endpoint for model in models if (endpoint := endpoint_for(model))}
     if not settings.price and (unpriced := [model for model in routes if not list_price(model)]):
         warn(
-            f"the limit of ${settings.limits.usd:g} can't be kept, since no price is known for "
-            f"{', '.join(unpriced)}. Pass --price. The limit of "
-            f"{settings.limits.tokens:,} tokens holds."
+            f"no price is known for {', '.join(unpriced)}, so a first call goes alone. The limit "
+            f"of ${settings.limits.usd:g} can't be kept unless its bill names a cost, or you pass "
+            f"--price. The limit of {settings.limits.tokens:,} tokens holds."
         )
     if settings.batch_state:
         from ..budget.message_batches import MessageBatches

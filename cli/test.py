@@ -18,10 +18,11 @@ from ..stages.publish.forge import Forge
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.checkout.janitor import MARK, workplace
 from ..stages.shared.checkout.scratch import inventory
+from ..stages.shared.checkout.sealed_source import log_to_keep
 from ..stages.shared.formats.log import completed
 from ..stages.shared.runners.command import Invocation
 from ..stages.shared.runners.hooks import STEERED, Hooks
-from ..stages.shared.text.sanitise import redact
+from ..stages.shared.text.sanitise import learn
 from . import environment, forge
 from .options import Terms, Triaging
 from .run import Tested, run
@@ -93,8 +94,9 @@ def _triage(
         exit_code=ended.status,
         seconds=ended.seconds,
     )
+    learn(ended.log)
     status = run(tested, options, terms, checkout, host)
     if ended.status:
         with suppress(OSError):  # That the outputs can't be written has been said.
-            write_atomically(terms.out / outputs.LOG, redact(ended.log).encode())
+            write_atomically(terms.out / outputs.LOG, log_to_keep(ended.log, checkout).encode())
     return status

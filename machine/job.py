@@ -23,6 +23,7 @@ from ..stages.shared.checkout.change import ChangeSource, NoDiff, tested_commit
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
 from ..stages.shared.runners.command import Invocation
+from .secrecy import learn_from
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +56,7 @@ class Job:
             ci, now = inputs.source.ci, datetime.now(UTC).replace(microsecond=0)
             self.run = replace(self.run, url=ci.run_url if ci else "", time=now)
         reruns = [read_run([each], self.checkout.paths) for each in inputs.reruns]
+        learn_from([self.run, *reruns], inputs.history)
         shown, *shown_again = (without_sealed_source(e, self.checkout) for e in (self.run, *reruns))
         self.failures = failures(shown, shown_again)
         self.unreadable = [each for r in (self.run, *reruns) for each in r.missing + r.malformed]

@@ -24,6 +24,7 @@ from .consultant import Consultant, NoModel
 from .context import Context
 from .degradations import degradations
 from .job import Job
+from .secrecy import without_late_secrets
 from .walker import Walk, Walker
 
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ def _result(job: Job, context: Context, walks: list[Walk]) -> TriagedRun:
         failures=tuple(each.entry for each in reported),
         notices=tuple(map(sanitise, notices(job.known, job.failures, context.past.rows_of))),
     )
-    return TriagedRun(summary, reported, trace)
+    return without_late_secrets(TriagedRun(summary, reported, trace))
 
 
 def _with_states(walk: Walk) -> Reported:

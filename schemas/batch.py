@@ -29,9 +29,3 @@ class BatchSummary(Struct, frozen=True, kw_only=True):
     causes: list[BatchCause]
     unfinished: int  # failures that a second invocation would take further
     usage: Usage
-
-
-class Estimate(Struct, frozen=True):
-    questions: int
-    recorded: int
-    usage: Usage

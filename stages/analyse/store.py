@@ -11,6 +11,7 @@ from ...budget.storage import locked, version_of, write_atomically
 from ...schemas.history import HISTORY_VERSION, History, Outcome, RunKey
 from ...schemas.run import Failure, TestRun
 from ..shared.text import decode
+from ..shared.text.late_secrets import hidden_in_history
 from .history import empty, record
 
 _NO_OUTCOME = re.compile(f"[^{re.escape(''.join(Outcome))}]")
@@ -49,7 +50,7 @@ def parse(data: bytes, source: str) -> History:
 
 def load(file: Path) -> History:
     try:
-        return parse(file.read_bytes(), f"`{file}`")
+        return hidden_in_history(parse(file.read_bytes(), f"`{file}`"))
     except FileNotFoundError as error:
         raise Absent(f"`{file}` does not exist. Runs on the default branch write it") from error
     except OSError as error:
@@ -74,5 +75,5 @@ def update(file: Path, change: Callable[[History], History]) -> Path | None:
             names = (file.with_name(f"{file.name}.corrupt{f'-{n}' if n else ''}") for n in count())
             aside = file.rename(next(name for name in names if not name.exists()))
             history = empty()
-        write_atomically(file, msgspec.json.encode(change(history)))
+        write_atomically(file, msgspec.json.encode(hidden_in_history(change(history))))
     return aside

@@ -14,8 +14,11 @@ from ..shared.checkout.files import Checkout
 from ..shared.checkout.janitor import MARK, end_processes
 from ..shared.checkout.paths import PathMap
 from ..shared.checkout.scratch import Scratch
+from ..shared.checkout.sealed_source import results_without_sealed
 from ..shared.formats.log import completed
 from ..shared.runners.hooks import HASH_SEED, Hooks
+from ..shared.text.late_secrets import learn_from_results
+from ..shared.text.sanitise import learn
 from .permit import Permit
 
 _LONGEST_LOG = 4_000_000
@@ -41,6 +44,7 @@ class Ended(NamedTuple):
 class Rig:
     def __init__(self, permit: Permit, checkout: Checkout, folder: Path) -> None:
         self._permit, self._folder, self._root = permit, folder, checkout.root
+        self._checkout = checkout
         self._installed = permit.installed_from or checkout.root
         self.scratch = Scratch(checkout, folder, permit.inventory)
         self.hooks = Hooks(folder, checkout.root, permit.environment)
@@ -68,7 +72,10 @@ class Rig:
             output.seek(max(log.stat().st_size - _LONGEST_LOG, 0))
             text = output.read().decode(errors="replace").replace(str(copy), str(self._root))
         reports = completed(self.hooks.reports(paths, self._root, copy), status, text, paths)
-        return Ended(status, [test for report in reports for test in report.tests])
+        results = [test for report in reports for test in report.tests]
+        learn_from_results(results)
+        learn(text)
+        return Ended(status, results_without_sealed(results, self._checkout))
 
     def _execute(self, environment: Mapping[str, str], log: Path, seconds: float) -> int | None:
         copy = self.scratch.root

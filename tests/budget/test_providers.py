@@ -210,7 +210,7 @@ def test_openrouter_is_told_not_to_store_prompts_and_its_cost_is_taken(openroute
     ],
 )
 def test_a_dollar_limit_that_cannot_be_kept_is_named_first(anthropic, openrouter, options, warned):
-    said = "whyred: the limit of $1 can't be kept, since no price is known for vendor/model."
+    said = "whyred: no price is known for vendor/model, so a first call goes alone."
     assert run(*options).stderr.startswith(said) is warned
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unidiff.patch import Hunk as GitHunk
 
 from ....schemas.change import DiffLine, Hunk, Role
-from ..text.sanitise import LONGEST_LINE, cap, clean, redact
+from ..text.sanitise import LONGEST_LINE, cap, clean, learn, redact
 from .patches import DiffError, Patch
 from .roles import is_lock_file, role_of
 from .sensitive import is_sensitive
@@ -32,6 +32,9 @@ def parse(patches: Sequence[Patch], sealed: Set[str] = frozenset()) -> Parsed:
     """Raises DiffError only if no file can be read."""
     found = Parsed([], [], [], {})
     too_large = _beyond_the_limit(patches)
+    for file in patches:
+        if not (file.path in too_large or file.path in sealed or is_sensitive(file.path)):
+            learn(file.text)
     for file in patches:
         old, path = file.old_path, file.path
         if any(each in sealed or is_sensitive(each) for each in (old, path)):
