@@ -13,7 +13,7 @@ from ..machine import batch, outputs
 from ..machine.consultant import Consultant
 from ..machine.job import Job
 from ..machine.triage import triage
-from ..machine.walker import Progress, Walker
+from ..machine.walker import OnProgress, Walker
 from ..schemas.batch import BatchSummary
 from ..schemas.state import State
 from ..stages.report import batch_summary
@@ -95,7 +95,7 @@ def _estimate(jobs: list[Job], settings: ModelSettings) -> None:
 
 
 @contextmanager
-def _progress_bar() -> Generator[Progress]:
+def _progress_bar() -> Generator[OnProgress]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, TaskID
 

@@ -1,20 +1,34 @@
-"""Draws the table as Mermaid."""
+"""Draws the machine as Mermaid."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from ..schemas.state import State, Transition
-from .table import edges
+from .engine import Edge, Engine
+from .table import TABLE
 
 
 def mermaid(trace: Iterable[Transition] = ()) -> str:
-    """Each edge bears the number of its walks. Unused edges to `internal_error` are left out."""
-    taken = Counter((step.source, step.dest) for step in trace)
-    lines = [
-        f"{source} --> {dest}" + (f": {taken[source, dest]}" if taken[source, dest] else "")
-        for source, dest in edges()
-        if dest is not State.INTERNAL_ERROR or taken[source, dest]
-    ]
-    return "\n    ".join(
-        ["stateDiagram-v2", f"[*] --> {State.NORMALISED}", *lines, f"{State.REPORTED} --> [*]"]
-    )
+    """Label each edge with its condition, and with the number of walks that took it."""
+    taken = Counter((step.source, step.dest, _is_reply(step)) for step in trace)
+    lines = ["stateDiagram-v2", f"[*] --> {State.NORMALISED}"]
+    drawn = set[tuple[State, State, bool]]()
+    for edge in Engine(TABLE).edges():
+        key = edge.source, edge.dest, edge.is_reply
+        is_unused_error = edge.dest is State.INTERNAL_ERROR and not taken[key]
+        # A trace does not tell the two ways out of `internal_error` apart, so they share an edge.
+        if key not in drawn and not is_unused_error:
+            drawn.add(key)
+            lines.append(_line(edge, taken[key]))
+    return "\n    ".join([*lines, f"{State.REPORTED} --> [*]"])
+
+
+def _is_reply(step: Transition) -> bool:
+    return step.tokens is not None or step.shared_with is not None
+
+
+def _line(edge: Edge, walks: int) -> str:
+    label = edge.condition
+    if walks:
+        label = f"{walks} ({label})" if label else str(walks)
+    return f"{edge.source} --> {edge.dest}: {label}".removesuffix(": ")

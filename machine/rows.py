@@ -55,4 +55,6 @@ class Ask(Generic[A, Q, T, B]):
     at_once: bool = False  # taken as soon as a group reaches its source, before later groups do
 
 
-Table = Sequence[Row[Any, Any] | Ask[Any, Any, Any, Any]]
+AnyRow = Row[Any, Any]
+AnyAsk = Ask[Any, Any, Any, Any]
+Table = Sequence[AnyRow | AnyAsk]

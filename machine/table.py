@@ -1,7 +1,9 @@
 """The machine: every move that a failure can make.
 
-The rows are swept in order. A failure takes the first that leaves its state and whose condition
-holds. `TABLE` has no annotation, since one would stop pyright from checking each row's types.
+A failure takes the first row that leaves its state and whose condition holds. An exception in any
+row leads to `internal_error`, for that failure alone. `engine.py` hands all this to `transitions`.
+
+`TABLE` has no annotation, since one would stop pyright from checking each row's types.
 """
 
 from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, State, Triaged, Won
@@ -51,21 +53,3 @@ TABLE = (
     Row(INTERNAL_ERROR, REPORTED, steps.report),
 )
 # fmt: on
-
-
-def on_error(state: State, value: Won) -> tuple[State, Won | Reported]:
-    """The move after an exception in any row, for that failure alone."""
-    if state is State.INTERNAL_ERROR:  # Even its way to the report failed.
-        return State.REPORTED, steps.report_barely(value)
-    return State.INTERNAL_ERROR, value
-
-
-def edges() -> list[tuple[State, State]]:
-    found = [
-        (source, dest.state)
-        for row in TABLE
-        for source in row.source.states
-        for dest in (row.dest, *(row.or_else if isinstance(row, Ask) else ()))
-    ]
-    sources = dict.fromkeys(source for source, _ in found if source is not State.INTERNAL_ERROR)
-    return found + [(source, State.INTERNAL_ERROR) for source in sources]

@@ -23,9 +23,10 @@ from ..stages.shared.text.sanitise import sanitise
 from .consultant import Consultant, NoModel
 from .context import Context
 from .degradations import degradations
+from .engine import Walk
 from .job import Job
 from .secrecy import without_late_secrets
-from .walker import Walk, Walker
+from .walker import Walker
 
 if TYPE_CHECKING:
     from ..stages.probe.lab import Lab

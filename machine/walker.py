@@ -1,122 +1,87 @@
-"""Walks failures through the table. It makes no move of its own."""
+"""Decides when each walk moves, so that questions are shared and go out in waves."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
 
-from ..schemas.model import Answer, NoAnswer, Usage
-from ..schemas.state import State, Transition
-from ..stages.shared.text.sanitise import sanitise
-from .context import Context
-from .rows import Ask, Row, Table
+from ..schemas.state import State
+from .engine import Engine, Reply, Walk
+from .rows import AnyAsk, Ask, Table
 from .sharing import alike
-from .table import TABLE, on_error
+from .table import TABLE
 
-Progress = Callable[[State, int, int], None]  # the state asked for, groups done, groups in all
-_Ask = Ask[Any, Any, Any, Any]
-
-
-@dataclass(slots=True, eq=False)
-class Walk:
-    """One failure on its way through the machine."""
-
-    failure: str
-    context: Context
-    value: Any  # The rows vouch for its type in each state.
-    state: State = State.NORMALISED
-    trace: list[Transition] = field(default_factory=list[Transition])
-    usage: Usage = field(default_factory=Usage)
-
-    def move(
-        self,
-        dest: State,
-        reason: str,
-        seconds: float,
-        tokens: int | None = None,
-        lead: str | None = None,
-    ) -> None:
-        ms = round(seconds * 1000, 2)
-        self.trace.append(Transition(self.failure, self.state, dest, reason, ms, tokens, lead))
-        self.state = dest
+OnProgress = Callable[[State, int, int], None]  # the state asked for, groups done, groups in all
 
 
-@dataclass(frozen=True)
 class Walker:
-    table: Table = TABLE
-    progress: Progress = lambda _state, _done, _total: None
+    """The walker fires the engine's events. It makes no move of its own."""
+
+    def __init__(
+        self, table: Table = TABLE, progress: OnProgress = lambda _state, _done, _total: None
+    ) -> None:
+        self._engine = Engine(table)
+        self._asks = [row for row in table if isinstance(row, Ask)]
+        self._progress = progress
 
     def run(self, walks: Sequence[Walk]) -> None:
-        for row in self.table:
-            if isinstance(row, Ask):
-                self._in_waves(row, _due(row, walks))
-                continue
-            for walk in _due(row, walks):
-                started = perf_counter()
-                with _guarding([walk]):
-                    walk.value, reason = row.work(walk.value, walk.context)
-                    walk.move(row.dest.state, reason, perf_counter() - started)
+        self._advance(walks)
+        for ask in self._asks:
+            self._serve(ask, walks)
 
-    def _in_waves(self, row: _Ask, walks: list[Walk]) -> None:
+    def _advance(self, walks: Sequence[Walk]) -> None:
+        """Advance the walks in step, until each is reported or waits at an `Ask`."""
+        while walks := [w for w in walks if w.state is not State.REPORTED and not w.waits_at]:
+            for walk in walks:
+                self._engine.advance(walk)
+
+    def _serve(self, ask: AnyAsk, walks: Sequence[Walk]) -> None:
+        """Put the questions of the walks that wait at this row, a wave at a time."""
+        waiting = [walk for walk in walks if walk.waits_at is ask]
         groups: list[list[Walk]] = []
-        with _guarding(walks):
-            groups = alike(walks, lambda walk: walk.value, row.urgency)
-        width = row.width(groups[0][0].context) if groups else 1
+        with self._failing(waiting):
+            groups = alike(waiting, lambda walk: walk.value, ask.urgency)
+        width = ask.width(groups[0][0].context) if groups else 1
         for start in range(0, len(groups), width):
-            self.progress(row.dest.state, start, len(groups))
+            self._progress(ask.dest.state, start, len(groups))
             wave = groups[start : start + width]
-            _ask(row, wave)
-            for later in self.table:
-                if isinstance(later, Ask) and later.at_once and later.source == row.dest:
-                    self._in_waves(later, _due(later, [walk for group in wave for walk in group]))
-            self.progress(row.dest.state, start + len(wave), len(groups))
+            self._put_questions(ask, wave)
+            served = _members(wave)
+            self._advance(served)
+            for later in self._asks:
+                if later.at_once and later.source == ask.dest:
+                    self._serve(later, served)
+            self._progress(ask.dest.state, start + len(wave), len(groups))
+
+    def _put_questions(self, ask: AnyAsk, wave: list[list[Walk]]) -> None:
+        """Ask one question for each group, and give its reply to every walk of that group."""
+        started = perf_counter()
+        groups: list[list[Walk]] = []
+        questions: list[Any] = []
+        for group in wave:
+            with self._failing(group):
+                questions.append(ask.question([walk.value for walk in group]))
+                groups.append(group)
+        replies: list[tuple[list[Walk], Any, Any]] = []
+        with self._failing(_members(groups)):
+            outcomes = ask.ask(questions, wave[0][0].context)
+            replies = list(zip(groups, questions, outcomes, strict=True))
+        seconds = perf_counter() - started
+        for group, question, outcome in replies:
+            group[0].usage += outcome.usage
+            for walk in group:
+                self._engine.reply(walk, ask, Reply(question, outcome, seconds, lead=group[0]))
+
+    @contextmanager
+    def _failing(self, walks: Sequence[Walk]) -> Generator[None]:
+        """Send these walks down the error path if the work that they share raises."""
+        try:
+            yield
+        except Exception as error:
+            for walk in walks:
+                self._engine.fail(walk, error)
+            self._advance(walks)
 
 
-def _due(row: Row[Any, Any] | _Ask, walks: Sequence[Walk]) -> list[Walk]:
-    sources = row.source.states
-    waiting = [walk for walk in walks if walk.state in sources]
-    if row.when is None:
-        return waiting
-    due: list[Walk] = []
-    for walk in waiting:
-        with _guarding([walk]):
-            due += [walk] * bool(row.when(walk.value, walk.context))
-    return due
-
-
-def _ask(row: _Ask, wave: list[list[Walk]]) -> None:
-    started = perf_counter()
-    asked: list[tuple[list[Walk], Any]] = []
-    for group in wave:
-        with _guarding(group):
-            asked.append((group, row.question([walk.value for walk in group])))
-    outcomes: Sequence[Answer[Any] | NoAnswer] = ()
-    with _guarding([walk for group, _ in asked for walk in group]):
-        outcomes = row.ask([question for _, question in asked], wave[0][0].context)
-    seconds = perf_counter() - started
-    for (group, question), outcome in zip(asked, outcomes, strict=False):
-        group[0].usage += outcome.usage
-        for walk in group:
-            with _guarding([walk]):
-                if isinstance(outcome, NoAnswer):
-                    (dest,) = (at.state for at in row.or_else if at.state == outcome.shortfall)
-                    reason = sanitise(outcome.reason, 300)
-                else:
-                    walk.value, reason = row.work(walk.value, outcome.value, question, walk.context)
-                    dest, reason = row.dest.state, reason + " (recorded)" * outcome.recorded
-                if walk is group[0]:
-                    walk.move(dest, reason, seconds, outcome.usage.tokens)
-                else:
-                    walk.move(dest, reason, 0, lead=group[0].failure)
-
-
-@contextmanager
-def _guarding(walks: list[Walk]) -> Generator[None]:
-    """The one place where an exception becomes a state."""
-    try:
-        yield
-    except Exception as error:
-        for walk in walks:
-            dest, walk.value = on_error(walk.state, walk.value)
-            walk.move(dest, sanitise(f"{type(error).__name__}: {error}", 300), 0)
+def _members(groups: Iterable[list[Walk]]) -> list[Walk]:
+    return [walk for group in groups for walk in group]

@@ -3,6 +3,7 @@ from dataclasses import replace
 from itertools import cycle, pairwise
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from model_server import answer_to
@@ -11,13 +12,17 @@ from project import vitest, whyred
 
 from whyred.budget.schema import schema_of
 from whyred.machine.consultant import Consultant, NoModel
+from whyred.machine.diagram import mermaid
+from whyred.machine.engine import Engine
 from whyred.machine.job import Inputs, Job
-from whyred.machine.table import TABLE, edges
+from whyred.machine.steps import ask_verdict
+from whyred.machine.table import TABLE
 from whyred.machine.triage import triage
 from whyred.machine.walker import Walker
 from whyred.schemas.model import Answer, NoAnswer, Shortfall, Usage
-from whyred.schemas.state import State
+from whyred.schemas.state import State, Transition
 
+EDGES = {(edge.source, edge.dest) for edge in Engine(TABLE).edges()}
 PARTS = ("when", "question", "work")
 TESTS = ("a", "b", "c")
 FAULTS = st.sets(
@@ -83,11 +88,43 @@ def test_whatever_fails_each_failure_is_reported_once(faults, has_history, outco
     assert [entry.title for entry in entries] == list(TESTS)
     for entry in entries:
         assert entry.states.index(State.REPORTED) == len(entry.states) - 1
-        assert set(pairwise(entry.states)) <= set(edges())
+        assert set(pairwise(entry.states)) <= EDGES
         if all(test != entry.title for *_, test in faults) and not any(outcomes or ()):
             assert State.INTERNAL_ERROR not in entry.states
             assert entry.verdict
             assert bool(entry.fix) == bool(outcomes)
+
+
+def two_causes():
+    report = vitest(a="TypeError: no such thing", b="RangeError: too far")
+    return Job(Inputs(reports=(report,), history=Path("none")))
+
+
+def test_a_question_that_raises_costs_only_its_own_group():
+    index = next(n for n, row in enumerate(TABLE) if getattr(row, "question", 0) is ask_verdict)
+    walker = Walker(with_faults({(index, "question", "a")}))
+    (run,) = triage([two_causes()], Consultant("scripted", Scripted([None])), walker)
+    broken, whole = run.triage.failures
+    assert broken.states[-3:] == (State.BUNDLED, State.INTERNAL_ERROR, State.REPORTED)
+    assert whole.fix
+
+
+def test_progress_is_told_before_and_after_each_wave():
+    told = []
+    walker = Walker(progress=lambda *each: told.append(each))
+    triage([two_causes()], Consultant("scripted", Scripted([None])), walker)
+    asked_for = [State.TRIAGED, State.TRIAGED, State.ROOT_CAUSED, State.FIXED, State.FIXED]
+    done = [0, 2, 0, 0, 2, 2]
+    assert told == [(s, n, 2) for s, n in zip([*asked_for, State.ROOT_CAUSED], done, strict=True)]
+
+
+def test_an_interruption_is_not_turned_into_a_state():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    walker = Walker((replace(TABLE[0], work=interrupt), *TABLE[1:]))
+    with pytest.raises(KeyboardInterrupt):
+        triage([two_causes()], NoModel(), walker)
 
 
 def test_an_internal_error_is_stated_and_keeps_what_was_won(monkeypatch):
@@ -125,8 +162,19 @@ def test_trace_filters_by_test_and_state():
 def test_the_diagram_counts_the_walks():
     whyred("run", vitest(adds="Error: no", removes="Error: no"))
     diagram = whyred("trace", "--mermaid").stdout
-    assert "bundled --> no_key: 2\n" in diagram
-    assert "normalised --> analysed\n" in diagram
+    assert "bundled --> no_key: 2 (lacks model)\n" in diagram
+    assert "analysed --> bundled: 2\n" in diagram
+    assert "normalised --> analysed: otherwise\n" in diagram
+
+
+def test_the_diagram_tells_two_edges_between_the_same_states_apart():
+    known = Transition("a", State.BUNDLED, State.TRIAGED, "a known issue", 0)
+    asked = Transition("b", State.BUNDLED, State.TRIAGED, "a verdict", 0, tokens=0)
+    shared = Transition("c", State.BUNDLED, State.TRIAGED, "a verdict", 0, shared_with="b")
+    lines = [line.strip() for line in mermaid([known, asked, shared]).splitlines()]
+    assert "bundled --> triaged: 1 (is known)" in lines
+    assert "bundled --> triaged: 2 (otherwise, answered)" in lines
+    assert len(set(lines)) == len(lines)
 
 
 def test_trace_before_any_run_says_what_to_do():
