@@ -49,7 +49,7 @@ bench: compiled
 
 # For the many processes that may not write bytecode.
 compiled: .venv/installed
-	$(BIN)/python -m compileall -q -x 'cases|sample' schemas budget stages machine golden cli
+	$(BIN)/python -m compileall -q -x 'cases|sample' schemas sandbox budget stages machine golden cli
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

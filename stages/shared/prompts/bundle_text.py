@@ -104,6 +104,8 @@ def _proved(findings: Findings) -> str:
         facts.append("it passes with the hunks marked as culprits undone")
     if proof.after:
         facts.append(f"it fails only after {count(len(proof.after), 'other test')}")
+    if proof.trigger:
+        facts.append(f"it fails every time with {proof.trigger.description}")
     return "; ".join(facts)
 
 

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from msgspec import json
 
@@ -22,6 +23,14 @@ _SHAPES_THE_BUILD = re.compile(  # Other options may be a task's, or only concer
     r"|gradle-user-home|include-build|no-configuration-cache)\b"
 )
 _OTHER_TASKS = re.compile(r"\bandroid\s*\{|multiplatform")
+_KEPT_IN_ITS_HOME = (
+    "gradle.properties",
+    "init.d",
+    "init.gradle",
+    "init.gradle.kts",
+    "wrapper",
+    "jdks",
+)
 _ANEW = ("--rerun-tasks", "--no-build-cache", "--no-configuration-cache", "--no-watch-fs")
 
 
@@ -67,7 +76,7 @@ class Gradle(BuildTool):
         patterns = [pattern for _, each in chosen for pattern in _patterns(each)]
         (hooking.home / "gradle.json").write_bytes(json.encode(patterns))
         script = str(hooking.home / "whyred.gradle")
-        arguments = ["--init-script", script, "--continue", *_ANEW]
+        arguments = ["--init-script", script, "--continue", "--offline", *_ANEW]
         return Steering(self.valued, arguments, outputs=self.outputs(copy))
 
     def _words(
@@ -76,6 +85,24 @@ class Gradle(BuildTool):
         root = self.root(start, paths)
         path = "" if project == root else _path_of(relative(project, root), root, paths)
         return [] if path is None else [self.program, *options, f"{path}:{task}"]
+
+
+def private_gradle_home(folder: Path, outer: Mapping[str, str]) -> dict[str, str]:
+    """Gives Gradle a home with the user's settings, and the user's downloads to read.
+
+    Gradle resolves links before it writes, so it can't use a linked cache. The home is kept between
+    experiments, since filling it takes Gradle many seconds.
+    """
+    real = Path(outer.get("GRADLE_USER_HOME") or Path(outer.get("HOME", "/"), ".gradle"))
+    if not (home := folder / "gradle").exists():
+        home.mkdir()
+        for name in _KEPT_IN_ITS_HOME:
+            if (real / name).exists():
+                (home / name).symlink_to((real / name).absolute())
+    variables = {"GRADLE_USER_HOME": str(home)}
+    if (real / "caches/modules-2").exists():
+        variables["GRADLE_RO_DEP_CACHE"] = outer.get("GRADLE_RO_DEP_CACHE", str(real / "caches"))
+    return variables
 
 
 def _path_of(project: str, root: str, paths: PathMap) -> str | None:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from ..formats.xml_cases import Case
 from ..text.sanitise import COLOUR
 from . import jvm_hook
 from .build_tool import BuildTool, Steering, has
-from .gradle import Gradle
+from .gradle import Gradle, private_gradle_home
 from .jvm_compiler import compile_errors
 from .jvm_selection import Selection, selection
 from .maven import Maven
@@ -87,6 +87,19 @@ class Jvm(Runner):
             for name, tool in _TOOLS.items()
         }
         return jvm_hook.stand_in(hooking, steerings)
+
+    def confine(
+        self, folder: Path, outer: Mapping[str, str], confined: Mapping[str, str]
+    ) -> dict[str, str]:
+        """Java reads neither `HOME` nor `TMPDIR`, and keeps its counters in `/tmp`."""
+        if confined.get("JAVA_HOME") == outer.get("JAVA_HOME"):  # The project builds with neither.
+            return {}
+        options = (
+            outer.get("JAVA_TOOL_OPTIONS", ""),
+            f'"-Duser.home={confined["HOME"]}" "-Djava.io.tmpdir={confined["TMPDIR"]}"',
+            "-XX:-UsePerfData",
+        )
+        return {"JAVA_TOOL_OPTIONS": " ".join(options).strip()} | private_gradle_home(folder, outer)
 
     def reports(self, hooking: Hooking, paths: PathMap) -> list[Report]:
         """One for each module and task, since those have a process of their own."""

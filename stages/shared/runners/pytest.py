@@ -33,7 +33,7 @@ class Pytest(Runner):
     )
     stale_snapshot = r"\[[-+] snapshot\]"  # syrupy's
     updates_snapshots = "--snapshot-update"
-    has_hash_seed = True
+    seed_variable = "PYTHONHASHSEED"
     suite_output = False
 
     def signs(self, case: Case) -> bool:

@@ -61,7 +61,7 @@ class Runner:
     drives_a_server = False  # so that the product's code runs in another process
     stale_snapshot = ""  # a pattern for the error of a snapshot that no longer fits
     updates_snapshots = ""  # the flag that, at the end of a test's command, rewrites its snapshots
-    has_hash_seed = False
+    seed_variable = ""  # that fixes the order of sets, which otherwise differs in each process
     rewords_errors = False  # so that the first line of a stack is its report's own message
     goes_on = False  # after a failed assertion, so that a failure is all of a test's messages
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it
@@ -149,6 +149,15 @@ class Runner:
 
     def hook(self, hooking: Hooking) -> dict[str, str]:
         """The variables under which it reports to whyred, and runs only the chosen tests."""
+        return {}
+
+    def confine(
+        self, folder: Path, outer: Mapping[str, str], confined: Mapping[str, str]
+    ) -> dict[str, str]:
+        """Returns the further variables that it needs where it may write only within `folder`.
+
+        `outer` is the user's environment, and `confined` is the experiment's.
+        """
         return {}
 
     def reports(self, hooking: Hooking, paths: PathMap) -> list[Report]:

@@ -27,25 +27,25 @@ def workplace() -> Generator[Path]:
             start_new_session=True,
         )
     except OSError:
-        _remove(folder)
+        remove_folder(folder)
         raise
     with janitor:
         try:
             yield folder
         finally:
-            _remove(folder)
+            remove_folder(folder)
             janitor.kill()
 
 
 def end_processes(folder: Path) -> None:
-    """Kill all that were started with `MARK` naming this folder, and their descendants."""
+    """Kills each process whose `MARK` names a place in this folder, and its descendants."""
     import psutil  # Slow to import, and a green run never needs it.
 
     def marked() -> list[psutil.Process]:
         found: list[psutil.Process] = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if process.environ().get(MARK) == str(folder):
+                if Path(process.environ().get(MARK, "")).is_relative_to(folder):
                     found += [process, *process.children(recursive=True)]
         return found
 
@@ -57,7 +57,8 @@ def end_processes(folder: Path) -> None:
                 process.kill()
 
 
-def _remove(folder: Path) -> None:
+def remove_folder(folder: Path) -> None:
+    """Removes it with all that it holds. No link is followed."""
     shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():  # A test left a folder that can't be written.
         for each in folder.rglob("*"):
@@ -72,4 +73,4 @@ if __name__ == "__main__":
     try:
         end_processes(Path(sys.argv[1]))
     finally:
-        _remove(Path(sys.argv[1]))
+        remove_folder(Path(sys.argv[1]))

@@ -1,0 +1,58 @@
+"""The copy's own git repository. It borrows the checkout's objects, and it can't push."""
+
+import os
+import shutil
+from functools import cached_property
+from pathlib import Path
+from subprocess import PIPE
+from typing import Any
+
+from git import Blob, Git, Repo
+
+from ..stages.shared.checkout.git import GitError
+from .content import Content
+
+_SETTINGS = ("-c", "safe.directory=*", "-c", f"core.hooksPath={os.devnull}")
+
+
+class Clone:
+    def __init__(self, source: Path, root: Path) -> None:
+        self._root = root
+        root.mkdir(parents=True)
+        self.git("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(source), ".")
+        self.git("read-tree", "HEAD")
+        self.git("config", "remote.origin.pushurl", os.devnull)
+
+    @cached_property
+    def repo(self) -> Repo:
+        return Repo(self._root)
+
+    def file(self, commit: str, path: str) -> Content | None:
+        """Returns a file as a commit stores it, or None if the commit lacks it."""
+        try:
+            found = self.repo.tree(commit) / path
+        except KeyError:
+            return None
+        return self.blob(found.hexsha, found.mode) if isinstance(found, Blob) else None
+
+    def blob(self, name: str, mode: int) -> Content:
+        objects: Any = self.repo.odb
+        return Content(objects.stream(bytes.fromhex(name)).read(), mode)
+
+    def git(self, *command: str, given: bytes = b"", statuses: tuple[int, ...] = (0,)) -> bytes:
+        """Runs git in the clone. Raises GitError unless it exits with one of these statuses."""
+        program: Any = Git(self._root)
+        words = [Git.GIT_PYTHON_GIT_EXECUTABLE, *_SETTINGS, *command]
+        process = program.execute(words, istream=PIPE, as_process=True)
+        output, complaint = process.communicate(given)
+        if process.returncode not in statuses:
+            raise GitError(complaint.decode(errors="replace").strip()[:300] or "git failed")
+        return output
+
+    def own_objects(self) -> None:
+        """Stops borrowing, since writing an object would touch its twin in the checkout."""
+        objects = self._root / ".git/objects"
+        if (link := objects / "info/alternates").exists():
+            borrowed = os.fsdecode(link.read_bytes()).splitlines()[0]
+            link.unlink()
+            shutil.copytree(borrowed, objects, dirs_exist_ok=True)

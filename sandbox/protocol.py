@@ -1,0 +1,75 @@
+"""What experiments need from a sandbox. `local.py` has the real one, and the tests simulate one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from ..schemas.run import TestResult
+from .conditions import Conditions
+from .content import Content
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One run that is asked for."""
+
+    tests: Sequence[TestResult]
+    conditions: Conditions
+    seconds: float  # after which it is taken to hang
+    watches: bool = False  # which of the project's code runs
+    is_audited: bool = False  # Even a look at a file outside the copy is recorded.
+    is_fresh: bool = False  # It must be a whole run of the command, with no shortcut.
+
+
+class Outside(NamedTuple):
+    """What a run did beyond its copy, apart from using the installed tools."""
+
+    needs: tuple[str, ...] = ()  # what it was refused, each as a value for `--probe-allow`
+    inputs: tuple[str, ...] = ()  # the servers and files that it used, or tried to
+    recent_inputs: tuple[str, ...] = ()  # the files among those that the first run may have left
+    home_entries: tuple[str, ...] = ()  # the parts of the home folder that hold some of them
+    is_shared: bool = False  # It used a port or a path that a run beside it would use too.
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that the sandbox saw of one run."""
+
+    results: Sequence[TestResult] = ()
+    status: int | None = None  # None if it did not end in time
+    seconds: float = 0
+    was_steered: bool = False  # A runner followed the plan.
+    ran: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
+    outside: Outside | None = None  # None where the system can't watch a process
+
+
+class Leftovers(NamedTuple):
+    """What the first run may have left behind, which a rerun in CI would not find."""
+
+    files: Mapping[str, Content | None]  # each as it likely was before
+    home_entries: tuple[str, ...]
+
+
+class Sandbox(Protocol):
+    @property
+    def width(self) -> int:
+        """How many trials `run` can take at once."""
+        ...
+
+    @property
+    def ignored_files(self) -> Sequence[str]:
+        """The files that git ignores, and that the copy has."""
+        ...
+
+    @property
+    def left_out(self) -> Sequence[str]:
+        """The ignored files and folders that were too large to copy."""
+        ...
+
+    def read(self, path: str) -> Content | None:
+        """Returns a file of the copy as it is without any edit."""
+        ...
+
+    def leftovers(self) -> Leftovers: ...
+
+    def run(self, trials: Sequence[Trial]) -> list[Observation]: ...

@@ -1,0 +1,26 @@
+"""What the user asked whyred to run, and on which terms."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .allowances import Allowances
+from .snapshot import Snapshot
+
+
+class CannotRun(Exception):
+    """No experiment can run at all. The text says why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProbeSettings:
+    command: str  # for a shell
+    folder: Path  # in which it ran
+    environment: Mapping[str, str]
+    seconds: float | None = None  # for all runs together; None lets it grow with a run's cost
+    allowances: Allowances = field(default_factory=Allowances)
+    installed_from: Path | None = None  # the real checkout, where the one under test is a copy
+    outputs: Sequence[Path] = ()  # that whyred and the runner leave in the checkout
+    snapshot: Snapshot | None = None  # of the checkout before the first run, if whyred started it
+    first_run_seconds: float | None = None
+    progress: Callable[[str], None] = lambda _: None

@@ -1,0 +1,19 @@
+"""Tells the files of the system and of installed tools from data, which a change may have made."""
+
+import re
+
+_SYSTEM = r"^/(?:usr|lib\w*|s?bin|etc|opt|dev|run|nix|snap|var/(?:cache/fontconfig|lib/dbus))/"
+_PACKAGES = r"/(?:site-packages|dist-packages|node_modules|lib/python\d\.\d+t?|pkg/mod)/"
+_INTERPRETERS = r"/(?:pyvenv\.cfg|libpython[^/]*|bin/(?:python[\d.]*|node))$"
+_SETTINGS = r"/\.(?:git(?:config|ignore)|npmrc|yarnrc(?:\.yml)?|bashrc|profile|tool-versions)$"
+_MANAGERS = r"/\.(?:git|pyenv|nvm|volta|asdf|sdkman|rustup|cargo|m2|gradle|npm|yarn|bun|pki|fonts)/"
+_CACHES = (
+    r"/(?:__pycache__|go-build|ms-playwright)/"
+    r"|/\.(?:cache|config|local/share|local/state)/"
+    r"(?:git|go|uv|pip|pypoetry|hatch|node|pnpm|yarn|mise|fontconfig|fonts|chromium|google-chrome"
+    r"|dconf|pki|pre-commit|mesa_shader_cache\w*)/"
+)
+
+# A tool's own cache is keyed by content, so it is sound even where the first run filled it.
+TOOL_DATA = re.compile("|".join((_SETTINGS, _MANAGERS, _CACHES)))
+INSTALLED = re.compile("|".join((_SYSTEM, _PACKAGES, _INTERPRETERS, TOOL_DATA.pattern)))
