@@ -86,6 +86,7 @@ def run_tests(
     """Run the tests, and find out whose their failures are."""
     from .test import test
 
+    o.parse_allowances(options.probe_allow)  # A wrong value is refused before the tests run.
     raise Exit(test(command, options, terms, probes=not no_probe))
 
 
@@ -238,11 +239,13 @@ def backtest(
     probe_seconds: Annotated[
         float, o.amount("probe-seconds", "For the experiments on each case; 0 for none.", "N")
     ] = 120,
+    probe_allow: o.ProbeAllow = None,
 ) -> None:
     """Make labelled cases from this checkout's git history, and score whyred on them."""
     from .backtest import backtest
 
-    raise Exit(backtest(command, out, commits or (), most=cases, probe_seconds=probe_seconds))
+    allowances = o.parse_allowances(probe_allow)
+    raise Exit(backtest(command, out, commits or (), cases, probe_seconds, allowances))
 
 
 @history_app.command("add")

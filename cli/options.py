@@ -16,6 +16,8 @@ from typer.core import TyperCommand
 from ..budget.ledger import Limits
 from ..budget.prices import Price
 from ..budget.wire import DEFAULT_MODEL
+from ..sandbox.allowances import Allowances
+from . import environment
 
 FOLDER = Path(".whyred")
 CALIBRATION = FOLDER / "calibration.json"
@@ -29,8 +31,8 @@ def setting(name: str, help: str, metavar: str | None = None, **more: Any) -> An
 
 
 def amount(name: str, help: str, metavar: str) -> Any:
-    def number(value: float) -> float:
-        if math.isnan(value):
+    def number(value: float | None) -> float | None:
+        if value is not None and math.isnan(value):
             raise BadParameter("give a number")
         return value
 
@@ -58,6 +60,25 @@ AllOwners = Annotated[
 CalibrationFile = Annotated[
     Path, setting("calibration", "What was measured about the classifier.", "FILE")
 ]
+ProbeAllow = Annotated[
+    list[str] | None,
+    Option(
+        "--probe-allow",
+        metavar="WHAT",
+        help="A path that experiments may write, a HOST:PORT that they may reach, or `all`;"
+        " repeatable.  [env var: WHYRED_PROBE_ALLOW]",
+    ),
+]
+# A comma or a line break ends a value. A space does so only before what can begin one.
+_BETWEEN_ALLOWANCES = re.compile(r"\s*[,\n]\s*|\s+(?=[/~]|\.\.?/|[\w.-]+:\d+\b|all$)")
+
+
+def parse_allowances(values: list[str] | None) -> Allowances:
+    listed = _BETWEEN_ALLOWANCES.split(environment.variable("WHYRED_PROBE_ALLOW"))
+    try:
+        return Allowances.parse(filter(None, values or listed))
+    except ValueError as error:
+        raise BadParameter(str(error), param_hint="--probe-allow") from error
 
 
 def parse_price(text: str | None) -> Price | None:
@@ -107,8 +128,10 @@ class Triaging:
         setting("rerun", "Another attempt at the same commit; repeatable.", "REPORT"),
     ] = None
     probe_seconds: Annotated[
-        float, amount("probe-seconds", "For all experiments together.", "N")
-    ] = 120
+        float | None,
+        amount("probe-seconds", "For all experiments. Default: 120, or more for slow tests.", "N"),
+    ] = None
+    probe_allow: ProbeAllow = None
     history: HistoryFile = None
     write_history: Annotated[
         bool | None,

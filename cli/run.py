@@ -8,10 +8,11 @@ from msgspec.structs import asdict
 from ..machine import outputs
 from ..machine.job import Inputs, Job
 from ..machine.triage import triage
+from ..sandbox.settings import ProbeSettings
+from ..sandbox.snapshot import Snapshot
 from ..schemas.run import TestRun
 from ..schemas.triage import TriagedRun
 from ..stages import publish
-from ..stages.probe.permit import Permit
 from ..stages.publish.forge import Forge
 from ..stages.report import gate
 from ..stages.report.annotations import annotations
@@ -25,7 +26,7 @@ from . import environment, forge, summary
 from .code_quality import findings
 from .jobs import announce, record, rendered, setting_of
 from .models import ModelSettings, answers_folder, consulting
-from .options import Terms, Triaging, history_file
+from .options import Terms, Triaging, history_file, parse_allowances
 from .terminal import progress_shown, say, show_progress, sparing_the_rest, warn
 
 _PREFIXES = [name for each in LANGUAGES for name in each.environment_variables]
@@ -41,7 +42,7 @@ class Tested:
     exit_code: int = 0
     command: str | None = None  # for a shell. With it, experiments are allowed.
     seconds: float | None = None
-    inventory: set[str] | None = None
+    snapshot: Snapshot | None = None
     folder: Path = field(default_factory=Path.cwd)
 
 
@@ -66,7 +67,7 @@ def run(
         source=ChangeSource(options.base, options.diff, host.ci, host.diff),
         reruns=tuple(options.rerun or ()),
         exit_code=tested.exit_code,
-        permit=_permit(tested, options, terms, host),
+        probing=_probe_settings(tested, options, terms, host),
         prefixes=[Path(each) for each in map(environment.variable, _PREFIXES) if each],
         is_merged=is_main,
     )
@@ -116,21 +117,24 @@ def run(
     return status or _gate(result, options.gate)
 
 
-def _permit(tested: Tested, options: Triaging, terms: Terms, host: Forge) -> Permit | None:
+def _probe_settings(
+    tested: Tested, options: Triaging, terms: Terms, host: Forge
+) -> ProbeSettings | None:
     if not tested.command:
         return None
     variables = forge.environment_of_tests(host, comments=options.comment)
-    return Permit(
+    return ProbeSettings(
         command=tested.command,
         folder=tested.folder.resolve(),
         environment={name: value for name, value in variables.items() if name not in host.channels},
         seconds=options.probe_seconds,
+        allowances=parse_allowances(options.probe_allow),
         outputs=[
             terms.out,
             history_file(options.history, options.name),
             *map(Path, tested.reports),
         ],
-        inventory=tested.inventory,
+        snapshot=tested.snapshot,
         first_run_seconds=tested.seconds,
         progress=show_progress,
     )

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from ..budget.storage import write_atomically
 from ..machine import outputs
+from ..sandbox.janitor import MARK, workplace
+from ..sandbox.snapshot import take_snapshot
 from ..schemas.run import RUN_ID, Report, Status, TestResult, TestRun
 from ..stages import publish
 from ..stages.publish.forge import Forge
 from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.janitor import MARK, workplace
-from ..stages.shared.checkout.scratch import inventory
 from ..stages.shared.checkout.sealed_source import log_to_keep
 from ..stages.shared.formats.log import completed
 from ..stages.shared.runners.command import Invocation
@@ -40,9 +40,9 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
         hooks, before = None, None
         with sparing_the_rest("the runner's report"):
             folder = stack.enter_context(workplace())
-            root = Checkout(options.repo).root
-            before = inventory(root) if probes else None
-            hooks = Hooks(folder, root, variables)
+            checkout = Checkout(options.repo)
+            before = take_snapshot(checkout) if probes else None
+            hooks = Hooks(folder, checkout.root, variables)
             variables = hooks.environment() | {MARK: str(folder)}
         ended = tee(words, variables)
         # So that the scratch copy is gone before we are.
@@ -52,7 +52,7 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
         with sparing_the_rest("the triage"), suppress(KeyboardInterrupt):
             command = shlex.join(words) if probes and not ended.was_aborted else None
             invocation = Invocation(tuple(words), Path.cwd(), variables, ended.log)
-            tested = Tested(command=command, inventory=before, invocation=invocation)
+            tested = Tested(command=command, snapshot=before, invocation=invocation)
             status = _triage(ended, hooks, tested, options, terms, host)
             if not has_gate:
                 return ended.status

@@ -5,18 +5,19 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..budget.storage import write_atomically
-from ..schemas.proof import Findings
+from ..schemas.proof import Findings, Trigger
 from ..schemas.verdict import Determinism, Owner, Quadrant
 from ..stages.shared.text import decode
 
 HOSTED_CHECKOUT = "/home/runner/work/app/app"  # where the reports of cases say that they ran
-_FINDINGS_VERSION = 1
+_FINDINGS_VERSION = 2
 _T = TypeVar("_T")
 
 
@@ -82,7 +83,12 @@ class Case:
     @property
     def findings(self) -> Findings | None:
         file = self.folder / "findings.json"
-        return _decoded(file, _Kept).findings if file.exists() else None
+        if not file.exists():
+            return None
+        kept = _decoded(file, _Kept)
+        if kept.version > _FINDINGS_VERSION:
+            raise CaseError(f"{file} is from a newer whyred")
+        return _migrated(file, kept.findings) if kept.version == 1 else kept.findings
 
     def keep(self, findings: Findings) -> None:
         kept = msgspec.json.encode(_Kept(_FINDINGS_VERSION, findings))
@@ -117,6 +123,16 @@ def find(root: Path) -> list[Case]:
     root = root.resolve()
     files = sorted(root.glob("*/cases/*/case.json")) or sorted(root.glob("cases/*/case.json"))
     return [Case.read(file.parent) for file in files]
+
+
+def _migrated(file: Path, findings: Findings) -> Findings:
+    """Version 1 knew one kind of trigger, and kept it as an assignment in a field of its own."""
+    stored: dict[str, Any] = _decoded(file, dict[str, Any])
+    if not (assignment := stored["findings"].get("hash_seed")):
+        return findings
+    name, _, value = assignment.partition("=")
+    proof = replace(findings.proof, trigger=Trigger("hash-seed", f"the hash seed `{assignment}`"))
+    return replace(findings, proof=proof, variables={name: value})
 
 
 def _decoded(file: Path, kind: type[_T]) -> _T:

@@ -12,6 +12,7 @@ from msgspec.structs import astuple
 from ..machine.consultant import NoModel
 from ..machine.job import Inputs, Job
 from ..machine.triage import triage
+from ..sandbox.settings import CannotRun, ProbeSettings
 from ..schemas.bundle import Bundle
 from ..schemas.change import Change
 from ..schemas.proof import Findings, Proof
@@ -20,8 +21,7 @@ from ..schemas.state import Triaged
 from ..stages.analyse import store
 from ..stages.bundle.bundler import Bundler
 from ..stages.bundle.sources import Sources
-from ..stages.probe.lab import Lab
-from ..stages.probe.permit import Permit, Stop
+from ..stages.probe.session import ProbeSession
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.prompts.tools import Tools
@@ -53,12 +53,14 @@ class Trial(Judged):
     def tools(self) -> Tools:
         return Tools(self.job.checkout, self.job.change or Change(()))
 
-    def experiment(self, permit: Permit) -> Findings:
+    def experiment(self, settings: ProbeSettings) -> Findings:
         job, failure = self.job, self.value.failure
         try:
-            with Lab(permit, job.checkout, job.change_or_cause, job.run, job.failures) as lab:
-                return lab.study([self.value.bundle])[failure.id]
-        except Stop as stop:
+            with ProbeSession(
+                settings, job.checkout, job.change_or_cause, job.run, job.failures
+            ) as session:
+                return session.study([self.value.bundle])[failure.id]
+        except CannotRun as stop:
             return Findings(Proof(stopped=str(stop)))
 
     def knowing(self, findings: Findings) -> "Trial":
@@ -80,9 +82,11 @@ def probed(trial: Trial, tools: Path, environment: Mapping[str, str]) -> Trial |
     except CalledProcessError as error:
         raise CaseError(f"{case.name}: its recipe's install failed") from error
     script = f"{PREAMBLE}\n{recipe.conditions}\n{recipe.command}"
-    command = shlex.join(["bash", "-c", script, "-", str(repo.parent / "unread-report")])
-    permit = Permit(command=command, folder=repo, environment=environment, seconds=_SECONDS)
-    return trial.knowing(trial.experiment(permit))
+    command = shlex.join(["bash", "-c", script, "-"]) + ' "$TMPDIR/unread-report"'
+    settings = ProbeSettings(
+        command=command, folder=repo, environment=environment, seconds=_SECONDS
+    )
+    return trial.knowing(trial.experiment(settings))
 
 
 def run(case: Case, scratch: Path) -> Trial:

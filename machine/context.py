@@ -11,7 +11,7 @@ from ..stages.shared.checkout.files import Checkout
 from .consultant import Consultant, NoModel
 
 if TYPE_CHECKING:
-    from ..stages.probe.lab import Lab
+    from ..stages.probe.session import ProbeSession
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Context:
     checkout: Checkout
     no_history: NoHistory | None
     model: Consultant | NoModel
-    lab: "Lab | None" = None
+    session: "ProbeSession | None" = None
     known: Register = field(default_factory=Register)
 
     @property

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ..sandbox.settings import ProbeSettings
 from ..schemas.change import Change
 from ..schemas.history import RunKey
 from ..schemas.known import KNOWN_FILE
@@ -18,7 +19,6 @@ from ..stages.known.register import Register
 from ..stages.normalise.failures import failures, with_exit_code
 from ..stages.normalise.files import read_run
 from ..stages.normalise.quotations import without_sealed_source
-from ..stages.probe.permit import Permit
 from ..stages.shared.checkout.change import ChangeSource, NoDiff, tested_commit
 from ..stages.shared.checkout.files import Checkout
 from ..stages.shared.languages import LANGUAGES
@@ -37,7 +37,7 @@ class Inputs:
     run: TestRun | None = None  # in place of `reports`, where whyred ran the tests itself
     invocation: Invocation | None = None  # how whyred ran them
     stored: tuple[Path, ...] = ()  # files and folders that the change may not supply
-    permit: Permit | None = None
+    probing: ProbeSettings | None = None
     prefixes: Sequence[Path] | None = None  # where packages may be installed; None not to look
     is_merged: bool = False  # the run is of the default branch
     anonymous: bool = False  # the reports are not of the commit that is checked out

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import astuple, replace
 
+from ..sandbox.settings import CannotRun
 from ..schemas.advice import Advice
 from ..schemas.answers import FixAnswer, RootCauseAnswer, TriageAnswer
 from ..schemas.bundle import Bundle
@@ -17,7 +18,6 @@ from ..schemas.triage import Entry, Reported
 from ..schemas.verdict import Suspect, Verdict
 from ..stages import fix, root_cause
 from ..stages.known.register import verdict_of
-from ..stages.probe.permit import Stop
 from ..stages.report.commands import rerun_command
 from ..stages.shared.text import count
 from ..stages.shared.text.sanitise import sanitise
@@ -40,7 +40,7 @@ def is_known(value: Bundled, context: Context) -> bool:
 
 
 def may_be_probed(value: Bundled, context: Context) -> bool:
-    return context.lab is not None and value.failure.test.status is Status.FAILED
+    return context.session is not None and value.failure.test.status is Status.FAILED
 
 
 def suspicion(value: Bundled) -> float:
@@ -93,11 +93,11 @@ def experiment(
     groups: Sequence[list[Bundle]], context: Context
 ) -> Sequence[Answer[dict[str, Findings]] | NoAnswer]:
     """Whatever goes wrong in an experiment costs only the proof."""
-    assert context.lab
+    assert context.session
     try:
-        return [Answer(context.lab.study(each), Usage()) for each in groups]
+        return [Answer(context.session.study(each), Usage()) for each in groups]
     except Exception as error:
-        reason = str(error) if isinstance(error, Stop) else f"an error in whyred, `{error!r}`"
+        reason = str(error) if isinstance(error, CannotRun) else f"an error in whyred, `{error!r}`"
         return [NoAnswer(Shortfall.PROBE_FAILED, reason) for _ in groups]
 
 

@@ -29,7 +29,7 @@ from .secrecy import without_late_secrets
 from .walker import Walker
 
 if TYPE_CHECKING:
-    from ..stages.probe.lab import Lab
+    from ..stages.probe.session import ProbeSession
 
 
 def triage(
@@ -44,9 +44,9 @@ def triage(
         [Walk(failure.id, context, Normalised(failure)) for failure in job.failures]
         for job, context in zip(jobs, contexts, strict=True)
     ]
-    with ExitStack() as labs:
-        for lab in filter(None, (context.lab for context in contexts)):
-            labs.enter_context(lab)
+    with ExitStack() as sessions:
+        for session in filter(None, (context.session for context in contexts)):
+            sessions.enter_context(session)
         (walker or Walker()).run([walk for each in walks for walk in each])
     return list(map(_result, jobs, contexts, walks))
 
@@ -85,15 +85,17 @@ def _context(
         stored, timeline, job.key, job.run, job.failures, on_default_branch=on_default_branch
     )
     bundler = Bundler(sources, change)
-    return Context(past, bundler, job.checkout, no_history, model, _lab(job), job.known)
+    return Context(past, bundler, job.checkout, no_history, model, _probe_session(job), job.known)
 
 
-def _lab(job: Job) -> "Lab | None":
-    if not (job.inputs.permit and job.failures):
+def _probe_session(job: Job) -> "ProbeSession | None":
+    if not (job.inputs.probing and job.failures):
         return None
-    from ..stages.probe.lab import Lab
+    from ..stages.probe.session import ProbeSession
 
-    return Lab(job.inputs.permit, job.checkout, job.change_or_cause, job.run, job.failures)
+    return ProbeSession(
+        job.inputs.probing, job.checkout, job.change_or_cause, job.run, job.failures
+    )
 
 
 def _result(job: Job, context: Context, walks: list[Walk]) -> TriagedRun:

@@ -10,10 +10,12 @@ from time import monotonic
 
 from ..schemas.run import Launch
 from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.paths import PathMap
+from ..stages.shared.checkout.sealed_source import results_without_sealed
 from ..stages.shared.formats.log import completed
 from ..stages.shared.runners import RUNNERS
 from ..stages.shared.runners.hooks import Hooks
+from ..stages.shared.text.late_secrets import learn_from_results
+from ..stages.shared.text.sanitise import learn
 from . import processes
 from .copy import ScratchCopy
 from .home import PrivateHome
@@ -35,6 +37,7 @@ class CommandLauncher:
         """All that it writes goes into `folder`. `since` is the time when the first run began."""
         _check_that_it_can_run(settings, checkout)
         self._settings, self._folder, self._root = settings, folder, checkout.root
+        self._checkout = checkout
         self._original = settings.installed_from or checkout.root
         self.copy = ScratchCopy(checkout, folder, settings.snapshot)
         self._hooks = Hooks(folder, checkout.root, settings.environment)
@@ -51,8 +54,8 @@ class CommandLauncher:
         tools = [*_tool_folders(settings.environment), *self._package_folders()]
         self.outside = OutsideWorld(self._home, tools, settings.allowances.paths, since)
 
-    def run(self, trial: Trial, paths: PathMap) -> Observation:
-        started = monotonic()
+    def run(self, trial: Trial) -> Observation:
+        started, paths = monotonic(), self._checkout.paths
         self.copy.show(trial.conditions.edits)
         order, mark = self._order(trial), self._hooks.end_mark
         with processes.start(order) as process:
@@ -64,8 +67,11 @@ class CommandLauncher:
         log = _text(Path(order.log)).replace(str(self.copy.root), str(self._root))
         reports = self._hooks.reports(paths, self._root, self.copy.root)
         reports = [] if status is None else completed(reports, status, log, paths)
+        results = [test for report in reports for test in report.tests]
+        learn_from_results(results)
+        learn(log)
         return Observation(
-            results=[test for report in reports for test in report.tests],
+            results=results_without_sealed(results, self._checkout),
             status=status,
             seconds=monotonic() - started,
             was_steered=self._hooks.were_loaded,

@@ -27,7 +27,7 @@ class LocalSandbox:
         return self.copy.read(path)
 
     def run(self, trials: Sequence[Trial]) -> list[Observation]:
-        return [self._launcher.run(each, self._checkout.paths) for each in trials]
+        return [self._launcher.run(each) for each in trials]
 
     def leftovers(self) -> Leftovers:
         """With a snapshot, the copy has none. Without one, only the files' times can tell."""

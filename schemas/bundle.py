@@ -159,6 +159,10 @@ class Bundle(Struct, frozen=True):
         return self.findings.proof.culprits if self.findings else ()
 
     @property
+    def leads(self) -> tuple[Culprit, ...]:
+        return self.findings.proof.leads if self.findings else ()
+
+    @property
     def hunks(self) -> tuple[RankedHunk, ...]:
         """Those that could be to blame: none, for a failure that is older than the change."""
         precedent = self.analysis.precedent

@@ -18,6 +18,17 @@ class Culprit(Struct, frozen=True):
     end: int
 
 
+class Trigger(Struct, frozen=True):
+    """What makes a flaky test fail on demand."""
+
+    kind: str
+    description: str  # which completes "It fails with"
+    path: str | None = None  # of the first pause
+    line: int | None = None
+    failed: int = 0
+    of: int = 0
+
+
 class Proof(Struct, frozen=True):
     """`proof` in `triage.json`."""
 
@@ -27,6 +38,9 @@ class Proof(Struct, frozen=True):
     after: tuple[str, ...] = ()
     runs: int = 0
     stopped: str | None = None
+    leads: tuple[Culprit, ...] = ()  # with which undone it passed, where that is not proved
+    trigger: Trigger | None = None
+    needs: tuple[str, ...] = ()  # what the sandbox refused it, as values for `--probe-allow`
 
 
 class Experiment(Struct, frozen=True):
@@ -46,6 +60,9 @@ class Findings(Struct, frozen=True):
     fails_without_change: bool = False  # in the copy, whether or not that acquits
     commit: str = ""  # of the branch, back to which the culprits were undone, if not to the base
     after: tuple[TestResult, ...] = ()
-    hash_seed: str = ""  # the assignment under which it fails, where that decides
+    variables: dict[str, str] = {}  # under which it fails
+    whole_command: str = ""  # the user's own, where it takes more than some tests to fail
+    is_lead: bool = False  # `mine` rests on a pass that there was no time to confirm.
+    comes_and_goes: bool = False  # It both passed and failed under the same conditions.
     launch: Launch | None = None
     experiments: tuple[Experiment, ...] = ()

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...stages.probe.permit import INTERRUPTED, Permit
+from ...sandbox.settings import ProbeSettings
+from ...stages.probe.time_budget import INTERRUPTED
 from .. import trial
 from ..case import Case
 from .kinds import KINDS
@@ -38,26 +39,26 @@ def mine(hashes: Sequence[str], most: int, replay: Replay, shelf: Shelf) -> Iter
                 yield case
         if replay.runs > runs:
             tally = ", ".join(f"{found[each]} {each}" for each in KINDS)
-            replay.permit.progress(f"commit {number} of {len(hashes)}: {tally}")
+            replay.settings.progress(f"commit {number} of {len(hashes)}: {tally}")
 
 
 def probe(cases: Sequence[Case], replay: Replay, shelf: Shelf) -> None:
     """In the copy, which has what is installed, while that poses as each case's checkout."""
-    permit = replace(
-        replay.permit,
-        folder=replay.copy / replay.permit.folder.relative_to(replay.root),
+    settings = replace(
+        replay.settings,
+        folder=replay.copy / replay.settings.folder.relative_to(replay.root),
         installed_from=replay.root,
-        progress=Permit.progress,
+        progress=ProbeSettings.progress,
     )
     for number, case in enumerate(cases, 1):
         if case.findings:
             continue
-        replay.permit.progress(f"probing case {number} of {len(cases)}")
+        replay.settings.progress(f"probing case {number} of {len(cases)}")
         base, tree = shelf.trees_of(case)
         replay.show(tree)
         replay.trees.pose_as(base, tree, case.label.commit_message)
         with TemporaryDirectory() as scratch:
-            findings = trial.in_repository(case, replay.copy, Path(scratch)).experiment(permit)
+            findings = trial.in_repository(case, replay.copy, Path(scratch)).experiment(settings)
         if findings.proof.stopped == INTERRUPTED:
             raise KeyboardInterrupt
         case.keep(findings)

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from time import monotonic
+from time import time
 
+from ...sandbox.allowances import advice_on
+from ...sandbox.conditions import Conditions
+from ...sandbox.content import LINK, Content
+from ...sandbox.launcher import CommandLauncher
+from ...sandbox.protocol import Observation, Trial
+from ...sandbox.settings import CannotRun, ProbeSettings
 from ...schemas.change import Role
 from ...schemas.run import RED, Status, TestResult
 from ...stages.probe.outcomes import seen_in
-from ...stages.probe.permit import Permit, Stop
-from ...stages.probe.rig import Rig, Setup
 from ...stages.shared.checkout.files import Checkout
 from ...stages.shared.checkout.git import Git
 from ...stages.shared.checkout.paths import PathMap
 from ...stages.shared.checkout.roles import named_as_test, role_of
-from ...stages.shared.checkout.scratch import LINK
 from ...stages.shared.languages import language_of
 from ...stages.shared.runners.hooks import STEERED
 from .trees import Trees
@@ -43,29 +46,25 @@ class Results(list[TestResult]):
 
 
 class Replay:
-    def __init__(self, permit: Permit, checkout: Checkout, git: Git, folder: Path) -> None:
-        self.permit, self.root = permit, checkout.root
+    def __init__(self, settings: ProbeSettings, checkout: Checkout, git: Git, folder: Path) -> None:
+        self.settings, self.root = settings, checkout.root
         self.head = git.resolve("HEAD") or ""
         changed = git.changed_files(self.head)
         self._uncommitted = {path for each in changed for path in (each.path, each.old_path)}
-        self._rig = Rig(permit, checkout, folder)
-        self.copy = self._rig.scratch.root
-        self.trees = Trees(self._rig.scratch, folder)
+        self._launcher = CommandLauncher(settings, checkout, folder, since=time())
+        assert self._launcher.copy.clone
+        self.copy = self._launcher.copy.root
+        self.trees = Trees(self._launcher.copy.clone, folder)
+        self._latest = Observation()
         self.runs = 0
         self._slowest = 0.0
         # Whatever is not tracked was installed or built, and is no part of any change.
         (self.copy / ".git/info").mkdir(exist_ok=True)
         (self.copy / ".git/info/exclude").write_text("*\n")
 
-    def show(self, tree: str) -> bool:
-        """Put a tree's files into the copy, unless git let a document be committed as a link."""
-        files = self.trees.files(tree)
-        paths = {each.path for each in self.trees.edits(self.head, tree)} | self._uncommitted
-        found = self.trees.contents({path: files[path] for path in paths if path in files})
-        if any(each.mode == LINK and len(each.data) > _LONGEST_LINK for each in found.values()):
-            return False
-        self._rig.scratch.show({path: found.get(path) for path in paths})
-        return True
+    def show(self, tree: str) -> None:
+        """Puts a tree's files into the copy."""
+        self._launcher.copy.show(self._edits(tree))
 
     def run_files(self, tree: str, files: Iterable[str]) -> Results:
         present = (file for file in files if file in self.trees.files(tree))
@@ -75,17 +74,24 @@ class Replay:
         """A run that hangs has no results."""
         if not tests or any(each.file not in self.trees.files(tree) for each in tests):
             return Results()
-        if not self.show(tree):
-            return Results()
+        edits = self._edits(tree)
+        if any(e and e.mode == LINK and len(e.data) > _LONGEST_LINK for e in edits.values()):
+            return Results()  # Git let a document be committed as a link.
         self.runs += 1
         paths = PathMap(frozenset(self.trees.files(tree)), self.root.as_posix())
         patience = max(_LEAST_PATIENCE, _SLOWER * self._slowest) if self._slowest else _PATIENCE
-        start = monotonic()
-        if not (ended := self._rig.run(tests, Setup(hash_seed=self.runs), paths, patience)):
-            self.permit.progress(f"an old version of {tests[0].file} hung for {patience:.0f} s")
-            return Results()
-        self._slowest = max(self._slowest, monotonic() - start)
-        return Results(ended.results)
+        self._latest = self._launcher.run(Trial(tests, Conditions(edits), patience), paths)
+        if self._latest.status is None:
+            self.settings.progress(f"an old version of {tests[0].file} hung for {patience:.0f} s")
+        else:
+            self._slowest = max(self._slowest, self._latest.seconds)
+        return Results(self._latest.results)
+
+    @property
+    def advice(self) -> str:
+        """Names what the sandbox refused the latest run, or is empty if it refused nothing."""
+        outside = self._latest.outside
+        return f" {advice_on(outside.needs)}." if outside and outside.needs else ""
 
     def test_files(self, tree: str) -> list[str]:
         """By their names; in a project that has no such names, the code in folders for tests."""
@@ -93,8 +99,14 @@ class Replay:
         return [*filter(named_as_test, code)] or [e for e in code if role_of(e) is Role.TEST]
 
     def check_command(self) -> None:
-        """Raises Stop unless the command starts a runner that can be steered."""
+        """Raises CannotRun unless the command starts a runner that can be steered."""
         results = self.run_files(self.head, self.test_files(self.head)[:_FILES_TO_CHECK])
-        if not self._rig.hooks.were_loaded:
+        if not self._latest.was_steered:
             said = "".join(f" It said: {(e.output or e.error.stack)[-300:]}" for e in results[:1])
-            raise Stop(f"the command ran none of {STEERED} to its end.{said}")
+            raise CannotRun(f"the command ran none of {STEERED} to its end.{said}{self.advice}")
+
+    def _edits(self, tree: str) -> dict[str, Content | None]:
+        files = self.trees.files(tree)
+        paths = {each.path for each in self.trees.edits(self.head, tree)} | self._uncommitted
+        found = self.trees.contents({path: files[path] for path in paths if path in files})
+        return {path: found.get(path) for path in paths}

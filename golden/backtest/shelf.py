@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec import DecodeError, Struct, json
 
 from ...budget.storage import version_of, write_atomically
-from ...stages.probe.permit import Stop
+from ...sandbox.content import LINK
+from ...sandbox.settings import CannotRun
 from ...stages.shared.checkout.files import Checkout
-from ...stages.shared.checkout.scratch import LINK
 from ...stages.shared.checkout.sealed_source import results_without_sealed
 from ...stages.shared.formats import ctrf
 from ...stages.shared.text.late_secrets import learn_from_results, redacted
@@ -37,8 +37,8 @@ class Shelf:
         self._checkout = Checkout(replay.root)
         self._file = folder / "backtest.json"
         self._progress = self._read() or _Progress(_VERSION, replay.head, "", set())
-        if self._progress.command != replay.permit.command:  # Another may bear out more.
-            self._progress.command = replay.permit.command
+        if self._progress.command != replay.settings.command:  # Another may bear out more.
+            self._progress.command = replay.settings.command
             self._progress.tried = {each.parent.name for each in folder.glob("cases/*/case.json")}
         if not self._file.exists():
             self._write_base()
@@ -66,14 +66,16 @@ class Shelf:
     def _read(self) -> _Progress | None:
         try:
             if version_of(text := self._file.read_text(encoding="utf-8")) > _VERSION:
-                raise Stop(f"{self._file} is from a newer whyred")
+                raise CannotRun(f"{self._file} is from a newer whyred")
             return json.decode(text, type=_Progress)
         except FileNotFoundError:
             if (self._folder / "cases").exists():
-                raise Stop(f"{self._folder} holds other cases. Give another `--out`") from None
+                raise CannotRun(f"{self._folder} holds other cases. Give another `--out`") from None
             return None
         except DecodeError as error:
-            raise Stop(f"{self._file} can't be read ({error}). Give another `--out`") from error
+            raise CannotRun(
+                f"{self._file} can't be read ({error}). Give another `--out`"
+            ) from error
 
     def _save(self) -> None:
         write_atomically(self._file, json.encode(self._progress, order="deterministic"))

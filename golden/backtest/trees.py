@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from io import BytesIO
 from os import fsdecode, fsencode
 from pathlib import Path
-from subprocess import CalledProcessError
 from typing import NamedTuple
 
+from ...sandbox.clone import Clone
+from ...sandbox.content import Content
 from ...schemas.change import Role
+from ...stages.shared.checkout.git import GitError
 from ...stages.shared.checkout.roles import role_of
-from ...stages.shared.checkout.scratch import Content, Scratch
 
 _SUBMODULE = 0o160000
 _MOST_MESSAGES = 20
@@ -46,9 +46,9 @@ class Commit:
 class Trees:
     """Wherever a tree is asked for, a commit will do."""
 
-    def __init__(self, scratch: Scratch, folder: Path) -> None:
-        scratch.own_objects()
-        self._git, self._folder = scratch.read_git, folder
+    def __init__(self, clone: Clone, folder: Path) -> None:
+        clone.own_objects()
+        self._clone, self._git, self._folder = clone, clone.git, folder
         self.commit = lru_cache(maxsize=512)(self._commit)
         self.files = lru_cache(maxsize=8)(self._files)
 
@@ -62,18 +62,13 @@ class Trees:
         return [Edit(path, before.get(path), after.get(path)) for path in paths]
 
     def contents(self, entries: Mapping[str, Entry]) -> dict[str, Content]:
-        wanted = "".join(f"{each.blob}\n" for each in entries.values())
-        blobs = BytesIO(self._git("cat-file", "--batch", given=wanted.encode()))
-        return {
-            path: Content(blobs.read(int(blobs.readline().split()[2]) + 1)[:-1], entry.mode)
-            for path, entry in entries.items()
-        }
+        return {path: self._clone.blob(each.blob, each.mode) for path, each in entries.items()}
 
     def undoing(self, tree: str, edits: Iterable[Edit]) -> str | None:
         """None where later work is in the way."""
         try:
             return self._merged(tree, (Edit(path, new, old) for path, old, new in edits))
-        except CalledProcessError:
+        except GitError:
             return None
 
     def grafting(self, tree: str, edits: Iterable[Edit]) -> str:

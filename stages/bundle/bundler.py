@@ -48,7 +48,7 @@ class Bundler:
 
     def with_findings(self, bundle: Bundle, findings: Findings) -> Bundle:
         """The hunks are ranked anew, since the culprits need not have been among the suspects."""
-        culprits = findings.proof.culprits
+        culprits = findings.proof.culprits or findings.proof.leads
         diff = (
             self.bundle(bundle.failure, bundle.analysis, culprits).diff if culprits else bundle.diff
         )

@@ -1,58 +1,73 @@
-"""Checks other failed tests, all in one process, against what was proved of one."""
+"""Checks the other failures against what was found for one, all of them in the same runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from ...schemas.run import Status, TestResult
-from . import acquittal
-from .bench import Bench, Version
-from .outcomes import Outcome, Seen
-from .pieces import Pieces
-from .rig import Setup
-from .subject import HEAD
+from ...sandbox.conditions import Interventions
+from ...schemas.run import Status
+from .case import Case
+from .contrast import RUNS, Contrast, contrast
+from .experiments import Request, Run, Subject
+from .hunks import CutChange
+from .interventions import UndoHunks
+from .outcomes import Outcome, is_whole_run, kind_of_error
+from .questions.base import has_same_values, outside_influence
 
-_Tests = Mapping[str, TestResult]  # by their failures' ids
-
-
-def mended(bench: Bench, tests: _Tests, version: Version) -> list[str]:
-    """Those that pass in this version and fail with the change, twice each."""
-    for _ in range(2):
-        tests = {
-            n: tests[n]
-            for n, seen in _run(bench, tests, version).items()
-            if seen.status is Status.PASSED
-        }
-        tests = {
-            n: tests[n] for n, seen in _run(bench, tests, HEAD).items() if _fails(seen, tests[n])
-        }
-    return list(tests)
+_PURPOSE = "do other failures follow?"
 
 
-def acquitted(
-    bench: Bench, tests: _Tests, change: Pieces, controls: Sequence[acquittal.Control]
-) -> list[str]:
-    """Those that meet the conditions of an acquittal, each by its own outcomes."""
-    if not tests:
+def followers(case: Case, others: Sequence[Subject]) -> Sequence[Subject]:
+    """Returns those of which the same is true: the same proofs, and the same acquittal."""
+    found = case.found
+    if not (found.proofs or found.mine is False) or found.leads or is_whole_run(case.test):
         return []
-    heads, again, bases = (
-        _run(bench, tests, each) for each in (HEAD, HEAD, acquittal.base_of(change))
-    )
-    checks = [(_run(bench, tests, version), wanted) for version, wanted in controls]
-    return [
-        name
-        for name, head in heads.items()
-        if _fails(head, tests[name])
-        and again[name].against(head) is bases[name].against(head) is Outcome.SAME_ERROR
-        and acquittal.is_same_failure(bases[name], [head, again[name]])
-        and all(seen[name].against(head) is wanted for seen, wanted in checks)
-    ]
+    for proof in reversed(found.proofs):
+        others = _sharing_the_proof(case, others, proof)
+    if found.mine is False and others and isinstance(change := case.change(), CutChange):
+        return _acquitted(case, others, UndoHunks.all_of(change.hunks))
+    return others
 
 
-def _run(bench: Bench, tests: _Tests, version: Version) -> dict[str, Seen]:
-    seen = (
-        bench.run("do other failures follow?", [*tests.values()], version, Setup()) if tests else []
-    )
-    return dict(zip(tests, seen, strict=True))
+def _sharing_the_proof(case: Case, others: Sequence[Subject], proof: Contrast) -> list[Subject]:
+    """One run picks out those that pass. Each further kind of error is then proved by one test."""
+    if not others:
+        return []
+    screening = _run(case, others, proof.passing)
+    passing = [each for each in others if screening.results[each].status is Status.PASSED]
+    samples = {kind_of_error(each.test): each for each in reversed(passing)}
+    proved = {kind_of_error(case.test)}
+    unproved = [each for each in passing if each is samples[kind_of_error(each.test)]]
+    unproved = [each for each in unproved if kind_of_error(each.test) not in proved]
+    if unproved and case.experiments.budget.affords(RUNS):
+        shared = contrast(case.experiments, unproved, failing=proof.failing, passing=proof.passing)
+        proved |= {kind_of_error(each.test) for each in shared.proved}
+    return [each for each in passing if kind_of_error(each.test) in proved]
 
 
-def _fails(seen: Seen, test: TestResult) -> bool:
-    return seen.status is Status.FAILED and seen.resembles(test)
+def _acquitted(case: Case, others: Sequence[Subject], base: UndoHunks) -> list[Subject]:
+    """Returns those that meet every condition of the acquittal, each by its own outcomes."""
+    head = Request(_PURPOSE, tuple(others), case.failing)
+    at_base = replace(head, interventions=(*case.failing, base))
+    audited = replace(at_base, is_audited=True, is_fresh=True)
+    first, *again = case.experiments.run_each([head, head, at_base, audited])
+    if outside_influence(again[-1]):
+        return []
+    controls = [(_run(case, others, each), wanted) for each, wanted in case.found.controls]
+
+    def is_acquitted(subject: Subject) -> bool:
+        failure, *later = (run.results[subject] for run in (first, *again))
+        return (
+            failure.is_failure_of(subject.test)
+            and all(each.against(failure) is Outcome.SAME_ERROR for each in later)
+            and all(has_same_values(each, [failure, later[0]]) for each in later[1:])
+            and all(
+                run.results[subject].against(failure) is wanted and not run.was_cut
+                for run, wanted in controls
+            )
+        )
+
+    return list(filter(is_acquitted, others))
+
+
+def _run(case: Case, subjects: Sequence[Subject], interventions: Interventions) -> Run:
+    return case.experiments.run(Request(_PURPOSE, tuple(subjects), interventions))

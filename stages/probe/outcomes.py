@@ -1,4 +1,4 @@
-"""What a test did in one run, and whether that is the failure in question."""
+"""Reads what a test did in one run, and whether that is the failure in question."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,6 +22,7 @@ class Outcome(Enum):
     SAME_ERROR = auto()
     OTHER_ERROR = auto()
     DID_NOT_RUN = auto()
+    OUT_OF_TIME = auto()
 
 
 class Seen(NamedTuple):
@@ -51,8 +52,10 @@ class Seen(NamedTuple):
             _values(reported),
         )
 
-    def resembles(self, reported: TestResult) -> bool:
+    def is_failure_of(self, reported: TestResult) -> bool:
         """Whether it is a report's failure, which may be worded otherwise or hold random data."""
+        if self.status is not Status.FAILED:
+            return False
         theirs = _sample(reported.error.message)
         if reported.is_unfinished or self.is_unfinished:
             return self.is_unfinished and (
@@ -65,10 +68,18 @@ class Seen(NamedTuple):
 
 
 HUNG = Seen(Status.FAILED, "it did not end in time", is_unfinished=True)
+NOT_RUN = Seen(None)
 
 
 def is_whole_run(test: TestResult) -> bool:
     return not test.names and not test.file
+
+
+def kind_of_error(test: TestResult) -> object:
+    """Returns a key that is equal for failures with one message, raised at one place."""
+    frames = stacks.parse(sanitise(test.error.stack, 50_000))
+    raised_at = next((each for each in frames if not each.library), test.id)
+    return _NUMBERS.sub("#", _sample(test.error.message)), raised_at
 
 
 def seen_in(
@@ -77,7 +88,7 @@ def seen_in(
     exit_status: int,
     line: Callable[[str, int], str],
 ) -> Seen:
-    """Never by the exit status alone, since runners exit 0 where a filter matches nothing."""
+    """Finds a test among a run's results. The status is not enough: running nothing exits 0."""
     own = [each for each in results if _is_same_test(each, test)]
     if not test.names:  # A file or the run has a result only while it fails.
         ran = any(each.names and (not test.file or _are_together(each, test)) for each in results)

@@ -1,15 +1,16 @@
-"""Which pieces to undo first."""
+"""Decides which hunks to undo first."""
 
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+from ...sandbox.content import text_of
 from ...schemas.bundle import Bundle, Link
 from ...schemas.change import Role
 from ..shared.checkout.roles import named_as_test, role_of
 from ..shared.languages import language_of
 from ..shared.languages.outline import Kind, Outline
-from .pieces import File, Piece, text_of
+from .hunks import File, Hunk
 
 _BY_ROLE = {
     Role.PRODUCT: 1,
@@ -25,15 +26,15 @@ _NO_CODE = re.compile(rb"(?:\s*+(?:(?:#|//|/\*|\*)[^\n]*+)?(?:\n|\Z)){0,500}+")
 
 
 def weights(
-    pieces: Sequence[Piece], bundle: Bundle, ran: Mapping[str, Sequence[str]]
-) -> dict[Piece, float]:
-    """The chance, up to a factor, that each piece is the culprit. The likeliest come first.
+    hunks: Sequence[Hunk], bundle: Bundle, ran: Mapping[str, Sequence[str]]
+) -> dict[Hunk, float]:
+    """Returns the chance, up to a factor, that each hunk is the culprit, likeliest first.
 
-    `ran` is what the failing test was seen to run. A piece that it lacks is only put last, since
+    `ran` is what the failing test was seen to run. A hunk that it lacks is only put last, since
     another process may have run it.
     """
-    hunks = bundle.diff.hunks if bundle.diff else ()
-    ranked = [each for each in hunks if each.link or each.bears_on_failure]
+    shown = bundle.diff.hunks if bundle.diff else ()
+    ranked = [each for each in shown if each.link or each.bears_on_failure]
     best = max((each.score for each in ranked), default=0) or 1
     test_file = bundle.failure.test.file
 
@@ -41,20 +42,20 @@ def weights(
     def outline(file: File) -> Outline:
         return language_of(file.path).outline(file.path, text_of(file.new))
 
-    def by_running(piece: Piece) -> float:
-        at, language = piece.culprit, language_of(piece.file.path)
-        if language.is_parsed and _NO_CODE.fullmatch(piece.removed + piece.added):
+    def by_running(hunk: Hunk) -> float:
+        at, language = hunk.place, language_of(hunk.file.path)
+        if language.is_parsed and _NO_CODE.fullmatch(hunk.removed + hunk.added):
             return _IF_IDLE
-        if not ran or language is not language_of(test_file) or not piece.file.new:
+        if not ran or language is not language_of(test_file) or not hunk.file.new:
             return 1
         if at.path not in ran:
             return _IF_IDLE
-        if not ran[at.path] or piece.lines is None:
+        if not ran[at.path] or hunk.lines is None:
             return 1
-        if piece.lines and outline(piece.file).prose.issuperset(range(at.line, at.end + 1)):
+        if hunk.lines and outline(hunk.file).prose.issuperset(range(at.line, at.end + 1)):
             return _IF_IDLE
-        lines = range(at.line - (not piece.lines), at.end + 1)
-        around = {outline(piece.file).at(line) for line in lines[:200]}
+        lines = range(at.line - (not hunk.lines), at.end + 1)
+        around = {outline(hunk.file).at(line) for line in lines[:200]}
         functions = [
             each for each in around if each and each.kind in (Kind.FUNCTION, Kind.TEST, Kind.HOOK)
         ]
@@ -65,11 +66,11 @@ def weights(
         )
         return _IF_IDLE if is_within else 0.5
 
-    def weight(piece: Piece) -> float:
-        at = piece.culprit
+    def weight(hunk: Hunk) -> float:
+        at = hunk.place
         is_other_test = named_as_test(at.path) and at.path != test_file
         found = _OF_ANOTHER_TEST if is_other_test else _BY_ROLE[role_of(at.path)]
-        if not piece.removed:  # New code matters less than changed code: something must call it.
+        if not hunk.removed:  # New code matters less than changed code: something must call it.
             found /= 2
         scores = (
             e.score / (1 + (e.link < Link.REACHED))
@@ -78,8 +79,20 @@ def weights(
         )
         return (
             found
-            * by_running(piece)
+            * by_running(hunk)
             * (1 + _OF_THE_BEST_SUSPECT * (max(scores, default=0) / best) ** 3)
         )
 
-    return dict(sorted(((piece, weight(piece)) for piece in pieces), key=lambda each: -each[1]))
+    return dict(sorted(((hunk, weight(hunk)) for hunk in hunks), key=lambda each: -each[1]))
+
+
+def adds_the_test(hunk: Hunk, bundle: Bundle) -> bool:
+    test, at = bundle.test, hunk.place
+    is_around = test and at.path == test.path and at.line <= test.start and test.end <= at.end
+    return bool(is_around) and not hunk.removed
+
+
+def is_new_test(hunks: Sequence[Hunk], bundle: Bundle) -> bool:
+    """Whether the change adds the test, and does not merely move it."""
+    has_moved = bundle.test and any(bundle.test.name.encode() in each.removed for each in hunks)
+    return not has_moved and any(adds_the_test(each, bundle) for each in hunks)

@@ -61,7 +61,10 @@ def causes(reported: Iterable[Reported]) -> list[Cause]:
     for each in sorted(reported, key=_best_first):
         is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
         source = (
-            (each.bundle and each.bundle.culprits) or _breaking_line(each) or each.entry.cluster
+            (each.bundle and each.bundle.culprits)
+            or (each.entry.proof and each.entry.proof.after)
+            or _breaking_line(each)
+            or each.entry.cluster
         )
         entry = each.entry
         groups[standing_of(entry), entry.rerun_helps, entry.known, is_mended, source].append(each)

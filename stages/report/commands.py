@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...schemas.bundle import Bundle, Snippet
 from ...schemas.run import Launch, TestResult
@@ -27,8 +27,12 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
     def after(earlier: Sequence[TestResult]) -> str | None:
         own, *others = (runner.command(_target(t, launch, checkout)) for t in (test, *earlier))
         words = runner.after(own, others, launch) if own and all(others) else []
-        return _line(words, launch, findings.hash_seed if findings else "") if words else None
+        return _line(words, launch, findings.variables if findings else {}) if words else None
 
+    if findings and findings.whole_command:
+        return _line(
+            shlex.split(findings.whole_command), Launch(checkout.subfolder), findings.variables
+        )
     if findings and findings.after:
         return after(findings.after)
     suspected = _suspected(bundle) if bundle else []
@@ -72,12 +76,12 @@ def _target(test: TestResult, launch: Launch, checkout: Checkout) -> Target:
     return Target(test, file, name, launch, checkout)
 
 
-def _line(words: list[str], launch: Launch, hash_seed: str) -> str | None:
+def _line(words: list[str], launch: Launch, variables: Mapping[str, str]) -> str | None:
     """The words as a shell line. None if it holds a secret, or is unfit to be copied."""
+    assigned = {**launch.environment, **variables}
     parts = (
         launch.folder and f"cd {shlex.quote(re.sub('^-', './-', launch.folder))} &&",
-        *(f"{k}={shlex.quote(v)}" for k, v in launch.environment.items() if k.isidentifier()),
-        hash_seed,
+        *(f"{k}={shlex.quote(v)}" for k, v in assigned.items() if k.isidentifier()),
         shlex.join(words),
     )
     line = " ".join(filter(None, parts))

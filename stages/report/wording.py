@@ -49,6 +49,8 @@ def next_step(cause: Cause) -> str:
     helps, was_rerun = first.entry.rerun_helps, first.bundle and first.bundle.analysis.failed_reruns
     is_race = verdict and not verdict.unclear and verdict.quadrant is Quadrant.PRODUCT_RACE
     findings = first.bundle and first.bundle.findings
+    if findings and findings.proof.needs and cause.standing is Standing.UNKNOWN:
+        return "let the experiments use what the test needs, with `--probe-allow`"
     if cause.is_unexplained and cause.standing is not Standing.MINE:
         return "read the test runner's log"
     if findings and findings.after and cause.standing is not Standing.OLDER:
@@ -102,6 +104,10 @@ def proved(cause: Cause) -> Iterator[str]:
     if proof.culprits:
         hunks = "this hunk" if len(proof.culprits) == 1 else f"these {len(proof.culprits)} hunks"
         yield f"{'They pass' if several else 'It passes'} with {hunks} {undone}."
+    elif findings.is_lead:
+        places = ", ".join(f"`{at.path}:{at.line}`" for at in proof.leads) or "the change"
+        among = " among the hunks that were" if len(proof.leads) > 1 else ""
+        yield f"A lead, and no proof: it passed with {places}{among} {undone}."
     elif findings.mine and proof.base:
         yield f"It passes with the change {undone}."
     if proof.head.of:
@@ -113,8 +119,9 @@ def proved(cause: Cause) -> Iterator[str]:
     if findings.after:
         more = f" and {len(findings.after) - 1:,} more" * (len(findings.after) > 1)
         yield f"It passes alone, and fails after `{shorten(findings.after[0].title, 80)}`{more}."
-    if findings.hash_seed:
-        yield f"It depends on the hash seed, and fails under `{findings.hash_seed}`."
+    if trigger := proof.trigger:
+        times = f" {trigger.failed} of {trigger.of} times" if trigger.of else ""
+        yield f"With {trigger.description}, it failed{times}."
     if proof.stopped:
         yield f"{proof.stopped[:1].upper()}{proof.stopped[1:]}."
 

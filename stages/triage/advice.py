@@ -27,7 +27,8 @@ def advise(value: Bundled, verdict: Verdict) -> Advice:
     rerun_helps, findings = _rerun_helps(value, verdict), value.bundle.findings
     if findings and findings.mine is not None:
         is_proved = findings.proof.base or findings.proof.culprits
-        mine = Known(findings.mine, Basis.PROVED if is_proved else Basis.OBSERVED)
+        basis = Basis.PROVED if is_proved else Basis.OBSERVED
+        mine = Known(findings.mine, Basis.INFERRED if findings.is_lead else basis)
         return Advice(mine, rerun_helps, side, inference, is_excused=not findings.mine)
     mine = _mine(value, verdict, rerun_helps)
     return Advice(mine, rerun_helps, side, inference, excuses.is_excused(value))
@@ -39,9 +40,13 @@ def _rerun_helps(value: Bundled, verdict: Verdict) -> Known | None:
         return Known(True, Basis.OBSERVED)
     if findings and findings.repeats is not None:
         return _by_experiment(value, findings)
-    if findings and (findings.after or findings.proof.head.failed < findings.proof.head.of):
+    if findings and (findings.after or findings.comes_and_goes or _has_passed(findings)):
         return None
     return _by_other_runs(value, verdict)
+
+
+def _has_passed(findings: Findings) -> bool:
+    return findings.proof.head.failed < findings.proof.head.of
 
 
 def _by_experiment(value: Bundled, findings: Findings) -> Known | None:
@@ -88,7 +93,7 @@ def _mine(value: Bundled, verdict: Verdict, rerun_helps: Known | None) -> Known 
     if excuses.is_plain_outage(value, verdict):
         return Known(False, Basis.INFERRED)
     findings = value.bundle.findings
-    if findings and findings.fails_without_change:  # no proof, but no grounds for blame either
+    if findings and (findings.fails_without_change or findings.comes_and_goes):  # Nothing to blame.
         return None
     if diff is None or analysis.origin is Origin.SEEN_INTERMITTENTLY:
         return None

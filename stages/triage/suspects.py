@@ -19,7 +19,9 @@ _ROLES = {
 
 
 def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
-    if culprits := [Suspect(each.path, each.line) for each in value.bundle.culprits]:
+    if culprits := [
+        Suspect(each.path, each.line) for each in value.bundle.culprits or value.bundle.leads
+    ]:
         at = value.bundle.statement or Quote("", value.failure.test.file)
         is_stale = quadrant is Quadrant.STALE_TEST and any(
             role_of(e.path) is not Role.TEST for e in culprits

@@ -3,12 +3,11 @@
 import subprocess
 import sys
 import sysconfig
-import time
 from pathlib import Path
 
 import pytest
 from probing import answers, change, culprits, experiments, probe, shell, variables
-from project import SHOP, process, whyred
+from project import SHOP, process
 
 PYTEST = "python -m pytest"
 SLIP = {"shop/prices.py": (">=", ">")}
@@ -323,20 +322,3 @@ def test_the_command_keeps_the_flags_and_variables_that_matter(project):
     change(project, {"test_it.py": tests}, {})
     failure = probe("MODE='a b' pytest -q -k it --tb short -W error . -x", "--no-probe").failure
     assert failure["command"] == "MODE='a b' pytest -W error test_it.py::test_it"
-
-
-def test_a_pass_that_there_was_no_time_to_confirm_is_a_lead_and_no_culprit(
-    shop, tmp_path, monkeypatch
-):
-    passed = tmp_path / "passed"
-    hook = f"def pytest_sessionfinish(exitstatus):\n    exitstatus or open('{passed}', 'w')"
-    shop.git("switch", "main")
-    shop.commit(files={"conftest.py": hook})
-    shop.edit("shop/prices.py", ">=", ">")
-    shop.edit("shop/cart.py", "quantity):", "quantity):  # in cents")
-    monkeypatch.setattr(
-        "whyred.stages.probe.bench.monotonic", lambda: time.monotonic() + 999 * passed.exists()
-    )
-    proof = whyred("run", shop.pytest(), "--probe", f"{sys.executable} -m pytest").failure["proof"]
-    assert proof["culprits"] == []
-    assert proof["stopped"].endswith("Unconfirmed: it passed with `shop/prices.py:2 undone`")

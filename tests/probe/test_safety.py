@@ -106,7 +106,7 @@ def test_without_leave_nothing_is_executed(project, monkeypatch):
 
 def test_trouble_in_an_experiment_costs_only_the_proof(project, monkeypatch):
     change(project, SHOP, SLIP)
-    monkeypatch.setattr("whyred.stages.probe.bench.Bench.run", lambda *_: 1 / 0)
+    monkeypatch.setattr("whyred.sandbox.local.LocalSandbox.run", lambda *_: 1 / 0)
     result = whyred("run", project.pytest(), "--probe", "true")
     assert "ZeroDivisionError" in result.degraded["probe_failed"]
     assert result.failure["states"][-4:] == ["probe_failed", "no_key", "triaged", "reported"]

@@ -1,20 +1,40 @@
+"""Cutting a change into hunks, and searching among them."""
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from whyred.sandbox.clone import Clone
+from whyred.sandbox.content import Content
+from whyred.stages.probe.hunks import File, cut_files, undone
+from whyred.stages.probe.minimise import locate, minimise
 from whyred.stages.probe.outcomes import Outcome
-from whyred.stages.probe.pieces import File, _cut, undone
-from whyred.stages.probe.search import locate, shrink
-from whyred.stages.shared.checkout.scratch import Content
 
-TEXT = st.lists(st.sampled_from([b"a\n", b"b\r\n", b"\n", b"\xff", b"c\r"]), max_size=12).map(
-    b"".join
-)
+LINES = st.sampled_from([b"a\n", b"b\r\n", b"\n", b"\xff", b"c\r", b"@@ -1 +1 @@\n"])
+TEXT = st.lists(LINES, max_size=12).map(b"".join)
+
+
+@pytest.fixture
+def clone(shop, tmp_path):
+    return Clone(shop.root, tmp_path / "clone")
+
+
+def edited(old, new):
+    return File("a.txt", "a.txt", Content(old), Content(new))
 
 
 @given(TEXT, TEXT)
-def test_undoing_every_piece_gives_the_base_byte_for_byte(old, new):
-    pieces = list(_cut(File("a.txt", "a.txt", Content(old), Content(new))))
-    assert undone(pieces).get("a.txt", Content(new)) == Content(old)
+def test_undoing_every_hunk_gives_the_base_byte_for_byte(clone, old, new):
+    hunks = cut_files([edited(old, new)], clone)
+    assert undone(hunks).get("a.txt", Content(new)) == Content(old)
+
+
+def test_each_edit_of_a_long_repetitive_file_is_a_hunk_at_its_own_line(clone):
+    def records(version):
+        return b"".join(b'{\n"id": %d,\n"v": %d\n},\n' % (n, version) for n in range(3000))
+
+    hunks = cut_files([edited(records(1), records(2))], clone)
+    assert [each.place.line for each in hunks] == list(range(3, 12_000, 4))
 
 
 @given(st.integers(0, 299))
@@ -30,6 +50,5 @@ def test_one_culprit_among_300_takes_a_run_for_each_halving(culprit):
 
 
 @given(st.sets(st.integers(0, 29), min_size=1, max_size=4))
-def test_shrinking_keeps_just_what_is_needed(needed):
-    *_, last = shrink(range(30), needed.issubset)
-    assert set(last) == needed
+def test_minimising_keeps_just_what_is_needed(needed):
+    assert set(minimise(range(30), needed.issubset)) == needed

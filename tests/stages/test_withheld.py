@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from project import vitest, whyred
 
+from whyred.sandbox.copy import ScratchCopy
 from whyred.schemas.model import ToolCall
-from whyred.stages.probe.pieces import Pieces
+from whyred.stages.probe.hunks import cut_change
 from whyred.stages.shared.checkout.change import ChangeSource
 from whyred.stages.shared.checkout.change import tested_commit as commit_under_test
 from whyred.stages.shared.checkout.files import Checkout
-from whyred.stages.shared.checkout.scratch import Scratch
 from whyred.stages.shared.prompts.tools import Tools
 
 SEALED = "vault/live rates.js"
@@ -113,9 +113,11 @@ def test_experiments_never_put_the_stored_form_in_its_place(vault, tmp_path, is_
     if is_edited:
         vault.commit(files={SEALED: "hushed(2)\n"})
     checkout = Checkout(Path())
-    pieces = Pieces(checkout.git, vault.git("rev-parse", "main"), Scratch(checkout, tmp_path), ())
-    assert [each.file.path for each in pieces.all] == ["shop/prices.py"]
-    assert pieces.not_undoable == [SEALED] * is_edited
+    change = cut_change(
+        checkout, vault.git("rev-parse", "main"), ScratchCopy(checkout, tmp_path), ()
+    )
+    assert [each.file.path for each in change.hunks] == ["shop/prices.py"]
+    assert change.not_undoable == [SEALED] * is_edited
 
 
 def test_tools_read_only_what_is_tracked_or_added_by_the_change(shop):

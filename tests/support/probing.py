@@ -9,8 +9,6 @@ from pathlib import Path
 from project import process
 
 IGNORED = "__pycache__/\n.pytest_cache/\nnode_modules\ndist/\ntest-results/\n"
-# Confirm a culprit as for a slow suite. The third round matters only to a test that is lucky.
-TWO_ROUNDS = "from whyred.stages.probe import attribution; attribution._QUICK = 0"
 
 
 def change(project, base, head, *, commit=True):
@@ -32,10 +30,11 @@ def variables(**more):
     temp = Path.cwd().with_name("temp")
     temp.mkdir(exist_ok=True)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    return {"PATH": path, "TMPDIR": str(temp), "SPOOL": str(temp.with_name("spool"))} | more
+    spool = str(temp.with_name("spool"))  # A test may count its runs in this file.
+    return {"PATH": path, "TMPDIR": str(temp), "SPOOL": spool, "WHYRED_PROBE_ALLOW": spool} | more
 
 
-def probe(command, *options, prelude=TWO_ROUNDS, **more):
+def probe(command, *options, prelude="", **more):
     result = process("test", *options, "--", command, prelude=prelude, env=variables(**more))
     assert "an error in whyred" not in result.everything.lower(), result.stderr
     assert list(Path(variables(**more)["TMPDIR"]).glob("whyred-*")) == []

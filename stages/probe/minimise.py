@@ -1,6 +1,6 @@
 """Finds the few things, among many, that decide an outcome. It knows nothing of tests or files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, chain
 from typing import TypeVar
 
@@ -15,14 +15,14 @@ def locate(
     suspects: Sequence[_T],
     weight: Callable[[_T], float],
     home: Callable[[_T], object],
-    undo: Callable[[Sequence[_T]], Outcome],
+    undo: Callable[[Sequence[_T]], Outcome | None],
 ) -> list[_T]:
-    """Undo ever smaller groups of `suspects`, which are the likeliest first.
+    """Undoes ever smaller groups of `suspects`, which are the likeliest first.
 
     Each step tries the likelier half of the weight. A pass clears all else, and the same error
     clears the group. Another error says nothing, so that group's parts wait their turn by weight.
     From then on, those with one `home` stay together for as long as they can.
-    Returns those that were never cleared.
+    Returns those that were never cleared, or nothing if `undo` gave up by returning None.
     """
     groups = [suspects] if suspects else []
     unclear: list[_T] = []
@@ -31,7 +31,8 @@ def locate(
         group = groups.pop(0)
         is_last = holds_culprit and not groups and sum(map(weight, group)) > stake * _PLAUSIBLE
         if len(group) == 1 or not is_last:  # Where all else is cleared, it needs no run.
-            outcome = undo(group)
+            if (outcome := undo(group)) is None:
+                return []
             if outcome is Outcome.SAME_ERROR:
                 continue
             holds_culprit = outcome is Outcome.PASSED
@@ -58,17 +59,19 @@ def _halves(
     return [[*chain(*parts[:middle])], [*chain(*parts[middle:])]]
 
 
-def shrink(needed: Sequence[_T], holds: Callable[[Sequence[_T]], bool]) -> Iterator[Sequence[_T]]:
-    """Ever smaller parts of `needed` for which something holds, down to one that can spare nothing.
+def minimise(items: Sequence[_T], flips: Callable[[Sequence[_T]], bool | None]) -> Sequence[_T]:
+    """Returns a part of `items` that still flips the outcome, and that can spare none of its items.
 
-    The last are dropped first. It is known not to hold for none.
+    All of them together are known to flip it. The last are dropped first. If `flips` gives up by
+    returning None, the result is the smallest part so far.
     """
-    size = len(needed) // 2
-    while size:
-        end = len(needed)
-        while end > 0:
-            rest = [*needed[: max(end - size, 0)], *needed[end:]]
-            if rest and holds(rest):
-                yield (needed := rest)
-            end -= size
-        size = min(size - 1 if size <= 2 else (size + 1) // 2, len(needed) - 1)
+    size = len(items) // 2
+    while size > 0:
+        for end in range(len(items), 0, -size):
+            rest = [*items[: max(end - size, 0)], *items[end:]]
+            if (is_enough := bool(rest) and flips(rest)) is None:
+                return items
+            if is_enough:
+                items = rest
+        size = min(size - 1 if size <= 2 else (size + 1) // 2, len(items) - 1)
+    return items

@@ -1,0 +1,141 @@
+"""One failure under investigation, and what has been found out about it so far."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...sandbox.conditions import Intervention, Interventions
+from ...sandbox.settings import ProbeSettings
+from ...schemas.bundle import Bundle
+from ...schemas.proof import Trigger
+from ...schemas.run import Status, TestResult
+from .contrast import RUNS, RUNS_FOR_A_FLAKE, Contrast, contrast
+from .experiments import Experiments, Request, Run, Subject
+from .hunks import CutChange, Hunk, NoChange
+from .outcomes import Outcome, Seen
+
+REPEATS = 3  # failures in a row, from which a test is said to fail every time
+
+
+class Control(NamedTuple):
+    """A run in which a test that the base acquits must have a certain outcome."""
+
+    interventions: Interventions
+    outcome: Outcome
+
+
+class Provocation(NamedTuple):
+    """What makes a flaky test fail every time."""
+
+    interventions: Interventions
+    trigger: Trigger  # as the report names it, without the counts
+
+
+@dataclass(frozen=True)
+class Finding:
+    """All that the questions have found out. Each question adds to it."""
+
+    failure: Seen | None = None  # as the sandbox reproduced it
+    setup: Interventions = ()  # under which the test fails as it did in the first run
+    provocation: Provocation | None = None
+    proofs: tuple[Contrast, ...] = ()
+    mine: bool | None = None
+    culprits: Sequence[Hunk] = ()  # with which undone it is proved to pass, the likeliest first
+    leads: Sequence[Hunk] = ()  # likewise, where there was no time to prove it
+    commit: str = ""  # of the branch, back to which those were undone, if not to the base
+    fails_at_base: bool = False  # with the same error, whether or not that acquits the change
+    controls: tuple[Control, ...] = ()  # on which an acquittal rests
+    doubt: str = ""  # why its passing in the copy would not mean that a rerun passes
+    obstacle: str = ""  # why no more can be found out
+
+
+@dataclass(frozen=True)
+class Case:
+    subject: Subject
+    bundle: Bundle
+    earlier: Sequence[TestResult]  # the tests that ran before it in its process, in their order
+    change: Callable[[], CutChange | NoChange]  # Cutting takes time, and not every case needs it.
+    settings: ProbeSettings
+    experiments: Experiments
+    found: Finding = field(default_factory=Finding)
+
+    @property
+    def test(self) -> TestResult:
+        return self.subject.test
+
+    @property
+    def failing(self) -> Interventions:
+        """The interventions under which it is known to fail. Every further run has them."""
+        provocation = self.found.provocation
+        return (*self.found.setup, *(provocation.interventions if provocation else ()))
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether it was reproduced, and no conditions that include those gave both outcomes."""
+        return self.found.failure is not None and not self.comes_and_goes(self.failing)
+
+    @property
+    def ran(self) -> Mapping[str, Sequence[str]]:
+        """The files, and where known the functions, that it ran when it was last watched."""
+        watched = (each for each in reversed(self.own_runs()) if each.request.watches)
+        return next((each.observation.ran for each in watched), dict[str, Sequence[str]]())
+
+    def run(self, purpose: str, *more: Intervention, watches: bool = False) -> Run:
+        return self.experiments.run(self.request(purpose, *more, watches=watches))
+
+    def request(self, purpose: str, *more: Intervention, watches: bool = False) -> Request:
+        return Request(purpose, (self.subject,), (*self.failing, *more), watches)
+
+    def outcome(self, purpose: str, *more: Intervention) -> Outcome:
+        """Returns its outcome under these further interventions. It runs only if it has not yet."""
+        earlier = [each for each in self.runs(*more) if len(each.results) == 1]
+        return self.judge(earlier[0] if earlier else self.run(purpose, *more))
+
+    def runs(self, *more: Intervention) -> list[Run]:
+        return self.experiments.runs_of(self.subject, (*self.failing, *more))
+
+    def own_runs(self) -> list[Run]:
+        return [each for each in self.experiments.log if each.request.subjects == (self.subject,)]
+
+    def judge(self, run: Run) -> Outcome:
+        """Where the failure's values are the same each time, other values make it another error."""
+        seen, failure = run.results[self.subject], self.found.failure
+        if run.was_cut:
+            return Outcome.OUT_OF_TIME
+        if seen.status is not Status.FAILED:
+            return Outcome.PASSED if seen.status else Outcome.DID_NOT_RUN
+        if failure is None:
+            return Outcome.SAME_ERROR if seen.is_failure_of(self.test) else Outcome.OTHER_ERROR
+        outcome = seen.against(failure)
+        has_steady_values = failure.repeats_exactly(self.test) and not failure.is_unfinished
+        if outcome is Outcome.SAME_ERROR and has_steady_values:
+            return outcome if seen.repeats_exactly(self.test) else Outcome.OTHER_ERROR
+        return outcome
+
+    def repeat(self, purpose: str, times: int) -> None:
+        """Runs it with nothing changed until it has run so often, or has shown both outcomes."""
+        missing = times - len(self.runs())
+        for _ in self.experiments.run_each([self.request(purpose)] * missing):
+            if self.comes_and_goes(self.failing):
+                return
+
+    def comes_and_goes(self, under: Interventions = ()) -> bool:
+        """Whether it both passed and failed in like runs, among those with these interventions."""
+        statuses: dict[Interventions, set[Status | None]] = {}
+        for run in self.own_runs():
+            if run.request.interventions[: len(under)] == under:
+                statuses.setdefault(run.request.interventions, set()).add(run.seen.status)
+        return any({Status.PASSED, Status.FAILED} <= each for each in statuses.values())
+
+    def contrast(self, *, failing: Interventions = (), passing: Interventions = ()) -> Contrast:
+        """Contrasts two sets of further interventions."""
+        return contrast(
+            self.experiments,
+            [self.subject],
+            failing=(*self.failing, *failing),
+            passing=(*self.failing, *passing),
+            runs=RUNS_FOR_A_FLAKE if self.comes_and_goes(self.failing) else RUNS,
+        )
+
+
+Question = Callable[[Case], Finding | None]

@@ -1,0 +1,29 @@
+"""The questions that are asked about each failure. The package above says how to add one."""
+
+from dataclasses import replace
+
+from ..case import Case, Question
+from . import base, hash_seed, leftovers, order, repeats, which_hunks
+
+_WHOSE: tuple[Question, ...] = (which_hunks.ask, base.ask)
+
+QUESTIONS: tuple[Question, ...] = (
+    repeats.fails_alone,
+    leftovers.fails_without_home_files,
+    leftovers.fails_without_leftovers,
+    order.fails_after_others,
+    order.fails_among_all,
+    *_WHOSE,
+    hash_seed.ask,
+    *_WHOSE,  # A flake that now fails on demand gets the ordinary questions.
+    repeats.how_often,
+)
+
+
+def investigate(case: Case) -> Case:
+    """Asks each question in turn, until one meets an obstacle."""
+    for question in QUESTIONS:
+        case = replace(case, found=question(case) or case.found)
+        if case.found.obstacle:
+            break
+    return case

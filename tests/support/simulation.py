@@ -1,0 +1,120 @@
+"""A simulated project, with planted causes, behind the sandbox's protocol. No process is started."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from whyred.sandbox.content import Content
+from whyred.sandbox.protocol import Leftovers, Observation, Outside
+from whyred.sandbox.settings import ProbeSettings
+from whyred.schemas.bundle import Bundle, Comparison
+from whyred.schemas.run import Error, Failure, Launch, Status, TestResult
+from whyred.stages.probe.case import Case
+from whyred.stages.probe.experiments import Experiments, Subject
+from whyred.stages.probe.findings import findings_of
+from whyred.stages.probe.hunks import CutChange, File, Hunk
+from whyred.stages.probe.questions import investigate
+from whyred.stages.probe.time_budget import TimeBudget
+from whyred.stages.shared.checkout.paths import PathMap
+
+OLD, NEW = b"STEP = 1\n", b"STEP = 2\n"
+LAUNCH = Launch(has_fixed_order=True)
+
+
+def _test(name, status=Status.PASSED, message=""):
+    errors = (Error(message),) if message else ()
+    file = "tests/test_it.py"
+    return TestResult(
+        f"{file}::{name}", file, (name,), status, "pytest", errors=errors, launch=LAUNCH
+    )
+
+
+FAILED = _test("test_it", Status.FAILED, "AssertionError: wrong total")
+NO_HINTS = Bundle(
+    Failure(FAILED.id, FAILED),
+    None,
+    (),
+    False,
+    Comparison(),
+    None,
+    None,
+    None,
+    None,
+    (),
+    (),
+    (),
+    None,
+)
+
+
+@dataclass(frozen=True)
+class World:
+    """What one simulated run can depend on."""
+
+    undone: set[int]  # the hunks, by their numbers
+    earlier: set[int]  # the tests that ran first, likewise
+    variables: dict[str, str]
+    number: int  # of this run
+    chance: float  # drawn anew for each run, from 0 to 1
+
+
+@dataclass
+class SimulatedProject:
+    fails: Callable[[World], bool]
+    hunks: int = 12
+    earlier: int = 0
+    seed: int = 0
+    width: int = 1
+    ignored_files = left_out = ()
+
+    def __post_init__(self):
+        self.runs = 0
+        self._random = Random(self.seed)
+        self._paths = [f"app/m{n}.py" for n in range(self.hunks)]
+
+    def investigate(self, seconds=10_000):
+        """Asks every question about the failure. Each run takes one simulated second."""
+        files = [File(path, path, Content(OLD), Content(NEW)) for path in self._paths]
+        hunks = [Hunk(file, range(1), OLD, NEW) for file in files]
+        change = CutChange("base", hunks, PathMap(frozenset(self._paths)), since=None)
+        experiments = Experiments(self, TimeBudget(seconds), random=Random(self.seed + 1))
+        case = Case(
+            Subject(FAILED.id, FAILED),
+            NO_HINTS,
+            [_test(f"test_{n}") for n in range(self.earlier)],
+            lambda: change,
+            ProbeSettings(command="pytest", folder=Path(), environment={}),
+            experiments,
+        )
+        return findings_of(investigate(case), experiments.log)
+
+    def read(self, path):
+        return Content(NEW) if path in self._paths else None
+
+    def leftovers(self):
+        return Leftovers({}, ())
+
+    def run(self, trials):
+        return [self._observe(each) for each in trials]
+
+    def _observe(self, trial):
+        if trial.seconds < 1:
+            return Observation(seconds=trial.seconds)
+        self.runs += 1
+        conditions = trial.conditions
+        texts = {self._paths.index(path): each.data for path, each in conditions.edits.items()}
+        earlier = {int(each.names[0].removeprefix("test_")) for each in conditions.earlier}
+        world = World(
+            {n for n, text in texts.items() if text == OLD},
+            set(range(self.earlier)) if conditions.runs_all else earlier,
+            dict(conditions.variables),
+            self.runs,
+            self._random.random(),
+        )
+        if set(texts.values()) - {OLD, NEW}:
+            result = _test("test_it", Status.FAILED, "SyntaxError: unmatched ')'")
+        else:
+            result = FAILED if self.fails(world) else _test("test_it")
+        status = int(result.status is Status.FAILED)
+        return Observation([result], status, 1, was_steered=True, outside=Outside())
