@@ -39,6 +39,7 @@ class PastError(Struct, frozen=True, omit_defaults=True):
     sample: str
     runs: tuple[int, ...]  # by number
     file: str = ""  # the test's, which its id may not name
+    is_rough: bool = False  # release 57c193a read it, so its sample may not be the error itself
 
 
 class History(Struct, frozen=True):

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from ...schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun, RunKey
 from ...schemas.run import RED, Failure, Status, TestResult, TestRun
 from ..shared.text.sanitise import identity
+from .migration import with_todays_ids
+from .outcomes import WORST_LAST
 from .signature import keys_of
 
 KEPT_RUNS = 50
@@ -19,7 +21,6 @@ LETTERS = {
     Status.FLAKY: Outcome.RETRIED.value,
     Status.SKIPPED: Outcome.SKIPPED.value,
 }
-WORST_LAST = Outcome.ABSENT + Outcome.SKIPPED + Outcome.PASSED + Outcome.RETRIED + Outcome.FAILED
 _CLOCK_GRAIN = 0.001
 
 
@@ -47,6 +48,8 @@ def report_marks(run: TestRun) -> dict[str, str]:
 
 def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> History:
     """Recording a run again merges test by test, so that shards add up and nothing doubles."""
+    tests = [test for report in run.reports for test in report.tests]
+    history = with_todays_ids(history, (test.id for test in tests))
     runs, rows = list(history.runs), history.tests
     index = next((n for n, past in enumerate(runs) if is_same_run(past.key, key)), len(runs))
     if index == len(runs):
@@ -56,7 +59,6 @@ def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failu
     else:
         rows = dict(rows)
 
-    tests = [test for report in run.reports for test in report.tests]
     unseen = _enter(rows, tests, back=len(runs) - index)
     runs[index] = replace(
         _with_pace(runs[index], unseen),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ...schemas.analysis import ErrorKeys
 from ...schemas.history import PastError
-from .signature import first_part, masked
+from .signature import masked
 
 _FEWEST_TO_LEARN_FROM = 3
 _WORD = re.compile(r"[\w#]+")
@@ -30,15 +30,14 @@ def same_errors(today: ErrorKeys, stored: Sequence[PastError], *, moved: bool) -
     if moved:
         stored = [e for e in stored if e.site == today.site or e.sample == today.sample]
     here = [each for each in stored if each.sample and (moved or each.site == today.site)]
-    ours, theirs = _words(today.sample), [_words(each.sample) for each in here]
+    ours, theirs = words_of(today.sample), [words_of(each.sample) for each in here]
     fixed = _fixed_places(theirs, len(ours))
     alike = [
         error
         for error, words in zip(here, theirs, strict=True)
         if len(words) == len(ours) and all(words[n] == ours[n] for n in fixed)
     ]
-    signatures = (today.signature, first_part(today.signature))
-    return [each for each in stored if each.signature in signatures or each in alike]
+    return [each for each in stored if each.signature == today.signature or each in alike]
 
 
 def same_values(today: ErrorKeys, stored: PastError) -> bool:
@@ -47,11 +46,10 @@ def same_values(today: ErrorKeys, stored: PastError) -> bool:
     def numbers(sample: str) -> list[str]:
         return sorted(_COUNT.findall(_steady(sample)))
 
-    if stored.signature == first_part(today.signature) != today.signature:
+    if stored.is_rough and not same_errors(today, [stored], moved=False):
         # Its sample may hold the test's name, or one value of two.
-        return _words(today.sample) == _words(stored.sample) and numbers(today.sample) == numbers(
-            stored.sample
-        )
+        is_whole = words_of(today.sample) == words_of(stored.sample)
+        return is_whole and numbers(today.sample) == numbers(stored.sample)
     return not _ASSERTION.search(today.sample) or numbers(today.sample) == numbers(stored.sample)
 
 
@@ -61,7 +59,7 @@ def _steady(sample: str) -> str:
     )
 
 
-def _words(sample: str) -> list[str]:
+def words_of(sample: str) -> list[str]:
     """A message without its dates and random tokens, and with the items in brackets sorted."""
     text = _ITEMS.sub(
         lambda found: " ".join(["", *sorted(_WORD.findall(found[0])), ""]),

@@ -8,7 +8,8 @@ from msgspec import json
 from msgspec.structs import asdict, replace
 
 from ...schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun
-from .history import KEPT_RUNS, WORST_LAST
+from .history import KEPT_RUNS
+from .outcomes import WORST_LAST
 from .timeline import serial
 
 _Name = tuple[str, int]  # a run's id and attempt, which are the same in every history

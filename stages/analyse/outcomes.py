@@ -4,6 +4,8 @@ from functools import lru_cache
 
 from ...schemas.history import Outcome
 
+WORST_LAST = Outcome.ABSENT + Outcome.SKIPPED + Outcome.PASSED + Outcome.RETRIED + Outcome.FAILED
+
 
 def decided(outcomes: str) -> str:
     return outcomes.replace(Outcome.ABSENT, "").replace(Outcome.SKIPPED, "")

@@ -1,7 +1,7 @@
 """Reads one run's failures against the history."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from statistics import median
 
@@ -19,10 +19,13 @@ from ...schemas.analysis import (
 )
 from ...schemas.history import Outcome, PastError, RunKey
 from ...schemas.run import UNEXPLAINED_ID, Failure, TestRun
-from .history import LETTERS, WORST_LAST, is_same_run, pace, report_marks
+from ..shared.text.sanitise import identity
+from .history import LETTERS, is_same_run, pace, report_marks
 from .likeness import same_errors, same_values
 from .lineage import Lineage, Namesakes
-from .outcomes import decided, flakiness, streak
+from .migration import with_todays_ids
+from .older_errors import same_in_earlier_releases
+from .outcomes import WORST_LAST, decided, flakiness, streak
 from .precedent import Sighting, precedent
 from .signature import keys_of
 from .timeline import Timeline, serial
@@ -50,10 +53,12 @@ class Past:
         *,
         on_default_branch: bool,
     ) -> None:
-        history = namesakes.history
+        history = with_todays_ids(namesakes.history, _ids(run))
+        if history is not namesakes.history:
+            namesakes = Namesakes(history)
         self._history, self._run, self._failures = history, run, failures
         self._key = key
-        self._lineage = Lineage(namesakes, (t.id for each in run.reports for t in each.tests))
+        self._lineage = Lineage(namesakes, map(identity, _ids(run)))
         self._earlier: list[int] = []
         self._attempts: list[int] = []
         for index in timeline.order:
@@ -74,10 +79,11 @@ class Past:
         ran, outcomes, numbers = self._read(row)
         stored = [error for each in ids for error in self._history.errors.get(each, ())]
         stored = [error for error in stored if not numbers.isdisjoint(error.runs)]
-        if failure.test.id == UNEXPLAINED_ID or failure.test.is_unfinished:  # It may hide anything.
-            same = []
-        else:
-            same = same_errors(keys, stored, moved=len(ids) > 1) if stored else []
+        may_hide_anything = failure.test.id == UNEXPLAINED_ID or failure.test.is_unfinished
+        same: list[PastError] = []
+        if stored and not may_hide_anything:
+            same += same_errors(keys, stored, moved=len(ids) > 1)
+            same += same_in_earlier_releases(failure.test, keys, stored)
         found = self._precedent(row, ran, keys, same)
         attempts = (
             row[n] for n in self._attempts if row[n] == Outcome.PASSED or self._is_own(failure, n)
@@ -118,7 +124,9 @@ class Past:
         lacking = len(had) - sum(len(report.tests) for report in self._run.reports)
         if lacking <= 0:
             return [], len(had)
-        present = {test.id for report in self._run.reports for test in report.tests}
+        present = {*map(identity, _ids(self._run))}
+        # Release 57c193a also stored a parent that failed only through its subtests.
+        present |= {test[:n] for test in present for n in _slashes_in_name(test)}
         return [test for test in had if test not in present][:lacking], len(had)
 
     def rows_of(self, part: str) -> list[str]:
@@ -197,6 +205,15 @@ class Past:
         # A run of another size is another set of tests, whose pace says nothing about ours.
         paces = [p.pace for p in runs if p.pace > 0 and timed / 2 <= p.timed <= timed * 2]
         return round(seconds / median(paces), 2) if paces and timed >= _FEWEST_TIMED_TESTS else None
+
+
+def _ids(run: TestRun) -> Iterator[str]:
+    return (test.id for report in run.reports for test in report.tests)
+
+
+def _slashes_in_name(test_id: str) -> Iterator[int]:
+    name = test_id.rfind("::")
+    return (n for n, letter in enumerate(test_id) if letter == "/" and n > name >= 0)
 
 
 def _origin(

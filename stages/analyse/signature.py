@@ -1,23 +1,19 @@
 """The keys that say whether errors are the same: across runs, and within one.
 
-Histories store signatures and sites, so their values must never change. Where a language or a
-runner reads an error more finely, its signature gets a second part. The first finds what is stored.
+Histories store signatures and sites. A change to their values needs a step in `older_errors.py`.
 """
 
 import hashlib
 import re
-
-from msgspec.structs import replace
+from collections.abc import Sequence
 
 from ...schemas.analysis import ErrorKeys, Frame
-from ...schemas.run import Error, TestResult
+from ...schemas.run import TestResult
 from ..shared.checkout.roles import named_as_test
 from ..shared.languages import language_of, stacks
-from ..shared.runners import runner_named
 from ..shared.text import shorten
 
 SIGNATURE_VERSION = 1
-_REFINED_BY = "+"
 
 _TYPE = re.compile(
     r"((?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Warning|Exit)\w*|[\w$.]+(?=: ))"
@@ -48,25 +44,9 @@ _OUTAGE = re.compile(r"ECONNREFUSED|ENOTFOUND|net::ERR_|[Cc]onnection refused|br
 def keys_of(test: TestResult) -> ErrorKeys:
     error, frames = test.error, stacks.parse(test.error.stack)
     languages = (language_of(frame.path) for frame in frames)
-    refining = next((each for each in languages if each.refines_signatures), None)
-    is_reworded = runner_named(test.runner).rewords_errors
-    if not refining and not is_reworded:
-        return _keys(test, error, frames)
-    as_reported = replace(error, message=error.stack) if is_reworded else error
-    coarse = _keys(test, as_reported, stacks.parse(error.stack, coarse=True))
-    fine = _keys(test, error, frames, refining.values if refining else "")
-    return replace(fine, signature=coarse.signature + _REFINED_BY + _digest(fine.signature))
-
-
-def first_part(signature: str) -> str:
-    return signature.partition(_REFINED_BY)[0]
-
-
-def _keys(test: TestResult, error: Error, frames: tuple[Frame, ...], values: str = "") -> ErrorKeys:
-    """`values` is a pattern for the lines below the headline that tell errors apart."""
+    values = next((each.values for each in languages if each.values), "")
     lines = [line.strip() for line in error.message.split("\n", 40)[:40] if line.strip()]
     headline = shorten(lines[0], 300) if lines else ""
-    kind = _type(headline)
     own = [frame for frame in frames if not frame.library]
     statement = stacks.marked_statement(error.stack)
 
@@ -84,13 +64,18 @@ def _keys(test: TestResult, error: Error, frames: tuple[Frame, ...], values: str
     stated = [statement if generic else "", *_EXPECTED_NUMBER.findall(headline)]
     places = [_place(frame) for frame in own[:3]]
     return ErrorKeys(
-        type=kind,
+        type=_type(headline),
         headline=headline,
         sample=shorten(" ".join([headline, *details]), 240),
-        signature=f"{SIGNATURE_VERSION}:{_digest(*said, *places, *stated)}",
-        site=_digest(kind, *places, statement),
-        cluster=_digest(*said, _cause_place(test, headline, own)),
+        signature=f"{SIGNATURE_VERSION}:{digest(*said, *places, *stated)}",
+        site=site_of(headline, own, error.stack),
+        cluster=digest(*said, _cause_place(test, headline, own)),
     )
+
+
+def site_of(headline: str, own: Sequence[Frame], stack: str) -> str:
+    """Hash where an error arose: its type, the project's innermost frames, and the statement."""
+    return digest(_type(headline), *map(_place, own[:3]), stacks.marked_statement(stack))
 
 
 def _type(headline: str) -> str:
@@ -120,5 +105,5 @@ def _cause_place(test: TestResult, headline: str, own: list[Frame]) -> str:
     return f"{'/'.join(top.path.split('/')[-2:])}:{within}"
 
 
-def _digest(*parts: str) -> str:
+def digest(*parts: str) -> str:
     return hashlib.blake2b("\n".join(parts).encode(), digest_size=6).hexdigest()

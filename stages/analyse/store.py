@@ -13,6 +13,7 @@ from ...schemas.run import Failure, TestRun
 from ..shared.text import decode
 from ..shared.text.late_secrets import hidden_in_history
 from .history import empty, record
+from .migration import migrated
 
 _NO_OUTCOME = re.compile(f"[^{re.escape(''.join(Outcome))}]")
 
@@ -45,7 +46,7 @@ def parse(data: bytes, source: str) -> History:
     rows = {*history.tests.values()}  # Most tests have the same row.
     if max(map(len, rows), default=0) > len(history.runs) or _NO_OUTCOME.search("".join(rows)):
         raise Corrupt(f"{source} is corrupt (its outcomes don't fit its runs)")
-    return history
+    return migrated(history)
 
 
 def load(file: Path) -> History:

@@ -12,9 +12,9 @@ from ...schemas.analysis import ErrorKeys
 from ...schemas.history import History, Outcome, PastError, PastRun
 from ...schemas.run import RUN_ID, UNEXPLAINED_ID
 from .flakes import FlakesAndBreaks, Result
-from .history import WORST_LAST
 from .likeness import same_errors
 from .lineage import Lineage, Namesakes
+from .outcomes import WORST_LAST
 
 _RED = re.compile(f"[{Outcome.FAILED}{Outcome.RETRIED}]")
 _NOT_RUN = Outcome.ABSENT + Outcome.SKIPPED

@@ -22,7 +22,6 @@ _LIBRARY = re.compile(
 
 class Dotnet(Language):
     suffixes = (".cs", ".fs", ".vb", ".razor", ".cshtml")
-    refines_signatures = True
 
     test_files = r"(?:Tests?|IT|Specs?|\.\w*Tests?/.*)\.(?:cs|fs|vb)$"
     manifests = r"[^/]*\.(?:cs|fs|vb)proj|Directory\.Packages\.props|packages\.config"

@@ -24,7 +24,6 @@ class Language:
     suffixes: tuple[str, ...] = ()
     is_parsed = False
     outermost_first = False  # the order in which it prints a stack
-    refines_signatures = False  # its frames and libraries are newer than a signature's first part
 
     # Paths
     test_files = ""
@@ -44,7 +43,7 @@ class Language:
 
     # Stacks
     frames: Sequence[re.Pattern[str]] = ()  # with `path`, `line` and perhaps `name`
-    # Where a template or a compiler stopped. Apart from `frames`, on which signatures rest.
+    # Where a template or a compiler stopped. It lies within all frames, wherever it is printed.
     stopped_at = ""  # with the path and the line as its two groups
     chained = ""  # with another error's message as its one group
     announcement = ""  # a line whose one group names the function of the next frame

@@ -6,10 +6,7 @@ from .language import Language, place
 
 
 class Others(Language):
-    """Swift and C, and any line of Ruby, PHP, Rust or C# that their own files don't claim.
-
-    Stored signatures rest on these frames and libraries.
-    """
+    """Swift and C, and any line of Ruby, PHP, Rust or C# that their own files don't claim."""
 
     test_files = r"(?:Tests?|IT|Spec)\.swift$"
     compiled = r"\.(?:swift|[ch](?:pp)?|cc|proto|wasm)$"
@@ -19,14 +16,12 @@ class Others(Language):
 
 class Elixir(Language):
     suffixes = (".ex", ".exs")
-    refines_signatures = True
     manifests = r"mix\.exs"
     frames = (re.compile(r"(?:\(\w+ [\w.-]+\) )?" + place("exs?") + r"(?:: |$)"),)
 
 
 class Dart(Language):
     suffixes = (".dart",)
-    refines_signatures = True
     manifests = r"pubspec\.yaml"
     frames = (
         re.compile(r"(?:package:\w+/)?(?P<path>[^\s:]+\.dart) (?P<line>\d{1,9}):\d+ "),

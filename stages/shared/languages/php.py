@@ -10,7 +10,6 @@ _PATH = r"(?P<path>(?:[A-Za-z]:)?[^:\"'<>()]+\.php)"
 
 class Php(Language):
     suffixes = (".php",)
-    refines_signatures = True
 
     test_files = r"(?:Tests?|IT|Spec|Cest)\.php$"
     manifests = r"composer\.json"

@@ -12,7 +12,6 @@ _PLACE = rf"(?P<path>(?:[A-Za-z]:)?[^:\"'<>()\[\]]+(?:{_ENDING})):(?P<line>\d{{1
 
 class Ruby(Language):
     suffixes = _SUFFIXES
-    refines_signatures = True
 
     test_files = r"(?:^|/)(?:test_[^/]*|(?:spec|rails)_helper)\.rb$"
     manifests = r"Gemfile|gems\.rb|[^/]*\.gemspec"

@@ -20,7 +20,6 @@ _SLIP = re.compile(
 
 class Rust(Language):
     suffixes = (".rs",)
-    refines_signatures = True
 
     test_files = r"(?:^|[/_])tests\.rs$"
     manifests = r"Cargo\.toml"

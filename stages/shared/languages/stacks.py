@@ -13,21 +13,17 @@ _MARKED = re.compile(r"^(?:> {3,}| *> +\d+ \|)(.+)", re.MULTILINE)
 _ANNOUNCEMENT = in_any_language(lambda each: each.announcement)
 _STOPPED_AT = in_any_language(lambda each: each.stopped_at)
 _CHAINED = in_any_language(lambda each: each.chained)
-_VENDORED = r"(?:^|/)vendor/|^<"
-_LIBRARY = in_any_language(lambda each: each.libraries, _VENDORED)
-_COARSE_LIBRARY = in_any_language(
-    lambda each: "" if each.refines_signatures else each.libraries, _VENDORED
-)
+_LIBRARY = in_any_language(lambda each: each.libraries, r"(?:^|/)vendor/|^<")
 
 
 @lru_cache(maxsize=8192)
-def parse(stack: str, *, coarse: bool = False) -> tuple[Frame, ...]:
-    """The frames of a stack, innermost first. `coarse` omits languages that refine signatures."""
+def parse(stack: str) -> tuple[Frame, ...]:
+    """The frames of a stack, innermost first."""
     inward: list[Frame] = []
     outward: list[Frame] = []
     announced = ""
     for line in stack.split("\n"):
-        frame, name = _read(line, coarse) if len(line) <= _LONGEST_LINE else (None, "")
+        frame, name = _read(line) if len(line) <= _LONGEST_LINE else (None, "")
         announced = announced or name
         if frame:
             frame = replace(frame, function=frame.function or announced) if announced else frame
@@ -68,13 +64,12 @@ def marked_statement(stack: str) -> str:
 
 
 @lru_cache(maxsize=16_384)
-def _read(line: str, coarse: bool = False) -> tuple[Frame | None, str]:
+def _read(line: str) -> tuple[Frame | None, str]:
     """The frame on a line, or else the function that it names for the next frame."""
     line = line.strip()
-    library = _COARSE_LIBRARY if coarse else _LIBRARY
     for language in LANGUAGES:
-        if not (coarse and language.refines_signatures) and (frame := language.frame(line)):
-            return replace(frame, library=frame.library or bool(library.search(frame.path))), ""
+        if frame := language.frame(line):
+            return replace(frame, library=frame.library or bool(_LIBRARY.search(frame.path))), ""
     found = _ANNOUNCEMENT.match(line)
     return None, found[found.lastindex or 0] if found else ""
 

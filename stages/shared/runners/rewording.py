@@ -11,8 +11,6 @@ _FIRST_VALUE = re.compile(r"\n *(?=left: )")
 
 
 class RewordingRunner(Runner):
-    rewords_errors = True
-
     def message(self, error: Error) -> str:
         """What the error really says. Empty leaves the report's message as it is."""
         raise NotImplementedError
@@ -22,7 +20,7 @@ class RewordingRunner(Runner):
 
 
 def _reworded(error: Error, message: str) -> Error:
-    """With another message. The stack opens with the former's first line, for the signature."""
+    """Give the error another message. The report's own first line then opens the stack."""
     headline, _, more = error.message.partition("\n")
     first, _, rest = error.stack.partition("\n")
     if first not in (headline, f"{headline}:"):

@@ -62,7 +62,6 @@ class Runner:
     stale_snapshot = ""  # a pattern for the error of a snapshot that no longer fits
     updates_snapshots = ""  # the flag that, at the end of a test's command, rewrites its snapshots
     seed_variable = ""  # that fixes the order of sets, which otherwise differs in each process
-    rewords_errors = False  # so that the first line of a stack is its report's own message
     goes_on = False  # after a failed assertion, so that a failure is all of a test's messages
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it
 
