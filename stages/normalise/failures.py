@@ -79,7 +79,27 @@ def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:
             before = {each.id for each in earlier if reruns and each.status is Status.PASSED}
             is_alone = raw.id in later and bool(before) and before.isdisjoint(rerun_ids)
             found[name] = Failure(name, test, earlier, tuple(later.get(raw.id, ())), is_alone)
-    return list(found.values())
+    return [*found.values(), *_only_in_reruns(run, again)]
+
+
+def _only_in_reruns(run: TestRun, again: Sequence[TestResult]) -> Iterator[Failure]:
+    """Yield the tests that a later attempt failed, and the first did not."""
+    if not any(test.status in RED for test in again):
+        return
+    results = defaultdict[str, list[TestResult]](list)
+    for test in again:
+        results[test.id].append(test)
+    first = [test for report in run.reports for test in report.tests]
+    passed = {test.id for test in first if test.status is Status.PASSED}
+    for name in {test.id for test in first if test.status in RED}:
+        results.pop(name, None)
+    for name, attempts in results.items():
+        if failed := next((each for each in attempts if each.status in RED), None):
+            others = [_sanitised(each) for each in attempts if each is not failed]
+            if name in passed:
+                others.insert(0, replace(_named(failed), status=Status.PASSED))
+            test = _sanitised(failed)
+            yield Failure(test.id, test, reruns=tuple(others))
 
 
 def _new_reports(run: TestRun, reruns: Sequence[TestRun]) -> Iterator[Report]:
@@ -130,6 +150,7 @@ def _sanitised(test: TestResult) -> TestResult:
         line=test.line,
         is_unfinished=test.is_unfinished,
         launch=test.launch,
+        is_unbuilt=test.is_unbuilt,
         hides=test.hides,
     )
 

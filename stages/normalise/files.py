@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from types import ModuleType
 
 from ...schemas.run import Report, TestRun
 from ..shared.checkout.paths import PathMap
@@ -12,6 +13,7 @@ from ..shared.formats.refusal import Malformed, NotAReport
 from ..shared.text import decode
 from ..shared.text.sanitise import sanitise
 from .attempts import with_attempts_folded
+from .copies import format_of, without_copies
 
 _LARGEST = 10**9
 _SUFFIXES = (".xml", ".json", *registry.OWN_SUFFIXES)
@@ -23,6 +25,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
     malformed: list[str] = []
     ignored: list[str] = []
     digests: list[bytes] = []
+    formats: dict[str, ModuleType] = {}
     is_report: dict[str, bool] = {}
     for argument in arguments:
         files = list(_expand(argument))
@@ -35,6 +38,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
                 tests = registry.read(text, paths)
                 reports.append(Report(sanitise(str(file)), tests, digest=digest))
                 digests.append(digest)
+                formats[reports[-1].name] = format_of(text)
             except Malformed as error:
                 is_meant = file == Path(argument) or file.suffix.lower() in registry.OWN_SUFFIXES
                 stray = isinstance(error, NotAReport) and not is_meant
@@ -45,7 +49,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
             cause = cause and (foreign.of_folder(argument) or cause)
             missing.append(sanitise(f"{argument}: {cause or 'no such file'}"))
     digest = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
-    reports = with_attempts_folded(reports)
+    reports = without_copies(with_attempts_folded(reports), formats)
     return TestRun(tuple(reports), tuple(missing), tuple(malformed), tuple(ignored), digest)
 
 
@@ -77,12 +81,11 @@ def _text(file: Path) -> tuple[str, bytes]:
         data = file.read_bytes()
     except OSError as error:
         raise Malformed(f"the file can't be read ({error.strerror})") from error
-    packed = foreign.of_bytes(data)
-    text = None if packed else decode(data)
-    if text is None:
-        is_sidecar = file.suffix.lower() not in _SUFFIXES
+    text = decode(data) or ""
+    is_sidecar = file.suffix.lower() not in _SUFFIXES
+    if packed := foreign.of_bytes(data):
+        raise NotAReport(packed) if is_sidecar else Malformed(packed)
+    if "\0" in text[: 512 if is_sidecar else 4]:  # Further on, a test may have printed one.
         refusal = NotAReport if is_sidecar else Malformed
-        raise refusal(
-            packed or "the file is not text in UTF-8, Windows-1252, or UTF-16 with its mark"
-        )
+        raise refusal("the file is not text in UTF-8, or in UTF-16 with its byte order mark")
     return text, hashlib.sha256(data).digest()

@@ -51,7 +51,7 @@ def test_sections_add_up_with_their_defaults_and_exclusions(site):
     assert found == ["@all @web @qa", "@all @qa", "@all @b"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_from_windows_reads_alike(encoding):
     assert owners("/café/ @a\r\n* @b\r/café/\t@c\r\n", "café/a.js", encoding=encoding) == "@c"
 

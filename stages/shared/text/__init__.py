@@ -1,19 +1,13 @@
 """Text from bytes, and text for people."""
 
-import math
+import codecs
 import re
-
-from charset_normalizer import from_bytes
-
-# By preference, not by how tidy the text looks: tests are full of strange text.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def decode(data: bytes) -> str | None:
-    """The text of a file, with Unix line ends; None where the bytes are not text."""
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    best = min(fits, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    return None if best is None else str(best).replace("\r\n", "\n")
+    """Read bytes as UTF-8, or as UTF-16 after its byte order mark, with Unix line ends."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace").replace("\r\n", "\n")
 
 
 def count(number: int, noun: str) -> str:
