@@ -2,47 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from types import ModuleType
 
 from msgspec.structs import replace
 
 from ...schemas.run import Report, Status, TestResult
-from ..shared.formats import registry
-from ..shared.formats.documents import Document, documents
 
 _Unmatched = dict[str, list[TestResult]]  # by title
 
 
-def format_of(text: str) -> ModuleType:
-    """Return the format of a text that was read as a report."""
+def without_copies(reports: list[Report], ranks: Mapping[str, int]) -> list[Report]:
+    """Drop the results that a report in a richer format has too.
 
-    def claiming(offered: list[Document]) -> ModuleType | None:
-        return next((each for it in offered for each in registry.FORMATS if each.claims(it)), None)
-
-    return claiming([Document(text)]) or claiming(documents(text)) or registry.FORMATS[-1]
-
-
-def without_copies(reports: list[Report], formats: Mapping[str, ModuleType]) -> list[Report]:
-    """Drop the results that a report in a richer format has too. `formats` is by report's name.
-
-    Two reports of one format are never copies: they are shards, or the legs of a matrix.
+    `ranks` has the rank of each report's format, by the report's name. Two reports of one format
+    are never copies: they are shards, or the legs of a matrix.
     """
     kept: dict[int, Report] = {}
-    for poorer in sorted({*formats.values()}, key=_poverty):
+    for rank in sorted({*ranks.values()}):
         originals = [_by_title(each) for each in kept.values()]
         for number, report in enumerate(reports):
-            if formats[report.name] is poorer:
+            if ranks[report.name] == rank:
                 tests = report.tests
                 for original in originals:
                     tests = _not_in(original, tests)
                 kept[number] = replace(report, tests=tests)
     return [kept[number] for number in sorted(kept)]
-
-
-def _poverty(format: ModuleType) -> tuple[int, int]:
-    """Rank a runner's own formats first, since those that any runner may write lose detail."""
-    general = (registry.ctrf, registry.junit, registry.tap)
-    return general.index(format) if format in general else -1, registry.FORMATS.index(format)
 
 
 def _by_title(report: Report) -> _Unmatched:

@@ -4,16 +4,16 @@ import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from types import ModuleType
 
 from ...schemas.run import Report, TestRun
 from ..shared.checkout.paths import PathMap
 from ..shared.formats import foreign, registry
+from ..shared.formats.ranking import rank_of
 from ..shared.formats.refusal import Malformed, NotAReport
 from ..shared.text import decode
 from ..shared.text.sanitise import sanitise
 from .attempts import with_attempts_folded
-from .copies import format_of, without_copies
+from .copies import without_copies
 
 _LARGEST = 10**9
 _SUFFIXES = (".xml", ".json", *registry.OWN_SUFFIXES)
@@ -25,7 +25,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
     malformed: list[str] = []
     ignored: list[str] = []
     digests: list[bytes] = []
-    formats: dict[str, ModuleType] = {}
+    ranks: dict[str, int] = {}
     is_report: dict[str, bool] = {}
     for argument in arguments:
         files = list(_expand(argument))
@@ -38,7 +38,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
                 tests = registry.read(text, paths)
                 reports.append(Report(sanitise(str(file)), tests, digest=digest))
                 digests.append(digest)
-                formats[reports[-1].name] = format_of(text)
+                ranks[reports[-1].name] = rank_of(text)
             except Malformed as error:
                 is_meant = file == Path(argument) or file.suffix.lower() in registry.OWN_SUFFIXES
                 stray = isinstance(error, NotAReport) and not is_meant
@@ -49,7 +49,7 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
             cause = cause and (foreign.of_folder(argument) or cause)
             missing.append(sanitise(f"{argument}: {cause or 'no such file'}"))
     digest = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
-    reports = without_copies(with_attempts_folded(reports), formats)
+    reports = without_copies(with_attempts_folded(reports), ranks)
     return TestRun(tuple(reports), tuple(missing), tuple(malformed), tuple(ignored), digest)
 
 
