@@ -1,1 +1,1 @@
-"""The only door to a model: prices, the ledger, retries, providers and recorded answers."""
+"""Prices, limits, retries and records every call to a model. No other package makes one."""

@@ -1,4 +1,4 @@
-"""Anthropic's Messages API, through its SDK, which is slow to import."""
+"""Calls Anthropic's Messages API through its SDK, which is slow to import."""
 
 from typing import Any
 
@@ -33,7 +33,7 @@ class _Usage(Struct):
     cache_read_input_tokens: int | None = None
 
     def bill(self) -> Bill:
-        """With a negative count, it says nothing, as if there were none."""
+        """Return the bill. One with a negative count is treated as missing."""
         cached = self.cache_creation_input_tokens or 0, self.cache_read_input_tokens or 0
         if min(self.input_tokens, self.output_tokens, *cached) < 0:
             return Bill()
@@ -58,12 +58,12 @@ class Message(Struct):
         calls = [ToolCall(b.id, b.name, _json(b.input)) for b in blocks if b.type == "tool_use"]
         if calls and self.stop_reason == "tool_use":
             return Reply("", bill, tool_use=ToolUse(tuple(calls), _json(self.content)))
-        if trouble := _STOPS.get(self.stop_reason or "", Trouble.FINAL):
+        if error_kind := _STOPS.get(self.stop_reason or "", Trouble.FINAL):
             category = self.stop_details and self.stop_details.category
             stop = f"the model stopped with {self.stop_reason}" + (
                 f" ({category})" if category else ""
             )
-            return Reply(stop, bill, trouble)
+            return Reply(stop, bill, error_kind)
         return Reply("".join(block.text for block in blocks if block.type == "text"), bill)
 
 
@@ -86,7 +86,7 @@ class AnthropicApi:
 
 
 def client_options(endpoint: Endpoint, timeout: float = 3600) -> dict[str, Any]:
-    """Retries and time limits are ours: the SDK's would multiply them, and skip the ledger."""
+    """Turn off the SDK's own retries, which would multiply ours and bypass the ledger."""
     return {"api_key": endpoint.key, "base_url": endpoint.url, "max_retries": 0, "timeout": timeout}
 
 

@@ -10,7 +10,7 @@ _CLEARLY_FEWER = 0.8
 
 
 def least_tokens(*texts: str) -> int:
-    """A low count that needs no tokeniser: the words, numbers and runs of punctuation."""
+    """Count words, numbers and runs of punctuation. No tokeniser makes fewer tokens than that."""
     return sum(len(_PIECE.findall(text)) for text in texts)
 
 
@@ -21,7 +21,7 @@ def least_input(request: Request) -> int:
 
 
 def audited(request: Request, reply: Reply) -> Bill:
-    """The reply's bill, raised to our own count. Where it has none, the request's whole bound."""
+    """Raise the reply's bill to our own count. A missing bill costs the whole reservation."""
     bill = reply.bill or Bill()
     if bill == NO_CHARGE:
         return bill
@@ -36,13 +36,13 @@ def audited(request: Request, reply: Reply) -> Bill:
 
 
 def lost_input(request: Request, reply: Reply) -> bool:
-    """Whether the bill shows that the server dropped part of the prompt, as Ollama does."""
+    """Tell whether the bill shows that the server dropped part of the prompt, as Ollama does."""
     read = reply.bill.input_tokens if reply.bill else 0
     return 0 < read < least_input(request) * _CLEARLY_FEWER
 
 
 def _least_output(request: Request, reply: Reply) -> int:
-    if reply.trouble:
-        return request.max_output if reply.trouble is Trouble.CUT_OFF else 0
+    if reply.error:
+        return request.max_output if reply.error is Trouble.CUT_OFF else 0
     calls = reply.tool_use.calls if reply.tool_use else ()
     return least_tokens(reply.text, *(call.arguments for call in calls))

@@ -1,4 +1,4 @@
-"""One question to one model, through all its attempts."""
+"""Follows one question to one model through all its attempts."""
 
 from collections import Counter
 from dataclasses import replace
@@ -29,12 +29,12 @@ class Call:
         )
         self.usage = Usage()
         self.outcome: Answer[Any] | NoAnswer | None = None
-        self.trouble: Reply | None = None  # of its last attempt
-        self._left = Counter(FURTHER_ATTEMPTS if retries else {})
+        self.failed_reply: Reply | None = None  # the latest one that had an error
+        self._attempts_left = Counter(FURTHER_ATTEMPTS if retries else {})
 
     def check(self, reply: Reply) -> tuple[Reply, Any]:
-        """The reply, now with trouble if it misses the schema, and its value if it doesn't."""
-        if reply.trouble:
+        """Decode the reply, and return it with its value. If that fails, it gains an error."""
+        if reply.error:
             return reply, None
         if reply.tool_use:
             if self.question.tooling and not self.question.tooling.must_answer:
@@ -49,15 +49,15 @@ class Call:
                 f"the answer missed its schema: {error}", reply.bill, Trouble.OFF_SCHEMA
             ), None
 
-    def meet(self, reply: Reply, trouble: Trouble) -> None:
-        """Prepare the next attempt, or end the call."""
-        self.trouble = reply
-        self._left[trouble] -= 1
-        if self._left[trouble] < 0:
+    def handle_error(self, reply: Reply, kind: Trouble) -> None:
+        """Prepare the next attempt, or end the call if this kind of error has none left."""
+        self.failed_reply = reply
+        self._attempts_left[kind] -= 1
+        if self._attempts_left[kind] < 0:
             self.end(Shortfall.API_ERROR, reply.text)
-        elif trouble is Trouble.CUT_OFF:
+        elif kind is Trouble.CUT_OFF:
             self.request = replace(self.request, max_output=self.request.max_output * 2)
-        elif trouble is Trouble.OFF_SCHEMA:
+        elif kind is Trouble.OFF_SCHEMA:
             said = " ".join(reply.text.replace("`", "'").split())[:300]
             self.request = replace(self.request, text=self.request.text + _CORRECTION.format(said))
 

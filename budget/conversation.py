@@ -43,7 +43,7 @@ class Conversation:
 def converse(
     dispatcher: Dispatcher, conversations: Sequence[Conversation]
 ) -> list[Answer[Any] | NoAnswer]:
-    """All go forward together, a step at a time."""
+    """Advance all the conversations together, one step at a time."""
     ended: dict[int, Answer[Any] | NoAnswer] = {}
     while going := {n: each for n, each in enumerate(conversations) if n not in ended}:
         if not dispatcher.affords(2 * [(each.model, each.question) for each in going.values()]):

@@ -46,7 +46,7 @@ class Dispatcher:
     def __init__(
         self, carrier: Carrier | None, ledger: Ledger, recordings: Recordings, terms: Terms
     ) -> None:
-        """Without a carrier, it only replays."""
+        """Without a carrier, the dispatcher only replays recorded answers."""
         self.width = carrier.width if carrier else 1
         self._carrier = carrier
         self._ledger = ledger
@@ -79,7 +79,7 @@ class Dispatcher:
         return outcomes
 
     def affords(self, questions: Sequence[tuple[str, Question[Any]]]) -> bool:
-        """Whether the most that all these can cost would fit at once."""
+        """Tell whether all these questions would fit the budget at once, at their highest cost."""
         trial = deepcopy(self._ledger)
         calls = (Call(*each, retries=False) for each in questions)
         return not any(trial.reserve(self._most(call), call.model) for call in calls)
@@ -89,7 +89,7 @@ class Dispatcher:
             self._carrier.close()
 
     def _hidden(self, question: Question[Any]) -> Question[Any]:
-        """A conversation's text stays as it began, since the model's turns are signed."""
+        """Hide newly learnt secrets, except in a conversation, whose turns the model signs."""
         if question.tooling:
             return question
         return replace(question, text=self._terms.hide(question.text))
@@ -102,7 +102,7 @@ class Dispatcher:
         return call.outcome is not None
 
     def _attempt(self, wave: list[Call]) -> list[Call]:
-        """Give each open call one attempt. Returns those that are worth another."""
+        """Give each open call one attempt, and return those that are worth another."""
         waiting = [call for call in wave if call.outcome is None]
         while waiting := [call for call in waiting if not self._ended_early(call)]:
             admitted = self._admitted(waiting)
@@ -111,7 +111,7 @@ class Dispatcher:
         return [call for call in wave if call.outcome is None]
 
     def _admitted(self, waiting: list[Call]) -> list[Call]:
-        """Reserve for the first calls, as many as may go out together."""
+        """Reserve budget for as many of the first calls as may go out together, and return them."""
         admitted: list[Call] = []
         for call in waiting:
             most = self._most(call)
@@ -133,7 +133,7 @@ class Dispatcher:
         elif call.model in self._barred:
             call.end(Shortfall.API_ERROR, self._barred[call.model])
         elif self._exhausted:
-            after = f", after: {call.trouble.text}" if call.trouble else ""
+            after = f", after: {call.failed_reply.text}" if call.failed_reply else ""
             call.end(Shortfall.BUDGET_EXHAUSTED, self._exhausted + after)
         return call.outcome is not None
 
@@ -158,13 +158,13 @@ class Dispatcher:
             spent = self._cost(call.model, bill)
             self._ledger.settle(spent)
             call.usage += spent
-            if reply.trouble is None or (reply.bill and reply.bill.usd):
+            if reply.error is None or (reply.bill and reply.bill.usd):
                 self._billed.add(call.model)
-            if reply.trouble is None:
+            if reply.error is None:
                 call.outcome = Answer(value, call.usage)
                 continue
-            call.meet(reply, reply.trouble)
-            if reply.trouble is Trouble.FATAL:
+            call.handle_error(reply, reply.error)
+            if reply.error is Trouble.FATAL:
                 self._barred.setdefault(call.model, reply.text)
 
     def _warn_of_cut(self, call: Call) -> None:
@@ -177,7 +177,7 @@ class Dispatcher:
             )
 
     def _record(self, call: Call, value: object) -> None:
-        """A turn with tools is signed, so one that redaction would change is not kept."""
+        """Store an answer redacted. A signed turn with tools is dropped if that would change it."""
         redacted = self._redacted(value)
         if not isinstance(value, ToolUse) or redacted == json.encode(value).decode():
             self._recordings.keep(call.model, call.question, redacted)
@@ -197,11 +197,11 @@ class Dispatcher:
         return json.encode(clean(to_builtins(value))).decode()
 
     def _most(self, call: Call) -> Usage:
-        """The most that the call's next attempt could cost."""
+        """Return the most that the call's next attempt could cost."""
         return self._cost(call.model, Bill(call.request.most_input, call.request.max_output))
 
     def _cost(self, model: str, bill: Bill) -> Usage:
-        """The tokens at our price, or what the provider asks if that is more."""
+        """Price the bill's tokens, or take the provider's own cost if that is higher."""
         usd = bill.usd
         if price := self._terms.price or list_price(model, bill.input_tokens):
             price = price.halved() if self._carrier and self._carrier.discounted else price
@@ -210,10 +210,8 @@ class Dispatcher:
 
     def _wait(self, state: RetryCallState) -> float:
         calls: list[Call] = state.outcome.result() if state.outcome else []
-        troubles = [
-            call.trouble for call in calls if call.trouble and call.model not in self._barred
-        ]
-        asked = [each.retry_after for each in troubles if each.trouble is Trouble.TRANSIENT]
+        failed = filter(None, (c.failed_reply for c in calls if c.model not in self._barred))
+        asked = [each.retry_after for each in failed if each.error is Trouble.TRANSIENT]
         if not asked or self._exhausted:
             return 0
         return max(0, min(max(*asked, BACKOFF(state)), LONGEST_WAIT, self._ledger.seconds_left))

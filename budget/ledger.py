@@ -1,4 +1,4 @@
-"""One account of tokens, dollars and time. No call is sent that could take it past a limit."""
+"""Counts tokens, dollars and time, and refuses any call that could pass a limit."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class _Rate(NamedTuple):
 
 
 class Ledger:
-    """Used from one thread, so the order of reservations is the order of the questions."""
+    """The ledger is used from one thread, so it reserves in the order of the questions."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
@@ -75,7 +75,7 @@ class Ledger:
             self._rates[model] = _dearest([shown, self._rates.get(model, shown)])
 
     def _rate_of(self, model: str) -> _Rate:
-        """Until a model's own bill names a cost, the dearest of the others stands in."""
+        """Return the model's rate or, until its bill names a cost, the highest of the others."""
         return self._rates.get(model) or _dearest(self._rates.values())
 
 

@@ -11,13 +11,14 @@ from typing import Any
 import anthropic
 import msgspec
 from msgspec import Struct
+from tenacity import Retrying, retry_if_result, wait_exponential
 
 from .anthropic_api import Message, client_options, parameters, reply_of
 from .storage import write_atomically
 from .wire import NO_CHARGE, Endpoint, Reply, Request, Trouble
 
 _VERSION = 1
-_LONGEST_PAUSE = 30
+_BACKOFF = wait_exponential(multiplier=0.5, max=30)
 _NOT_WORTH_RESENDING = (
     "invalid_request_error",
     "authentication_error",
@@ -82,13 +83,15 @@ class MessageBatches:
             self._save()
 
     def _ended(self, batch: str, deadline: float) -> bool:
-        pause = 0.5
-        while self._client.messages.batches.retrieve(batch).processing_status != "ended":
-            if (left := deadline - time.monotonic()) <= 0:
-                return False
-            time.sleep(min(pause, left))
-            pause = min(pause * 2, _LONGEST_PAUSE)
-        return True
+        """Poll the batch until it ends or the deadline passes, and tell whether it ended."""
+        retrying = Retrying(
+            retry=retry_if_result(lambda status: status != "ended"),
+            wait=lambda state: max(0, min(_BACKOFF(state), deadline - time.monotonic())),
+            stop=lambda _: time.monotonic() >= deadline,
+            retry_error_callback=lambda _: "late",
+        )
+        retrieve = self._client.messages.batches.retrieve
+        return retrying(lambda: retrieve(batch).processing_status) == "ended"
 
     def _save(self) -> None:
         write_atomically(self._state, msgspec.json.encode(self._pending))
@@ -102,7 +105,7 @@ def _reply(result: dict[str, Any]) -> Reply:
             except msgspec.ValidationError as error:
                 return Reply(f"the result is no message ({error})", None, Trouble.FINAL)
         case {"error": {"error": {"type": kind, "message": message}}}:
-            trouble = Trouble.FINAL if kind in _NOT_WORTH_RESENDING else Trouble.TRANSIENT
-            return Reply(f"{kind}: {message}", NO_CHARGE, trouble)
+            error_kind = Trouble.FINAL if kind in _NOT_WORTH_RESENDING else Trouble.TRANSIENT
+            return Reply(f"{kind}: {message}", NO_CHARGE, error_kind)
         case _:
             return Reply(f"the request was {result.get('type')}", NO_CHARGE, Trouble.FINAL)

@@ -1,4 +1,4 @@
-"""OpenRouter, and any other server with OpenAI's chat completions."""
+"""Calls OpenRouter, or any other server that offers OpenAI's chat completions."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -142,7 +142,7 @@ class OpenAiApi:
 
 
 def _body(request: Request, endpoint: Endpoint) -> dict[str, Any]:
-    """Tools or a forced schema, never both: where a grammar enforces it, no tool can be called."""
+    """Offer tools or force a schema, never both: a schema's grammar would bar every tool."""
     routed = endpoint.api == "openrouter"
     may_be_claude = routed or "claude" in request.model.lower()
     body: dict[str, Any] = {
@@ -192,7 +192,7 @@ def _reply(completion: _Completion) -> Reply:
     if error := completion.error or (choice and choice.error):  # inside a 200, and perhaps billed
         error = _Error(error) if isinstance(error, str) else error
         rejected = _rejection(error.code if isinstance(error.code, int) else 502, error, {})
-        return Reply(rejected.text, bill, rejected.trouble)
+        return Reply(rejected.text, bill, rejected.error)
     if choice is None:
         return Reply("the reply has no choices", bill, Trouble.TRANSIENT)
     turn = {name: each for name, each in (choice.message or {}).items() if each is not None}
@@ -200,13 +200,13 @@ def _reply(completion: _Completion) -> Reply:
     if message.tool_calls and choice.finish_reason != "length":
         calls = (ToolCall(c.id, c.function.name, c.function.arguments) for c in message.tool_calls)
         return Reply("", bill, tool_use=ToolUse(tuple(calls), msgspec.json.encode(turn).decode()))
-    if trouble := _FINISHES.get(choice.finish_reason, Trouble.FINAL):
-        return Reply(f"the model stopped with {choice.finish_reason}", bill, trouble)
+    if error_kind := _FINISHES.get(choice.finish_reason, Trouble.FINAL):
+        return Reply(f"the model stopped with {choice.finish_reason}", bill, error_kind)
     return Reply(message.text, bill)
 
 
 def _error_in(text: str) -> _Error | None:
-    """Most servers put it under `error`. Gemini wraps that in a list, and some wrap nothing."""
+    """Find the error. Most servers put it under `error`, Gemini in a list, and some at the top."""
     with suppress(msgspec.DecodeError):
         match msgspec.json.decode(text):
             case {"error": str(message)}:
@@ -223,11 +223,11 @@ def _rejection(status: int, error: _Error, headers: Mapping[str, str]) -> Reply:
     if raw := error.metadata and error.metadata.raw:
         raw = raw if isinstance(raw, str) else msgspec.json.encode(raw).decode()
         message += f": {(_error_in(raw) or _Error(raw)).message}"
-    trouble = None
+    error_kind = None
     if error.code in _FATAL_CODES:
-        trouble = Trouble.FATAL
+        error_kind = Trouble.FATAL
     elif status == 403 or (
         error.availability and error.availability.retryable is False and status >= 408
     ):  # Here it is moderation, of this one prompt.
-        trouble = Trouble.FINAL
-    return rejection(status, message, headers, trouble)
+        error_kind = Trouble.FINAL
+    return rejection(status, message, headers, error_kind)

@@ -1,6 +1,6 @@
-"""Dollars per million tokens, as of December 2026.
+"""Lists the prices of models in dollars per million tokens, as of December 2026.
 
-From https://platform.claude.com/docs/en/about-claude/pricing and the pages of the models.
+They come from https://platform.claude.com/docs/en/about-claude/pricing and the models' pages.
 """
 
 import re

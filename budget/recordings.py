@@ -1,4 +1,4 @@
-"""Answers already paid for, one file each. Users store these: a change needs a new version."""
+"""Stores each paid answer in a file. Users keep these, so a change needs a new version."""
 
 from contextlib import suppress
 from hashlib import sha256
@@ -25,7 +25,7 @@ class Recordings:
         self._folder = folder
 
     def find(self, model: str, question: Question[Any]) -> str | None:
-        """A file that can't be read is a miss."""
+        """Return the recorded answer, or None if its file is missing or can't be read."""
         if self._folder:
             with suppress(OSError, msgspec.DecodeError):
                 found = msgspec.json.decode(
@@ -35,7 +35,7 @@ class Recordings:
         return None
 
     def keep(self, model: str, question: Question[Any], answer: str) -> None:
-        """An answer that can't be stored is still an answer."""
+        """Store the answer if possible. A failure to write it does not cost the run its answer."""
         if self._folder:
             with suppress(OSError):
                 recording = _Recording(_VERSION, model, question.prompt, answer)

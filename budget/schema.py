@@ -1,4 +1,4 @@
-"""A Struct as a JSON Schema for a model, and a model's text as that Struct."""
+"""Turns a Struct into a JSON Schema for a model, and a model's text into that Struct."""
 
 import json
 import re
@@ -16,7 +16,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 @cache
 def schema_of(answer_type: type) -> dict[str, Any]:
-    """With references inlined and objects closed, which every provider accepts."""
+    """Build a schema with references inlined and objects closed, which every provider accepts."""
     schema = msgspec.json.schema(answer_type)
     definitions: dict[str, Any] = schema.pop("$defs")
 
@@ -36,7 +36,7 @@ def schema_of(answer_type: type) -> dict[str, Any]:
 
 
 def without_limits(schema: dict[str, Any]) -> dict[str, Any]:
-    """The schema less its bounds on numbers, strings and lists, which Anthropic refuses."""
+    """Remove the bounds on numbers, strings and lists, which Anthropic refuses."""
     node = {keyword: each for keyword, each in schema.items() if keyword not in _LIMITS}
     if "items" in node:
         node["items"] = without_limits(node["items"])
@@ -46,7 +46,7 @@ def without_limits(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def decode(text: str, answer_type: type[_T]) -> _T:
-    """Raises ValueError where the text misses the schema."""
+    """Decode a model's text, and raise ValueError if it misses the schema."""
     try:
         return msgspec.convert(_tidied(_object_in(text), schema_of(answer_type)), answer_type)
     except (msgspec.ValidationError, RecursionError) as error:
@@ -54,7 +54,7 @@ def decode(text: str, answer_type: type[_T]) -> _T:
 
 
 def _object_in(text: str) -> object:
-    """Some models think aloud first, or wrap their JSON in a fence or in prose."""
+    """Find the JSON object. Some models think aloud first, or wrap it in a fence or in prose."""
     thinking = _THINKING.match(text)
     start = text.find("{", thinking.end() if thinking else 0)
     if start < 0:
@@ -63,7 +63,7 @@ def _object_in(text: str) -> object:
 
 
 def _tidied(value: Any, schema: dict[str, Any]) -> Any:
-    """Enum values in lower case, which older models don't keep to, and text that can be encoded."""
+    """Put enum values in lower case, as older models may not, and make all text encodable."""
     kind = type(value).__name__
     if kind == "str":
         return value.lower() if "enum" in schema else _SURROGATE.sub("\ufffd", value)

@@ -22,7 +22,7 @@ class _Versioned(Struct):
 
 
 def version_of(document: str) -> int:
-    """Of any stored file, even one whose other fields we don't know."""
+    """Read the version of any stored file, even one whose other fields we don't know."""
     return json.decode(document, type=_Versioned).version
 
 
@@ -51,7 +51,7 @@ def remove_abandoned_drafts(folder: Path) -> None:
 
 
 def _is_abandoned(file: Path, draft: re.Match[str]) -> bool:
-    """Whether a draft's writer is gone. For another host or container, only its age can tell."""
+    """Tell whether a draft's writer is gone. For another host, only the draft's age shows it."""
     from psutil import pid_exists  # Slow to import, and drafts are rare.
 
     has_ended = int(draft["host"]) == _HOST and not pid_exists(int(draft["pid"]))

@@ -1,4 +1,4 @@
-"""What every provider is given, and what it gives back."""
+"""Defines the request that every provider is given, and the reply that it gives back."""
 
 import math
 import re
@@ -45,7 +45,7 @@ class Request:
 
     @property
     def most_input(self) -> int:
-        """A bound, not an estimate: no tokeniser makes more than one token of a byte."""
+        """The input has at most this many tokens, since no byte makes more than one."""
         return (
             len(json.encode([self.system, self.text, self.schema, self.tooling])) + _OVERHEAD_TOKENS
         )
@@ -75,9 +75,9 @@ class Trouble(Enum):
 
 @dataclass(frozen=True)
 class Reply:
-    text: str  # the answer or, with trouble, what went wrong
+    text: str  # the answer or, with an error, what went wrong
     bill: Bill | None  # None where the call may have cost anything up to its reservation
-    trouble: Trouble | None = None
+    error: Trouble | None = None
     retry_after: float = 0.0
     tool_use: ToolUse | None = None
 
@@ -89,7 +89,7 @@ class Provider(Protocol):
 
 
 class Carrier(Protocol):
-    """Takes several requests at once, and hands over each reply as it arrives."""
+    """A carrier sends several requests at once, and hands over each reply as it arrives."""
 
     width: int
     discounted: bool
@@ -102,18 +102,18 @@ class Carrier(Protocol):
 
 
 def rejection(
-    status: int, message: str, headers: Mapping[str, str], trouble: Trouble | None = None
+    status: int, message: str, headers: Mapping[str, str], error_kind: Trouble | None = None
 ) -> Reply:
-    """An HTTP error, which is not billed."""
-    if trouble is None:
+    """Turn an HTTP error into a reply, which costs nothing."""
+    if error_kind is None:
         transient = status in (408, 409, 429) or status >= 500
         if transient and headers.get("x-should-retry") != "false":
-            trouble = Trouble.TRANSIENT
+            error_kind = Trouble.TRANSIENT
         elif status in (401, 402, 403, 404) or _WRONG_SETUP.search(message):
-            trouble = Trouble.FATAL
+            error_kind = Trouble.FATAL
         else:
-            trouble = Trouble.FINAL
-    return Reply(f"HTTP {status}: {message}", NO_CHARGE, trouble, retry_after(headers))
+            error_kind = Trouble.FINAL
+    return Reply(f"HTTP {status}: {message}", NO_CHARGE, error_kind, retry_after(headers))
 
 
 def retry_after(headers: Mapping[str, str]) -> float:

@@ -1,1 +1,1 @@
-"""The transition table, and what runs it."""
+"""Takes each failure through a state machine, from its report to its verdict."""

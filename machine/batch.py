@@ -1,4 +1,4 @@
-"""Many runs under one budget."""
+"""Triages many runs under one budget."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def job(run: str, history: Path, checkout: Checkout) -> Job:
 
 @dataclass(frozen=True)
 class Estimate:
-    """What is still to be paid for in a batch."""
+    """An estimate counts the calls of a batch that are still to be paid for."""
 
     questions: int  # one for each cause that needs a model's verdict
     verdicts: int
@@ -75,7 +75,7 @@ def estimate(jobs: Sequence[Job], consultant: Consultant) -> Estimate:
 
 
 def _leads(reported: Iterable[Reported]) -> list[Bundled]:
-    """One failure of each group that shares its questions."""
+    """Pick one failure from each group that shares its questions."""
     won = (each.won for each in reported if isinstance(each.won, Bundled))
     return [group[0] for group in alike(won, lambda value: value)]
 

@@ -1,4 +1,4 @@
-"""The model that a run consults, and on what terms."""
+"""Says which model a run asks, and which verdicts are worth further questions."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -18,7 +18,7 @@ class Consultant:
     all_owners: bool = False
 
     def looks_into(self, verdict: Verdict) -> bool:
-        """Whether a failure with this verdict is worth a root cause."""
+        """Tell whether a failure with this verdict is worth a root cause."""
         wanted = self.all_owners or verdict.owner is Owner.APP_CODE
         return wanted and verdict.confidence >= self.threshold
 

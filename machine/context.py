@@ -1,4 +1,4 @@
-"""What all the walks of one run share. No step changes it."""
+"""Holds what all the walks of one run share. No step changes it."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING

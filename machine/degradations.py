@@ -1,4 +1,4 @@
-"""Words what a run had to do without."""
+"""Describes what a run had to do without."""
 
 import re
 from collections import Counter
@@ -62,7 +62,7 @@ def degradations(
 
 
 def _missing_tests(job: Job, past: Past) -> Iterator[Degradation]:
-    """Tests that the default branch runs, that this run lacks, and that the change keeps."""
+    """Report the default branch's tests that this run lacks, unless the change deletes them."""
     if unrun := sum(report.unrun for report in job.run.reports):
         yield Degradation(
             MISSING_TESTS, 0, f"The runner stopped early, before {count(unrun, 'test')}."
@@ -110,7 +110,7 @@ def _hidden_by_old_errors(job: Job, reported: Sequence[Reported]) -> Iterator[De
 
 
 def _hides_tests(error: TestResult, tests: Sequence[TestResult]) -> bool:
-    """Whether an error that is no test's own came before some tests, rather than after them all."""
+    """Tell whether an error outside any test came before some tests, and not after them all."""
     if any(each.is_unbuilt and each.id == error.id for each in tests):
         return True
     own = {each.status for each in tests if each.names and each.file == error.file}
@@ -125,7 +125,7 @@ def _listed(files: Iterable[str]) -> str:
 
 
 def _unknown_reach(reported: Sequence[Reported]) -> Iterator[Degradation]:
-    """What could not be followed, for the failures whose owner is not known otherwise."""
+    """Name the files that could not be followed, for failures whose owner is not known."""
     found = [e.bundle.unfollowed for e in reported if e.bundle and e.entry.mine is None]
     if files := [file for each in found for file in each]:
         detail = f"whyred could not parse or follow {_listed(files)}, so their reach is unknown."

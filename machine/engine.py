@@ -34,7 +34,7 @@ class Walk:
     usage: Usage = field(default_factory=Usage)
 
 
-class Reply(NamedTuple):
+class GroupReply(NamedTuple):
     """A reply is what came of the question that a group of walks shares."""
 
     question: Any
@@ -94,7 +94,7 @@ class Engine:
         if walk.state is source and not walk.waits_at:
             self.fail(walk, LookupError(f"no row leaves `{source}`"))
 
-    def reply(self, walk: Walk, ask: AnyAsk, reply: Reply) -> None:
+    def reply(self, walk: Walk, ask: AnyAsk, reply: GroupReply) -> None:
         """Move a waiting walk on with its answer, or to a degraded state if there is none."""
         self._machine.events[_reply_event(ask)].trigger(walk, reply=reply)
         if walk.waits_at:
@@ -219,7 +219,7 @@ def _record_error(event: EventData) -> None:
 
 
 def _record_reply(event: EventData, reason: str) -> None:
-    reply: Reply = event.kwargs["reply"]
+    reply: GroupReply = event.kwargs["reply"]
     if _walk(event) is reply.lead:
         _record(event, reason, reply.seconds, tokens=reply.outcome.usage.tokens)
     else:

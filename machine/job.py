@@ -1,4 +1,4 @@
-"""One run as it was handed to whyred: its reports, its checkout and its change."""
+"""Holds one run as it was handed to whyred: its reports, its checkout and its change."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -83,7 +83,7 @@ class Job:
 
     @cached_property
     def known(self) -> Register:
-        """On the default branch, what is tested is merged, and so speaks for itself."""
+        """Read the known issues from the base or, on the default branch, from the tested commit."""
         checkout, is_merged = self.checkout, self.inputs.is_merged
         if not (self.failures or KNOWN_FILE in checkout.files):
             return Register()
@@ -98,7 +98,7 @@ class Job:
 
     @cached_property
     def edited(self) -> dict[Path, bytes | None]:
-        """The stored files that the change adds or edits, each with its version at the base."""
+        """Map each stored file that the change adds or edits to its content at the base."""
         if self.inputs.is_merged or not (files := list(stored.files_in(self.inputs.stored))):
             return {}
         suspects = stored.may_be_edited(files, self.checkout)

@@ -1,4 +1,4 @@
-"""One review: fan out to the reviewers, merge their findings, and keep what they agree on."""
+"""Sends a diff to the reviewers, merges their findings, and keeps what they agree on."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _QUORUM = 2
 
 
 class NoPack(Exception):
-    """Its text says why nothing was reviewed."""
+    """Nothing was reviewed, and the message says why."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ class Review:
         )
 
     def _affordable(self, every: Files) -> Files:
-        """As much of the diff as all reviewers and the synthesizer can be sent."""
+        """Keep as much of the diff as the budget can send to all reviewers and the synthesizer."""
         panel = self._panel
         askees = (*panel.models, panel.synthesizer or panel.models[0])
 
@@ -107,7 +107,7 @@ class Review:
     def _merge(
         self, reviewers: list[str], reported: list[Finding], files: Files
     ) -> tuple[str | None, list[Finding]]:
-        """Who merged the findings, if not code, and the result."""
+        """Merge the findings. Also return the model that merged them, if one did."""
         placed = agreement.on_new_side(reported, files)
         if misplaced := len(reported) - len(placed):
             self._notices.append(f"{count(misplaced, 'finding')} lay outside the diff.")

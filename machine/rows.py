@@ -1,4 +1,4 @@
-"""The types in which the table is written."""
+"""Defines the types in which the table is written."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class At(Generic[A]):
-    """A state, tied to the type of its value, so that pyright rejects a miswired row."""
+    """This ties a state to the type of its value, so that pyright rejects a miswired row."""
 
     state: State
     others: tuple[State, ...] = ()  # as a row's source, it may stand for several
@@ -31,7 +31,7 @@ class At(Generic[A]):
 
 @dataclass(frozen=True)
 class Row(Generic[A, B]):
-    """A move that each failure makes by itself."""
+    """A row is a move that each failure makes by itself."""
 
     source: At[A]
     dest: At[B]
@@ -41,7 +41,7 @@ class Row(Generic[A, B]):
 
 @dataclass(frozen=True)
 class Ask(Generic[A, Q, T, B]):
-    """A move under a budget. Failures that are alike share one question, and its answer."""
+    """An ask is a move under a budget. Failures that are alike share its question and answer."""
 
     source: At[A]
     dest: At[B]

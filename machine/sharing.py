@@ -1,4 +1,4 @@
-"""Which failures share a question, and whose question comes first."""
+"""Decides which failures share a question, and whose question comes first."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""The work and the conditions of the table's rows."""
+"""Holds the work and the conditions of the table's rows."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -44,7 +44,7 @@ def may_be_probed(value: Bundled, context: Context) -> bool:
 
 
 def suspicion(value: Bundled) -> float:
-    """Of the change, by its best hunk. Time goes first to the failures that may be the author's."""
+    """Score the most suspect hunk. Time goes first to the failures that may be the author's."""
     return max((each.score for each in value.bundle.hunks), default=0)
 
 
@@ -170,7 +170,7 @@ def take_fix(
 
 
 def report(value: Won, context: Context) -> tuple[Reported, str]:
-    """The entry keeps whatever the walk won before it ended."""
+    """Build the failure's entry from whatever its walk found before it ended."""
     bundle = value.bundle if isinstance(value, Bundled) else None
     command = rerun_command(value.failure.test, context.checkout, bundle)
     entry, advice = replace(report_barely(value).entry, command=command), Advice()
@@ -206,7 +206,7 @@ def report(value: Won, context: Context) -> tuple[Reported, str]:
 
 
 def _conclusions(value: Bundled, context: Context) -> tuple[Verdict, Advice, tuple[Suspect, ...]]:
-    """The verdict or else the rules' hint, with the advice and the suspects that follow from it."""
+    """Return the verdict or else the rules' hint, with the advice and suspects that follow."""
     race = data_race.find(value, context.checkout)
     hint = race.overrule(value.hint) if race else value.hint
     opinion = value.verdict if isinstance(value, Triaged) else hint
@@ -217,7 +217,7 @@ def _conclusions(value: Bundled, context: Context) -> tuple[Verdict, Advice, tup
 
 
 def report_barely(value: Won) -> Reported:
-    """What the test's report alone says. With no cluster, the failure is a cause of its own."""
+    """Build an entry from the test's report alone. The failure then is a cause of its own."""
     failure, test = value.failure, value.failure.test
     error = test.error
     entry = Entry(

@@ -1,4 +1,4 @@
-"""The machine: every move that a failure can make.
+"""Lists the moves that a failure can make.
 
 A failure takes the first row that leaves its state and whose condition holds. An exception in any
 row leads to `internal_error`, for that failure alone. `engine.py` hands all this to `transitions`.

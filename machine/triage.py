@@ -59,7 +59,7 @@ def _load(file: Path) -> tuple[Namesakes, store.NoHistory | None]:
 
 
 def _at_base(job: Job) -> tuple[Namesakes, store.NoHistory | None] | None:
-    """Reads the base's version of the history, if the change supplies one of its own."""
+    """Read the base's version of the history, if the change supplies one of its own."""
     file = job.inputs.history
     if file not in job.edited:
         return None

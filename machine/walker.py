@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from ..schemas.state import State
-from .engine import Engine, Reply, Walk
+from .engine import Engine, GroupReply, Walk
 from .rows import AnyAsk, Ask, Table
 from .sharing import alike
 from .table import TABLE
@@ -70,7 +70,7 @@ class Walker:
         for group, question, outcome in replies:
             group[0].usage += outcome.usage
             for walk in group:
-                self._engine.reply(walk, ask, Reply(question, outcome, seconds, lead=group[0]))
+                self._engine.reply(walk, ask, GroupReply(question, outcome, seconds, lead=group[0]))
 
     @contextmanager
     def _failing(self, walks: Sequence[Walk]) -> Generator[None]:
