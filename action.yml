@@ -135,20 +135,21 @@ runs:
       if: steps.install.outputs.bin != '' || inputs.run != ''
       # bash where there is one: dash would keep a variable such as `a.b` from the tests.
       shell: ${{ steps.prepare.outputs.shell }}
+      # These would override the job's variables of the same names, so each has our prefix.
       env:
-        BIN: ${{ steps.install.outputs.bin }}
-        WORK: ${{ steps.install.outputs.work }}
-        TEST_COMMAND: ${{ inputs.run }}
-        REPORT_LINES: ${{ inputs.reports }}
-        SHARDS: ${{ inputs.shards }}
-        DEFAULT_BRANCH: ${{ github.event.repository.default_branch || github.ref_name }}
+        WHYRED_STEP_BIN: ${{ steps.install.outputs.bin }}
+        WHYRED_STEP_WORK: ${{ steps.install.outputs.work }}
+        WHYRED_STEP_TEST_COMMAND: ${{ inputs.run }}
+        WHYRED_STEP_REPORT_LINES: ${{ inputs.reports }}
+        WHYRED_STEP_SHARDS: ${{ inputs.shards }}
+        WHYRED_STEP_DEFAULT_BRANCH: ${{ github.event.repository.default_branch || github.ref_name }}
         WHYRED_NAME: ${{ inputs.name }}
         WHYRED_EXIT_CODE: ${{ inputs.exit-code }}
         WHYRED_COMMENT: ${{ inputs.run == '' && inputs.comment || 'false' }}
         WHYRED_FAIL_ON: ${{ inputs.fail-on }}
         WHYRED_REPO: ${{ inputs.repo }}
         # A step that runs tests never has the token.
-        FORGE_TOKEN: ${{ inputs.run == '' && inputs.token || '' }}
+        WHYRED_STEP_FORGE_TOKEN: ${{ inputs.run == '' && inputs.token || '' }}
       run: . "$GITHUB_ACTION_PATH/action/run.sh"
 
     - id: comment

@@ -23,8 +23,9 @@ def newest_of_each_shard(folder: Path, shards: int) -> Iterator[Path]:
     yield from (folder / f"shard {shard} of {shards}" for shard in sorted(dead))
 
 
-reports = [unquoted(line) for line in os.environ["REPORT_LINES"].splitlines() if line.strip()]
-if shards := os.environ["SHARDS"].strip():
+lines = os.environ["WHYRED_STEP_REPORT_LINES"].splitlines()
+reports = [unquoted(line) for line in lines if line.strip()]
+if shards := os.environ["WHYRED_STEP_SHARDS"].strip():
     if not re.fullmatch(r"[1-9]\d{0,3}", shards):
         sys.exit("::error title=whyred::`shards` must be the number of shards, such as 3.")
     reports = [

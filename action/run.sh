@@ -2,30 +2,34 @@
 # Runs whyred. With reports, only an unreadable report (2) or the user's own gate fails the step.
 set +e -u
 
-if [ -n "$TEST_COMMAND" ]; then
+if [ -n "$WHYRED_STEP_TEST_COMMAND" ]; then
   # The tests' status is the step's, and they run even where whyred could not be installed.
-  set -- bash --noprofile --norc -eo pipefail -c "$TEST_COMMAND"
-  command -v bash >/dev/null || set -- sh -e -c "$TEST_COMMAND"
-  if [ -z "$BIN" ]; then
+  set -- bash --noprofile --norc -eo pipefail -c "$WHYRED_STEP_TEST_COMMAND"
+  command -v bash >/dev/null || set -- sh -e -c "$WHYRED_STEP_TEST_COMMAND"
+  if [ -n "$WHYRED_STEP_BIN" ]; then
+    set -- "$WHYRED_STEP_BIN/python" -I -X utf8 -m whyred.cli test \
+      --history "$WHYRED_STEP_WORK/history.json" --out "$WHYRED_STEP_WORK/out" -- "$@"
+  else
     unset WHYRED_ANTHROPIC_API_KEY WHYRED_OPENAI_API_KEY WHYRED_OPENROUTER_API_KEY \
       WHYRED_ANTHROPIC_BASE_URL WHYRED_OPENAI_BASE_URL WHYRED_OPENROUTER_BASE_URL \
       WHYRED_GITHUB_TOKEN WHYRED_GITLAB_TOKEN
-    exec "$@"
   fi
-  exec "$BIN/python" -I -X utf8 -m whyred.cli test --history "$WORK/history.json" --out "$WORK/out" -- "$@"
+  unset WHYRED_STEP_BIN WHYRED_STEP_WORK WHYRED_STEP_TEST_COMMAND WHYRED_STEP_REPORT_LINES \
+    WHYRED_STEP_SHARDS WHYRED_STEP_DEFAULT_BRANCH WHYRED_STEP_FORGE_TOKEN
+  exec "$@"
 fi
 
 unset PYTHONPATH PYTHONHOME
-export GITHUB_TOKEN="$FORGE_TOKEN"
+export GITHUB_TOKEN="$WHYRED_STEP_FORGE_TOKEN"
 
-python() { "$BIN/python" -I -X utf8 "$@"; }
+python() { "$WHYRED_STEP_BIN/python" -I -X utf8 "$@"; }
 
 triage() {
   set -- -- "$@"
-  for attempt in "$WORK"/attempts/*/; do
+  for attempt in "$WHYRED_STEP_WORK"/attempts/*/; do
     [ ! -d "$attempt" ] || set -- --rerun "$attempt" "$@"
   done
-  python -m whyred.cli run --history "$WORK/history.json" --out "$WORK/out" "$@"
+  python -m whyred.cli run --history "$WHYRED_STEP_WORK/history.json" --out "$WHYRED_STEP_WORK/out" "$@"
 }
 
 lines=$(python "$GITHUB_ACTION_PATH/action/list_reports.py") || exit 2
@@ -41,8 +45,8 @@ status=$?
 
 # On the default branch the history already holds this attempt. Raw reports stay out of that
 # branch's cache, which every fork can read.
-if [ "$status" -le 2 ] && [ "${GITHUB_REF:-}" != "refs/heads/${DEFAULT_BRANCH:-}" ]; then
-  python "$GITHUB_ACTION_PATH/action/keep_reports.py" "$WORK/attempts/$GITHUB_RUN_ATTEMPT" "$@" &&
+if [ "$status" -le 2 ] && [ "${GITHUB_REF:-}" != "refs/heads/${WHYRED_STEP_DEFAULT_BRANCH:-}" ]; then
+  python "$GITHUB_ACTION_PATH/action/keep_reports.py" "$WHYRED_STEP_WORK/attempts/$GITHUB_RUN_ATTEMPT" "$@" &&
     echo 'reports-kept=true' >>"$GITHUB_OUTPUT"
 fi
 

@@ -133,6 +133,7 @@ def test_the_step_that_runs_the_tests_has_no_token_and_another_comments(hub, sho
     assert (played.failed, played.outputs["failed"]) == (True, "1")
     assert "GITHUB_SHA=" in played.log
     assert variables["GITHUB_TOKEN"] not in played.log
+    assert not re.search(r"(?m)^(WHYRED_STEP_\w+|BIN|WORK|SHARDS)=", played.log)
     assert "It passes with this hunk undone." in hub.comments[0]["body"]
 
 
