@@ -1,10 +1,9 @@
 """The log of whyred's own pytest plugin. Its ids and errors are those of pytest's JUnit XML."""
 
-import json
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct, convert
+from msgspec import Struct, json
 
 from ....schemas.run import RUN_ID, Error, Report, Status, TestResult
 from ..checkout.paths import PathMap
@@ -32,14 +31,15 @@ class _Event(Struct, gc=False):
 
 
 def read(name: str, text: str, paths: PathMap) -> Report:
-    lines = without_lone_surrogates(text).split("\n")[:-1]  # A crash may cut the last one short.
-    events = [convert(json.loads(line), _Event) for line in lines]
+    lines = without_lone_surrogates(text).rpartition("\n")[0]  # A crash may cut the last one short.
+    events = json.Decoder(_Event).decode_lines(lines)
     root = next((each.file for each in events if each.when == "session"), "")
     by_test: dict[tuple[str, tuple[str, ...]], list[_Event]] = {}
     for event in events:
         if event.when not in ("session", "finish"):
             by_test.setdefault((event.file, event.names), []).append(event)
-    tests = [_result(each, paths.place(f"{root}/{file}")) for (file, _), each in by_test.items()]
+    places = {file: paths.place(f"{root}/{file}") for file in {file for file, _ in by_test}}
+    tests = [_result(each, places[file]) for (file, _), each in by_test.items()]
     last = events[-1] if events else _Event("")
     has_cause = any(test.is_unfinished or (test.errors and not test.names) for test in tests)
     if last.status == _INTERRUPTED and not (has_cause or last.collected):

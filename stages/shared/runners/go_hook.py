@@ -15,15 +15,16 @@ from msgspec.structs import replace
 from ....schemas.run import RED, Launch, Report, Status, TestResult
 from ..checkout.paths import PathMap
 from ..formats import go_test
-from ..formats.documents import Document
+from ..formats.documents import Document, without_lone_surrogates
 from ..formats.go_results import RUNNER
 from ..formats.refusal import Malformed
 from ..formats.results import as_attempts
 from .go_command import pattern
-from .runner import Hooking, write_program
+from .runner import Hooking
+from .stand_in import write_stand_in
 
 # It steps off the PATH, so that neither a version manager nor a test can call it again.
-_STAND_IN = """#!/bin/sh
+_STAND_IN = """\
 here={here}
 PATH=$(printf %s ":$PATH:" | sed "s|:$here/bin:|:|g; s|^:||; s|:$||")
 case "$1 $2 $3" in
@@ -54,7 +55,7 @@ def install(hooking: Hooking) -> dict[str, str]:
         return {}
     places = {"here": hooking.home, "python": sys.executable, "reports": hooking.reports}
     quoted = {name: shlex.quote(str(place)) for name, place in places.items()}
-    write_program(hooking.home / "bin/go", _STAND_IN.format_map(quoted))
+    write_stand_in(hooking.home / "bin/go", _STAND_IN.format_map(quoted), hooking.outer)
     if not hooking.is_experiment:
         return {}
     plan = hooking.home / "go-plan.json"
@@ -82,7 +83,7 @@ def reports(hooking: Hooking, paths: PathMap) -> list[Report]:
     alike: defaultdict[tuple[str, ...], list[TestResult]] = defaultdict(list)
     for note in sorted(hooking.reports.glob("*.go-call")):
         with suppress(OSError, DecodeError, Malformed):
-            call = json.decode(note.read_bytes(), type=_Call)
+            call = json.decode(without_lone_surrogates(note.read_text("utf-8")), type=_Call)
             tests = _results(note.with_suffix(".go-events"), hooking, paths)
             alike[call.folder, *call.flags] += (
                 # One call has no retries: under `-count`, any failure fails it.

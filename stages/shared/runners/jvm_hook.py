@@ -13,10 +13,12 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
+from ..formats.documents import without_lone_surrogates
 from .build_tool import Steering
-from .runner import Hooking, write_program
+from .runner import Hooking
+from .stand_in import write_stand_in
 
-_STAND_IN = """#!/bin/sh
+_STAND_IN = """\
 {restore}
 case " $* " in
   *" -Dmaven.multiModuleProjectDirectory="*) exec {hook} mvn {java} "$@" ;;
@@ -61,7 +63,7 @@ def stand_in(hooking: Hooking, tools: Mapping[str, Steering]) -> dict[str, str]:
             hook=shlex.join([sys.executable, "-BES", str(hooking.home / "whyred_java.py")]),
             java='"$JAVA_HOME/bin/java"' if home else "java",
         )
-        write_program(ours / "bin/java", text)
+        write_stand_in(ours / "bin/java", text, hooking.outer)
     return {"JAVA_HOME": str(ours)}
 
 
@@ -72,7 +74,8 @@ def has_started(hooking: Hooking) -> bool:
 def written(hooking: Hooking) -> Iterator[tuple[Build, Path]]:
     """The reports that were written under the hook, in that order, each with its launch."""
     notes = sorted(hooking.reports.glob("*.build"), key=lambda each: -each.stat().st_mtime_ns)
-    builds = [json.decode(each.read_bytes(), type=Build) for each in notes]
+    texts = (without_lone_surrogates(each.read_text("utf-8")) for each in notes)
+    builds = [json.decode(each, type=Build) for each in texts]
     now = _reports_in(hooking.root) if builds else {}
     for file in sorted(now, key=now.__getitem__):
         if build := next((each for each in builds if each.earlier.get(file) != now[file]), None):

@@ -167,11 +167,6 @@ class Runner:
         return []
 
 
-def write_program(file: Path, script: str) -> None:
-    file.write_text(script, encoding="utf-8")
-    file.chmod(0o755)
-
-
 def by_suite(
     found: list[tuple[TestResult, Element]], fold: Callable[[list[TestResult]], list[TestResult]]
 ) -> list[TestResult]:

@@ -15,40 +15,52 @@ from pathlib import Path
 from msgspec import DecodeError, json
 from msgspec.structs import replace
 
-from .....schemas.run import RED, Launch, Report, TestResult
+from .....schemas.run import RED, Launch, Report, Status, TestResult
 from ...checkout.paths import PathMap
 from ...formats import pytest_events, registry
+from ...formats.documents import without_lone_surrogates
 from ...formats.refusal import Malformed
-from ...text.sanitise import is_plain, redact
-from .. import RUNNERS
-from ..runner import Hooking, write_program
+from ...formats.results import unexplained
+from ...text.sanitise import redact
+from ...text.secrets import REDACTED
+from .. import RUNNERS, UNKNOWN
+from ..runner import Hooking
+from ..stand_in import write_stand_in
 from .ending import Ending
+from .whyred_environment import without_coerced_locale
 
-_ADDS_TO = {
-    "python": 'export PYTHONPATH="$here${PYTHONPATH:+:$PYTHONPATH}"',
-    "node": 'export NODE_OPTIONS="$NODE_OPTIONS --require \\"$here/preload.cjs\\""',
-}
-# A recipe may reset those variables. A stand-in on the PATH sets them again. A version manager
-# may hand the call back to the stand-in, which then steps off the PATH.
-_STAND_IN = """#!/bin/sh
-here={here}
+_SOURCE = Path(__file__).parent
+# A recipe may reset the variables that load the hooks. A stand-in on the PATH sets them again. A
+# version manager may hand the call back to the stand-in, which then steps off the PATH.
+_STAND_IN = """\
 if [ "$WHYRED_HOOK_PID" = $$ ]; then
-  PATH=$(printf %s ":$PATH:" | sed "s|:$here/bin:|:|g; s|^:||; s|:$||"); exec {name} "$@"
+  PATH=$(printf %s ":$PATH:" | sed "s|:$whyred_here/bin:|:|g; s|^:||; s|:$||"); exec {name} "$@"
 fi
 export WHYRED_HOOK_PID=$$
 {line}
 exec {real} "$@"
 """
+_FOR_PYTHON = """\
+case "$PYTHONPATH" in
+  *"$whyred_here"*) ;; *) export PYTHONPATH="$whyred_here${PYTHONPATH:+:$PYTHONPATH}" ;;
+esac"""
+# Under its permission model, Node would fail on a file that it may not read.
+_FOR_NODE = r"""whyred_preload="--require \"$whyred_scripts/preload.cjs\""
+case "$NODE_OPTIONS" in *"$whyred_preload"*)
+  whyred_before=${NODE_OPTIONS%%"$whyred_preload"*}
+  NODE_OPTIONS=${whyred_before% }${NODE_OPTIONS#*"$whyred_preload"}
+esac
+case " $NODE_OPTIONS $* " in
+  *" --permission "*|*" --experimental-permission "*) ;;
+  *) export NODE_OPTIONS="${NODE_OPTIONS:+$NODE_OPTIONS }$whyred_preload" ;;
+esac"""
 _STAND_INS = {
-    **dict.fromkeys(
-        ("python", "python3", "pytest", "coverage", "uv"),
-        f'case "$PYTHONPATH" in *"$here"*) ;; *) {_ADDS_TO["python"]} ;; esac',
-    ),
+    **dict.fromkeys(("python", "python3", "pytest", "coverage", "uv"), _FOR_PYTHON),
     **{
         name: f'[ "$1" = run ] && export WHYRED_HOOK_WRAPPER={name}'
         for name in ("poetry", "pdm", "pipenv")
     },
-    "node": f'case "$NODE_OPTIONS" in *"$here"*) ;; *) {_ADDS_TO["node"]} ;; esac',
+    "node": _FOR_NODE,
 }
 # In a copy, a recipe's install step would point the real environment at that copy.
 _NO_INSTALLS = {
@@ -67,6 +79,9 @@ _NOISE = re.compile(  # What shells, wrappers and we ourselves set.
     r"|(?:_|PATH|SHLVL|(?:OLD)?PWD|INIT_CWD|GOBIN|NODE|NODE_PATH|COLOR|EDITOR|TMPDIR|LC_CTYPE"
     r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|DONTWRITEBYTECODE))$"
 )
+_NO_REPORTS = ("", ".pending", ".reported")
+_LONGEST_VALUE = 500
+_LOST = "A test runner failed, or was killed, without a report that says why."
 HASH_SEED = "PYTHONHASHSEED"
 STEERED = ", ".join(each.steered_as for each in RUNNERS if each.steered_as)
 
@@ -76,7 +91,7 @@ class Hooks:
         self._folder = folder
         self._here = Path(
             shutil.copytree(
-                Path(__file__).parent,
+                _SOURCE,
                 folder / "hooks",
                 ignore=shutil.ignore_patterns("__pycache__"),
             )
@@ -85,35 +100,47 @@ class Hooks:
         self._reports.mkdir()
         self.end_mark = self._reports / "end"
         self._ending = Ending()
+        environment = without_coerced_locale(environment)
         self._outer = {k: v for k, v in environment.items() if not k.startswith("WHYRED_HOOK_")}
         self._hooking = Hooking(self._here, self._reports, self._outer, root)
         (self._here / "bin").mkdir()
-        for name, line in _STAND_INS.items() if os.name == "posix" else ():
-            if real := shutil.which(name, path=environment.get("PATH")):
-                script = _STAND_IN.format(
-                    here=shlex.quote(str(self._here)),
-                    name=name,
-                    line=line + _NO_UV_INSTALL * (name == "uv"),
-                    real=shlex.quote(str(Path(real).absolute())),
-                )
-                write_program(self._here / "bin" / name, script)
 
     def environment(self) -> dict[str, str]:
         """For a run that is as usual, but for its report."""
-        outer, preload = self._outer, (self._here / "preload.cjs").as_posix()
+        # A daemon that outlives us still starts Node with this file, so it must stay in place.
+        scripts = (self._here if self._hooking.is_experiment else _SOURCE).as_posix()
+        outer, here, preload = self._outer, str(self._here), f'--require "{scripts}/preload.cjs"'
+        self._write_stand_ins(scripts)
         own = (each.hook(self._hooking) for each in RUNNERS)
+        entry = rf"{re.escape(here)}(?:[\\/]bin)?(?:{os.pathsep}|$)"
+        additions = {  # A pattern for what we add to each variable, and what stood in its place.
+            "PATH": (entry, ""),
+            "PYTHONPATH": (entry, ""),
+            "NODE_OPTIONS": (f" ?{re.escape(preload)}", ""),
+            "JAVA_HOME": (f"^{re.escape(here)}.*", outer.get("JAVA_HOME", "")),
+        }
         return (
             outer
             | {name: value for each in own for name, value in each.items()}
             | {
-                "PATH": os.pathsep.join(filter(None, [str(self._here / "bin"), outer.get("PATH")])),
-                "PYTHONPATH": os.pathsep.join(
-                    filter(None, [str(self._here), outer.get("PYTHONPATH")])
-                ),
-                "NODE_OPTIONS": f'{outer.get("NODE_OPTIONS", "")} --require "{preload}"'.strip(),
+                "PATH": os.pathsep.join([str(self._here / "bin"), outer.get("PATH", os.defpath)]),
+                "PYTHONPATH": os.pathsep.join(filter(None, [here, outer.get("PYTHONPATH")])),
+                "NODE_OPTIONS": " ".join(filter(None, [outer.get("NODE_OPTIONS"), preload])),
                 "WHYRED_HOOK_REPORTS": str(self._reports),
+                "WHYRED_HOOK_ADDITIONS": json.encode(additions).decode(),
             }
         )
+
+    def _write_stand_ins(self, scripts: str) -> None:
+        places = f"whyred_here={shlex.quote(str(self._here))} whyred_scripts={shlex.quote(scripts)}"
+        for name, line in _STAND_INS.items() if os.name == "posix" else ():
+            if real := shutil.which(name, path=self._outer.get("PATH")):
+                script = _STAND_IN.format(
+                    name=name,
+                    line=line + _NO_UV_INSTALL if name == "uv" else line,
+                    real=shlex.quote(str(Path(real).absolute())),
+                )
+                write_stand_in(self._here / "bin" / name, f"{places}\n{script}", self._outer)
 
     def kept_in(self, command: str) -> str:
         """A shell command, with the hooks in front of each import path that it sets itself."""
@@ -164,7 +191,7 @@ class Hooks:
 
     @property
     def were_loaded(self) -> bool:
-        return any(self._reports.iterdir())
+        return any(each.suffix not in _NO_REPORTS for each in self._reports.iterdir())
 
     def ran(self, copy: Path) -> dict[str, list[str]]:
         """The files that a watched run loaded and, where its runner can tell, their functions."""
@@ -176,15 +203,20 @@ class Hooks:
         return {path.removeprefix(f"{copy}/"): found[path] for path in inside}
 
     def _own(self, variables: Mapping[str, str]) -> dict[str, str]:
-        """Those that the command itself set, without our hooks and any that may be a secret."""
-        ours = re.compile(rf'(?:--require ")?{re.escape(str(self._here))}[^":]*["\s:]*')
+        """The variables that the command itself set, without our hooks and with no secret."""
+        homes = "|".join(re.escape(each.as_posix()) for each in (self._here, _SOURCE))
+        ours = re.compile(rf'(?:--require ")?(?:{homes})[^":]*["\s:]*')
         plain = {
             name: ours.sub("", value).strip()
             for name, value in variables.items()
             if not _NOISE.match(name) and not ours.fullmatch(value)
         }
-        own = {name: value for name, value in plain.items() if value != self._outer.get(name, "")}
-        return {name: value for name, value in own.items() if is_plain(f"{name}={value}")}
+        return {
+            name: value if _is_fit_to_show(name, value) else REDACTED
+            for name, value in plain.items()
+            # Bytes that are no UTF-8 can be neither compared nor printed.
+            if value != self._outer.get(name, "").strip() and "\ufffd" not in name + value
+        }
 
     def reports(self, paths: PathMap, checkout: Path, copy: Path | None = None) -> list[Report]:
         """What the runners wrote, as if they had run in the checkout."""
@@ -194,19 +226,22 @@ class Hooks:
             return text.replace(str(copy), str(checkout)) if copy else text
 
         def text_of(file: Path) -> str:
-            return moved(file.read_text(encoding="utf-8", errors="replace"))
+            return moved(without_lone_surrogates(file.read_text("utf-8", errors="replace")))
 
+        unexplained_launches = {each.stem for each in self._reports.glob("*.pending")}
         for note in sorted(self._reports.glob("*.launch")):
-            launch = json.decode(text_of(note), type=Launch)
-            prefix, launch = launch.prefix, self._fit_to_show(launch, checkout)
             name = f"run {len(found) + 1}"
             try:
+                launch = json.decode(text_of(note), type=Launch)
                 if (events := note.with_suffix(".pytest")).exists():
                     report = pytest_events.read(name, text_of(events), paths)
                 else:
                     report = Report(name, registry.read(text_of(note.with_suffix(".json")), paths))
-            except (OSError, Malformed):
+            except (OSError, DecodeError, Malformed):
                 continue
+            if _has_failure(report):
+                unexplained_launches.discard(note.stem)
+            prefix, launch = launch.prefix, self._fit_to_show(launch, checkout)
             tests = [replace(t, launch=launch) if t.status in RED else t for t in report.tests]
             found.append(replace(report, tests=tests, prefix=prefix))
 
@@ -217,7 +252,11 @@ class Hooks:
             return replace(test, launch=self._fit_to_show(launch, checkout))
 
         own = (each for runner in RUNNERS for each in runner.reports(self._hooking, paths))
-        return found + [replace(each, tests=[*map(shown, each.tests)]) for each in own]
+        found += [replace(each, tests=[*map(shown, each.tests)]) for each in own]
+        # Where no report has a failure, the exit status tells. Else theirs would seem to be all.
+        if unexplained_launches and not copy and any(map(_has_failure, found)):
+            found.append(Report("the exit status", [unexplained(UNKNOWN.name, _LOST)]))
+        return found
 
     def _fit_to_show(self, launch: Launch, checkout: Path) -> Launch:
         folder = Path(launch.folder).resolve()
@@ -226,3 +265,12 @@ class Hooks:
         return replace(
             launch, folder="/".join(within), words=words, environment=variables, prefix=""
         )
+
+
+def _has_failure(report: Report) -> bool:
+    return any(test.status is Status.FAILED for test in report.tests)
+
+
+def _is_fit_to_show(name: str, value: str) -> bool:
+    line = f"{name}={value}"
+    return len(line) < _LONGEST_VALUE and line.isprintable() and redact(line) == line

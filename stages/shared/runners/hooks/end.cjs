@@ -1,7 +1,7 @@
 // Holds an experiment still once its tests are reported, so that no later step of the command runs.
 // The sandbox then sees the mark, and ends every process. `whyred_end.py` does the same in Python.
 'use strict';
-const fs = require('fs');
+const fs = { ...require('fs') }; // A test in this process may mock the module.
 const path = require('path');
 
 const placeOf = (file, names = []) => [...file.split(path.sep), ...names];
@@ -21,33 +21,29 @@ const inSuite = (suite, place) => [
   ...suite.suites.flatMap((each) => inSuite(each, [...place, each.title])),
 ];
 
-function placesIn(file, status) {
+function placesIn(file, folder, status) {
   const report = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : { testResults: [] };
   const places = report.suites
     ? report.suites.flatMap((suite) => inSuite(suite, placeOf(path.resolve(report.config.rootDir, suite.file))))
     : inFiles(report);
-  return status && !places.length ? [placeOf(process.cwd())] : places;
+  return status && !places.length ? [placeOf(folder)] : places;
 }
 
-function holdIfReported({ mark, awaited, runner, launch, report }, status) {
-  const places = placesIn(report, status);
-  const isReported = ({ place, runner: its }) =>
-    place ? [runner, 'unknown'].includes(its) && places.some((each) => overlap(each, place)) : status !== 0;
-  for (const each of awaited) {
-    if (each.launch === launch || isReported(each)) fs.writeFileSync(each.note, launch);
-  }
-  if (!awaited.every((each) => fs.existsSync(each.note))) return;
-  fs.writeFileSync(`${mark}.part`, String(status));
-  fs.renameSync(`${mark}.part`, mark);
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
-}
-
-// A listener would come too early, since runners set their exit status in listeners of their own.
-exports.holdAtExit = (experiment) => {
-  const { emit } = process;
-  process.emit = function (event, ...values) {
-    const result = emit.call(this, event, ...values);
-    if (event === 'exit') holdIfReported(experiment, Number(process.exitCode || values[0] || 0));
-    return result;
-  };
+exports.holdAtExit = (launch, { mark, awaited, words, restart }) => {
+  const folder = process.cwd();
+  const traits = new Set([...restart, ...Object.entries(process.env).map((pair) => pair.join('='))]);
+  launch.atExit((status) => {
+    const places = placesIn(`${launch.stem}.json`, folder, status);
+    const has = ({ place, runner }) =>
+      place ? [launch.runner, 'unknown'].includes(runner) && places.some((each) => overlap(each, place)) : status !== 0;
+    for (const each of awaited) {
+      const fits = each.traits.every((trait) => traits.has(trait));
+      const name = JSON.stringify([folder, launch.runner, fits, ...words]);
+      if (each.launch === name || ((fits || status) && has(each))) fs.writeFileSync(each.note, name);
+    }
+    if (!awaited.every((each) => fs.existsSync(each.note))) return;
+    fs.writeFileSync(`${mark}.part`, String(status));
+    fs.renameSync(`${mark}.part`, mark);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+  });
 };

@@ -6,8 +6,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from .....schemas.run import TestResult
+from ...text.secrets import REDACTED
 
 _BY_SCOPE = ("go", "jvm")  # These runners report a package or a class, and not a file.
+_Key = tuple[str, tuple[str, ...] | None]  # a runner and a place
 
 
 class Awaited(Struct):
@@ -15,6 +17,7 @@ class Awaited(Struct):
 
     runner: str
     place: tuple[str, ...] | None  # from the outside in; None stands for a failure of the whole run
+    traits: list[str]  # the variables and flags of the launch in which it failed
     note: str  # the file into which a launch that reports the test writes its own name
     launch: str  # the name of the launch that reported it in an earlier experiment
 
@@ -23,7 +26,7 @@ class Ending:
     """Remembers which step of the command reported each test, from one experiment to the next."""
 
     def __init__(self) -> None:
-        self._launches: dict[tuple[str, tuple[str, ...] | None], str] = {}
+        self._launches: dict[_Key, str] = {}
         self._awaited: list[Awaited] = []
 
     def remember(self) -> None:
@@ -34,12 +37,25 @@ class Ending:
 
     def awaited(self, subjects: Sequence[TestResult], copy: Path, reports: Path) -> list[Awaited]:
         named = [each for each in subjects if each.file or each.scope]
-        keys = [(each.runner, _place(each, copy)) for each in named] or [("unknown", None)]
+        traits = {(each.runner, _place(each, copy)): _traits(each) for each in named}
+        whole_run: dict[_Key, list[str]] = {("unknown", None): []}
         self._awaited = [
-            Awaited(*key, str(reports / f"{n}.reported"), self._launches.get(key, ""))
-            for n, key in enumerate(keys)
+            Awaited(*key, its, str(reports / f"{n}.reported"), self._launches.get(key, ""))
+            for n, (key, its) in enumerate((traits or whole_run).items())
         ]
         return self._awaited
+
+
+def _traits(test: TestResult) -> list[str]:
+    """A command may run one test in several ways, and a pass in another way must not end it.
+
+    Paths are left out, since they differ in a copy.
+    """
+    if not test.launch:
+        return []
+    variables = [f"{name}={value}" for name, value in test.launch.environment.items()]
+    flags = [] if test.runner == "jvm" else [w for w in test.launch.words if w.startswith("-")]
+    return [each for each in (*variables, *flags) if "/" not in each and REDACTED not in each]
 
 
 def _place(test: TestResult, copy: Path) -> tuple[str, ...]:

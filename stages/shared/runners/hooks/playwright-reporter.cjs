@@ -1,7 +1,6 @@
 // Writes the part of Playwright's JSON report that whyred reads. Its own would take the place of
 // the project's, since one variable names the file for both.
 'use strict';
-const fs = require('fs');
 const path = require('path');
 
 const printed = (chunks) => chunks.map((chunk) => ({ text: String(chunk) }));
@@ -25,7 +24,7 @@ const specOf = (test) => ({
 
 const suiteOf = (suite) => ({ title: suite.title, specs: suite.tests.map(specOf), suites: suite.suites.map(suiteOf) });
 
-module.exports = class {
+module.exports = class Reporter {
   constructor() {
     this.errors = [];
     delete process.env.PW_TEST_REPORTER;
@@ -36,17 +35,20 @@ module.exports = class {
   }
 
   onBegin(config, suite) {
-    Object.assign(this, { rootDir: config.rootDir, root: suite });
+    Object.assign(this, { config, root: suite });
   }
 
   onError(error) {
-    this.errors.push(thrown(error));
+    this.errors.push(error);
   }
 
   onEnd() {
-    const { rootDir, root, errors } = this;
-    const files = root ? root.suites.flatMap((project) => project.suites) : [];
-    const suites = files.map((file) => ({ ...suiteOf(file), file: path.relative(rootDir, file.location.file) }));
-    fs.writeFileSync(globalThis.whyred.report, JSON.stringify({ config: { rootDir }, suites, errors }));
+    const [{ config, root, errors }, { launch }] = [this, Reporter];
+    launch.guarded(() => {
+      const rootDir = config && config.rootDir;
+      const files = root ? root.suites.flatMap((project) => project.suites) : [];
+      const suites = files.map((file) => ({ ...suiteOf(file), file: path.relative(rootDir, file.location.file) }));
+      launch.write('.json', { config: { rootDir }, suites, errors: errors.map(thrown) });
+    });
   }
 };

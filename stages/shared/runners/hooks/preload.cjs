@@ -1,81 +1,61 @@
-// Loaded by every Node process under a test command. In a runner's own, it lets that runner's hook
-// rewrite the arguments: to write a report and, under a plan, to run only the plan's tests.
+// Loaded by every Node process under a test command. In a runner's own, it starts that runner's
+// hook, which has it write a report and, under a plan, run only the plan's tests.
 'use strict';
 const fs = require('fs');
-const path = require('path');
 
 const RUNNERS = {
   vitest: /\/vitest\/(vitest\.mjs|dist\/cli\.js)$/,
   jest: /\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/,
   playwright: /\/(@playwright\/test|playwright)\/cli\.js$/,
 };
+const WITHOUT_HOOK = /\/node_modules\/(mocha|ava|jasmine|tap|tape|uvu)\//;
 
-const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
-// The words without their file filters, and without the flags that `dropped` matches. Any flag
-// that is not among the `switches` is taken to have a value: at worst, that keeps a filter.
-function without(words, { switches, dropped, lists = /^$/ }) {
-  let flag = '';
-  return words.filter((word) => {
-    const owner = word.startsWith('-') ? word.split('=')[0] : flag;
-    const goesOn = word.startsWith('-') ? word === owner && !switches.test(word) : lists.test(flag);
-    flag = goesOn && word !== '--' ? owner : '';
-    return owner && word !== '--' && !dropped.test(owner);
-  });
-}
-
-// The script that the package manager ran, if more arguments would go straight to the runner.
-function ownScript(program) {
-  const { npm_lifecycle_event: name, npm_package_json: manifest } = process.env;
-  if (!name || manifest !== path.resolve('package.json') || !fs.existsSync(manifest)) return null;
-  const text = (require(manifest).scripts || {})[name] || '';
-  const [, words] = new RegExp(`^(?:cross-env )?(?:\\w+=[\\w./=-]* )*${program}((?: [\\w./:=@-]+)*)$`).exec(text) || [];
-  return words === undefined ? null : { name, words: words.split(' ').slice(1) };
-}
-
-// The words that start the runner as the user did, with all flags but those that choose tests or shape the output.
-function restart(script, words, { program, verb, kept }) {
-  const [manager] = /^(pnpm|yarn|npm)(?=\/)/.exec(process.env.npm_config_user_agent || '') || [];
-  const flags = kept(words, without);
-  if (script.includes('/react-scripts/')) return ['npx', 'react-scripts', 'test', '--watchAll=false', ...flags];
-  if (process.execArgv.length) return ['node', ...process.execArgv, path.relative('.', process.argv[1]), ...verb, ...flags];
-  const own = manager && ownScript(program);
-  const ownFlags = own && own.words.slice(verb.includes(own.words[0]) ? 1 : 0);
-  if (own && ownFlags.every((word, n) => word === flags[n])) {
-    const run = own.name === 'test' ? ['test'] : ['run', own.name];
-    const more = [...(own.words.length ? [] : verb), ...flags.slice(ownFlags.length)];
-    return [manager, ...run, ...(manager === 'npm' ? ['--'] : []), ...more];
+// Takes out of the environment what only served to reach the runner, as `whyred_environment.py` does.
+function stepOut() {
+  const { env } = process;
+  delete env.WHYRED_HOOK_REPORTS;
+  if (env.WHYRED_HOOK_PLAN) return;
+  for (const [name, [pattern, original]] of Object.entries(JSON.parse(env.WHYRED_HOOK_ADDITIONS || '{}'))) {
+    const parts = (env[name] || '').split(new RegExp(pattern));
+    if (parts.length === 1) continue;
+    env[name] = parts.join(original);
+    if (!env[name]) delete env[name];
   }
-  return [...({ pnpm: ['pnpm', 'exec'], yarn: ['yarn'] }[manager] || ['npx']), program, ...verb, ...flags];
+  for (const name of Object.keys(env)) if (name.startsWith('WHYRED_HOOK_')) delete env[name];
 }
 
-function hook(folder) {
-  const script = fs.realpathSync(process.argv[1]).replace(/\\/g, '/');
-  const name = Object.keys(RUNNERS).find((each) => RUNNERS[each].test(script));
-  if (!name) return;
-  const stem = path.join(folder, `${String(fs.readdirSync(folder).length).padStart(5, '0')}-${process.pid}`);
-  const planFile = process.env.WHYRED_HOOK_PLAN;
-  const plan = planFile && JSON.parse(fs.readFileSync(planFile, 'utf8'));
+function requireSupported({ oldest, manifest }, script) {
+  const { version } = require('module').createRequire(script)(manifest(script));
+  const [found, least] = [version, oldest].map((each) => each.split('.').map((part) => parseInt(part, 10)));
+  if ((found[0] - least[0] || found[1] - least[1]) < 0) throw new Error(`${version} is older than ${oldest}`);
+}
+
+function hook(launch, script) {
+  const runner = require(`./${launch.runner}.cjs`);
+  const { WHYRED_HOOK_REPORTS: folder, WHYRED_HOOK_PLAN: planFile, WHYRED_HOOK_END: mark } = process.env;
   const words = process.argv.slice(2);
-  const given = { report: `${stem}.json`, plan: plan && plan.tests.length ? plan : null, script, literal, without };
+  if (!runner.runsTests(words)) return;
   const environment = { ...process.env };
-  const runner = require(`./${name}.cjs`);
-  const rewritten = runner.rewrite(words, given);
-  if (!rewritten) return;
-  delete process.env.WHYRED_HOOK_REPORTS; // Its workers, and runners that its tests start, are left alone.
+  stepOut();
+  launch.open(folder);
+  const plan = planFile && JSON.parse(fs.readFileSync(planFile, 'utf8'));
+  const restart = require('./restart.cjs')(script, words, runner);
+  if (plan && mark) require('./end.cjs').holdAtExit(launch, { mark, awaited: plan.awaited, words, restart });
+  requireSupported(runner, script);
   const isShuffled = words.some((word) => /shuffle|randomize/.test(word));
-  const launch = { folder: process.cwd(), words: restart(script, words, runner), has_fixed_order: !isShuffled, environment };
-  fs.writeFileSync(`${stem}.launch`, JSON.stringify(launch));
-  const mark = process.env.WHYRED_HOOK_END;
-  if (plan && mark) {
-    const named = JSON.stringify([process.cwd(), name, ...words]);
-    require('./end.cjs').holdAtExit({ mark, awaited: plan.awaited, runner: name, launch: named, report: given.report });
-  }
-  process.argv.splice(2, Infinity, ...rewritten);
+  launch.write('.launch', { folder: process.cwd(), words: restart, has_fixed_order: !isShuffled, environment });
+  const narrowed = plan && plan.tests.length ? runner.narrowed(words, plan) : words;
+  process.argv.splice(2, Infinity, ...runner.reporting(narrowed, launch, script));
 }
 
-try {
-  if (process.env.WHYRED_HOOK_REPORTS && process.argv[1]) hook(process.env.WHYRED_HOOK_REPORTS);
-} catch (error) {
-  // The command then runs as it would without whyred, and its log is triaged.
+// Node leaves off the extension where the command line does.
+const given = process.env.WHYRED_HOOK_REPORTS && process.argv[1];
+const file = given && [given, `${given}.js`].find((each) => fs.existsSync(each));
+const script = file ? fs.realpathSync(file).replace(/\\/g, '/') : '';
+const name = Object.keys(RUNNERS).find((each) => RUNNERS[each].test(script));
+if (name) {
+  const launch = new (require('./launch.cjs'))(name);
+  launch.guarded(() => hook(launch, script));
+} else if (WITHOUT_HOOK.test(script) || process.execArgv.includes('--test') || process.env.NODE_TEST_CONTEXT) {
+  stepOut();
 }

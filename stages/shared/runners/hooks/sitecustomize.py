@@ -1,88 +1,21 @@
-"""Loaded by every Python under a test command, which may be as old as 3.7 and lacks whyred.
-
-It gives pytest our plugin. In a scratch copy, it also sends each import that would come from the
-checkout, as those of an editable install do, to the copy instead.
-"""
-
-from __future__ import annotations
+"""Loaded by every Python under a test command, so it keeps to syntax that any Python can read."""
 
 import os
 import sys
-from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import module_from_spec, spec_from_file_location
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
-    from typing import Any
 
 HERE = os.path.dirname(__file__)
-CHECKOUT, COPY = os.environ.get("WHYRED_HOOK_CHECKOUT"), os.environ.get("WHYRED_HOOK_COPY")
+OLDEST_PYTHON = (3, 7)
 
+if sys.version_info[:2] >= OLDEST_PYTHON:
+    __import__("whyred_imports")
+sys.path[:] = [each for each in sys.path if each != HERE]
 
-KNOWN: dict[str, str] = {}  # Each import asks about every entry of the path.
-
-
-def in_copy(path: str) -> str:
-    if not os.path.isabs(path):
-        return path
-    return KNOWN.get(path) or KNOWN.setdefault(path, find_in_copy(path))
-
-
-def find_in_copy(path: str) -> str:
-    real = os.path.realpath(path)
-    is_ours = CHECKOUT and (real + os.sep).startswith(CHECKOUT + os.sep)
-    is_installed = real.startswith((sys.prefix + os.sep, sys.base_prefix + os.sep))
-    is_installed = is_installed and not (CHECKOUT or "").startswith(sys.prefix + os.sep)
-    if not (CHECKOUT and COPY and is_ours) or is_installed or "site-packages" in real:
-        return path
-    return COPY + real[len(CHECKOUT) :]
-
-
-class Redirect:
-    @classmethod
-    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        sys.path[:] = (
-            [each and in_copy(str(each)) for each in sys.path] if path is None else sys.path
-        )
-        finders = [each for each in sys.meta_path if hasattr(each, "find_spec")]
-        later = finders[finders.index(cls) + 1 :]
-        spec = next(filter(None, (each.find_spec(name, path, target) for each in later)), None)
-        if spec is None or not spec.origin or not spec.has_location:
-            folders = list((spec and spec.submodule_search_locations) or ())
-            if spec and folders != [in_copy(each) for each in folders]:
-                spec.submodule_search_locations = [in_copy(each) for each in folders]
-            return spec
-        if in_copy(spec.origin) == spec.origin:
-            return spec
-        if not os.path.exists(in_copy(spec.origin)):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        return spec_from_file_location(name, in_copy(spec.origin))
-
-
-class Plugin:
-    """Adds the plugin as pytest loads. `PYTEST_PLUGINS` would fail where the path is reset."""
-
-    @classmethod
-    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> None:
-        config = sys.modules.get("_pytest.config")
-        if config and hasattr(config, "default_plugins") and "whyred_pytest" not in sys.modules:
-            for each in ("whyred_pytest", "whyred_end"):
-                load(spec_from_file_location(each, os.path.join(HERE, each + ".py")))
-            vars(config)["default_plugins"] += ("whyred_pytest",)
-
-
-def load(spec: ModuleSpec | None) -> ModuleType | None:
-    if spec is None or spec.loader is None:
-        return None
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-sys.path[:] = [in_copy(each) for each in sys.path if each != HERE]
-if COPY:
-    sys.meta_path.insert(0, Redirect)
-if os.environ.get("WHYRED_HOOK_REPORTS"):
-    sys.meta_path.insert(0, Plugin)
-load(PathFinder.find_spec("sitecustomize"))  # the one that this file hides, if there is any
+# Load the `sitecustomize` that this file hides, if there is one.
+ours = sys.modules.pop(__name__)
+try:
+    __import__(__name__)
+except ImportError as error:
+    if __name__ not in str(error):
+        raise
+finally:
+    sys.modules.setdefault(__name__, ours)

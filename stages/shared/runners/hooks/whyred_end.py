@@ -15,39 +15,43 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-MARK, PLAN = os.environ.get("WHYRED_HOOK_END"), os.environ.get("WHYRED_HOOK_PLAN")
 
+class Launch:
+    """One start of a runner, as it was before any test could change its folder or variables."""
 
-def name_of_launch(words: Sequence[str]) -> str:
-    return json.dumps([os.getcwd(), *words])
+    def __init__(self, runner: str, arguments: Sequence[str]) -> None:
+        self._runner = runner
+        self._name = json.dumps([os.getcwd(), *arguments])
+        self._variables = {f"{name}={value}" for name, value in os.environ.items()}
+        self._mark = os.environ.get("WHYRED_HOOK_END", "")
+        self._awaited: list[Any] = []
+        if self._mark:
+            with open(os.environ["WHYRED_HOOK_PLAN"], encoding="utf-8") as stream:
+                self._awaited = json.load(stream)["awaited"]
 
+    def hold_if_reported(self, status: int, places: list[list[str]], words: Sequence[str]) -> None:
+        """Never return if this launch has reported the last of the tests in question.
 
-def hold_if_reported(runner: str, launch: str, status: int, places: list[list[str]]) -> None:
-    """Never return if this launch has reported the last of the tests in question.
+        Each place is that of a result. A short one, such as a file's error, stands for all in it.
+        """
+        for each in self._awaited:
+            fits = self._variables.union(words).issuperset(each["traits"])
+            name = f"{self._name} {fits}"
+            if each["launch"] == name or ((fits or status) and self._has(each, status, places)):
+                with open(each["note"], "w", encoding="utf-8") as stream:
+                    stream.write(name)
+        if self._mark and all(os.path.exists(each["note"]) for each in self._awaited):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            with open(self._mark + ".part", "w", encoding="utf-8") as stream:
+                stream.write(str(status))
+            os.replace(self._mark + ".part", self._mark)
+            while True:
+                time.sleep(3600)
 
-    Each place is that of a result. A short one, such as a file's error, stands for all inside it.
-    """
-    if not (MARK and PLAN):
-        return
-    with open(PLAN, encoding="utf-8") as stream:
-        awaited: list[Any] = json.load(stream)["awaited"]
-    for each in awaited:
-        if each["launch"] == launch or is_reported(each, runner, status, places):
-            with open(each["note"], "w", encoding="utf-8") as stream:
-                stream.write(launch)
-    if all(os.path.exists(each["note"]) for each in awaited):
-        sys.stdout.flush()
-        sys.stderr.flush()
-        with open(MARK + ".part", "w", encoding="utf-8") as stream:
-            stream.write(str(status))
-        os.replace(MARK + ".part", MARK)
-        while True:
-            time.sleep(3600)
-
-
-def is_reported(awaited: Any, runner: str, status: int, places: list[list[str]]) -> bool:
-    place = awaited["place"]
-    if place is None:
-        return status != 0
-    is_its_runner = awaited["runner"] in (runner, "unknown")
-    return is_its_runner and any(each[: len(place)] == place[: len(each)] for each in places)
+    def _has(self, awaited: Any, status: int, places: list[list[str]]) -> bool:
+        place = awaited["place"]
+        if place is None:
+            return status != 0
+        is_its_runner = awaited["runner"] in (self._runner, "unknown")
+        return is_its_runner and any(each[: len(place)] == place[: len(each)] for each in places)

@@ -10,12 +10,15 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 from threading import Thread
 from typing import IO
 
-from whyred_end import hold_if_reported, name_of_launch
+from whyred_end import Launch
+from whyred_environment import step_out, without_coerced_locale
 
 _VALUED = re.compile(
     r"C|asmflags|bench(?:time)?|\w+profile(?:rate|fraction)?|buildmode|compiler|count"
@@ -122,6 +125,44 @@ class Terminal:
             held[test if test in held and _REMARK.match(line) else ""].append(line)
 
 
+class Record:
+    """The files of one call. After an error they are deleted, since a gap could hide a failure."""
+
+    def __init__(self, reports: str) -> None:
+        self._stem = Path(reports, f"{time.time_ns()}-{os.getpid()}")
+        self.events = self._stem.with_suffix(".go-events")
+        self._stream: IO[bytes] | None = None
+        self._is_broken = False
+
+    def describe(self, call: object) -> None:
+        with self._guarded():
+            self._stream = self._stream or self.events.open("wb")
+            self._stem.with_suffix(".go-call").write_text(json.dumps(call))
+
+    def add(self, text: str) -> None:
+        if self._stream and not self._is_broken:
+            with self._guarded():
+                data = text.encode()
+                while data:
+                    data = data[os.write(self._stream.fileno(), data) :]
+
+    def close(self, status: int) -> None:
+        if self._is_broken and status:
+            with suppress(OSError):
+                self._stem.with_suffix(".pending").touch()
+
+    @contextmanager
+    def _guarded(self) -> Generator[None]:
+        try:
+            yield
+        except OSError as error:
+            if not self._is_broken:
+                said = "whyred: the hook for go test stepped aside, so only the output is read"
+                _write(sys.stderr, f"{said}: {error}\n")
+            self._is_broken = True
+            self.events.unlink(missing_ok=True)
+
+
 def _write(stream: IO[str], text: str) -> None:
     stream.write(text)
     stream.flush()
@@ -146,9 +187,17 @@ def _calls(arguments: Arguments) -> list[list[str]]:
     ]
 
 
-def _run(words: list[str], record: IO[str], terminal: Terminal, seeds: dict[str, str]) -> int:
+def _run(words: list[str], record: Record, terminal: Terminal, seeds: dict[str, str]) -> int:
     pipe = subprocess.PIPE
-    process = subprocess.Popen(words, stdout=pipe, stderr=pipe, encoding="utf-8", errors="replace")
+    process = subprocess.Popen(
+        words,
+        stdout=pipe,
+        stderr=pipe,
+        env=without_coerced_locale(os.environ),
+        close_fds=False,
+        encoding="utf-8",
+        errors="replace",
+    )
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGQUIT):
         signal.signal(number, lambda received, _: process.send_signal(received))
     complaints: list[str] = []
@@ -161,13 +210,13 @@ def _run(words: list[str], record: IO[str], terminal: Terminal, seeds: dict[str,
     relaying = Thread(target=relay)
     relaying.start()
     for line in process.stdout or ():
-        _write(record, line)
+        record.add(line)
         event = _event(line)
         terminal.show(line, event)
         if seed := _SEED.match(event.get("Output", "")):
             seeds[event.get("Package", "")] = seed[1]
     relaying.join()
-    record.writelines(complaints)
+    record.add("".join(complaints))
     status = process.wait()
     return 128 - status if status < 0 else status
 
@@ -200,7 +249,8 @@ def main(reports: str, *words: str) -> int:
         os.execvp("go", ["go", *words])
     for flag in arguments.named("C"):
         os.chdir(flag.partition("=")[2])
-    stem = Path(reports, f"{time.time_ns()}-{os.getpid()}")
+    launch = Launch("go", words)
+    step_out()
     seeds: dict[str, str] = {}
     flags = [word for name, word in arguments.flags if not _WITHOUT_BEARING.fullmatch(name)]
     call = {
@@ -209,17 +259,16 @@ def main(reports: str, *words: str) -> int:
         "environment": dict(os.environ),
         "seeds": seeds,
     }
-    terminal = Terminal(arguments)
-    stem.with_suffix(".go-call").write_text(json.dumps(call))  # in case this process is killed
-    with stem.with_suffix(".go-events").open("w", encoding="utf-8") as record:
-        commands = (["go", "test", "-json", *each, *arguments.rest] for each in _calls(arguments))
-        statuses = [_run(each, record, terminal, seeds) for each in commands]
-    stem.with_suffix(".go-call").write_text(json.dumps(call))
+    terminal, record = Terminal(arguments), Record(reports)
+    record.describe(call)  # in case this process is killed
+    commands = (["go", "test", "-json", *each, *arguments.rest] for each in _calls(arguments))
+    status = max((_run(each, record, terminal, seeds) for each in commands), default=0)
+    record.describe(call)
+    record.close(status)
     terminal.close()
-    status = max(statuses, default=0)
-    if "WHYRED_HOOK_END" in os.environ:
-        places = _places(stem.with_suffix(".go-events"))
-        hold_if_reported("go", name_of_launch(words), status, places or ([[]] if status else []))
+    if "WHYRED_HOOK_END" in os.environ and record.events.exists():
+        places = _places(record.events) or ([[]] if status else [])
+        launch.hold_if_reported(status, places, [*flags, *arguments.rest])
     return status
 
 

@@ -58,19 +58,31 @@ def _remove(folder: Path) -> None:
 
 def _run_and_hold(words: list[str], given: tuple[str, ...], root: str) -> int:
     """A build that failed before it wrote any report stands for all the tests."""
-    from whyred_end import hold_if_reported, name_of_launch
+    from whyred_end import Launch
 
+    launch = Launch("jvm", given)
     earlier = reports_in(root)
     status = subprocess.run(words, close_fds=False, check=False).returncode
     status = 128 - status if status < 0 else status
     written = (Path(file) for file, time in reports_in(root).items() if earlier.get(file) != time)
     classes = {name for file in written for name in _CLASS.findall(file.read_bytes())}
     places = [[name.decode(errors="replace")] for name in classes]
-    hold_if_reported("jvm", name_of_launch(given), status, places or ([[]] if status else []))
+    launch.hold_if_reported(status, places or ([[]] if status else []), ())
     return status
 
 
+def _leave(note: object, file: Path) -> None:
+    try:
+        file.with_suffix(".pending").write_text(json.dumps(note), encoding="utf-8")
+        file.with_suffix(".pending").replace(file)
+    except OSError as error:
+        said = "whyred: the hook for Java stepped aside, so only the output is read"
+        print(f"{said}: {error}", file=sys.stderr)
+
+
 def main(tool: str, *command: str) -> None:
+    from whyred_environment import step_out, without_coerced_locale
+
     plan: dict[str, Any] = json.loads(Path(__file__).with_name("java.json").read_bytes())
     own, reports = plan["tools"][tool], Path(plan["reports"])
     java, words = _split(list(command))
@@ -85,7 +97,7 @@ def main(tool: str, *command: str) -> None:
         "environment": dict(os.environ),
         "earlier": reports_in(plan["root"]),
     }
-    (reports / f"{os.getpid()}.{tool}.build").write_text(json.dumps(note), encoding="utf-8")
+    _leave(note, reports / f"{os.getpid()}.{tool}.build")
     if plan["is_experiment"] and tool == "mvn" and goals:
         from whyred_maven import contained
 
@@ -94,7 +106,8 @@ def main(tool: str, *command: str) -> None:
         sys.exit(_run_and_hold([*java, *words, *own["arguments"]], command, plan["root"]))
     for each in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and Java would inherit it.
         signal.signal(each, signal.SIG_DFL)
-    os.execvp(java[0], [*java, *words, *own["arguments"]])
+    step_out()
+    os.execvpe(java[0], [*java, *words, *own["arguments"]], without_coerced_locale(os.environ))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,53 @@
+// One start of a runner: its files in the folder for reports, and its way of stepping aside.
+'use strict';
+// These are taken before any test runs, since a test in this process may mock the module.
+const { existsSync, readdirSync, statSync, unlinkSync, writeFileSync, writeSync } = require('fs');
+const path = require('path');
+const { stringify } = JSON;
+
+module.exports = class Launch {
+  constructor(runner) {
+    this.runner = runner;
+  }
+
+  // The file `.pending` says that the runner has yet to pass, however its process ends.
+  open(folder) {
+    this.stem = path.join(folder, `${String(readdirSync(folder).length).padStart(5, '0')}-${process.pid}`);
+    writeFileSync(`${this.stem}.pending`, '');
+    this.atExit((status) => status || unlinkSync(`${this.stem}.pending`));
+  }
+
+  write(suffix, value) {
+    const [file, text] = [this.stem + suffix, stringify(value)];
+    writeFileSync(file, text);
+    if (statSync(file).size < text.length) throw new Error('the report could not be written');
+  }
+
+  // An error in this work costs the report, and never changes the runner's own outcome.
+  guarded(work) {
+    try {
+      const result = work();
+      return result instanceof Promise ? result.catch((error) => this.stepAside(error)) : result;
+    } catch (error) {
+      return this.stepAside(error);
+    }
+  }
+
+  stepAside(error) {
+    if (this.isAside) return;
+    this.isAside = true;
+    const [reason] = String(error.message).split('\n');
+    this.guarded(() => writeSync(2, `whyred: the hook for ${this.runner} stepped aside, so only the output is read: ${reason}\n`));
+    this.guarded(() => existsSync(`${this.stem}.json`) && unlinkSync(`${this.stem}.json`));
+  }
+
+  // A listener would come too early, since runners set their exit status in listeners of their own.
+  atExit(work) {
+    const [launch, { emit }] = [this, process];
+    process.emit = function (event, ...values) {
+      const result = emit.call(this, event, ...values);
+      if (event === 'exit') launch.guarded(() => work(Number(process.exitCode || values[0] || 0)));
+      return result;
+    };
+  }
+};
