@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import signal
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from typer.core import TyperGroup
 
 from ..schemas.state import State
 from ..stages.shared.text.sanitise import conceal
-from . import environment
+from . import environment, inherited
 from . import options as o
 from .options import setting
 from .terminal import say, warn
@@ -69,7 +70,10 @@ def whyred(
     gc.set_threshold(200_000)  # A run builds many objects and few cycles,
     atexit.register(gc.freeze)  # and none is worth collecting on the way out.
     conceal(environment.secrets())
-    environment.forget_repository()
+    with inherited.kept_for_the_command():
+        environment.forget_repository()
+    if sys.platform != "win32":  # Were it ignored, every child would seem to exit with 0.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -1,6 +1,9 @@
 """Runs the user's command with its output streaming as usual, and keeps the end of that output."""
 
+import atexit
 import os
+import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,10 +14,16 @@ from dataclasses import dataclass
 from threading import Thread
 from time import monotonic
 
+from . import inherited
+
 _CHUNK = 1 << 16
 _KEPT_BYTES = 4_000_000
+_LARGEST_PIPE = 1 << 20
 _PATIENCE = 2  # seconds, for output that a process which outlives the command holds open
 _NOT_FOUND, _NOT_EXECUTABLE = 127, 126
+_FROM_KEYBOARD = ("SIGINT", "SIGQUIT")  # A terminal sends these to the command as well as to us.
+_STOPPING = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP")
+_PASSED_ON = (*_STOPPING, "SIGUSR1", "SIGUSR2")
 
 
 @dataclass(frozen=True)
@@ -28,22 +37,57 @@ class Ended:
 class _Log:
     def __init__(self) -> None:
         self.chunks: deque[bytes] = deque()
-        self.is_writing = False
         self._size = 0
 
-    def relay(self, source: int, dest: int) -> None:
+    def add(self, chunk: bytes) -> None:
+        self.chunks.append(chunk)
+        self._size += len(chunk)
+        while self._size > _KEPT_BYTES:
+            self._size -= len(self.chunks.popleft())
+
+
+class _Relay(Thread):
+    """Copies one of the command's streams to ours, and into the log."""
+
+    def __init__(self, source: int, dest: int, log: _Log) -> None:
+        super().__init__(daemon=True)
+        self._source, self._dest, self._log = source, dest, log
+        self._read = self._written = 0
+
+    def run(self) -> None:
         with suppress(OSError):  # which is how a terminal says that its other end has closed
-            while chunk := os.read(source, _CHUNK):
-                self.chunks.append(chunk)
-                self._size += len(chunk)
-                while self._size > _KEPT_BYTES:
-                    self._size -= len(self.chunks.popleft())
-                self.is_writing = True
+            while chunk := os.read(self._source, _CHUNK):
+                self._read += len(chunk)
+                self._log.add(chunk)
                 with suppress(OSError):
-                    while chunk:
-                        chunk = chunk[os.write(dest, chunk) :]
-                self.is_writing = False
-        os.close(source)
+                    _write(self._dest, chunk)
+                self._written = self._read
+        os.close(self._source)
+
+    def finish(self) -> None:
+        """Wait until all that the command wrote has been passed on, however slow our reader is."""
+        enough = self._read + _LARGEST_PIPE
+        self.join(_PATIENCE)
+        while self.is_alive() and self._written < min(self._read, enough):
+            self.join(_PATIENCE)
+        if self.is_alive():
+            atexit.register(self._hand_over)
+
+    def _hand_over(self) -> None:
+        """A process that outlives us would be killed by its next line, were nobody reading."""
+        if self.is_alive():
+            with suppress(OSError):
+                subprocess.Popen(
+                    ["cat"], stdin=self._source, stdout=self._dest, stderr=subprocess.DEVNULL
+                )
+
+
+def _write(dest: int, data: bytes) -> None:
+    while data:
+        try:
+            data = data[os.write(dest, data) :]
+        except BlockingIOError:  # Another process may have made the stream non-blocking.
+            select.select([], [dest], [])
 
 
 def tee(words: Sequence[str], environment: Mapping[str, str]) -> Ended:
@@ -52,15 +96,16 @@ def tee(words: Sequence[str], environment: Mapping[str, str]) -> Ended:
     if os.path.sameopenfile(1, 2):  # One channel keeps their order.
         for end in streams.pop(2):
             os.close(end)
-    relays = [
-        Thread(target=log.relay, args=(ends[0], dest), daemon=True)
-        for dest, ends in streams.items()
-    ]
+    relays = [_Relay(ends[0], dest, log) for dest, ends in streams.items()]
     for relay in relays:
         relay.start()
     try:
         process = subprocess.Popen(
-            words, env=environment, stdout=streams[1][1], stderr=streams[max(streams)][1]
+            [_program(words[0], environment), *words[1:]],
+            env=inherited.restored(environment),
+            stdout=streams[1][1],
+            stderr=streams[max(streams)][1],
+            close_fds=False,  # The command gets those that we inherited, and none that we opened.
         )
     except OSError as error:
         is_absent = isinstance(error, FileNotFoundError)
@@ -73,13 +118,17 @@ def tee(words: Sequence[str], environment: Mapping[str, str]) -> Ended:
     with _passing_on_signals(process) as received:
         status = process.wait()
     for relay in relays:
-        relay.join(_PATIENCE)
-        for _ in range(30):  # Our own reader may be slow.
-            relay.join(_PATIENCE * log.is_writing)
+        relay.finish()
     text = b"".join(list(log.chunks)).decode(errors="replace").replace("\r\n", "\n")
     return Ended(
         128 - status if status < 0 else status, text, monotonic() - started, bool(received)
     )
+
+
+def _program(word: str, environment: Mapping[str, str]) -> str:
+    """Windows itself would look in System32 before the PATH, and would not find `npm.cmd`."""
+    is_windows = sys.platform == "win32"
+    return (is_windows and shutil.which(word, path=environment.get("PATH"))) or word
 
 
 def _channel(dest: int) -> tuple[int, int]:
@@ -101,11 +150,19 @@ def _passing_on_signals(process: subprocess.Popen[bytes]) -> Generator[list[int]
     received: list[int] = []
 
     def pass_on(number: int, _: object) -> None:
-        received.append(number)
-        if number != signal.SIGINT or not os.isatty(0):  # A terminal sends that to us both.
+        name = signal.Signals(number).name
+        if name in _STOPPING:
+            received.append(number)
+        if name not in _FROM_KEYBOARD or not os.isatty(0):
             process.send_signal(number)
 
-    before = {number: signal.signal(number, pass_on) for number in (signal.SIGINT, signal.SIGTERM)}
+    # One that is ignored, as under `nohup`, stays ignored by us both.
+    heeded = (
+        each
+        for each in signal.Signals
+        if each.name in _PASSED_ON and signal.getsignal(each) is not signal.SIG_IGN
+    )
+    before = {number: signal.signal(number, pass_on) for number in heeded}
     try:
         yield received
     finally:
