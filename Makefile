@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
+NODE_RUNNERS := $(wildcard $(addsuffix /package.json,$(addprefix tests/runners/,. newest versions/*)))
+OLDEST_PYTEST := tests/runners/versions/oldest/site-packages
 
 .PHONY: runners demo test lint docs eval fingerprint fit bench compiled test-live
 
@@ -11,7 +13,10 @@ test: compiled
 	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml
 
 # The tests that need these are skipped without them.
-runners: tests/runners/node_modules tests/runners/newest/node_modules tests/runners/tools
+runners: $(NODE_RUNNERS:package.json=node_modules) $(OLDEST_PYTEST) tests/runners/tools
+
+$(OLDEST_PYTEST): | .venv/installed
+	$(BIN)/python -m pip install --quiet --target $@ pytest==7.0.1
 
 tests/runners/tools:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge \
