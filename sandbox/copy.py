@@ -78,6 +78,10 @@ class ScratchCopy:
                 self._restore(path)
         self._stamps = dict(self._scan("")) if stale or edited else now
 
+    def was_written(self) -> bool:
+        """Whether a run has changed the copy since it was last shown."""
+        return dict(self._scan("")) != self._stamps
+
     def relink(self, place: Path) -> None:
         """Links installed packages again, after a run was given a private copy of them."""
         path = place.relative_to(self.root).as_posix()

@@ -4,7 +4,8 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
@@ -24,6 +25,7 @@ from .limits import Access, Action, Limits, Order
 from .outside import OutsideWorld
 from .protocol import Observation, Trial
 from .settings import CannotRun, ProbeSettings
+from .warm import WarmRunner
 
 _LONGEST_LOG = 4_000_000
 _UPWARDS = re.compile(r"(?<![^\s=])\.\./[\w./-]+")
@@ -41,6 +43,7 @@ class CommandLauncher:
         self._original = settings.installed_from or checkout.root
         self.copy = ScratchCopy(checkout, folder, settings.snapshot)
         self._hooks = Hooks(folder, checkout.root, settings.environment)
+        self._warm = WarmRunner(folder / "warm")
         self._home = PrivateHome(folder, settings.environment)
         installed = (".git", *self.copy.installed, *self.copy.left_out)
         self._limits = Limits(
@@ -54,17 +57,54 @@ class CommandLauncher:
         tools = [*_tool_folders(settings.environment), *self._package_folders()]
         self.outside = OutsideWorld(self._home, tools, settings.allowances.paths, since)
 
-    def run(self, trial: Trial) -> Observation:
-        started, paths = monotonic(), self._checkout.paths
+    @property
+    def is_warm(self) -> bool:
+        return self._warm.is_running
+
+    def can_fork(self, trial: Trial) -> bool:
+        """A variable such as a seed takes effect only as a process starts."""
+        needs_a_start = trial.conditions.variables or trial.conditions.runs_all
+        return trial.may_fork and not needs_a_start and self._warm.is_available
+
+    def run(self, trial: Trial, is_called_off: Callable[[], bool]) -> Observation:
+        started, mark = monotonic(), self._hooks.end_mark
+        deadline = started + trial.seconds
+
+        def is_over() -> bool:
+            return is_called_off() or monotonic() > deadline
+
+        if self.can_fork(trial):
+            self._warm_up(trial, is_over)
         self.copy.show(trial.conditions.edits)
-        order, mark = self._order(trial), self._hooks.end_mark
-        with processes.start(order) as process:
-            status = process.wait(trial.seconds, is_done=lambda: bool(_text(mark)))
+        order = self._order(trial)
+        if was_forked := self.can_fork(trial):
+            status, accesses = self._warm.fork(is_over)
+        else:
+            with processes.start(order) as process:
+                status = process.wait(until=lambda: is_over() or bool(_text(mark)))
+            accesses = process.accesses()
+            self._warm.learn_from(self._hooks.preloads)
         if reported := _text(mark):  # The runner has reported, so no later step was left to run.
             status = int(reported)
-        accesses = process.accesses()
         self._discard_private_copies(accesses or ())
-        log = _text(Path(order.log)).replace(str(self.copy.root), str(self._root))
+        log = _text(self._warm.log if was_forked else Path(order.log))
+        seen = self._observe(trial, status, log.replace(str(self.copy.root), str(self._root)))
+        outside = None if accesses is None else self.outside.sort(accesses)
+        return replace(seen, seconds=monotonic() - started, was_forked=was_forked, outside=outside)
+
+    def close(self) -> None:
+        self._warm.end()
+
+    def _warm_up(self, trial: Trial, is_over: Callable[[], bool]) -> None:
+        """Where the command's earlier steps write to the copy, each run must repeat them."""
+        if not self._warm.is_running:
+            self.copy.show({})
+            self._warm.start(self._order(trial), is_over)
+            if self.copy.was_written():
+                self._warm.give_up()
+
+    def _observe(self, trial: Trial, status: int | None, log: str) -> Observation:
+        paths = self._checkout.paths
         reports = self._hooks.reports(paths, self._root, self.copy.root)
         reports = [] if status is None else completed(reports, status, log, paths)
         results = [test for report in reports for test in report.tests]
@@ -73,10 +113,8 @@ class CommandLauncher:
         return Observation(
             results=results_without_sealed(results, self._checkout),
             status=status,
-            seconds=monotonic() - started,
             was_steered=self._hooks.were_loaded,
             ran=self._hooks.ran(self.copy.root) if trial.watches else {},
-            outside=None if accesses is None else self.outside.sort(accesses),
         )
 
     def _order(self, trial: Trial) -> Order:

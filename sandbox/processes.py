@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from time import monotonic
+from time import monotonic, sleep
 from typing import Self
 
 from .janitor import MARK, end_processes
@@ -33,12 +33,12 @@ class Process:
     def __exit__(self, *_: object) -> None:
         self.end()
 
-    def wait(self, seconds: float, is_done: Callable[[], bool] = lambda: False) -> int | None:
-        """Returns the exit status, or None if it still runs when `is_done` or the time is up."""
-        deadline = monotonic() + seconds
-        while not is_done() and monotonic() < deadline:
-            with suppress(subprocess.TimeoutExpired):
-                return self._process.wait(_POLL)
+    def wait(self, until: Callable[[], bool]) -> int | None:
+        """Returns the exit status, or None if the command still runs when `until` holds."""
+        while not until():
+            if (status := self._process.poll()) is not None:
+                return status
+            sleep(_POLL)
         return None
 
     def end(self) -> None:
@@ -121,7 +121,8 @@ def why_unconfined() -> str:
         script = "echo >inside; echo >../outside"
         order = Order(("/bin/sh", "-c", script), str(own), {}, str(own / "log"), limits)
         with ConfinedProcess(order) as trial:
-            trial.wait(_LONGEST_SELF_TEST)
+            deadline = monotonic() + _LONGEST_SELF_TEST
+            trial.wait(until=lambda: monotonic() > deadline)
         is_refused = Access(Action.WRITE, str(folder / "outside"), True) in trial.accesses()
         if is_refused and (own / "inside").exists() and not (folder / "outside").exists():
             return ""

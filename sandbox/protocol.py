@@ -18,7 +18,7 @@ class Trial:
     seconds: float  # after which it is taken to hang
     watches: bool = False  # which of the project's code runs
     is_audited: bool = False  # Even a look at a file outside the copy is recorded.
-    is_fresh: bool = False  # It must be a whole run of the command, with no shortcut.
+    may_fork: bool = False  # It may be forked from a runner that has already started.
 
 
 class Outside(NamedTuple):
@@ -38,6 +38,8 @@ class Observation:
     results: Sequence[TestResult] = ()
     status: int | None = None  # None if it did not end in time
     seconds: float = 0
+    waited: float = 0  # seconds, for the trials before it
+    was_forked: bool = False
     was_steered: bool = False  # A runner followed the plan.
     ran: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
     outside: Outside | None = None  # None where the system can't watch a process
@@ -53,7 +55,7 @@ class Leftovers(NamedTuple):
 class Sandbox(Protocol):
     @property
     def width(self) -> int:
-        """How many trials `run` can take at once."""
+        """How many trials are worth asking for at once."""
         ...
 
     @property
@@ -72,4 +74,6 @@ class Sandbox(Protocol):
 
     def leftovers(self) -> Leftovers: ...
 
-    def run(self, trials: Sequence[Trial]) -> list[Observation]: ...
+    def run(self, trials: Sequence[Trial], seconds: float) -> list[Observation]:
+        """Runs the trials, side by side where it can. After `seconds`, it stops all of them."""
+        ...

@@ -15,7 +15,7 @@ import sys
 from contextlib import suppress
 from threading import Thread
 
-from ..limits import Access, Order
+from ..limits import Access, Action, Order
 from . import kernel, landlock
 from .file_guard import FileGuard
 from .network_guard import NetworkGuard
@@ -104,7 +104,7 @@ class Warden:
             return 0 if is_on_file or self._order.limits.allows_all else errno.EACCES
 
     def _record(self, access: Access) -> None:
-        if access not in self._recorded:
+        if access not in self._recorded or access.action is Action.COPY:
             self._recorded.add(access)
             print(json.dumps(access), flush=True)
 

@@ -1,7 +1,7 @@
 """One failure under investigation, and what has been found out about it so far."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...sandbox.conditions import Intervention, Interventions
@@ -88,14 +88,19 @@ class Case:
 
     def outcome(self, purpose: str, *more: Intervention) -> Outcome:
         """Returns its outcome under these further interventions. It runs only if it has not yet."""
-        earlier = [each for each in self.runs(*more) if len(each.results) == 1]
-        return self.judge(earlier[0] if earlier else self.run(purpose, *more))
+        return self._outcome(self.request(purpose, *more))
+
+    def quick_outcome(self, purpose: str, *more: Intervention) -> Outcome:
+        """Likewise, from a forked run where there can be one. That will do for a search."""
+        return self._outcome(replace(self.request(purpose, *more), may_fork=True))
 
     def runs(self, *more: Intervention) -> list[Run]:
         return self.experiments.runs_of(self.subject, (*self.failing, *more))
 
     def own_runs(self) -> list[Run]:
-        return [each for each in self.experiments.log if each.request.subjects == (self.subject,)]
+        return [
+            each for each in self.experiments.evidence if each.request.subjects == (self.subject,)
+        ]
 
     def judge(self, run: Run) -> Outcome:
         """Where the failure's values are the same each time, other values make it another error."""
@@ -127,6 +132,17 @@ class Case:
                 statuses.setdefault(run.request.interventions, set()).add(run.seen.status)
         return any({Status.PASSED, Status.FAILED} <= each for each in statuses.values())
 
+    def is_misled_by_forks(self) -> bool:
+        """Whether forked runs and whole runs of the same conditions had no outcome in common."""
+        outcomes: dict[tuple[Interventions, bool], set[Outcome]] = {}
+        for run in (each for each in self.own_runs() if not each.was_cut):
+            kind = run.request.interventions, run.observation.was_forked
+            outcomes.setdefault(kind, set()).add(self.judge(run))
+        return any(
+            was_forked and seen.isdisjoint(outcomes.get((interventions, False), seen))
+            for (interventions, was_forked), seen in outcomes.items()
+        )
+
     def contrast(self, *, failing: Interventions = (), passing: Interventions = ()) -> Contrast:
         """Contrasts two sets of further interventions."""
         return contrast(
@@ -136,6 +152,16 @@ class Case:
             passing=(*self.failing, *passing),
             runs=RUNS_FOR_A_FLAKE if self.comes_and_goes(self.failing) else RUNS,
         )
+
+    def _outcome(self, request: Request) -> Outcome:
+        earlier = (
+            each
+            for each in self.own_runs()
+            if each.request.interventions == request.interventions
+            and (request.may_fork or not each.observation.was_forked)
+            and not each.was_cut
+        )
+        return self.judge(next(earlier, None) or self.experiments.run(request))
 
 
 Question = Callable[[Case], Finding | None]

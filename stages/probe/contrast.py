@@ -20,6 +20,10 @@ from .experiments import Experiments, Request, Subject
 
 RUNS, RUNS_FOR_A_FLAKE = 10, 13
 
+# Forks share whatever their process drew as it started, and skip the command's earlier steps. So
+# one passing run, and this many failing ones, start the whole command anew.
+_WHOLE_FAILURES = 3
+
 
 @dataclass(frozen=True)
 class Contrast:
@@ -39,13 +43,14 @@ def contrast(
 ) -> Contrast:
     """Tests whether each subject has its reported error on one side, and passes on the other."""
     order = _random_order(runs, experiments.random)
-    last = {must_fail: number for number, must_fail in enumerate(order)}
+    reds = [number for number, must_fail in enumerate(order) if must_fail]
+    whole = {order.index(False), *reds[:_WHOLE_FAILURES]}
     requests = [
         Request(
             "confirming",
             tuple(subjects),
             failing if must_fail else passing,
-            is_fresh=number in last.values(),
+            may_fork=number not in whole,
         )
         for number, must_fail in enumerate(order)
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from random import Random
 
 from ...sandbox.conditions import Conditions, Interventions, conditions_of
@@ -31,7 +32,7 @@ class Request:
     interventions: Interventions = ()
     watches: bool = False
     is_audited: bool = False
-    is_fresh: bool = False
+    may_fork: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,12 @@ class Experiments:
         self.sandbox, self.budget, self._progress = sandbox, budget, progress
         self.random = random or Random()
         self.log: list[Run] = []
+        self.trusts_forks = True
+
+    @property
+    def evidence(self) -> list[Run]:
+        """The runs that count. Forked runs cease to, once one of them has misled."""
+        return [each for each in self.log if self.trusts_forks or not each.observation.was_forked]
 
     def run(self, request: Request) -> Run:
         return next(self.run_each([request]))
@@ -77,7 +84,7 @@ class Experiments:
         """Returns its runs under just these interventions. Runs in a group are a last resort."""
         alike = [
             run
-            for run in self.log
+            for run in self.evidence
             if run.request.interventions == interventions and subject in run.results
         ]
         alone = [run for run in alike if len(run.results) == 1]
@@ -91,11 +98,13 @@ class Experiments:
             title, label = request.subjects[0].test.title, _not_run(request).label
             self._progress(f"{title}: {request.purpose} ({label})")
         try:
-            observed = dict(zip(trials, self.sandbox.run([*trials.values()]), strict=True))
+            observations = self.sandbox.run([*trials.values()], self.budget.seconds_left)
         except KeyboardInterrupt:  # What was shown so far is still reported.
             self.budget.interrupt()
             return [_not_run(each, was_cut=True) for each in requests]
-        self.budget.spend(max((each.seconds for each in observed.values()), default=0))
+        took = max((each.waited + each.seconds for each in observations), default=0)
+        self.budget.spend(took, runs=len(observations))
+        observed = dict(zip(trials, observations, strict=True))
         runs = {n: self._read(requests[n], trials[n].conditions, observed[n]) for n in trials}
         self.log += runs.values()
         return [runs.get(n) or _not_run(each) for n, each in enumerate(requests)]
@@ -108,21 +117,20 @@ class Experiments:
             return None
         if is_whole_run(tests[0]):
             conditions = replace(conditions, runs_all=True)
-        seconds = min(self._patience(request), self.budget.seconds_left)
-        return Trial(
-            tests, conditions, seconds, request.watches, request.is_audited, request.is_fresh
-        )
+        seconds, may_fork = self._patience(request), request.may_fork and self.trusts_forks
+        return Trial(tests, conditions, seconds, request.watches, request.is_audited, may_fork)
 
     def _patience(self, request: Request) -> float:
         """Failing takes longer than passing, so only a red run tells how long is too long."""
-        hangs = request.subjects[0].test.is_unfinished
+        hangs, extent = request.subjects[0].test.is_unfinished, _extent(request.interventions)
         took = [
             run.observation.seconds
             for run in self.log
             if run.request.subjects == request.subjects
             and run.observation.status is not None
+            and not run.observation.was_forked
             and (hangs or run.seen.status is Status.FAILED)
-            and _extent(run.request.interventions) >= _extent(request.interventions)
+            and _extent(run.request.interventions) >= extent
         ]
         if took:
             return 3 * max(took) + _SLACK
@@ -147,6 +155,7 @@ def _not_run(request: Request, *, was_cut: bool = False) -> Run:
     return Run(request, Observation(), dict.fromkeys(request.subjects, NOT_RUN), was_cut)
 
 
+@lru_cache(64)
 def _extent(interventions: Interventions) -> tuple[bool, int, bool]:
     """Orders runs by how much of the suite they take in."""
     conditions = conditions_of(interventions)

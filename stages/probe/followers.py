@@ -48,7 +48,7 @@ def _acquitted(case: Case, others: Sequence[Subject], base: UndoHunks) -> list[S
     """Returns those that meet every condition of the acquittal, each by its own outcomes."""
     head = Request(_PURPOSE, tuple(others), case.failing)
     at_base = replace(head, interventions=(*case.failing, base))
-    audited = replace(at_base, is_audited=True, is_fresh=True)
+    audited = replace(at_base, is_audited=True)
     first, *again = case.experiments.run_each([head, head, at_base, audited])
     if outside_influence(again[-1]):
         return []

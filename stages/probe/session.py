@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -76,7 +76,8 @@ class ProbeSession(ExitStack):
         """A copy that failed is not tried again."""
         try:
             folder = self.enter_context(workplace())
-            return LocalSandbox(self._settings, self._checkout, folder, self._first_run_began())
+            sandbox = LocalSandbox(self._settings, self._checkout, folder, self._first_run_began())
+            return self.enter_context(closing(sandbox))
         except (OSError, GitError) as error:
             return CannotRun(f"the checkout could not be copied ({error})")
         except CannotRun as error:

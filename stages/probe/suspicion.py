@@ -1,5 +1,6 @@
 """Decides which hunks to undo first."""
 
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -21,7 +22,8 @@ _BY_ROLE = {
 }
 _OF_ANOTHER_TEST = 0.02
 _OF_THE_BEST_SUSPECT = 20
-_IF_IDLE, _IF_CALLED = 0.01, 4
+_IF_IDLE, _IF_CALLED, _IF_NAMED = 0.01, 4, 20
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,200}\.\w+")
 _NO_CODE = re.compile(rb"(?:\s*+(?:(?:#|//|/\*|\*)[^\n]*+)?(?:\n|\Z)){0,500}+")
 
 
@@ -37,6 +39,7 @@ def weights(
     ranked = [each for each in shown if each.link or each.bears_on_failure]
     best = max((each.score for each in ranked), default=0) or 1
     test_file = bundle.failure.test.file
+    named = set(_FILE_NAME.findall(bundle.failure.test.error.message))
 
     @cache
     def outline(file: File) -> Outline:
@@ -72,6 +75,8 @@ def weights(
         found = _OF_ANOTHER_TEST if is_other_test else _BY_ROLE[role_of(at.path)]
         if not hunk.removed:  # New code matters less than changed code: something must call it.
             found /= 2
+        if at.path != test_file and posixpath.basename(at.path) in named:
+            found *= _IF_NAMED
         scores = (
             e.score / (1 + (e.link < Link.REACHED))
             for e in ranked

@@ -5,6 +5,7 @@ INTERRUPTED = "whyred was interrupted"
 _LEAST_SECONDS, _MOST_SECONDS = 120, 900
 _RUNS_FOR_A_PROOF = 20
 _MOST_CAUSES = 3
+_MOMENT = 0.01  # seconds, in which nothing can run
 
 
 class TimeBudget:
@@ -30,7 +31,7 @@ class TimeBudget:
 
     @property
     def is_spent(self) -> bool:
-        return self.seconds_left <= 0
+        return self.seconds_left < _MOMENT
 
     @property
     def why_spent(self) -> str:
@@ -43,9 +44,9 @@ class TimeBudget:
         latest = self._durations[-3:]
         return self.seconds_left > runs * sum(latest) / max(len(latest), 1)
 
-    def spend(self, seconds: float) -> None:
+    def spend(self, seconds: float, runs: int) -> None:
         if seconds:
-            self._durations.append(seconds)
+            self._durations += [seconds / runs] * runs
 
     def interrupt(self) -> None:
         self._was_interrupted = True

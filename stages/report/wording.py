@@ -113,7 +113,7 @@ def proved(cause: Cause) -> Iterator[str]:
     if proof.head.of:
         times = f"{proof.head.failed or proof.head.of} of {proof.head.of} times"
         did = "failed" if proof.head.failed else "passed"
-        yield f"{'One of them' if several else 'It'} {did} {times} in fresh processes."
+        yield f"{'One of them' if several else 'It'} {did} {times}."
     if findings.mine is False:
         yield "It fails alike at the base, and the base's code is what ran."
     if findings.after:

@@ -104,3 +104,14 @@ def test_only_the_time_in_runs_counts_and_it_is_never_overspent(seconds):
     found = project.investigate(seconds)
     assert project.runs == found.proof.runs <= seconds
     assert found.proof.culprits or project.runs >= seconds - 2
+
+
+@given(st.integers(0, 11), st.sampled_from(["fail", "pass", "blame another hunk"]), SEEDS)
+def test_forks_that_behave_unlike_the_whole_command_cost_only_time(planted, forks, seed):
+    def fails(run):
+        if run.is_fork:
+            return forks == "fail" or (forks != "pass" and (planted + 1) % 12 not in run.undone)
+        return planted not in run.undone
+
+    found = SimulatedProject(fails, seed=seed).investigate()
+    assert (numbers(found.proof.culprits), found.repeats) == ({planted}, True)

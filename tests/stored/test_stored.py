@@ -11,6 +11,7 @@ from whyred.budget.message_batches import MessageBatches
 from whyred.budget.recordings import Recordings
 from whyred.budget.schema import decode
 from whyred.budget.wire import Endpoint, Request
+from whyred.golden.case import Case
 from whyred.schemas.answers import TriageAnswer
 from whyred.schemas.model import Question
 from whyred.stages.triage import calibration
@@ -60,3 +61,9 @@ def test_an_open_message_batch_is_collected_and_not_paid_again(stored, server):
     carrier.carry([REQUEST], 5, replies.__setitem__)
     carrier.close()
     assert (replies[0].text, len(server.batches)) == ("Collected.", 1)
+
+
+def test_findings_keep_their_proof_and_their_hash_seed(stored):
+    found = Case(stored, label=None).findings
+    assert (found.proof.culprits[0].line, found.proof.runs, len(found.experiments)) == (3, 17, 1)
+    assert (found.proof.trigger.kind, found.variables) == ("hash-seed", {"PYTHONHASHSEED": "2"})

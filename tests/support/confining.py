@@ -33,7 +33,7 @@ class Confined:
             Limits((str(self.own),), str(self.checkout), **limits),
         )
         with processes.start(order) as process:
-            self.status = process.wait(60)
+            self.status = process.wait(until=lambda: False)
         self.accesses = process.accesses()
         return log.read_text()
 

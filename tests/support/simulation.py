@@ -57,6 +57,7 @@ class World:
     variables: dict[str, str]
     number: int  # of this run
     chance: float  # drawn anew for each run, from 0 to 1
+    is_fork: bool
 
 
 @dataclass
@@ -95,12 +96,12 @@ class SimulatedProject:
     def leftovers(self):
         return Leftovers({}, ())
 
-    def run(self, trials):
-        return [self._observe(each) for each in trials]
+    def run(self, trials, seconds):
+        return [
+            self._observe(each) if seconds >= 1 else Observation(seconds=seconds) for each in trials
+        ]
 
     def _observe(self, trial):
-        if trial.seconds < 1:
-            return Observation(seconds=trial.seconds)
         self.runs += 1
         conditions = trial.conditions
         texts = {self._paths.index(path): each.data for path, each in conditions.edits.items()}
@@ -111,10 +112,13 @@ class SimulatedProject:
             dict(conditions.variables),
             self.runs,
             self._random.random(),
+            trial.may_fork,
         )
         if set(texts.values()) - {OLD, NEW}:
             result = _test("test_it", Status.FAILED, "SyntaxError: unmatched ')'")
         else:
             result = FAILED if self.fails(world) else _test("test_it")
         status = int(result.status is Status.FAILED)
-        return Observation([result], status, 1, was_steered=True, outside=Outside())
+        return Observation(
+            [result], status, 1, was_forked=trial.may_fork, was_steered=True, outside=Outside()
+        )

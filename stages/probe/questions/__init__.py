@@ -23,7 +23,11 @@ QUESTIONS: tuple[Question, ...] = (
 def investigate(case: Case) -> Case:
     """Asks each question in turn, until one meets an obstacle."""
     for question in QUESTIONS:
-        case = replace(case, found=question(case) or case.found)
+        found = question(case)
+        if case.is_misled_by_forks():
+            case.experiments.trusts_forks = False
+            found = question(case)
+        case = replace(case, found=found or case.found)
         if case.found.obstacle:
             break
     return case

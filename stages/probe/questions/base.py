@@ -78,9 +78,7 @@ def _acquittal(case: Case, change: CutChange, base: UndoHunks) -> Finding:
         return unless(
             f"{_ALIKE} the change touches `{path}`, and no experiment installs or builds anew"
         )
-    again = case.experiments.run(
-        replace(case.request("confirming", base), is_audited=True, is_fresh=True)
-    )
+    again = case.experiments.run(replace(case.request("confirming", base), is_audited=True))
     if again.seen.status is Status.PASSED:
         return unless("it comes and goes with the change undone")
     heads = [each.seen for each in case.runs()]

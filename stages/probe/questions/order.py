@@ -51,7 +51,7 @@ def _narrowed(case: Case, widest: Interventions) -> Interventions:
     """Returns the least of the suite that it takes to make the test fail."""
 
     def fails(*setup: Intervention) -> bool | None:
-        outcome = case.outcome("after which tests?", *setup)
+        outcome = case.quick_outcome("after which tests?", *setup)
         return None if outcome is Outcome.OUT_OF_TIME else outcome is Outcome.SAME_ERROR
 
     if not case.earlier:

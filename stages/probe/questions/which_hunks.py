@@ -92,7 +92,7 @@ class _Search:
         if frozenset(hunks) == frozenset(self._whole.hunks):
             outcome = self._case.outcome("is it the change's?", UndoHunks.all_of(hunks))
         else:
-            outcome = self._case.outcome("which lines?", UndoHunks.of(hunks))
+            outcome = self._case.quick_outcome("which lines?", UndoHunks.of(hunks))
         self._tried[frozenset(hunks)] = outcome
         if outcome is Outcome.PASSED:
             self.narrowest = min(self.narrowest or hunks, hunks, key=len)
@@ -136,7 +136,7 @@ def _passing_commit(case: Case, change: CutChange) -> CutChange | None:
         later = change.since(commits[middle])
         outcome = Outcome.SAME_ERROR
         if later.hunks:
-            outcome = case.outcome("which commit?", UndoHunks.of(later.hunks))
+            outcome = case.quick_outcome("which commit?", UndoHunks.of(later.hunks))
         if outcome is Outcome.PASSED:
             return later
         commits = commits[:middle] if outcome is Outcome.SAME_ERROR else commits[middle + 1 :]

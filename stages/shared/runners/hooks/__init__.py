@@ -82,7 +82,6 @@ _NOISE = re.compile(  # What shells, wrappers and we ourselves set.
 _NO_REPORTS = ("", ".pending", ".reported")
 _LONGEST_VALUE = 500
 _LOST = "A test runner failed, or was killed, without a report that says why."
-HASH_SEED = "PYTHONHASHSEED"
 STEERED = ", ".join(each.steered_as for each in RUNNERS if each.steered_as)
 
 
@@ -99,6 +98,7 @@ class Hooks:
         self._reports = folder / "reports"
         self._reports.mkdir()
         self.end_mark = self._reports / "end"
+        self.preloads = self._reports / "preloads"  # A hook that can fork lists them there.
         self._ending = Ending()
         environment = without_coerced_locale(environment)
         self._outer = {k: v for k, v in environment.items() if not k.startswith("WHYRED_HOOK_")}

@@ -80,7 +80,13 @@ def add_plugin(config: dict[str, Any]) -> None:
     if tuple(map(int, version.split(".")[:2])) < OLDEST_PYTEST:
         log.mark_as_pending(os.environ["WHYRED_HOOK_REPORTS"])
         raise NotImplementedError("{} is older than {}.{}".format(version, *OLDEST_PYTEST))
-    for name in ("whyred_end", "whyred_environment", "whyred_pytest"):
+    for name in (
+        "whyred_bytecode",
+        "whyred_end",
+        "whyred_environment",
+        "whyred_fork",
+        "whyred_pytest",
+    ):
         load(name)
     config["default_plugins"] += ("whyred_pytest",)
 
@@ -96,5 +102,6 @@ def load(name: str) -> Any:
 if COPY:
     sys.path[:] = [in_copy(each) for each in sys.path]
     sys.meta_path.insert(0, Redirect)
+    load("whyred_bytecode").reuse_for_imports()
 if os.environ.get("WHYRED_HOOK_REPORTS"):
     sys.meta_path.insert(0, Plugin)

@@ -13,8 +13,10 @@ import re
 import sys
 import threading
 
+from whyred_bytecode import reuse_for_plugins
 from whyred_end import Launch
 from whyred_environment import step_out
+from whyred_fork import fork_for_each_run, list_preloads
 from whyred_log import Log, split
 
 TYPE_CHECKING = False
@@ -45,6 +47,7 @@ def pytest_addoption(pluginmanager: Any) -> None:
     folder = os.environ.get("WHYRED_HOOK_REPORTS")
     if not folder:
         return
+    fork_for_each_run()
     log = Log(folder)
     with log:
         log.open()
@@ -52,6 +55,7 @@ def pytest_addoption(pluginmanager: Any) -> None:
         reporter = Reporter(log)
         pluginmanager.register(reporter, "whyred-log")
         if plan_file:
+            reuse_for_plugins()
             with open(plan_file, encoding="utf-8") as stream:
                 pluginmanager.register(Experiment(json.load(stream), reporter), "whyred-plan")
         reporter.former = step_out()
@@ -140,6 +144,7 @@ class Experiment:
     def __init__(self, plan: Any, reporter: Reporter) -> None:
         self.plan, self.reporter, self.log = plan, reporter, reporter.log
         self.launch = Launch("pytest", sys.argv)
+        self.reports = os.environ["WHYRED_HOOK_REPORTS"]
         self.files = (
             [os.path.realpath(each) for each in plan["files"]] if all(plan["files"]) else []
         )
@@ -238,6 +243,8 @@ class Experiment:
     def pytest_unconfigure(self) -> None:
         if self.called:
             sys.settrace(None)
+            with self.log:
+                list_preloads(os.path.join(self.reports, "preloads"))
             ran: dict[str, list[str]] = {}
             for file, function in list(self.called):
                 ran.setdefault(file, []).append(function)
