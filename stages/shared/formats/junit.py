@@ -1,6 +1,5 @@
 """JUnit XML. Its writers agree on the elements, but not on what they mean."""
 
-import math
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
@@ -11,7 +10,7 @@ from ..checkout.paths import PathMap
 from ..runners import RUNNERS, UNKNOWN, Runner
 from .documents import Document
 from .junit_errors import FINAL, RETRIED, explained, output_of
-from .results import NOT_RUN
+from .results import NOT_RUN, seconds_in
 from .xml_cases import Case, cases
 
 _FAILURES = frozenset({*FINAL, *RETRIED})
@@ -44,7 +43,7 @@ def _result(case: Case, runner: Runner, paths: PathMap) -> TestResult:
         failures = [element]
     else:
         failures = [each for each in element if each.tag in _FAILURES] if len(element) else []
-    status, seconds = _status(element, failures), _seconds(element.get("time", ""))
+    status, seconds = _status(element, failures), seconds_in(element.get("time", ""))
     test = TestResult(
         who.id, who.file, who.names, status, runner.name, seconds, who.worker, scope=who.scope
     )
@@ -79,12 +78,3 @@ def _status(element: Element, failures: list[Element]) -> Status:
     if skipped is not None or said & NOT_RUN:
         return Status.SKIPPED
     return Status.PASSED if said <= _PASSED else Status.FAILED
-
-
-def _seconds(time: str) -> float:
-    """A duration, in which a comma is the decimal mark unless there is a point."""
-    try:
-        seconds = float(time.replace(",", "" if "." in time else ".") if "," in time else time)
-    except ValueError:
-        return 0.0
-    return seconds if 0 < seconds < math.inf else 0.0

@@ -1,5 +1,6 @@
 """What the readers share: errors from text, and one test from its attempts."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -82,9 +83,12 @@ def titles(full_title: str, title: str) -> tuple[str, ...]:
 
 
 def seconds_in(number: str) -> float:
-    """A duration with either decimal mark. Nothing else is one."""
-    is_number = re.fullmatch(r"\d{1,9}(?:[.,]\d+)?", number)
-    return float(number.replace(",", ".")) if is_number else 0.0
+    """Read a duration, or return 0. A comma is the decimal mark unless there is a point."""
+    try:
+        seconds = float(number.replace(",", "" if "." in number else "."))
+    except ValueError:
+        return 0.0
+    return seconds if 0 < seconds < math.inf else 0.0
 
 
 def as_attempts(tests: Iterable[TestResult], *, ordered: bool = True) -> list[TestResult]:

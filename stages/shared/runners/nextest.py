@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import tomllib
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -19,7 +20,6 @@ from .runner import Identity, Target
 _BINARY = re.compile(
     r"(?P<package>\w[\w-]*)(?:::(?:(?P<kind>bin|bench|example)/)?(?P<target>\w[\w-]*))?"
 )
-_PACKAGE = re.compile(r"^\[package\].*\n(?:(?!\[).*\n)*?name *= *[\"']([\w-]+)", re.MULTILINE)
 _TEST_FILE = re.compile(r"(?:^|[/_])tests?(?:/|\.rs$)")
 _PLAIN_NAME = re.compile(r"[\w:#./-]+")
 
@@ -64,6 +64,14 @@ class Nextest(RewordingRunner):
 
 @lru_cache(maxsize=4)
 def _packages(paths: PathMap) -> dict[str, str]:
-    """The folder of each package, by its name."""
-    found = ((_PACKAGE.search(paths.read(each) or ""), each) for each in paths.named("Cargo.toml"))
-    return {package[1]: posixpath.dirname(manifest) for package, manifest in found if package}
+    """Return the folder of each package, by its name."""
+    names = {each: _package_name(paths.read(each) or "") for each in paths.named("Cargo.toml")}
+    return {name: posixpath.dirname(manifest) for manifest, name in names.items() if name}
+
+
+def _package_name(manifest: str) -> str:
+    """Return the name in a manifest. A workspace has none, and a template may not be TOML."""
+    try:
+        return str(tomllib.loads(manifest)["package"]["name"])
+    except (tomllib.TOMLDecodeError, KeyError, TypeError):
+        return ""
