@@ -9,6 +9,7 @@ from ...schemas.verdict import QUADRANTS
 from ..shared.text import decode
 
 _LARGEST = 200_000
+_LOST_LETTER = "\N{REPLACEMENT CHARACTER}"
 _HEADER = re.compile(r"\s*\[\[\s*known\s*\]\]")
 _PLACE = re.compile(r" - at `\$(?:\.known\[(?P<entry>\d+)\])?(?:\.(?P<key>\w+))?`")
 _REMEDIES = {
@@ -27,7 +28,8 @@ class Broken(Exception):
 def parse(data: bytes) -> tuple[KnownIssue, ...]:
     if len(data) > _LARGEST:
         raise Broken("it is over the limit of 200 KB")
-    if (text := decode(data)) is None:
+    text = decode(data)
+    if "\0" in text:
         raise Broken("it is not text. Save it as UTF-8")
     lines = text.split("\n")
     try:
@@ -41,6 +43,9 @@ def parse(data: bytes) -> tuple[KnownIssue, ...]:
     except RecursionError as error:
         raise Broken("its values are nested too deeply") from error
     for index, issue in enumerate(issues):
+        for key, value in (("test", issue.test), ("error", issue.error or "")):
+            if _LOST_LETTER in value and _LOST_LETTER.encode() not in data:
+                raise Broken(f"line {_line_of(lines, index, key)}: save the file as UTF-8")
         if issue.verdict is not None and issue.verdict not in QUADRANTS:
             line = _line_of(lines, index, "verdict")
             raise Broken(f"line {line}: `verdict` must be one of {', '.join(QUADRANTS)}")

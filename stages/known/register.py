@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from unicodedata import normalize
 
 from ...schemas.known import KNOWN_FILE, KnownIssue
 from ...schemas.run import UNEXPLAINED_ID, TestResult
@@ -22,7 +23,7 @@ class Register:
             return None
         issues = [each for each in self.issues if self.today <= each.until and names(each, test)]
         found = [
-            next((each for each in issues if (each.error or "") in message), None)
+            next((each for each in issues if _is_part(each.error or "", message)), None)
             for message in test.messages or [""]
         ]
         return found[0] if all(found) else None
@@ -34,7 +35,12 @@ def names(issue: KnownIssue, test: TestResult) -> bool:
     An error of a whole file hides all its tests, so only an issue with an `error` can name it.
     """
     spellings = (test.id, test.title, "::".join((test.file, *test.names)))
-    return any(issue.test in each for each in spellings) and bool(test.names or issue.error)
+    return any(_is_part(issue.test, each) for each in spellings) and bool(test.names or issue.error)
+
+
+def _is_part(part: str, whole: str) -> bool:
+    """Say whether one text is in another, however their accents are composed."""
+    return normalize("NFC", part) in normalize("NFC", whole)
 
 
 def verdict_of(issue: KnownIssue) -> Verdict | None:

@@ -28,7 +28,7 @@ def notices(
 
 
 def _needless(rows: list[str]) -> str:
-    """Why an entry can go, given its tests' outcomes. Empty where it may still be needed.
+    """Say why an entry can go, given its tests' outcomes, or return "" if it may be needed.
 
     A test that the history never had may be another package's, so nothing is said of it.
     """
