@@ -1,1 +1,1 @@
-"""Signatures, clusters, and what the history says about a failure."""
+"""Keeps the history, and reads from it whether a failure is new, broken or flaky."""

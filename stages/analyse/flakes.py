@@ -1,7 +1,8 @@
 """Tells which of one test's failures on the default branch were flakes, and which were breaks.
 
 An error is flaky if the test also passed with the same code, or if it came and went twice.
-Every other failure is part of a break, however soon it was mended.
+Every other failure is part of a break, however soon it was mended. The triage and the health page
+both use this rule.
 """
 
 from collections import Counter
@@ -13,74 +14,80 @@ from typing import NamedTuple
 from ...schemas.health import FlakeEvidence
 from ...schemas.history import Outcome
 
-_LONG = 3  # failures in a row, which chance seldom gives
-_OFTEN = 4  # brief stretches of red, which breaks seldom give even with different errors
+LONG_STRETCH = 3  # Chance seldom gives this many failures in a row.
+_MANY_STRETCHES = 4  # Breaks seldom give this many short stretches, even with different errors.
 _FEWEST_QUIET_RUNS = 10
 _UNLIKELY = 0.02
 
 
 class Result(NamedTuple):
-    """What a test did in a run in which it ran."""
+    """This is what a test did in a run that did not skip it."""
 
     run: int
     outcome: str
-    code: str  # names what was tested: the commit, or else the build
-    error: int | None  # which of the test's distinct errors it had
+    code: str  # The commit that was tested, or the build if no commit is known.
+    error: int | None  # An index into the test's distinct errors.
 
 
 class FlakesAndBreaks:
+    """Sorts a test's failures. `flakes`, `breaks` and `last_trouble` index its `results`."""
+
     def __init__(self, results: Sequence[Result]) -> None:
-        """`results` are oldest first. `flakes`, `breaks` and `last_trouble` index them."""
+        """Take the results from oldest to newest. At least one must be a failure or a retry."""
         self.results = results
         self._last_pass = {r.code: n for n, r in enumerate(results) if r.outcome != Outcome.FAILED}
         failures = [n for n, each in enumerate(results) if each.outcome == Outcome.FAILED]
         self._retries = [n for n, each in enumerate(results) if each.outcome == Outcome.RETRIED]
-        self._evidence = self._find_evidence(_stretches(failures))
+        self._evidence = self._find_evidence(stretches_of(failures))
         self.evidence = tuple(kind for kind, shown in self._evidence.items() if shown)
         self.flakes = sorted(self._retries + self._flakes_among(failures))
-        self.breaks = _stretches(sorted({*failures} - {*self.flakes}))
+        self.breaks = stretches_of(sorted({*failures} - {*self.flakes}))
         self.last_trouble = max(failures + self._retries)
-        self.passes = len(results) - 1 - self.last_trouble  # in a row, up to now
+        self.passes = len(results) - 1 - self.last_trouble  # It has passed so many times since.
 
     @cached_property
     def is_broken(self) -> bool:
-        return bool(self.breaks) and self._is_open(self.breaks[-1])
+        return bool(self.breaks) and self._lasts_until_now(self.breaks[-1])
 
     @cached_property
     def is_flaky(self) -> bool:
-        """Whether it has flaked, and has not since been quiet for longer than chance explains."""
+        """Say whether the test has flaked, and has not been quiet for too long since."""
         if not self.flakes:
             return False
         until = self.flakes[-1] + 1
         quiet = sum(each.outcome == Outcome.PASSED for each in self.results[until:])
-        return quiet < _FEWEST_QUIET_RUNS or (1 - len(self.flakes) / until) ** quiet > _UNLIKELY
+        return quiet < _FEWEST_QUIET_RUNS or chance_explains_quiet(len(self.flakes) / until, quiet)
 
     @cached_property
-    def reddened(self) -> list[int]:
-        """The runs that its flakes turned red."""
+    def runs_turned_red(self) -> list[int]:
+        """Return the runs that its flakes turned red."""
         flakes = (self.results[n] for n in self.flakes)
         return [each.run for each in flakes if each.outcome == Outcome.FAILED]
 
     def _find_evidence(self, stretches: list[list[int]]) -> dict[FlakeEvidence, list[int]]:
-        """The results that show each kind of evidence."""
+        """Return the results that show each kind of evidence."""
         results = self.results
         # A pass before a long stretch shows only that something outside the commit broke it.
         contradicted = [
             n
             for stretch in stretches
             for n in stretch
-            if self._last_pass.get(results[n].code, -1) > (n if len(stretch) >= _LONG else -1)
+            if self._last_pass.get(results[n].code, -1)
+            > (n if len(stretch) >= LONG_STRETCH else -1)
         ]
         # A stretch in which a rerun failed too speaks for a break.
         brief = [
             stretch
             for stretch in stretches
-            if len({results[n].code for n in stretch}) == len(stretch) < _LONG
-            and not self._is_open(stretch)
+            if len({results[n].code for n in stretch}) == len(stretch) < LONG_STRETCH
+            and not self._lasts_until_now(stretch)
         ]
         times = Counter(error for each in brief for error in {results[n].error for n in each})
         recurring = [
-            n for each in brief for n in each if times[results[n].error] > 1 or len(brief) >= _OFTEN
+            n
+            for each in brief
+            for n in each
+            if times[results[n].error] > 1 or len(brief) >= _MANY_STRETCHES
         ]
         return {
             FlakeEvidence.PASSED_AT_SAME_COMMIT: contradicted,
@@ -89,7 +96,7 @@ class FlakesAndBreaks:
         }
 
     def _flakes_among(self, failures: list[int]) -> list[int]:
-        """The failures that have a flaky error, except in stretches too long to be chance."""
+        """Return the failures with a flaky error, except in stretches too long to be chance."""
         results = self.results
         shown = {n for each in self._evidence.values() for n in each}
         errors = {results[n].error for n in shown}
@@ -97,16 +104,23 @@ class FlakesAndBreaks:
 
         def is_chance(stretch: list[int]) -> bool:
             expected = len(results) * rate ** len(stretch)
-            return len(stretch) < _LONG or (not self._is_open(stretch) and expected > _UNLIKELY)
+            return len(stretch) < LONG_STRETCH or (
+                not self._lasts_until_now(stretch) and expected > _UNLIKELY
+            )
 
-        suspects = _stretches([n for n in failures if results[n].error in errors])
+        suspects = stretches_of([n for n in failures if results[n].error in errors])
         return [n for each in suspects for n in each if n in shown or is_chance(each)]
 
-    def _is_open(self, stretch: list[int]) -> bool:
+    def _lasts_until_now(self, stretch: list[int]) -> bool:
         return stretch[-1] == len(self.results) - 1
 
 
-def _stretches(indices: list[int]) -> list[list[int]]:
-    """Ascending indices, cut wherever one is missing."""
+def chance_explains_quiet(rate: float, quiet_runs: int) -> bool:
+    """Say whether a test that still flakes at this rate could well pass so many runs in a row."""
+    return (1 - rate) ** quiet_runs > _UNLIKELY
+
+
+def stretches_of(indices: list[int]) -> list[list[int]]:
+    """Split ascending indices into stretches of consecutive ones."""
     neighbours = groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
     return [[index for _, index in pairs] for _, pairs in neighbours]

@@ -22,19 +22,18 @@ from ..shared.checkout.files import Checkout
 from ..shared.text import shorten
 from ..shared.text.sanitise import sanitise
 from .flakes import FlakesAndBreaks
-from .history import WORST_LAST
-from .outcomes import decided
+from .outcomes import WORST_LAST, decided
 from .timeline import Timeline, serial
 from .troubled import TroubledTest, troubled_tests
 
 _WEB_ADDRESS = re.compile(r"https?://\w[!-~]{0,1000}")
 _COMMIT = re.compile("[0-9a-f]{7,64}")
 
-Owners = Callable[[str], Sequence[str]]  # of a file
+Owners = Callable[[str], Sequence[str]]  # It returns the owners of a file.
 
 
 class Addresses(Protocol):
-    """Of the project's pages at its forge. Each is empty where it is not known."""
+    """Gives the addresses of the project's pages at its forge, or "" where one is not known."""
 
     def run(self, key: RunKey) -> str: ...
     def page(self, path: str) -> str: ...
@@ -49,12 +48,12 @@ def health_of(
     branch: str,
     limit: int,
 ) -> Health:
-    """Each list counts all its tests, and holds at most `limit` of them."""
+    """Sum the history up. Each list counts all its tests, and holds at most `limit` of them."""
     order = Timeline(history.runs, checkout).order
     tests = sorted(troubled_tests(history, order), key=lambda test: test.id)
     runs = tuple(_runs(history, order, tests, addresses))
     builds = [history.runs[n].key.id for n in order]
-    lists = _Lists(runs, builds, checkout, addresses, owners, limit)
+    lists = _ListBuilder(runs, builds, checkout, addresses, owners, limit)
 
     broken: list[TroubledTest] = []
     flaky: list[TroubledTest] = []
@@ -103,11 +102,11 @@ def _runs(
             commit_url=commit and addresses.page(f"commit/{commit}"),
             outcome=Outcome(max(letters, key=WORST_LAST.index)),
             failed=sum(failed.values()),
-            flakes=sum(n for each, n in failed.items() if place in each.failures.reddened),
+            flakes=sum(n for each, n in failed.items() if place in each.failures.runs_turned_red),
         )
 
 
-class _Lists:
+class _ListBuilder:
     """Ranks tests, and describes those within the limit."""
 
     def __init__(
@@ -125,15 +124,14 @@ class _Lists:
         self._flakes, self._last_break = cache(self._count_flakes), cache(self._find_last_break)
 
     def by_break(self, tests: list[TroubledTest]) -> tuple[BrokenTogether, ...]:
-        """The breaks take turns at the limit, so that one of thousands of tests hides no other."""
+        """Group tests by their break. Breaks share the limit, so a large one hides no other."""
         groups: defaultdict[tuple[int, str, bool], list[TroubledTest]] = defaultdict(list)
         for test in tests:
             failures = test.pattern.failures
             found = self._last_break(failures)
             since = failures.results[failures.breaks[-1][0]].run
-            groups[since, found.passed.commit if found.passed else "", not found.passed].append(
-                test
-            )
+            last_green = found.passed.commit if found.passed else ""
+            groups[since, last_green, not found.passed].append(test)
         oldest_first = [groups[key] for key in sorted(groups)]
         turns = filter(None, chain.from_iterable(zip_longest(*oldest_first)))
         listed = {test.id for test in islice(turns, self._limit)}
@@ -178,7 +176,7 @@ class _Lists:
         )
 
     def _file(self, test: TroubledTest) -> str:
-        """The file that its id names in the checkout, or else the one stored with an error."""
+        """Return the file that the test's id names, or else the one stored with an error."""
         named = map(self._checkout.paths.locate, test.id.split("::")[:2])
         return next(filter(None, chain(named, (error.file for error in test.errors))), "")
 
@@ -194,8 +192,8 @@ class _Lists:
         )
 
     def _count_flakes(self, found: FlakesAndBreaks) -> Flakes:
-        builds = {self._builds[n] for n in found.reddened}
-        return Flakes(found.evidence, len(builds), len(found.flakes) - len(found.reddened))
+        builds = {self._builds[n] for n in found.runs_turned_red}
+        return Flakes(found.evidence, len(builds), len(found.flakes) - len(found.runs_turned_red))
 
     def _find_last_break(self, found: FlakesAndBreaks) -> Break:
         stretch = found.breaks[-1]

@@ -33,7 +33,10 @@ def is_same_run(one: RunKey, other: RunKey) -> bool:
 
 
 def pace(tests: Iterable[TestResult]) -> tuple[float, int]:
-    """The geometric mean of passing tests' times, which no one slow test moves; and how many."""
+    """Return the typical seconds of a passing test, and how many tests passed.
+
+    The mean is geometric, so that one slow test hardly moves it.
+    """
     passed = Status.PASSED
     times = Counter([test.seconds for test in tests if test.status is passed])
     logs = sum(math.log(max(seconds, 0) + _CLOCK_GRAIN) * n for seconds, n in times.items())
@@ -41,13 +44,13 @@ def pace(tests: Iterable[TestResult]) -> tuple[float, int]:
 
 
 def report_marks(run: TestRun) -> dict[str, str]:
-    """For each red test, a short hash of its report, by which a later attempt knows a copy."""
+    """Map each red test to a short hash of its report, so that a copy of it can be recognised."""
     read = (report for report in run.reports if report.digest)
     return {identity(t.id): r.digest[:4].hex() for r in read for t in r.tests if t.status in RED}
 
 
 def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> History:
-    """Recording a run again merges test by test, so that shards add up and nothing doubles."""
+    """Add a run. One that is there already is merged test by test, so that shards add up."""
     tests = [test for report in run.reports for test in report.tests]
     history = with_todays_ids(history, (test.id for test in tests))
     runs, rows = list(history.runs), history.tests
@@ -59,7 +62,7 @@ def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failu
     else:
         rows = dict(rows)
 
-    unseen = _enter(rows, tests, back=len(runs) - index)
+    unseen = _write_outcomes(rows, tests, back=len(runs) - index)
     runs[index] = replace(
         _with_pace(runs[index], unseen),
         versions=runs[index].versions | run.versions,
@@ -71,11 +74,11 @@ def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failu
         errors[failure.test.id] = _with_error(
             errors.get(failure.test.id, []), failure.test, runs[index].number
         )
-    return _trimmed(History(HISTORY_VERSION, runs, rows, errors))
+    return _without_oldest_runs(History(HISTORY_VERSION, runs, rows, errors))
 
 
-def _enter(rows: dict[str, str], tests: list[TestResult], back: int) -> list[TestResult]:
-    """Write each letter `back` places from its row's end. Returns the tests new to that run."""
+def _write_outcomes(rows: dict[str, str], tests: list[TestResult], back: int) -> list[TestResult]:
+    """Write each outcome `back` places from its row's end. Return the tests new to that run."""
     unseen: list[TestResult] = []
     for test in tests:
         name = test.id if test.id in rows else identity(test.id)
@@ -111,7 +114,7 @@ def _with_error(errors: list[PastError], test: TestResult, number: int) -> list[
     ]
 
 
-def _trimmed(history: History) -> History:
+def _without_oldest_runs(history: History) -> History:
     runs = history.runs[-KEPT_RUNS:]
     if len(runs) == len(history.runs):
         return history

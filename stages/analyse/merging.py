@@ -12,19 +12,20 @@ from .history import KEPT_RUNS
 from .outcomes import WORST_LAST
 from .timeline import serial
 
-_Name = tuple[str, int]  # a run's id and attempt, which are the same in every history
+_Name = tuple[str, int]  # A run's id and attempt are the same in every history.
 
 
 def merge(*histories: History) -> History:
-    """The newest runs of them all. The order of the histories, or one given twice, doesn't count.
+    """Return one history with the newest runs of all of them.
 
-    A test that several have for one run counts by its worst outcome.
+    Their order does not matter, nor does a history that is given twice. Where they disagree about
+    a test in one run, its worst outcome counts.
     """
     held = [{_name(run): run for run in each.runs[-KEPT_RUNS:]} for each in histories]
     runs: dict[_Name, PastRun] = {}
     number = 0
     for name in _by_serial(list(_interleaved(held))):
-        run = _united([each[name] for each in held if name in each])
+        run = _combined([each[name] for each in held if name in each])
         number = max(number + 1, run.number)
         runs[name] = replace(run, number=number)
     kept = dict([*runs.items()][-KEPT_RUNS:])
@@ -38,7 +39,7 @@ def _name(run: PastRun) -> _Name:
 
 
 def _interleaved(held: Iterable[dict[_Name, PastRun]]) -> Iterator[PastRun]:
-    """Each run once, after those that precede it in any history. Numbers decide the rest."""
+    """Yield each run once, after those that precede it in any history, and else by number."""
     queues = [[*each.values()] for each in held if each]
     while queues:
         waiting = {_name(run) for queue in queues for run in queue[1:]}
@@ -50,13 +51,13 @@ def _interleaved(held: Iterable[dict[_Name, PastRun]]) -> Iterator[PastRun]:
 
 
 def _by_serial(runs: Sequence[PastRun]) -> list[_Name]:
-    """The runs that a CI counted, in its order. The others keep their places."""
+    """Sort the runs that a CI numbered into its order. The others keep their places."""
     counted = iter(sorted((serial(run.key), _name(run)) for run in runs if serial(run.key)))
     return [next(counted)[1] if serial(run.key) else _name(run) for run in runs]
 
 
-def _united(records: Sequence[PastRun]) -> PastRun:
-    """One run, with every field that any record of it has set."""
+def _combined(records: Sequence[PastRun]) -> PastRun:
+    """Combine the records of one run, and keep every field that any of them has set."""
     fields = [asdict(each) for each in records]
     fullest = max(records, key=lambda each: (each.timed, each.pace))
     chosen = {
@@ -77,7 +78,7 @@ def _rows(histories: Sequence[History], names: Sequence[_Name]) -> dict[str, str
     newest_first = [[_name(run) for run in reversed(each.runs)] for each in histories]
 
     @cache  # Most tests have the same past.
-    def united(*rows: str) -> str:
+    def combined(*rows: str) -> str:
         letters = dict.fromkeys(names, Outcome.ABSENT.value)
         for runs, row in zip(newest_first, rows, strict=True):
             for name, letter in zip(runs, reversed(row), strict=False):
@@ -86,12 +87,12 @@ def _rows(histories: Sequence[History], names: Sequence[_Name]) -> dict[str, str
         return "".join(letters.values()).lstrip(Outcome.ABSENT)
 
     tests = dict.fromkeys(test for each in histories for test in each.tests)
-    rows = ((test, united(*[each.tests.get(test, "") for each in histories])) for test in tests)
+    rows = ((test, combined(*[each.tests.get(test, "") for each in histories])) for test in tests)
     return {test: row for test, row in rows if row}
 
 
 def _errors(histories: Sequence[History], runs: dict[_Name, PastRun]) -> dict[str, list[PastError]]:
-    """Each test's errors under the new numbers, the latest last and each with its latest sample."""
+    """Renumber each test's errors. They are oldest first, and each has its latest sample."""
     alike: defaultdict[tuple[str, str], list[PastError]] = defaultdict(list)
     for each in histories:
         numbers = {run.number: runs[_name(run)].number for run in each.runs if _name(run) in runs}

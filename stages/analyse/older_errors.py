@@ -43,7 +43,7 @@ def same_in_earlier_releases(
 
 
 def _was_decoded(today: ErrorKeys, stored: PastError) -> bool:
-    """Whether the stored error is today's, but with the letters of a Windows code page intact."""
+    """Say whether the stored error is today's, as it was read in a Windows code page."""
     return (
         LOST_LETTER in today.sample
         and LOST_LETTER not in stored.sample
@@ -53,7 +53,7 @@ def _was_decoded(today: ErrorKeys, stored: PastError) -> bool:
 
 
 def _is_rough_reading_of(test: TestResult, stored: PastError) -> bool:
-    """Whether today's failure has the stored sample in its text, and is at the stored site.
+    """Say whether today's failure has the stored sample in its text, and is at the stored site.
 
     Release 57c193a took a failure's first lines for its error, be they a log line or the test's
     name.
@@ -96,7 +96,7 @@ def _rough_frames(test: TestResult) -> Iterator[Sequence[Frame]]:
 
 
 def _opens_with(text: str, sample: str) -> bool:
-    """Whether a text's first whole lines say what the sample says."""
+    """Say whether a text's first whole lines say what the sample says."""
     lines = _LEADING_PLACE.sub("", text).strip().split("\n")[:_MOST_LINES_IN_A_SAMPLE]
     wanted = words_of(sample)
     if not wanted:

@@ -1,4 +1,4 @@
-"""Figures from one test's outcomes, which are letters, oldest first."""
+"""Computes figures from one test's outcomes, which are letters from oldest to newest."""
 
 from functools import lru_cache
 
@@ -8,15 +8,16 @@ WORST_LAST = Outcome.ABSENT + Outcome.SKIPPED + Outcome.PASSED + Outcome.RETRIED
 
 
 def decided(outcomes: str) -> str:
+    """Return the outcomes of the runs in which the test really ran."""
     return outcomes.replace(Outcome.ABSENT, "").replace(Outcome.SKIPPED, "")
 
 
 @lru_cache(maxsize=4096)
 def flakiness(outcomes: str, half_life: float = 10) -> float:
-    """Recency-weighted share of runs that differ from the run before.
+    """Return the share of runs that differ from the run before. Recent runs weigh more.
 
-    Alternation, not failure rate: a test that always fails is broken, not flaky.
-    A pass on retry is a change in itself.
+    This is not a failure rate, since a test that always fails is broken and not flaky.
+    A pass on a retry counts as a change.
     """
     runs = decided(outcomes)
     changes = [
@@ -30,5 +31,6 @@ def flakiness(outcomes: str, half_life: float = 10) -> float:
 
 
 def streak(outcomes: str) -> int:
+    """Count the newest runs that failed in a row."""
     runs = decided(outcomes)
     return len(runs) - len(runs.rstrip(Outcome.FAILED))

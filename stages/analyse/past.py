@@ -26,7 +26,7 @@ from .lineage import Lineage, Namesakes
 from .migration import with_todays_ids
 from .older_errors import same_in_earlier_releases
 from .outcomes import WORST_LAST, decided, flakiness, streak
-from .precedent import Sighting, precedent
+from .precedent import PastResult, precedent
 from .signature import keys_of
 from .timeline import Timeline, serial
 
@@ -41,7 +41,7 @@ _ORIGINS = {
 
 
 class Past:
-    """The history as one run sees it: without itself, and with its own commit's runs apart."""
+    """Shows the history as one run sees it. Other runs of the same commit count as its reruns."""
 
     def __init__(
         self,
@@ -64,7 +64,8 @@ class Past:
         for index in timeline.order:
             past = history.runs[index].key
             if past.id == key.id or (key.commit and past.commit == key.commit):
-                self._attempts += [index] * (not is_same_run(past, key))
+                if not is_same_run(past, key):
+                    self._attempts.append(index)
             elif not (on_default_branch and serial(past) > serial(key) > ()):
                 self._earlier.append(index)
         self._at_base = timeline.around_base(self._earlier)
@@ -86,7 +87,9 @@ class Past:
             same += same_in_earlier_releases(failure.test, keys, stored)
         found = self._precedent(row, ran, keys, same)
         attempts = (
-            row[n] for n in self._attempts if row[n] == Outcome.PASSED or self._is_own(failure, n)
+            row[n]
+            for n in self._attempts
+            if row[n] == Outcome.PASSED or self._failed_again(failure, n)
         )
         reruns = decided("".join([*attempts, *(LETTERS[t.status] for t in failure.reruns)]))
         return Analysis(
@@ -109,7 +112,7 @@ class Past:
         )
 
     def absent(self, *, is_red: bool) -> tuple[list[str], int]:
-        """The tests of the default branch's latest run that this one lacks, and how many it had."""
+        """Return the tests that this run lacks, and the size of the default branch's latest run."""
         if not self._earlier:
             return [], 0
         runs, latest = self._history.runs, self._earlier[-1]
@@ -130,12 +133,12 @@ class Past:
         return [test for test in had if test not in present][:lacking], len(had)
 
     def rows_of(self, part: str) -> list[str]:
-        """The outcomes in the earlier runs, oldest first, of each test with that in its id."""
+        """Return the earlier outcomes, oldest first, of each test whose id contains `part`."""
         rows = (self._row([test]) for test in self._history.tests if part in test)
         return ["".join(row[n] for n in self._earlier) for row in rows]
 
-    def _is_own(self, failure: Failure, attempt: int) -> bool:
-        """Whether the test really failed again in that attempt.
+    def _failed_again(self, failure: Failure, attempt: int) -> bool:
+        """Say whether the test really failed again in that attempt.
 
         A shard that was not rerun only hands in the report of an earlier attempt.
         """
@@ -172,7 +175,7 @@ class Past:
         return "".join(max(letters, key=WORST_LAST.index) for letters in zip(*rows, strict=True))
 
     def _read_row(self, row: str) -> tuple[list[int], str, set[int]]:
-        """The earlier runs in which a test ran, its outcomes there, and those runs' numbers."""
+        """Return the earlier runs in which a test ran, its outcomes there, and their numbers."""
         ran = [n for n in self._earlier if decided(row[n])]
         return ran, "".join(row[n] for n in ran), {self._history.runs[n].number for n in ran}
 
@@ -183,14 +186,14 @@ class Past:
             return Precedent()
         runs, numbers = self._history.runs, {number for error in same for number in error.runs}
         found = precedent(
-            [Sighting(row[n], runs[n].key.commit, runs[n].number in numbers) for n in ran],
+            [PastResult(row[n], runs[n].key.commit, runs[n].number in numbers) for n in ran],
             is_current=self._is_current(row, ran[-1]),
             at_base=[*map(ran.index, self._at_base)] if set(self._at_base) <= set(ran) else (),
         )
         return replace(found, same_values=any(same_values(keys, error) for error in same))
 
     def _is_current(self, row: str, last: int) -> bool:
-        """Whether the test has run up to now, but for a few runs of only a part of the suite."""
+        """Say whether the test still runs. A few runs of a part of the suite may lack it."""
         runs, since = self._history.runs, self._earlier[self._earlier.index(last) + 1 :]
         return len(since) <= _MOST_PARTIAL_RUNS and all(
             row[n] == Outcome.ABSENT and runs[n].timed * 1.5 + 5 < runs[last].timed for n in since

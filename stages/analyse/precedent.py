@@ -1,64 +1,72 @@
-"""Tells a break from a flake, by the runs of the default branch that had today's error."""
+"""Says what today's error has done on the default branch."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from ...schemas.analysis import Course, Precedent
 from ...schemas.history import Outcome
+from .flakes import LONG_STRETCH, FlakesAndBreaks, Result, chance_explains_quiet, stretches_of
 
-_LONG = 3  # runs in a row, which chance seldom gives
 _ONCE_WITHIN = 5
 _ON_AND_OFF_WITHIN = 20
-_UNLIKELY = 0.02
 
 
-class Sighting(NamedTuple):
-    """What a test did in one run."""
+class PastResult(NamedTuple):
+    """This is what a test did in one run of the default branch."""
 
     outcome: str
     commit: str
-    matches: bool  # it failed with today's error
+    has_error: bool  # It failed with today's error, if only before a retry.
+
+    @property
+    def is_red(self) -> bool:
+        return self.has_error and self.outcome == Outcome.FAILED
 
 
-def precedent(runs: Sequence[Sighting], *, is_current: bool, at_base: Sequence[int]) -> Precedent:
-    """`runs` are oldest first, and `at_base` indexes those that tell the state of the base.
+def precedent(runs: Sequence[PastResult], *, is_current: bool, at_base: Sequence[int]) -> Precedent:
+    """Classify the past of today's error, given the test's results from oldest to newest.
 
-    Unless the test `is_current`, the default branch no longer runs it, and excuses nothing.
+    `at_base` indexes the results that tell the state of the change's base. Unless the test
+    `is_current`, the default branch no longer runs it, and only the base can excuse it.
     """
-    marked = groupby(range(len(runs)), lambda n: runs[n].matches)
-    episodes = [list(indices) for matches, indices in marked if matches]
+    episodes = stretches_of([n for n, run in enumerate(runs) if run.has_error])
     if not episodes:
         return Precedent()
     latest, times = episodes[-1], sum(map(len, episodes))
-    is_red = runs[-1].matches and runs[-1].outcome == Outcome.FAILED
-    failing = (
-        len(latest) if is_red and all(runs[n].outcome == Outcome.FAILED for n in latest) else 0
-    )
-    if is_current and failing < _LONG and _comes_and_goes(runs, episodes):
+    is_long = len(latest) >= LONG_STRETCH
+    is_broken = is_long and runs[-1].is_red and all(runs[n].is_red for n in latest)
+    if is_current and not is_broken and _comes_and_goes(runs, episodes):
         return Precedent(Course.ON_AND_OFF, times, len(episodes))
-    if is_current and is_red:
+    if is_current and runs[-1].is_red:
         return Precedent(Course.RED, len(latest), len(episodes), runs[latest[0]].commit)
-    if at_base and all(runs[n].matches and runs[n].outcome == Outcome.FAILED for n in at_base):
+    if at_base and all(runs[n].is_red for n in at_base):
         mended = next((run for run in runs[at_base[-1] :] if run.outcome != Outcome.FAILED), None)
         if mended:
             return Precedent(Course.RED_AT_BASE, times, len(episodes), mended.commit)
-    is_once = is_current and len(latest) < _LONG and len(runs) - 1 - latest[-1] <= _ONCE_WITHIN
-    return Precedent(Course.ONCE, times, len(episodes)) if is_once else Precedent()
+    if is_current and not is_long and len(runs) - 1 - latest[-1] <= _ONCE_WITHIN:
+        return Precedent(Course.ONCE, times, len(episodes))
+    return Precedent()
 
 
-def _comes_and_goes(runs: Sequence[Sighting], episodes: list[list[int]]) -> bool:
-    """Whether the error is a flake's, and has not been away for longer than its rate explains."""
-    passed_at = {run.commit for run in runs if run.commit and run.outcome != Outcome.FAILED}
-
-    def recovered(n: int) -> bool:
-        return runs[n].outcome == Outcome.RETRIED or runs[n].commit in passed_at
-
-    brief = [each for each in episodes if len(each) < _LONG or any(map(recovered, each))]
-    recent = [n for each in brief for n in each if len(runs) - n <= _ON_AND_OFF_WITHIN]
+def _comes_and_goes(runs: Sequence[PastResult], episodes: list[list[int]]) -> bool:
+    """Say whether today's error has flaked lately, and has not been away for too long since."""
+    earliest = len(runs) - _ON_AND_OFF_WITHIN
+    recent = {n for episode in episodes if episode[-1] >= earliest for n in episode}
     if not recent:
         return False
-    repeats = len({n - rank for rank, n in enumerate(recent)}) > 1  # in more than one episode
-    rate = len(recent) / (recent[-1] - recent[0] + 1 + len(recent))
-    is_alive = (1 - rate) ** (len(runs) - 1 - recent[-1]) > _UNLIKELY
-    return is_alive and (repeats or any(map(recovered, recent)))
+    results: list[Result] = []
+    for n, run in enumerate(runs):
+        if n in recent:
+            results.append(Result(n, run.outcome, run.commit or f"run {n}", error=0))
+        elif run.outcome == Outcome.FAILED:  # Today's error was away, yet this commit did not pass.
+            results.append(Result(n, Outcome.PASSED, f"run {n}", error=None))
+        else:
+            results.append(Result(n, Outcome.PASSED, run.commit or f"run {n}", error=None))
+    # A pass is added, so that a short episode counts even if it lasts until now.
+    results.append(Result(len(runs), Outcome.PASSED, "next run", error=None))
+    flakes = [n for n in FlakesAndBreaks(results).flakes if n >= earliest]
+    if not flakes:
+        return False
+    # The rate is that of the runs in which it flaked. It is high, so an excuse soon lapses.
+    rate = len(flakes) / (flakes[-1] - flakes[0] + 1 + len(flakes))
+    return chance_explains_quiet(rate, quiet_runs=len(runs) - 1 - flakes[-1])

@@ -1,4 +1,4 @@
-"""The keys that say whether errors are the same: across runs, and within one.
+"""Makes the keys that say whether errors are the same, across runs and within one.
 
 Histories store signatures and sites. A change to their values needs a step in `older_errors.py`.
 """
@@ -18,6 +18,7 @@ SIGNATURE_VERSION = 1
 _TYPE = re.compile(
     r"((?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Warning|Exit)\w*|[\w$.]+(?=: ))"
 )
+# Stored hashes depend on these two masks, so they do not follow `same_error.py`.
 _VOLATILE = re.compile(
     r"(?<=/tmp)[\w-]{6,}|(?=[\da-fA-F+-])(?:"  # The lookahead only saves time.
     r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
@@ -42,6 +43,7 @@ _OUTAGE = re.compile(r"ECONNREFUSED|ENOTFOUND|net::ERR_|[Cc]onnection refused|br
 
 
 def keys_of(test: TestResult) -> ErrorKeys:
+    """Return the sample, signature, site and cluster of a failed test's error."""
     error, frames = test.error, stacks.parse(test.error.stack)
     languages = (language_of(frame.path) for frame in frames)
     values = next((each.values for each in languages if each.values), "")
@@ -59,7 +61,7 @@ def keys_of(test: TestResult) -> ErrorKeys:
         details = details or (lines[1:2] if headline.endswith(":") else [])
     if values and (found := re.findall(values, "\n".join(lines[1:]), re.MULTILINE)):
         details = [shorten(line, 120) for line in found[:3]]
-    said = [masked(line) for line in (headline, *details)]
+    said = [_masked(line) for line in (headline, *details)]
     # An expected fraction is the test's own constant; an expected count is often computed.
     stated = [statement if generic else "", *_EXPECTED_NUMBER.findall(headline)]
     places = [_place(frame) for frame in own[:3]]
@@ -85,7 +87,7 @@ def _type(headline: str) -> str:
     return found[1] if found else ""
 
 
-def masked(line: str) -> str:
+def _masked(line: str) -> str:
     return _VOLATILE.sub("#", _CHECKOUT_PATH.sub("", line))[:200]
 
 

@@ -1,4 +1,4 @@
-"""The history on disk: never half written, and never replaced unless we understood it."""
+"""Reads and writes the history. A file is never half written, nor replaced unless understood."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -23,17 +23,17 @@ class NoHistory(Exception):
 
 
 class Corrupt(NoHistory):
-    pass
+    """The file holds something that is not a history."""
 
 
 class Absent(NoHistory):
-    pass
+    """The file does not exist."""
 
 
 def parse(data: bytes, source: str) -> History:
-    """A history from its bytes. `source` names them in a refusal."""
+    """Read a history from its bytes. `source` names them in the message of an error."""
     try:
-        text = decode(data) or ""
+        text = decode(data)
         version = version_of(text)
         if version > HISTORY_VERSION:
             raise NoHistory(

@@ -22,7 +22,7 @@ class Timeline:
         self._sort(lambda key: (self._places[key.commit],) if key.commit in self._places else ())
 
     def around_base(self, indices: Sequence[int]) -> list[int]:
-        """Of these runs, the last at the change's base, or else the two between which it lies."""
+        """Pick the last run at the change's base, or else the two runs on either side of it."""
         if at_base := [n for n in indices if self._base and self._keys[n].commit == self._base]:
             return at_base[-1:]
         if (base := self._places.get(self._base)) is None:
@@ -34,14 +34,11 @@ class Timeline:
 
     def _sort(self, rank: Callable[[RunKey], tuple[int, ...]]) -> None:
         """Sort the runs that have a rank among themselves. The others keep their places."""
-        ranked = iter(
-            sorted(
-                (n for n in self.order if rank(self._keys[n])), key=lambda n: rank(self._keys[n])
-            )
-        )
-        self.order = [next(ranked) if rank(self._keys[n]) else n for n in self.order]
+        ranks = [rank(key) for key in self._keys]
+        ranked = iter(sorted((n for n in self.order if ranks[n]), key=lambda n: ranks[n]))
+        self.order = [next(ranked) if ranks[n] else n for n in self.order]
 
 
 def serial(key: RunKey) -> tuple[int, ...]:
-    """A CI's run id and attempt, which count up. Empty for any other run."""
+    """Return a CI's run id and attempt, which count up. Any other run gives an empty tuple."""
     return (int(key.id), key.attempt) if key.id.isdecimal() and len(key.id) < _DIGEST_LENGTH else ()

@@ -23,7 +23,7 @@ _MOST_ERRORS_COMPARED = 5
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    """How a test has fared. The many tests that one cause fails together share one."""
+    """This is how a test has fared. Tests that one cause fails together share one pattern."""
 
     outcomes: str  # one for each run, in the order of the commits
     failures: FlakesAndBreaks
@@ -31,7 +31,7 @@ class Pattern:
 
 
 class TroubledTest(NamedTuple):
-    """A test that has failed, if only before a retry."""
+    """This test has failed, if only before a retry."""
 
     id: str
     errors: list[PastError]  # the distinct ones
@@ -63,19 +63,19 @@ def troubled_tests(history: History, order: Sequence[int]) -> Iterator[TroubledT
         rows = tuple(history.tests[each] for each in ids)
         errors = _distinct([error for each in ids for error in history.errors.get(each, ())])
         found = pattern(
-            rows, tuple(each.runs for each in errors), is_file=_is_whole(ids[0], errors)
+            rows, tuple(each.runs for each in errors), is_file=_is_file_or_run(ids[0], errors)
         )
         yield TroubledTest(ids[0], errors, found)
 
 
-def _is_whole(test: str, errors: Sequence[PastError]) -> bool:
-    """Whether an id is a file's or the run's. A test without a file has only its title."""
+def _is_file_or_run(test: str, errors: Sequence[PastError]) -> bool:
+    """Say whether an id names a whole file or run. A test without a file has only its title."""
     is_file = any(each.file for each in errors) or bool(re.fullmatch(r"\S+\.\w+", test))
     return "::" not in test and (is_file or test in (RUN_ID, UNEXPLAINED_ID))
 
 
 def _ids(history: History) -> list[list[str]]:
-    """The ids of each test that has failed: today's, and those from before it moved."""
+    """Return the ids of each test that has failed: today's, and those from before it moved."""
     rows = history.tests
     red = {test: [test] for test, row in rows.items() if _RED.search(row)}
     if any(rows[test].endswith(Outcome.ABSENT) for test in red):
@@ -89,7 +89,7 @@ def _ids(history: History) -> list[list[str]]:
 
 
 def _with_passes(outcomes: str, runs: Sequence[PastRun]) -> str:
-    """The outcomes of a file or the run, with absence as a pass: reports list only its failures."""
+    """Count a file or the run as passed where it is absent, as reports list only its failures."""
     return "".join(
         Outcome.PASSED if outcome == Outcome.ABSENT and run.timed else outcome
         for outcome, run in zip(outcomes, runs, strict=True)
@@ -97,7 +97,7 @@ def _with_passes(outcomes: str, runs: Sequence[PastRun]) -> str:
 
 
 def _distinct(stored: list[PastError]) -> list[PastError]:
-    """The errors, with those that differ only in dates or random words made one."""
+    """Merge the stored errors that are the same error under different signatures."""
     found: list[PastError] = []
     while len(stored) > 1 and len(found) < _MOST_ERRORS_COMPARED:
         last = stored[-1]
@@ -116,10 +116,10 @@ def _distinct(stored: list[PastError]) -> list[PastError]:
 
 
 def _still_runs(outcomes: str, runs: Sequence[PastRun], last: int) -> bool:
-    """Whether a test that the latest runs lack is neither switched off nor deleted.
+    """Say whether a test that the latest runs lack is neither switched off nor deleted.
 
-    A run tells that only if it had other code, and most of the suite. A test that runs now and
-    then, at night say, must be away for longer than it has been before.
+    A run shows that the test is gone only if it had other code, and most of the suite. A test that
+    runs now and then, such as each night, must be away for longer than it has been before.
     """
     then = runs[last]
     telling = [

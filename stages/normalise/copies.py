@@ -62,7 +62,7 @@ def _title(test: TestResult) -> str:
 
 
 def _share_a_file(one: TestResult, other: TestResult) -> bool:
-    """Whether both may be in one file. Formats name it from different folders, or not at all."""
+    """Say whether both may be in one file. Formats name it from other folders, or not at all."""
     if one.file and other.file:
         shorter, longer = sorted((f"/{one.file}", f"/{other.file}"), key=len)
         return longer.endswith(shorter)
@@ -70,7 +70,7 @@ def _share_a_file(one: TestResult, other: TestResult) -> bool:
 
 
 def _tells_all_of(original: TestResult, copy: TestResult) -> bool:
-    """Whether nothing is lost with the copy. A poorer format may call a retry or a todo a pass."""
+    """Say whether the copy adds nothing. A poorer format may call a retry or a todo a pass."""
     if copy.status is Status.PASSED:
         return original.status is not Status.FAILED
     if copy.status is Status.SKIPPED:

@@ -25,21 +25,17 @@ _EARLIER_TESTS = 30
 _MOST_ERRORS = 5
 _LONGEST_PATH = 8000
 _LONGEST_STACK = 12_000
-_KILLED = (
-    124,
-    *range(129, 160),
-)  # by `timeout`, or by a signal. Some runners count their failures.
+_KILLED = (124, *range(129, 160))  # `timeout` and signals give these exit statuses.
 
 
 def with_exit_code(run: TestRun, code: int) -> TestRun:
     """Add a failure for an exit status that the reports' own failures don't explain."""
-    failed = (
-        [t for report in run.reports for t in report.tests if t.status is Status.FAILED]
-        if code
-        else []
-    )
-    if not code or any(test.id == UNEXPLAINED_ID or test.is_unfinished for test in failed):
+    if not code:
         return run
+    failed = [t for report in run.reports for t in report.tests if t.status is Status.FAILED]
+    if any(test.id == UNEXPLAINED_ID or test.is_unfinished for test in failed):
+        return run
+    # Some runners exit with the number of their failures.
     is_crash = code != len(failed) and (code in _KILLED or not 0 < code < 256)
     if failed and not is_crash and not runner_named(failed[0].runner).ended_early(code):
         return run
@@ -75,7 +71,8 @@ def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:
             test = _sanitised(raw)
             seen[test.id] += 1
             name = test.id if seen[test.id] == 1 else f"{test.id} ({report.name})"
-            name += f" #{seen[test.id]}" * (name in found)
+            if name in found:
+                name += f" #{seen[test.id]}"
             before = {each.id for each in earlier if reruns and each.status is Status.PASSED}
             is_alone = raw.id in later and bool(before) and before.isdisjoint(rerun_ids)
             found[name] = Failure(name, test, earlier, tuple(later.get(raw.id, ())), is_alone)
@@ -97,13 +94,13 @@ def _only_in_reruns(run: TestRun, again: Sequence[TestResult]) -> Iterator[Failu
         if failed := next((each for each in attempts if each.status in RED), None):
             others = [_sanitised(each) for each in attempts if each is not failed]
             if name in passed:
-                others.insert(0, replace(_named(failed), status=Status.PASSED))
+                others.insert(0, replace(_names_only(failed), status=Status.PASSED))
             test = _sanitised(failed)
             yield Failure(test.id, test, reruns=tuple(others))
 
 
 def _new_reports(run: TestRun, reruns: Sequence[TestRun]) -> Iterator[Report]:
-    """The reruns' reports, without copies: a shard that was not rerun brings its old file along."""
+    """Yield the reruns' reports, except the old files of shards that were not rerun."""
     seen = {report.digest for report in run.reports}
     for report in (report for rerun in reruns for report in rerun.reports):
         if not report.digest or report.digest not in seen:
@@ -112,7 +109,7 @@ def _new_reports(run: TestRun, reruns: Sequence[TestRun]) -> Iterator[Report]:
 
 
 def _red_tests(report: Report) -> Iterator[tuple[TestResult, tuple[TestResult, ...]]]:
-    """Each with the tests that ran before it in its worker."""
+    """Yield each red test with the tests that ran before it in its worker."""
     workers = {test.worker for test in report.tests if test.status in RED}
     ran = {worker: deque[TestResult](maxlen=_EARLIER_TESTS) for worker in workers}
     brief: dict[str, TestResult] = {}
@@ -123,13 +120,13 @@ def _red_tests(report: Report) -> Iterator[tuple[TestResult, tuple[TestResult, .
         if test.status in RED:
             for other in before:
                 if other.id not in brief:
-                    brief[other.id] = _named(other)
+                    brief[other.id] = _names_only(other)
             yield test, tuple(brief[other.id] for other in before)
         before.appendleft(test)
 
 
-def _named(test: TestResult) -> TestResult:
-    """Only what names the test and its outcome."""
+def _names_only(test: TestResult) -> TestResult:
+    """Return a sanitised result that has only the test's names and its status."""
     if is_plain(" ".join([test.id, *(p for p in (test.file, *test.names) if p not in test.id)])):
         return TestResult(test.id, test.file, test.names, test.status, test.runner)
     names = tuple(sanitise(name, 500) for name in test.names)
@@ -139,19 +136,17 @@ def _named(test: TestResult) -> TestResult:
 
 
 def _sanitised(test: TestResult) -> TestResult:
-    errors = tuple(map(_sanitised_error, test.errors[:_MOST_ERRORS]))
+    """Sanitise each text of a result, and keep all its other fields."""
+    named = _names_only(test)
     return replace(
-        _named(test),
-        seconds=test.seconds,
-        errors=errors,
-        attempts=test.attempts,
+        test,
+        id=named.id,
+        file=named.file,
+        names=named.names,
+        worker="",
+        errors=tuple(map(_sanitised_error, test.errors[:_MOST_ERRORS])),
         output=sanitise(test.output, 3000),
         scope=sanitise(test.scope),
-        line=test.line,
-        is_unfinished=test.is_unfinished,
-        launch=test.launch,
-        is_unbuilt=test.is_unbuilt,
-        hides=test.hides,
     )
 
 

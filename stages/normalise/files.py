@@ -45,9 +45,10 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
                 is_report[real] = not stray
                 (ignored if stray else malformed).append(sanitise(f"{file}: {error}", 1000))
         if not any(is_report[os.path.realpath(file)] for file in files):
-            cause = "no test report was found there" if files or os.path.isdir(argument) else None  # noqa: PTH112
-            cause = cause and (foreign.of_folder(argument) or cause)
-            missing.append(sanitise(f"{argument}: {cause or 'no such file'}"))
+            cause = "no such file"
+            if files or os.path.isdir(argument):  # noqa: PTH112
+                cause = foreign.of_folder(argument) or "no test report was found there"
+            missing.append(sanitise(f"{argument}: {cause}"))
     digest = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
     reports = without_copies(with_attempts_folded(reports), ranks)
     return TestRun(tuple(reports), tuple(missing), tuple(malformed), tuple(ignored), digest)
@@ -68,7 +69,7 @@ def _expand(argument: str) -> Iterator[Path]:
 
 
 def _matches(pattern: str) -> list[str]:
-    """As in a shell, `**` enters no link, since those of a workspace form cycles."""
+    """Expand a glob. As in a shell, `**` follows no link, since a workspace's form cycles."""
     from wcmatch import glob  # Slow to import, and most arguments are plain names.
 
     return glob.glob(pattern.replace(os.sep, "/"), flags=glob.GLOBSTAR)
@@ -81,7 +82,7 @@ def _text(file: Path) -> tuple[str, bytes]:
         data = file.read_bytes()
     except OSError as error:
         raise Malformed(f"the file can't be read ({error.strerror})") from error
-    text = decode(data) or ""
+    text = decode(data)
     is_sidecar = file.suffix.lower() not in _SUFFIXES
     if packed := foreign.of_bytes(data):
         raise NotAReport(packed) if is_sidecar else Malformed(packed)

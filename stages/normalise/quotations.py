@@ -1,4 +1,4 @@
-"""A runner quotes the source on its stack, also that of a file which git stores encrypted."""
+"""Removes from a run the source that its stacks quote from files which git stores encrypted."""
 
 from msgspec.structs import replace
 
@@ -8,7 +8,7 @@ from ..shared.checkout.sealed_source import results_without_sealed
 
 
 def without_sealed_source(run: TestRun, checkout: Checkout) -> TestRun:
-    """The run without the lines that it quotes from the sealed files that it names."""
+    """Return the run without the lines that it quotes from encrypted files."""
     if not any(test.status in RED for each in run.reports for test in each.tests):
         return run
     reports = (replace(e, tests=results_without_sealed(e.tests, checkout)) for e in run.reports)

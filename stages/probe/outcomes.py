@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...schemas.run import RED, Status, TestResult
 from ..shared.languages import stacks
 from ..shared.runners import runner_named
+from ..shared.text.same_error import is_same_error, shape_of, without_incidentals
 from ..shared.text.sanitise import sanitise
 
-_INCIDENTAL = re.compile(r"0x[0-9a-fA-F]+|(?<![\w.])/[^\s'\"]*/")  # addresses and folders
-_NUMBERS = re.compile(r"\b[0-9a-f]{6,}\b|\d+")
+_FOLDER = re.compile(r"(?<![\w.])/[^\s'\"]*/")
 _COMPARED = re.compile(
     r"^\s*(?:Expected|Received|Locator)[\w ]*:\s+.*|^\s*[-+] .*\w.*", re.MULTILINE
 )
@@ -33,17 +33,15 @@ class Seen(NamedTuple):
     is_unfinished: bool = False
     result: TestResult | None = None
 
-    @property
-    def shape(self) -> str:
-        return _NUMBERS.sub("#", self.sample)
-
     def against(self, failure: "Seen") -> Outcome:
         if self.status is not Status.FAILED:
             return Outcome.PASSED if self.status else Outcome.DID_NOT_RUN
         if self.is_unfinished or failure.is_unfinished:
             is_same = self.is_unfinished is failure.is_unfinished
         else:
-            is_same = (self.shape, self.statement) == (failure.shape, failure.statement)
+            is_same = self.statement == failure.statement and is_same_error(
+                self.sample, failure.sample
+            )
         return Outcome.SAME_ERROR if is_same else Outcome.OTHER_ERROR
 
     def repeats_exactly(self, reported: TestResult) -> bool:
@@ -61,7 +59,7 @@ class Seen(NamedTuple):
             return self.is_unfinished and (
                 reported.is_unfinished or not stacks.parse(reported.error.stack)
             )
-        ours, shape = self.shape, _NUMBERS.sub("#", theirs)
+        ours, shape = shape_of(self.sample), shape_of(theirs)
         places = [_place_in_test(each) for each in (self.result or reported, reported)]
         is_at_same_place = places[0] == places[1] != 0 and ours.split(":")[0] == shape.split(":")[0]
         return ours[:80] in shape or shape[:80] in ours or is_at_same_place
@@ -79,7 +77,7 @@ def kind_of_error(test: TestResult) -> object:
     """Returns a key that is equal for failures with one message, raised at one place."""
     frames = stacks.parse(sanitise(test.error.stack, 50_000))
     raised_at = next((each for each in frames if not each.library), test.id)
-    return _NUMBERS.sub("#", _sample(test.error.message)), raised_at
+    return shape_of(_sample(test.error.message)), raised_at
 
 
 def seen_in(
@@ -133,7 +131,7 @@ def _is_same_test(ours: TestResult, reported: TestResult) -> bool:
 
 
 def _sample(message: str) -> str:
-    return _INCIDENTAL.sub("", sanitise(message, 2000).strip().partition("\n")[0])
+    return _in_any_folder(sanitise(message, 2000).strip().partition("\n")[0])
 
 
 def _values(test: TestResult) -> str:
@@ -144,7 +142,12 @@ def _values(test: TestResult) -> str:
     lines = _COMPARED.findall(sanitise(error.message, 2000))[:8] + causes
     if runner_named(test.runner).goes_on:
         lines += sorted(sanitise(each, 2000) for each in (error.message, *error.also))
-    return _INCIDENTAL.sub("", " ".join(" ".join(lines).split()))
+    return _in_any_folder(" ".join(" ".join(lines).split()))
+
+
+def _in_any_folder(text: str) -> str:
+    """Drop the folders and incidentals from a text, since an experiment runs in a copy."""
+    return without_incidentals(_FOLDER.sub("", text))
 
 
 def _place_in_test(test: TestResult) -> int:

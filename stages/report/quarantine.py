@@ -1,23 +1,22 @@
-"""The entry of `.whyred.toml` that would make a flake a known issue."""
+"""Writes the entry of `.whyred.toml` that would make a flake a known issue."""
 
 import json
-import re
 from datetime import date, timedelta
 
 from ...schemas.analysis import Course, Rerun
 from ...schemas.run import Status
 from ...schemas.triage import Reported
+from ..shared.text.same_error import steady_parts
 from .causes import Cause
 
 _TERM = timedelta(days=30)
 _MOST_ENTRIES = 5
 _LONGEST_ERROR = 120
 _FEWEST_WORDS = 4
-_VARYING = re.compile(r"\S*[\d/\\]\S*|\[redacted\]")
 
 
 def offer(cause: Cause, today: date) -> str:
-    """The entries for a cause's observed flakes. Each has its error, or it would excuse any."""
+    """Write an entry for each observed flake. It names the error, or it would excuse any."""
     wanted = dict.fromkeys(
         (each.failure.test.id, _steady_part(message))
         for each in cause.members
@@ -48,9 +47,9 @@ def _is_observed_flake(reported: Reported) -> bool:
 
 
 def _steady_part(message: str) -> str:
-    """The first line without its numbers and paths, if what is left still tells the error."""
+    """Return the longest steady part of the first line, or the whole line if that is too short."""
     line = message.strip().partition("\n")[0][:_LONGEST_ERROR]
-    longest = max(_VARYING.split(line), key=len).strip()
+    longest = max(steady_parts(line), key=len).strip()
     return longest if len(longest.split()) >= _FEWEST_WORDS else line
 
 

@@ -59,7 +59,7 @@ def covers(calibration: Calibration, tests: Iterable[TestResult]) -> bool:
 def read(file: Path) -> list[Calibration]:
     """An absent file has measured nothing."""
     try:
-        text = decode(file.read_bytes()) or ""
+        text = decode(file.read_bytes())
         if version_of(text) > CALIBRATION_VERSION:
             raise Unreadable(f"{file} is from a newer whyred")
         stored = msgspec.json.decode(text, type=CalibrationFile).classifiers

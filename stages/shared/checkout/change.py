@@ -89,8 +89,6 @@ def _from_file(file: Path, checkout: Checkout) -> Change:
         text = decode(file.read_bytes())
     except OSError as error:
         raise NoDiff(f"`{file}` can't be read ({error.strerror}). Check `--diff`") from error
-    if text is None:
-        raise NoDiff(f"`{file}` is not text. Write it with `git diff`, without `--text`")
     # `git diff` decrypts, and may have run where the key is.
     return _from_text(text, checkout.filters.filtered)
 

@@ -1,10 +1,10 @@
-"""Text from bytes, and text for people."""
+"""Turns bytes into text, and shapes text for people."""
 
 import codecs
 import re
 
 
-def decode(data: bytes) -> str | None:
+def decode(data: bytes) -> str:
     """Read bytes as UTF-8, or as UTF-16 after its byte order mark, with Unix line ends."""
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace").replace("\r\n", "\n")
@@ -15,13 +15,13 @@ def count(number: int, noun: str) -> str:
 
 
 def shorten(text: str, limit: int) -> str:
-    """One line of at most `limit` characters."""
+    """Return the text as one line of at most `limit` characters."""
     line = " ".join(text[: limit * 4].split())
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
 def backticks(text: str, fewest: int) -> str:
-    """A run of backticks that nothing in the text can close."""
+    """Return a run of backticks that nothing in the text can close."""
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 

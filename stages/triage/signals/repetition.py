@@ -1,15 +1,16 @@
-"""What other attempts and earlier runs did."""
+"""These signals read what other attempts and earlier runs did."""
 
 import re
 
 from ....schemas.analysis import Course, Origin, Rerun
 from ....schemas.bundle import Quote
 from ....schemas.run import Status
+from ...shared.text.same_error import has_incidentals
 from .registry import signal
 from .view import View, first
 
 _MANY = 3
-_INCIDENTAL = re.compile(r" at 0x|/tmp|Snapshot `.* \d+`")  # A retry counts its snapshots on.
+_NUMBERED_SNAPSHOT = re.compile(r"Snapshot `.* \d+`")  # A retry counts its snapshots on.
 
 
 @signal
@@ -51,7 +52,11 @@ def new_error_in_flaky_test(view: View) -> Quote | None:
 def errors_differ_between_attempts(view: View) -> Quote | None:
     lines = [error.message.split("\n")[:6] for error in view.test.errors]
     differing = (b for later in lines[1:] for a, b in zip(lines[0], later, strict=False) if a != b)
-    return first(Quote(line.strip()) for line in differing if not _INCIDENTAL.search(line))
+    return first(
+        Quote(line.strip())
+        for line in differing
+        if not (has_incidentals(line) or _NUMBERED_SNAPSHOT.search(line))
+    )
 
 
 @signal
