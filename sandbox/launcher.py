@@ -142,6 +142,7 @@ class CommandLauncher:
             "WHYRED_HOOK_END": str(self._hooks.end_mark),
             **conditions.variables,
         }
+        self._hooks.given = variables
         command = self._hooks.kept_in(
             _UPWARDS.sub(self._beside, self._moved(self._settings.command))
         )

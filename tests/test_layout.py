@@ -148,7 +148,9 @@ def test_the_wheel_lists_every_package():
 
 @pytest.mark.parametrize("path", generated.FILES)
 def test_what_the_docs_take_from_the_code_is_current(path):
-    assert (ROOT / path).read_text("utf-8") == generated.FILES[path](path), "run `make docs`"
+    texts = (ROOT / path).read_text("utf-8"), generated.FILES[path](path)
+    kept, current = (re.sub(r"(\d+) of \1 times", "", each) for each in texts)  # They are drawn.
+    assert kept == current, "run `make docs`"
 
 
 @pytest.mark.parametrize(

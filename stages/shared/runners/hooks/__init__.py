@@ -99,6 +99,7 @@ class Hooks:
         self._reports.mkdir()
         self.end_mark = self._reports / "end"
         self.preloads = self._reports / "preloads"  # A hook that can fork lists them there.
+        self.given: Mapping[str, str] = {}  # the variables with which an experiment was started
         self._ending = Ending()
         environment = without_coerced_locale(environment)
         self._outer = {k: v for k, v in environment.items() if not k.startswith("WHYRED_HOOK_")}
@@ -209,7 +210,7 @@ class Hooks:
         plain = {
             name: ours.sub("", value).strip()
             for name, value in variables.items()
-            if not _NOISE.match(name) and not ours.fullmatch(value)
+            if not (_NOISE.match(name) or ours.fullmatch(value) or value == self.given.get(name))
         }
         return {
             name: value if _is_fit_to_show(name, value) else REDACTED
