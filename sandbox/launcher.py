@@ -81,7 +81,7 @@ class CommandLauncher:
             status, accesses = self._warm.fork(is_over)
         else:
             with processes.start(order) as process:
-                status = process.wait(until=lambda: is_over() or bool(_text(mark)))
+                status = process.wait(until=lambda: is_over() or mark.exists())
             accesses = process.accesses()
             self._warm.learn_from(self._hooks.preloads)
         if reported := _text(mark):  # The runner has reported, so no later step was left to run.

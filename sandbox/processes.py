@@ -16,7 +16,7 @@ from typing import Self
 from .janitor import MARK, end_processes
 from .limits import Access, Action, Limits, Order
 
-_POLL = 0.005  # seconds
+_POLL = 0.01  # seconds
 _LONGEST_SELF_TEST = 30  # seconds
 
 

@@ -76,9 +76,9 @@ class Jvm(Runner):
         return compile_errors(log, self.name, paths) if has_failed else []
 
     def hook(self, hooking: Hooking) -> dict[str, str]:
-        checkout = Checkout(hooking.root)
-        if os.name != "posix" or not any(each.is_used(checkout) for each in _TOOLS.values()):
+        if os.name != "posix" or not any(e.is_used(hooking.original) for e in _TOOLS.values()):
             return {}
+        checkout = Checkout(hooking.root)
         chosen = _chosen(hooking, checkout)
         steerings = {
             name: tool.steering(hooking, chosen, checkout)

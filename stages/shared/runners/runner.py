@@ -46,6 +46,7 @@ class Hooking(NamedTuple):
     home: Path  # of the files in `hooks/`; its `bin` leads the PATH
     reports: Path  # empty before the run
     outer: Mapping[str, str]  # the user's environment
+    original: Checkout
     root: Path  # of the checkout, or of its copy in an experiment
     tests: Sequence[TestResult] = ()  # to run, in this order; none means all
     is_experiment: bool = False

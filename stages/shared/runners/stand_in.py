@@ -20,5 +20,7 @@ def write_stand_in(file: Path, script: str, environment: Mapping[str, str]) -> N
         if name.startswith("DYLD_") and name.isidentifier()
     )
     lines = [f"#!{bash} -p" if bash else "#!/bin/sh", *carried, script]
-    file.write_bytes(os.fsencode("\n".join(lines)))
-    file.chmod(0o755)
+    text = os.fsencode("\n".join(lines))
+    if not file.exists() or file.read_bytes() != text:
+        file.write_bytes(text)
+        file.chmod(0o755)

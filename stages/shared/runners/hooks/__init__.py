@@ -16,6 +16,7 @@ from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from .....schemas.run import RED, Launch, Report, Status, TestResult
+from ...checkout.files import Checkout
 from ...checkout.paths import PathMap
 from ...formats import pytest_events, registry
 from ...formats.documents import without_lone_surrogates
@@ -103,7 +104,7 @@ class Hooks:
         self._ending = Ending()
         environment = without_coerced_locale(environment)
         self._outer = {k: v for k, v in environment.items() if not k.startswith("WHYRED_HOOK_")}
-        self._hooking = Hooking(self._here, self._reports, self._outer, root)
+        self._hooking = Hooking(self._here, self._reports, self._outer, Checkout(root), root)
         (self._here / "bin").mkdir()
 
     def environment(self) -> dict[str, str]:
