@@ -12,7 +12,7 @@ from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Thread
-from time import monotonic
+from time import monotonic, sleep
 
 from . import inherited
 
@@ -20,6 +20,7 @@ _CHUNK = 1 << 16
 _KEPT_BYTES = 4_000_000
 _LARGEST_PIPE = 1 << 20
 _PATIENCE = 2  # seconds, for output that a process which outlives the command holds open
+_FEW_BYTES, _PAUSE = 80, 0.02  # seconds, in which a runner's progress dots gather
 _NOT_FOUND, _NOT_EXECUTABLE = 127, 126
 _FROM_KEYBOARD = ("SIGINT", "SIGQUIT")  # A terminal sends these to the command as well as to us.
 _STOPPING = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP")
@@ -62,6 +63,8 @@ class _Relay(Thread):
                 with suppress(OSError):
                     _write(self._dest, chunk)
                 self._written = self._read
+                if len(chunk) < _FEW_BYTES and b"\n" not in chunk:
+                    sleep(_PAUSE)  # Waking for each dot would cost more than a quick test does.
         os.close(self._source)
 
     def finish(self) -> None:

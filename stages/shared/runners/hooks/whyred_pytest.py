@@ -71,6 +71,7 @@ class Reporter:
         self.words: list[str] = []
         self.environment = dict(os.environ)  # before the project's own code sets any
         self.former: dict[str, str] = {}
+        self.setup_seconds: dict[str, float] = {}
 
     @wrapper
     def pytest_cmdline_main(self, config: Any) -> Generator[None, Any]:
@@ -113,24 +114,20 @@ class Reporter:
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         with self.log:
-            when, outcome, node = (
-                report.when or "call",
-                report.outcome,
-                getattr(report, "node", None),
-            )
+            when, outcome, nodeid = report.when or "call", report.outcome, report.nodeid
+            seconds = getattr(report, "duration", 0) + self.setup_seconds.pop(nodeid, 0)
+            if when == "setup" and outcome == "passed":  # Only its time is of interest.
+                self.setup_seconds[nodeid] = seconds
+                return
+            node = getattr(report, "node", None)
             texts = {"outcome": outcome, "worker": node.gateway.id if node else ""}
             if outcome not in ("passed", "skipped"):
                 crash = getattr(report.longrepr, "reprcrash", None)
                 texts["message"] = crash.message if crash else ""
                 texts["stack"] = report.longreprtext
                 texts["output"] = "\n".join(text for _, text in report.sections)
-            self.log.add(
-                when,
-                report.nodeid,
-                texts,
-                {"seconds": getattr(report, "duration", 0)},
-                can_wait=outcome == "passed" and when != "teardown",
-            )
+            can_wait = outcome == "passed" and when != "teardown"
+            self.log.add(when, nodeid, texts, {"seconds": seconds}, can_wait)
 
     def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
         with self.log:
