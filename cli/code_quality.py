@@ -1,6 +1,6 @@
 """What keeps a run from being green, for a forge that compares it with the default branch's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from hashlib import sha256
 
 from msgspec import json
@@ -10,27 +10,25 @@ from ..schemas.ci import Annotation
 from ..schemas.run import Status
 from ..schemas.triage import MISSING_TESTS, UNREADABLE, Triage
 from ..stages.report.annotations import annotations
-from ..stages.report.causes import Cause
+from ..stages.report.causes import causes
 from ..stages.report.headline import headline
 from ..stages.report.setting import Setting
 
 
-def findings(
-    triage: Triage, causes: Sequence[Cause], setting: Setting
-) -> Iterator[tuple[str, Annotation]]:
+def findings(triage: Triage, setting: Setting) -> Iterator[tuple[str, Annotation]]:
     """Each under a fingerprint that is equal wherever one `name`'s test fails in one way.
 
     They are worked out only if a forge reads them.
     """
-    for key, each in (*_failures(causes, setting), *_gaps(triage, setting)):
+    for key, each in (*_failures(triage, setting), *_gaps(triage, setting)):
         yield sha256(json.encode((setting.name, key))).hexdigest(), each
 
 
-def _failures(causes: Sequence[Cause], setting: Setting) -> Iterator[tuple[object, Annotation]]:
+def _failures(triage: Triage, setting: Setting) -> Iterator[tuple[object, Annotation]]:
     files = setting.checkout.files
-    for cause in (each for each in causes if each.first.entry.status is Status.FAILED):
-        key = min((each.entry.id, each.entry.cluster) for each in cause.members)
-        test_file = cause.first.entry.file if cause.first.entry.file in files else ""
+    for cause in (each for each in causes(triage) if each.first.status is Status.FAILED):
+        key = min((each.id, each.cluster) for each in cause.members)
+        test_file = cause.first.file if cause.first.file in files else ""
         for each in annotations([cause]):
             yield key, each if each.path in files else replace(each, path=test_file, line=1)
 

@@ -16,6 +16,7 @@ from ..stages import publish
 from ..stages.publish.forge import Forge
 from ..stages.report import gate
 from ..stages.report.annotations import annotations
+from ..stages.report.causes import causes
 from ..stages.report.headline import rerun_helps
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
@@ -94,9 +95,9 @@ def run(
     answers = {"new": len(gate.caught(result.reported, ["new"])), "history-written": recorded}
     answers |= {"rerun-helps": False}
     with sparing_the_rest("the summary"):
-        found = documents.causes()
+        found = causes(documents.run.triage)
         answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage)}
-        summary.show(documents.run.triage, found, setting, written)
+        summary.show(documents.run.triage, setting.branch, written)
         forge.annotate(host, annotations(found), job.checkout)
     health = ""
     if host.has_summary and host.ci and is_main and recorded:
@@ -107,7 +108,7 @@ def run(
     forge.hand_over(host, report + health, asdict(result.triage.totals) | answers)
     if written and host.ci:
         with sparing_the_rest("the Code Quality report"):
-            red = findings(result.triage, documents.causes(), setting)
+            red = findings(documents.run.triage, setting)
             forge.write_code_quality(host, red, written)
     if invitation := host.invitation():
         say(invitation, dim=True)

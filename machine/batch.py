@@ -10,7 +10,7 @@ from ..schemas.run import Status
 from ..schemas.state import Bundled, RootCaused, State, Triaged
 from ..schemas.triage import Reported, TriagedRun
 from ..stages import fix, root_cause
-from ..stages.report.causes import Cause, causes
+from ..stages.report.grouping import FailureGroup, group_by_cause
 from ..stages.report.wording import error_line
 from ..stages.shared.checkout.change import ChangeSource
 from ..stages.shared.checkout.files import Checkout
@@ -82,8 +82,8 @@ def _leads(reported: Iterable[Reported]) -> list[Bundled]:
 
 def summarise(results: Mapping[str, TriagedRun], folders: Mapping[str, str]) -> BatchSummary:
     run_of = {id(each): name for name, result in results.items() for each in result.reported}
-    every = causes(each for result in results.values() for each in result.reported)
-    found = [_cause(cause, list(results), run_of) for cause in every]
+    groups = group_by_cause(each for result in results.values() for each in result.reported)
+    found = [_cause(group, list(results), run_of) for group in groups]
     dropped = (each for result in results.values() for each in result.triage.degraded)
     return BatchSummary(
         runs=[
@@ -99,8 +99,8 @@ def summarise(results: Mapping[str, TriagedRun], folders: Mapping[str, str]) -> 
     )
 
 
-def _cause(cause: Cause, runs: list[str], run_of: Mapping[int, str]) -> BatchCause:
-    red = {run_of[id(each)] for each in cause.members if each.entry.status is Status.FAILED}
-    entry, broken = cause.first.entry, [run for run in runs if run in red]
-    error, size = error_line(cause.first), len(cause.members)
+def _cause(group: FailureGroup, runs: list[str], run_of: Mapping[int, str]) -> BatchCause:
+    red = {run_of[id(each)] for each in group.members if each.entry.status is Status.FAILED}
+    entry, broken = group.first.entry, [run for run in runs if run in red]
+    error, size = error_line(group.first), len(group.members)
     return BatchCause(entry.cluster, error, entry.title, broken, size, entry.verdict, entry.hint)

@@ -1,6 +1,5 @@
 """Renders a run once. An error here costs as little as it can, and is named."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -10,7 +9,7 @@ from ..schemas.fix_pack import FixPack
 from ..schemas.triage import TriagedRun
 from ..stages.report import document
 from ..stages.report.agent_prompts import fix_pack
-from ..stages.report.causes import Cause, causes
+from ..stages.report.grouping import group_by_cause
 from ..stages.report.narrative import narrative
 from ..stages.report.setting import Setting
 from .job import Job
@@ -19,27 +18,26 @@ from .job import Job
 @dataclass(frozen=True)
 class Rendered:
     run: TriagedRun
-    causes: Callable[[], list[Cause]]
     report: str
     pack: FixPack | None
     troubles: tuple[str, ...]
 
 
 def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
-    found = cache(partial(causes, run.reported))  # Grouped once, inside a guard: it too can fail.
+    groups = cache(partial(group_by_cause, run.reported))  # This too can fail, so it is guarded.
     triage = run.triage
     troubles: list[str] = []
     try:
-        pack = fix_pack(triage, found(), setting, job.change if run.reported else None)
+        pack = fix_pack(triage, groups(), setting, job.change if run.reported else None)
     except Exception as error:
         pack = None
         troubles.append(f"an error in whyred cost the fix-pack: {error!r}")
     try:
         triage = replace(
-            triage, report=narrative(triage, found(), setting, pack.fixes if pack else ())
+            triage, report=narrative(triage, groups(), setting, pack.fixes if pack else ())
         )
         report = document.render(triage, setting)
     except Exception as error:
         report = document.render_plainly(triage)
         troubles.append(f"an error in whyred cost the full report: {error!r}")
-    return Rendered(replace(run, triage=triage), found, report, pack, tuple(troubles))
+    return Rendered(replace(run, triage=triage), report, pack, tuple(troubles))

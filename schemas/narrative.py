@@ -8,7 +8,7 @@ from .history import Outcome
 from .verdict import Suspect
 
 
-class Account(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class CauseText(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What is told of one cause."""
 
     failures: tuple[str, ...] = ()  # by id; the first stands for the rest
@@ -33,7 +33,7 @@ class Account(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class Narrative(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: str = ""
-    causes: tuple[Account, ...] = ()  # the most pressing first
+    causes: tuple[CauseText, ...] = ()  # the most pressing first
     prompts: tuple[str, ...] = ()  # for a coding agent, of the first few fixes
     fixes: int = 0  # in `fixes.json`
     footer: str = ""

@@ -43,6 +43,11 @@ class Entry(Struct, frozen=True):
     proof: Proof | None = None
     known: Quarantine | None = None
 
+    @property
+    def opinion(self) -> Verdict | None:
+        """Returns the verdict or, where a model gave none, the rules' hint."""
+        return self.verdict or self.hint
+
 
 class Degradation(Struct, frozen=True):
     reason: str

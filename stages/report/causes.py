@@ -1,80 +1,74 @@
-"""Groups failures by cause, and orders the causes by how much they need the developer."""
+"""Reads a run's causes from `triage.json` alone.
 
-from collections import defaultdict
-from collections.abc import Iterable
+The report, the terminal and the annotations all show a `Cause`, so they can't disagree.
+"""
+
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from ...schemas.advice import Basis
-from ...schemas.analysis import Course, Precedent
-from ...schemas.bundle import Link
-from ...schemas.run import UNEXPLAINED_ID, Status
-from ...schemas.triage import Entry, Reported
-from ...schemas.verdict import Suspect, Verdict
+from ...schemas.analysis import Course, Origin
+from ...schemas.narrative import CauseText
+from ...schemas.proof import Culprit
+from ...schemas.run import Status
+from ...schemas.triage import Entry, Triage
+
+_COURSES = {Origin.ALREADY_FAILING: Course.RED, Origin.SEEN_INTERMITTENTLY: Course.ON_AND_OFF}
 
 
 class Standing(IntEnum):
-    """What the two answers make of a failure."""
+    """Each failure is in one of these classes. The most pressing class comes first."""
 
     MINE = auto()
     UNKNOWN = auto()
-    FLAKY = auto()  # not the change's, and a rerun helps
-    RETRIED = auto()  # passed on a retry, so it did not turn the build red
-    OLDER = auto()  # not the change's
-    QUARANTINED = auto()  # a known issue, whoever's it is
+    FLAKY = auto()  # It is not the change's, and a rerun helps.
+    RETRIED = auto()  # It passed on a retry, so it did not turn the build red.
+    OLDER = auto()  # It is not the change's.
+    QUARANTINED = auto()  # It is a known issue, whoever's it is.
 
 
 @dataclass(frozen=True)
 class Cause:
+    """A cause is a group of failures, together with what is said about them."""
+
     standing: Standing
-    members: list[Reported]  # the first stands for the rest
+    text: CauseText
+    members: list[Entry]  # The first stands for the rest.
 
     @property
-    def first(self) -> Reported:
+    def first(self) -> Entry:
         return self.members[0]
 
     @property
-    def opinion(self) -> Verdict | None:
-        return opinion(self.first.entry)
-
-    @property
     def basis(self) -> Basis | None:
-        """What the answer to "is this mine?" rests on."""
-        return self.first.advice.mine and self.first.advice.mine.basis
+        return self.text.basis
 
     @property
-    def precedent(self) -> Precedent:
-        return self.first.bundle.analysis.precedent if self.first.bundle else Precedent()
+    def label(self) -> str:
+        return label(self.standing, self.basis)
 
     @property
-    def is_unexplained(self) -> bool:
-        return self.first.entry.id == UNEXPLAINED_ID
+    def culprits(self) -> tuple[Culprit, ...]:
+        return self.first.proof.culprits if self.first.proof else ()
 
 
-def opinion(entry: Entry) -> Verdict | None:
-    return entry.verdict or entry.hint
-
-
-def causes(reported: Iterable[Reported]) -> list[Cause]:
-    """A cause is a cluster, or all that one line broke. Its failures have the same answers."""
-    groups = defaultdict[tuple[Standing, *tuple[object, ...]], list[Reported]](list)
-    for each in sorted(reported, key=_best_first):
-        is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
-        source = (
-            (each.bundle and each.bundle.culprits)
-            or (each.entry.proof and each.entry.proof.after)
-            or _breaking_line(each)
-            or each.entry.cluster
-        )
-        entry = each.entry
-        groups[standing_of(entry), entry.rerun_helps, entry.known, is_mended, source].append(each)
-
-    def urgency(cause: Cause) -> tuple[int, int, bool, int, float]:
-        sure = cause.opinion.confidence if cause.opinion else 0
-        helps = bool(cause.first.entry.rerun_helps)
-        return cause.standing, -(cause.basis or 0), helps, -len(cause.members), -sure
-
-    return sorted((Cause(key[0], members) for key, members in groups.items()), key=urgency)
+def causes(triage: Triage) -> list[Cause]:
+    """Puts every failure under its own answers, even if the texts omit it or contradict them."""
+    texts = triage.report.causes
+    places = {
+        failure: (number, rank)
+        for number, text in enumerate(texts)
+        for rank, failure in enumerate(text.failures)
+    }
+    last = len(texts), 0
+    found: dict[object, Cause] = {}
+    for entry in sorted(triage.failures, key=lambda each: places.get(each.id, last)):
+        place, standing = places.get(entry.id), standing_of(entry)
+        key = standing, entry.rerun_helps, place[0] if place else entry.cluster
+        if key not in found:
+            found[key] = Cause(standing, texts[place[0]] if place else _fallback_text(entry), [])
+        found[key].members.append(entry)
+    return sorted(found.values(), key=lambda cause: cause.standing)
 
 
 def standing_of(entry: Entry) -> Standing:
@@ -87,16 +81,34 @@ def standing_of(entry: Entry) -> Standing:
     return Standing.MINE if entry.mine else Standing.UNKNOWN
 
 
-def _best_first(reported: Reported) -> tuple[bool, bool, float, str]:
-    entry, verdict = reported.entry, opinion(reported.entry)
-    was_probed = bool(
-        reported.bundle and reported.bundle.findings and reported.bundle.findings.experiments
+def label(standing: Standing, basis: Basis | None) -> str:
+    """Answers "is this mine?" in a few words."""
+    is_likely = basis is Basis.INFERRED
+    match standing:
+        case Standing.MINE if basis is Basis.PROVED:
+            return "Proved yours"
+        case Standing.MINE:
+            return "Likely yours" if is_likely else "Yours"
+        case Standing.UNKNOWN:
+            return "Not known"
+        case Standing.RETRIED:
+            return "Passed on a retry"
+        case Standing.QUARANTINED:
+            return "Known issue"
+        case Standing.FLAKY | Standing.OLDER:
+            return "Likely not yours" if is_likely else "Not yours"
+
+
+def _fallback_text(entry: Entry) -> CauseText:
+    """Describes a failure by its own fields, for a file that has no text about it."""
+    course, verdict = _COURSES.get(entry.origin, Course.NONE), entry.opinion
+    is_observed = course is not Course.NONE and not entry.mine
+    return CauseText(
+        basis=Basis.OBSERVED if is_observed else Basis.INFERRED,
+        course=course,
+        error=entry.message.partition("\n")[0],
+        suspect=next(iter(entry.suspects), None),
+        inferred=f"{verdict.quadrant.label}, {verdict.confidence:.0%}. {verdict.reasoning}"
+        if verdict and not verdict.unclear
+        else "",
     )
-    return not entry.root_cause, not was_probed, -verdict.confidence if verdict else 0, entry.id
-
-
-def _breaking_line(reported: Reported) -> Suspect | None:
-    """For a failure of the change's, its best suspect among the changed lines that it runs."""
-    hunks = reported.bundle.hunks if reported.bundle and reported.entry.mine else ()
-    run = [Suspect(each.at.path, each.at.line) for each in hunks if each.link >= Link.REACHED]
-    return next((line for line in reported.entry.suspects if line in run), None)

@@ -7,11 +7,10 @@ from ...schemas.state import State
 from ...schemas.triage import Triage
 from ..shared.text import count
 from . import entries
-from .causes import Standing
+from .causes import Cause, Standing, causes
 from .headline import aside, headline, tally
 from .markdown import block, code, details, prose
 from .setting import Venue
-from .topics import Topic, topics
 
 # GitHub refuses a comment past 65,536; the rest is room for the comment's marker.
 LONGEST = 64_000
@@ -21,19 +20,19 @@ _MOST_NOTES = 12
 
 def render(triage: Triage, venue: Venue) -> str:
     """Every string of the triage stays text, since a fork may have chosen it."""
-    found = topics(triage)
+    found = causes(triage)
     title = heading(triage.report.name, headline(triage, venue.branch))
     top = f"{title}\n{tally(triage, venue.branch)}"
     small_print = prose(triage.report.footer)
     bottom = [_notes(triage), small_print and f"<sub>{small_print}</sub>"]
 
     room = LONGEST - size(top) - sum(map(size, bottom)) - 1000
-    shown: list[tuple[Topic, str]] = []
-    for number, topic in enumerate(found, 1):
-        text = entries.render(number, topic, venue)
+    shown: list[tuple[Cause, str]] = []
+    for number, cause in enumerate(found, 1):
+        text = entries.render(number, cause, venue)
         if (room := room - size(text) - 2) < 0:
             break
-        shown.append((topic, text))
+        shown.append((cause, text))
     parts = [
         top,
         *_sections(shown, venue),
@@ -63,15 +62,15 @@ def size(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def _sections(shown: Sequence[tuple[Topic, str]], venue: Venue) -> list[str]:
-    pressing = [text for topic, text in shown if topic.standing < Standing.RETRIED]
+def _sections(shown: Sequence[tuple[Cause, str]], venue: Venue) -> list[str]:
+    pressing = [text for cause, text in shown if cause.standing < Standing.RETRIED]
     sections = pressing[:_OPEN_ENTRIES]
     if rest := pressing[_OPEN_ENTRIES:]:
         sections.append(details(f"{len(rest):,} more", "\n\n".join(rest)))
     for standing in (Standing.RETRIED, Standing.OLDER, Standing.QUARANTINED):
-        if group := [(topic, text) for topic, text in shown if topic.standing is standing]:
+        if group := [(cause, text) for cause, text in shown if cause.standing is standing]:
             body = "\n\n".join(text for _, text in group)
-            summary = aside([topic for topic, _ in group], venue.branch)
+            summary = aside([cause for cause, _ in group], venue.branch)
             is_folded = sections or len(group) > _OPEN_ENTRIES or standing is Standing.QUARANTINED
             sections.append(details(summary, body) if is_folded else body)
     return sections
@@ -85,11 +84,11 @@ def _prompts(narrative: Narrative, room: int) -> str:
     return text if narrative.prompts and size(text) <= room else ""
 
 
-def _left_out(rest: Sequence[Topic]) -> str:
+def _left_out(rest: Sequence[Cause]) -> str:
     if not rest:
         return ""
     more = count(len(rest), "more cause")
-    failures = count(sum(len(topic.members) for topic in rest), "failure")
+    failures = count(sum(len(cause.members) for cause in rest), "failure")
     return f"Left out for length: {more} ({failures}). `triage.json` has them all."
 
 

@@ -7,7 +7,6 @@ from ...schemas.run import RUN_ID, UNEXPLAINED_ID, Status, TestResult
 from ...schemas.triage import GAPS, Reported, TriagedRun
 from ...schemas.verdict import QUADRANTS
 from ..shared.runners import UNKNOWN
-from .causes import opinion
 
 KINDS = ("new", "failed", "flaky", *QUADRANTS)
 
@@ -28,7 +27,7 @@ def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
     if any(is_undescribed(e.failure.test) or e.failure.test.is_unfinished for e in run.reported):
         return "the run failed in a way that its report does not describe"
     judged = (each.entry for each in run.reported if not _passes_every_gate(each))
-    if not set(kinds).isdisjoint(QUADRANTS) and not all(map(opinion, judged)):
+    if not set(kinds).isdisjoint(QUADRANTS) and not all(each.opinion for each in judged):
         return "a failure has no verdict"
     return None
 
@@ -51,6 +50,6 @@ def _kinds_of(reported: Reported) -> list[str]:
     kinds: list[str] = [entry.status]
     if entry.status is Status.FAILED and not reported.advice.is_excused:
         kinds.append("new")
-    if entry.origin is not Origin.ALREADY_FAILING and (verdict := opinion(entry)):
+    if entry.origin is not Origin.ALREADY_FAILING and (verdict := entry.opinion):
         kinds.append(verdict.quadrant.label.replace(" ", "-"))
     return kinds

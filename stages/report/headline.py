@@ -8,8 +8,7 @@ from ...schemas.analysis import Course
 from ...schemas.run import UNEXPLAINED_ID
 from ...schemas.triage import MISSING_TESTS, UNEXPLAINED_STATUS, UNREADABLE, UNRUN_STEPS, Triage
 from ..shared.text import count
-from .causes import Standing
-from .topics import Topic, topics
+from .causes import Cause, Standing, causes
 
 _GAPS = {
     MISSING_TESTS: "Tests are missing",
@@ -20,17 +19,17 @@ _GAPS = {
 
 def rerun_helps(triage: Triage) -> bool:
     """Whether a rerun is likely to turn the build green."""
-    red = _red(topics(triage))
-    return bool(red) and all(topic.first.rerun_helps for topic in red) and not _gap(triage)
+    red = _red(causes(triage))
+    return bool(red) and all(cause.first.rerun_helps for cause in red) and not _gap(triage)
 
 
 def headline(triage: Triage, branch: str) -> str:
-    red = _red(topics(triage))
+    red = _red(causes(triage))
     if not red:
         return _without_failure(triage)
-    leading = [topic for topic in red if topic.standing is red[0].standing]
+    leading = [cause for cause in red if cause.standing is red[0].standing]
     if red[0].standing is Standing.UNKNOWN and any(
-        topic.first.id == UNEXPLAINED_ID for topic in leading
+        cause.first.id == UNEXPLAINED_ID for cause in leading
     ):
         return "The test run broke off or failed, and no report shows why. Its log will."
     if red[0].standing > Standing.UNKNOWN and (gap := _gap(triage)):
@@ -42,9 +41,9 @@ def headline(triage: Triage, branch: str) -> str:
 
 def tally(triage: Triage, branch: str) -> str:
     """What the headline left out."""
-    groups: defaultdict[Standing, list[Topic]] = defaultdict(list)
-    for topic in topics(triage):
-        groups[topic.standing].append(topic)
+    groups: defaultdict[Standing, list[Cause]] = defaultdict(list)
+    for cause in causes(triage):
+        groups[cause.standing].append(cause)
     told = next((each for each in groups if each is not Standing.RETRIED), Standing.RETRIED)
     if told > Standing.UNKNOWN and _gap(triage):
         told = None
@@ -55,7 +54,7 @@ def tally(triage: Triage, branch: str) -> str:
     return " · ".join(parts)
 
 
-def aside(group: Sequence[Topic], branch: str, noun: str = "") -> str:
+def aside(group: Sequence[Cause], branch: str, noun: str = "") -> str:
     """How many failures have one standing, which is not `MINE`."""
     size = _size(group)
     number, one = count(size, noun) if noun else f"{size:,}", size == 1
@@ -65,9 +64,9 @@ def aside(group: Sequence[Topic], branch: str, noun: str = "") -> str:
         return f"{number} passed on a retry"
     if group[0].standing is Standing.QUARANTINED:
         return f"{number} {'is a known issue' if one else 'are known issues'}"
-    commits = {topic.account.commit[:7] for topic in group}
+    commits = {cause.text.commit[:7] for cause in group}
     commit = commits.pop() if len(commits) == 1 and min(commits).isalnum() else ""
-    match list({topic.account.course for topic in group}):
+    match list({cause.text.course for cause in group}):
         case [Course.RED]:
             return f"{number} already {'fails' if one else 'fail'} on {branch}" + (
                 commit and f", since {commit}"
@@ -78,26 +77,26 @@ def aside(group: Sequence[Topic], branch: str, noun: str = "") -> str:
             )
         case [Course.ON_AND_OFF | Course.ONCE]:
             return f"{number} {'comes and goes' if one else 'come and go'} on {branch}"
-        case [Course.NONE] if all(topic.basis is Basis.INFERRED for topic in group):
+        case [Course.NONE] if all(cause.basis is Basis.INFERRED for cause in group):
             return f"{number} {'comes' if one else 'come'} from a service or the machine"
         case _:
             return f"{number} {'occurs' if one else 'occur'} without this change too"
 
 
-def _whose(leading: Sequence[Topic], branch: str) -> str:
-    is_likely = any(topic.basis is Basis.INFERRED for topic in leading)
+def _whose(leading: Sequence[Cause], branch: str) -> str:
+    is_likely = any(cause.basis is Basis.INFERRED for cause in leading)
     match leading[0].standing:
         case Standing.MINE:
-            in_tests = all(topic.account.in_tests for topic in leading)
+            in_tests = all(cause.text.in_tests for cause in leading)
             what = count(_size(leading), "test") if in_tests else "the test run"
-            causes = f", from {len(leading):,} causes" * (len(leading) > 1)
-            sure = [topic for topic in leading if topic.basis is not Basis.INFERRED]
+            several = f", from {len(leading):,} causes" if len(leading) > 1 else ""
+            sure = [cause for cause in leading if cause.basis is not Basis.INFERRED]
             if is_likely and sure and in_tests:
                 more = _size(leading) - _size(sure)
                 return f"This change breaks {count(_size(sure), 'test')}, and likely {more:,} more"
-            if all(topic.first.rerun_helps for topic in leading):
+            if all(cause.first.rerun_helps for cause in leading):
                 return f"This change {'likely ' * is_likely}makes {what} fail at times"
-            return f"This change {'likely ' * is_likely}breaks {what}{causes}"
+            return f"This change {'likely ' * is_likely}breaks {what}{several}"
         case Standing.UNKNOWN:
             return f"{count(_size(leading), 'failure')}, of a cause that is not known"
         case _:
@@ -106,19 +105,19 @@ def _whose(leading: Sequence[Topic], branch: str) -> str:
             )
 
 
-def _rerun(red: Sequence[Topic], leading: Sequence[Topic], gap: str) -> str:
-    answers = {topic.first.rerun_helps for topic in leading}
-    if all(topic.account.course is Course.RED_AT_BASE for topic in red):
+def _rerun(red: Sequence[Cause], leading: Sequence[Cause], gap: str) -> str:
+    answers = {cause.first.rerun_helps for cause in leading}
+    if all(cause.text.course is Course.RED_AT_BASE for cause in red):
         return "Rebase: a rerun won't help."
     if answers == {False}:
         return f"A rerun won't fix {'it' if _size(leading) == 1 else 'them'}."
-    if any(topic.first.rerun_helps is False for topic in red):
+    if any(cause.first.rerun_helps is False for cause in red):
         return "A rerun won't turn the build green."
-    if all(topic.first.rerun_helps for topic in red):
+    if all(cause.first.rerun_helps for cause in red):
         return f"{gap}, so a rerun may not be enough." if gap else "A rerun will likely help."
     if leading[0].standing is Standing.OLDER:
         return ""
-    if any(topic.account.was_rerun for topic in red):
+    if any(cause.text.was_rerun for cause in red):
         return "A rerun has already failed."
     return "A rerun is the quickest way to learn more."
 
@@ -140,11 +139,11 @@ def _gap(triage: Triage) -> str:
     return next((words for reason, words in _GAPS.items() if reason in reasons), "")
 
 
-def _red(group: Sequence[Topic]) -> list[Topic]:
+def _red(group: Sequence[Cause]) -> list[Cause]:
     """What turned the build red. Known issues pass the gate, so they count only where alone."""
-    failed = [topic for topic in group if topic.standing is not Standing.RETRIED]
-    return [topic for topic in failed if topic.standing is not Standing.QUARANTINED] or failed
+    failed = [cause for cause in group if cause.standing is not Standing.RETRIED]
+    return [cause for cause in failed if cause.standing is not Standing.QUARANTINED] or failed
 
 
-def _size(group: Sequence[Topic]) -> int:
-    return sum(len(topic.members) for topic in group)
+def _size(group: Sequence[Cause]) -> int:
+    return sum(len(cause.members) for cause in group)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from ...schemas.fix_pack import PackedFix, Severity
 from ...schemas.history import Outcome
-from ...schemas.narrative import Account, Narrative
+from ...schemas.narrative import CauseText, Narrative
 from ...schemas.triage import Reported, Triage
 from ...schemas.verdict import Suspect
 from . import quarantine, wording
-from .causes import Cause
 from .commands import update_command
 from .footer import footer
+from .grouping import FailureGroup
 from .setting import Setting
 
 _STRIP_LENGTH = 10
@@ -18,40 +18,40 @@ _MOST_PROMPTS = 3
 
 
 def narrative(
-    triage: Triage, found: Sequence[Cause], setting: Setting, fixes: Sequence[PackedFix]
+    triage: Triage, groups: Sequence[FailureGroup], setting: Setting, fixes: Sequence[PackedFix]
 ) -> Narrative:
     due = [fix.agent_prompt for fix in fixes if fix.severity is not Severity.INFO]
     return Narrative(
         name=setting.name,
-        causes=tuple(_account(cause, setting) for cause in found),
+        causes=tuple(_describe(group, setting) for group in groups),
         prompts=tuple(due[:_MOST_PROMPTS]),
         fixes=len(fixes),
         footer=footer(triage, setting),
     )
 
 
-def _account(cause: Cause, setting: Setting) -> Account:
-    first, changed = cause.first, wording.blamed_hunk(cause)
+def _describe(group: FailureGroup, setting: Setting) -> CauseText:
+    first, changed = group.first, wording.blamed_hunk(group)
     suspects = [Suspect(changed.at.path, changed.at.line)] if changed else first.entry.suspects
-    return Account(
-        failures=tuple(member.entry.id for member in cause.members),
-        basis=cause.basis,
-        course=cause.precedent.course,
-        commit=cause.precedent.commit,
-        in_tests=all(member.failure.test.names for member in cause.members),
+    return CauseText(
+        failures=tuple(member.entry.id for member in group.members),
+        basis=group.basis,
+        course=group.precedent.course,
+        commit=group.precedent.commit,
+        in_tests=all(member.failure.test.names for member in group.members),
         was_rerun=bool(first.bundle and first.bundle.analysis.failed_reruns),
-        next_step=wording.next_step(cause),
+        next_step=wording.next_step(group),
         error=wording.error_line(first),
         raised_at=wording.raised_at(first),
         other_errors=tuple(wording.other_errors(first)),
         suspect=next(iter(suspects), None),
-        excerpt=tuple(wording.excerpt(cause)),
-        proved=" ".join(wording.proved(cause)),
+        excerpt=tuple(wording.excerpt(group)),
+        proved=" ".join(wording.proved(group)),
         observed=" ".join(wording.observed(first, setting.branch)),
-        inferred=wording.inferred(cause),
+        inferred=wording.inferred(group),
         outcomes=_outcomes(first),
         update_command=update_command(first),
-        quarantine=quarantine.offer(cause, setting.today),
+        quarantine=quarantine.offer(group, setting.today),
     )
 
 

@@ -7,7 +7,7 @@ from ...schemas.analysis import Course, Rerun
 from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ..shared.text.same_error import steady_parts
-from .causes import Cause
+from .grouping import FailureGroup
 
 _TERM = timedelta(days=30)
 _MOST_ENTRIES = 5
@@ -15,11 +15,11 @@ _LONGEST_ERROR = 120
 _FEWEST_WORDS = 4
 
 
-def offer(cause: Cause, today: date) -> str:
+def offer(group: FailureGroup, today: date) -> str:
     """Write an entry for each observed flake. It names the error, or it would excuse any."""
     wanted = dict.fromkeys(
         (each.failure.test.id, _steady_part(message))
-        for each in cause.members
+        for each in group.members
         if _is_observed_flake(each)
         for message in each.failure.test.messages
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Rerun
 from ...schemas.bundle import Bundle, Link, RankedHunk
 from ...schemas.change import Role
@@ -12,8 +11,8 @@ from ...schemas.verdict import Owner, Quadrant, Suspect
 from ..shared.checkout.roles import role_of
 from ..shared.languages import stacks
 from ..shared.text import count, shorten
-from .causes import Cause, Standing
-from .topics import Topic
+from .causes import Standing
+from .grouping import FailureGroup
 
 _MOST_OTHER_ERRORS = 2
 _MOST_UPGRADES = 3
@@ -27,39 +26,22 @@ _SIDES = {
 }
 
 
-def label(cause: Cause | Topic) -> str:
-    is_likely = cause.basis is Basis.INFERRED
-    match cause.standing:
-        case Standing.MINE if cause.basis is Basis.PROVED:
-            return "Proved yours"
-        case Standing.MINE:
-            return "Likely yours" if is_likely else "Yours"
-        case Standing.UNKNOWN:
-            return "Not known"
-        case Standing.RETRIED:
-            return "Passed on a retry"
-        case Standing.QUARANTINED:
-            return "Known issue"
-        case Standing.FLAKY | Standing.OLDER:
-            return "Likely not yours" if is_likely else "Not yours"
-
-
-def next_step(cause: Cause) -> str:
-    first, verdict = cause.first, cause.opinion
+def next_step(group: FailureGroup) -> str:
+    first, verdict = group.first, group.opinion
     helps, was_rerun = first.entry.rerun_helps, first.bundle and first.bundle.analysis.failed_reruns
     is_race = verdict and not verdict.unclear and verdict.quadrant is Quadrant.PRODUCT_RACE
     findings = first.bundle and first.bundle.findings
-    if findings and findings.proof.needs and cause.standing is Standing.UNKNOWN:
+    if findings and findings.proof.needs and group.standing is Standing.UNKNOWN:
         return "let the experiments use what the test needs, with `--probe-allow`"
-    if cause.is_unexplained and cause.standing is not Standing.MINE:
+    if group.is_unexplained and group.standing is not Standing.MINE:
         return "read the test runner's log"
-    if findings and findings.after and cause.standing is not Standing.OLDER:
+    if findings and findings.after and group.standing is not Standing.OLDER:
         return "undo what the earlier test leaves behind"
-    match cause.standing:
+    match group.standing:
         case Standing.OLDER:
             return (
                 "rebase"
-                if cause.precedent.course is Course.RED_AT_BASE
+                if group.precedent.course is Course.RED_AT_BASE
                 else "nothing to do in this change"
             )
         case Standing.QUARANTINED:
@@ -94,12 +76,12 @@ def next_step(cause: Cause) -> str:
             return "run it on the base commit: a pass puts the cause in this change"
 
 
-def proved(cause: Cause) -> Iterator[str]:
+def proved(group: FailureGroup) -> Iterator[str]:
     """What experiments showed, in words that claim no more."""
-    findings = cause.first.bundle and cause.first.bundle.findings
+    findings = group.first.bundle and group.first.bundle.findings
     if not findings:
         return
-    proof, several = findings.proof, len(cause.members) > 1
+    proof, several = findings.proof, len(group.members) > 1
     undone = f"as in `{findings.commit[:7]}`" if findings.commit else "undone"
     if proof.culprits:
         hunks = "this hunk" if len(proof.culprits) == 1 else f"these {len(proof.culprits)} hunks"
@@ -167,17 +149,17 @@ def _upgrades(bundle: Bundle) -> Iterator[str]:
     yield from (f"{each}." for each in shown[:_MOST_UPGRADES])
 
 
-def inferred(cause: Cause) -> str:
+def inferred(group: FailureGroup) -> str:
     """The verdict with its reasons, unless it is a mere guess."""
-    verdict = cause.opinion
-    proof = cause.first.entry.proof
+    verdict = group.opinion
+    proof = group.first.entry.proof
     if verdict is None or verdict.unclear or (proof and proof.after):
         return ""
-    if cause.first.entry.known:
+    if group.first.entry.known:
         return ""
-    source = "" if cause.first.entry.verdict else " (by the rules, as the model gave no verdict)"
+    source = "" if group.first.entry.verdict else " (by the rules, as the model gave no verdict)"
     name = f"{verdict.quadrant.label}, {verdict.confidence:.0%}{source}"
-    return f"{name}. {cause.first.advice.inference}".strip()
+    return f"{name}. {group.first.advice.inference}".strip()
 
 
 def error_line(reported: Reported) -> str:
@@ -201,17 +183,17 @@ def raised_at(reported: Reported) -> Suspect | None:
     return Suspect(frames[0].path, frames[0].line or None) if frames else None
 
 
-def blamed_hunk(cause: Cause) -> RankedHunk | None:
+def blamed_hunk(group: FailureGroup) -> RankedHunk | None:
     """The hunk that holds the first culprit or suspect or, for a stale test, that made it stale."""
-    bundle, suspects = cause.first.bundle, cause.first.entry.suspects
-    if not bundle or not suspects or cause.first.entry.mine is False:
+    bundle, suspects = group.first.bundle, group.first.entry.suspects
+    if not bundle or not suspects or group.first.entry.mine is False:
         return None
     if bundle.culprits:
         return next(iter(_culprit_hunks(bundle)), None)
     for each in bundle.hunks:
         if _holds(each, suspects[0].path, suspects[0].line):
             return each
-    if cause.opinion and cause.opinion.quadrant is Quadrant.STALE_TEST:
+    if group.opinion and group.opinion.quadrant is Quadrant.STALE_TEST:
         product = (each for each in bundle.hunks if each.hunk.role is Role.PRODUCT)
         return next((each for each in product if each.bears_on_failure), None)
     return None
@@ -231,11 +213,11 @@ def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
     return line is not None and ranked.hunk.overlaps(path, line, line)
 
 
-def excerpt(cause: Cause) -> list[str]:
+def excerpt(group: FailureGroup) -> list[str]:
     """Lines of the blamed hunk, and of the next culprits, since any may hold the mistake."""
-    if not (cause.first.bundle and (blamed := blamed_hunk(cause))):
+    if not (group.first.bundle and (blamed := blamed_hunk(group))):
         return []
-    others = _culprit_hunks(cause.first.bundle)[1:_EXCERPT_HUNKS]
+    others = _culprit_hunks(group.first.bundle)[1:_EXCERPT_HUNKS]
     return _lines_of(blamed) + [line for each in others for line in ("  …", *_lines_of(each))]
 
 

@@ -1,0 +1,89 @@
+"""Groups failures by cause, and orders the groups by how much they need the developer."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+from ...schemas.advice import Basis
+from ...schemas.analysis import Course, Precedent
+from ...schemas.bundle import Link
+from ...schemas.proof import Findings
+from ...schemas.run import UNEXPLAINED_ID
+from ...schemas.triage import Reported
+from ...schemas.verdict import Suspect, Verdict
+from .causes import Standing, standing_of
+
+
+@dataclass(frozen=True)
+class FailureGroup:
+    """The failures of one cause are held here with their evidence, until they are put in words."""
+
+    standing: Standing
+    members: list[Reported]  # The first stands for the rest.
+
+    @property
+    def first(self) -> Reported:
+        return self.members[0]
+
+    @property
+    def opinion(self) -> Verdict | None:
+        return self.first.entry.opinion
+
+    @property
+    def basis(self) -> Basis | None:
+        """Says what the answer to "is this mine?" rests on."""
+        return self.first.advice.mine and self.first.advice.mine.basis
+
+    @property
+    def findings(self) -> Findings | None:
+        return self.first.bundle.findings if self.first.bundle else None
+
+    @property
+    def precedent(self) -> Precedent:
+        return self.first.bundle.analysis.precedent if self.first.bundle else Precedent()
+
+    @property
+    def is_unexplained(self) -> bool:
+        return self.first.entry.id == UNEXPLAINED_ID
+
+
+def group_by_cause(reported: Iterable[Reported]) -> list[FailureGroup]:
+    """Groups the failures that have both the same source and the same answers."""
+    found = defaultdict[tuple[Standing, *tuple[Hashable, ...]], list[Reported]](list)
+    for each in sorted(reported, key=_best_explained_first):
+        entry = each.entry
+        is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
+        answers = standing_of(entry), entry.rerun_helps, entry.known, is_mended
+        found[*answers, _source(each)].append(each)
+    groups = (FailureGroup(key[0], members) for key, members in found.items())
+    return sorted(groups, key=_most_urgent_first)
+
+
+def _source(reported: Reported) -> Hashable:
+    """Returns the most exact thing that is known to bring a failure about."""
+    return (
+        (reported.bundle and reported.bundle.culprits)
+        or (reported.entry.proof and reported.entry.proof.after)
+        or _breaking_line(reported)
+        or reported.entry.cluster
+    )
+
+
+def _most_urgent_first(group: FailureGroup) -> tuple[int, int, bool, int, float]:
+    confidence = group.opinion.confidence if group.opinion else 0
+    rerun_helps = bool(group.first.entry.rerun_helps)
+    return group.standing, -(group.basis or 0), rerun_helps, -len(group.members), -confidence
+
+
+def _best_explained_first(reported: Reported) -> tuple[bool, bool, float, str]:
+    entry, bundle = reported.entry, reported.bundle
+    was_probed = bool(bundle and bundle.findings and bundle.findings.experiments)
+    confidence = entry.opinion.confidence if entry.opinion else 0
+    return not entry.root_cause, not was_probed, -confidence, entry.id
+
+
+def _breaking_line(reported: Reported) -> Suspect | None:
+    """Returns the best suspect among the changed lines that a test runs, if the change broke it."""
+    hunks = reported.bundle.hunks if reported.bundle and reported.entry.mine else ()
+    run = [Suspect(each.at.path, each.at.line) for each in hunks if each.link >= Link.REACHED]
+    return next((line for line in reported.entry.suspects if line in run), None)
