@@ -1,4 +1,4 @@
-"""What `run`, `batch` and `history add` each do with a job."""
+"""Holds the steps that `run`, `batch` and `history add` each take with a job."""
 
 from dataclasses import replace
 from urllib.parse import quote
@@ -19,7 +19,7 @@ from .terminal import WRONG_INPUT, warn
 
 
 def announce(job: Job) -> int:
-    """Name the files that gave no results. Returns the exit status that they call for."""
+    """Names the files that gave no results, and returns the exit status that they call for."""
     for each in job.ignored:
         warn(f"skipped {each}")
     for each in job.unreadable:

@@ -1,4 +1,4 @@
-"""The only door to the terminal, where text from tests must stay text."""
+"""All output reaches the terminal through this module, so that text from tests stays text."""
 
 import os
 import re
@@ -63,7 +63,7 @@ def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> 
 
 
 def show_progress(text: str) -> None:
-    """On a terminal, each line takes the place of the last."""
+    """Prints a line of progress. On a terminal, each line takes the place of the last."""
     line = defused(shorten(f"whyred: {text}", shutil.get_terminal_size((200, 0)).columns - 1))
     if sys.stderr.isatty():
         emit(f"{_ERASE}{typer.style(line, dim=True)}", err=True, end="")

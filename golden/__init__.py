@@ -1,1 +1,1 @@
-"""Labelled cases, and the evaluation that scores a classifier on them."""
+"""Holds labelled cases, and the evaluation that scores a classifier on them."""

@@ -38,7 +38,7 @@ def _retries(bundle: Bundle) -> Bundle:
 
 
 def _stack(trial: Trial) -> Bundle:
-    """Bundled anew, since the stack also ranks the hunks and seeds the reach."""
+    """Bundles the failure again without its stack, which also ranks hunks and seeds the reach."""
     failure = trial.value.failure
     test = replace(failure.test, errors=tuple(Error(each.message) for each in failure.test.errors))
     return trial.bundler.bundle(replace(failure, test=test), trial.value.analysis)

@@ -1,4 +1,4 @@
-"""The control: a few obvious heuristics. It is frozen, so that gains stay comparable."""
+"""Classifies by a few obvious heuristics. It is frozen, so that gains stay comparable."""
 
 import re
 

@@ -53,7 +53,7 @@ class Workshop:
         return Case(case.folder, label)
 
     def _measure(self) -> tuple[str, Reruns]:
-        """The first red report, and how often the test is red."""
+        """Returns the first red report, and how often the test failed."""
         steady = self._case.label.determinism is Determinism.DETERMINISTIC
         red: list[str] = []
         passed = False
@@ -69,7 +69,7 @@ class Workshop:
         raise CaseError(f"{self._case.name}: the test was red in {len(red)} of {_MOST_RUNS} runs")
 
     def _history(self) -> Iterator[str]:
-        """Cases whose main is the same share its runs."""
+        """Records runs of the default branch. Cases with the same default branch share them."""
         case, recipe = self._case, self._recipe
         setup = case.folder / "setup.diff"
         main = (setup.read_text() if setup.exists() else "") + recipe.command
@@ -116,7 +116,7 @@ class Workshop:
         return re.sub(r' hostname="[^"]+"', ' hostname="runner"', report)
 
     def _status(self, report: str) -> Status | None:
-        """Of the one test that the label names."""
+        """Returns the status of the one test that the label names."""
         file = self._folder / "read"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(report, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""A labelled case on disk, and the repository that it describes."""
+"""Reads a labelled case from disk, and builds the repository that it describes."""
 
 import os
 import shutil
@@ -31,7 +31,7 @@ class Reruns(Struct, frozen=True):
 
 
 class Label(Struct, frozen=True, kw_only=True):
-    """`case.json`. Of this, a classifier sees only the commit message, and that through git."""
+    """This is `case.json`. A classifier sees only its commit message, and only through git."""
 
     owner: Owner
     determinism: Determinism
@@ -52,7 +52,7 @@ class Label(Struct, frozen=True, kw_only=True):
 
 
 class _Kept(Struct, frozen=True):
-    """`findings.json`: what experiments showed where the case was made."""
+    """This is `findings.json`, which keeps what experiments showed where the case was made."""
 
     version: int
     findings: Findings
@@ -73,7 +73,7 @@ class Case:
 
     @property
     def project(self) -> str:
-        """Folders named `click` and `click@2019` are one project."""
+        """Names the project. Folders named `click` and `click@2019` are one project."""
         return self.app.name.partition("@")[0]
 
     @property
@@ -119,7 +119,7 @@ class Case:
 
 
 def find(root: Path) -> list[Case]:
-    """The cases of a folder of applications, or of one application."""
+    """Reads the cases of one application, or of a folder of applications."""
     root = root.resolve()
     files = sorted(root.glob("*/cases/*/case.json")) or sorted(root.glob("cases/*/case.json"))
     return [Case.read(file.parent) for file in files]
@@ -143,7 +143,7 @@ def _decoded(file: Path, kind: type[_T]) -> _T:
 
 
 def _copy(source: str, dest: str) -> None:
-    """Writable, and executable if it was."""
+    """Copies a file. The copy is writable, and is executable if the original is."""
     Path(shutil.copyfile(source, dest)).chmod(Path(source).stat().st_mode & 0o111 | 0o644)
 
 

@@ -1,4 +1,4 @@
-"""Puts the trials to each classifier."""
+"""Asks each classifier for its verdicts on the trials."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -41,7 +41,7 @@ def of_verdicts(name: str, judged: Sequence[Judged]) -> Scores:
 def of_model(
     trials: Sequence[Trial], consultant: Consultant, *, samples: int, ablate: bool
 ) -> Scores:
-    """The first sample is the one that is scored, and comes first in the budget."""
+    """Asks a model about each trial. Its first sample is scored, so that is paid for first."""
     examiner = _Examiner(trials, consultant)
     drawn = [examiner.ask([each.value for each in trials], sample) for sample in range(samples)]
     variants = {

@@ -1,4 +1,4 @@
-"""The reliability curve, as SVG: how often verdicts of each confidence were right."""
+"""Draws the reliability curve as SVG: how often verdicts of each confidence were right."""
 
 from collections.abc import Iterator, Sequence
 from html import escape

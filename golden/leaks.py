@@ -13,7 +13,7 @@ _TELLING = re.compile(
 
 
 def leaks(case: Case) -> Iterator[str]:
-    """In all that a classifier can see: paths, source, diffs and the commit message."""
+    """Searches all that a classifier can see: paths, source, diffs and the commit message."""
     texts = {"the commit message": case.label.commit_message, "its name": case.name}
     for file in (*(case.app / "base").rglob("*"), *case.folder.glob("*.diff")):
         if file.is_file():

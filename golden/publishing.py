@@ -19,7 +19,10 @@ def write_tables(evaluation: Evaluation, out: Path) -> None:
 
 
 def write_calibration(measured: Sequence[Calibration], file: Path) -> None:
-    """Other classifiers in the file stay. Raises Unreadable rather than replace it unread."""
+    """Adds a calibration to the file, and keeps those of other classifiers.
+
+    It raises Unreadable if it can't read the file, and then leaves it alone.
+    """
     merged = {each.classifier: each for each in (*calibration.read(file), *measured)}
     stored = CalibrationFile(CALIBRATION_VERSION, [*merged.values()])
     write_atomically(file, json.format(json.encode(stored)) + b"\n")

@@ -1,4 +1,4 @@
-"""How a case's tests are installed and run. These are shell commands: trust the case first."""
+"""Installs and runs a case's tests. A recipe holds shell commands, so trust the case first."""
 
 import shutil
 import subprocess
@@ -14,7 +14,7 @@ _INSTALLED = ("node_modules", ".venv")
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
-    """An application's `recipe.json`, which a case's own overrides field by field."""
+    """This is an application's `recipe.json`. A case's own overrides it field by field."""
 
     install: str
     command: str  # writes the report to $REPORT

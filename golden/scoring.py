@@ -38,7 +38,7 @@ class _Outcome:
 
     @cached_property
     def answers(self) -> tuple[bool | None, bool | None]:
-        """`mine` and `rerun_helps`."""
+        """Scores the two answers, `mine` and `rerun_helps`."""
         if self.verdict and self.verdict.classifier == baseline.NAME:
             return None, None
         advice = advise(self.trial.value, self.verdict or self.trial.value.hint)
@@ -64,7 +64,7 @@ def joint(trials: Sequence[Judged], verdicts: Sequence[Verdict | None]) -> Share
 
 
 def score(classifier: str, trials: Sequence[Judged], verdicts: Sequence[Verdict | None]) -> Scores:
-    """A missing verdict is a wrong one."""
+    """Scores the verdicts. A missing verdict counts as a wrong one."""
     every = [_Outcome(*pair) for pair in zip(trials, verdicts, strict=True)]
     given = [(each, each.verdict) for each in every if each.verdict]
     scored = [(verdict.confidence, each.right) for each, verdict in given]
@@ -133,7 +133,7 @@ def _right(every: list[_Outcome], answer: int) -> Share:
 
 
 def _threshold(blamed_on_the_app: statistics.Scored) -> float:
-    """A root cause is worth its price where the product really is at fault."""
+    """Finds the confidence from which the product is at fault often enough to ask why."""
     if len(blamed_on_the_app) < _FEWEST_FOR_A_THRESHOLD:
         return UNCALIBRATED_THRESHOLD
     found = statistics.threshold(blamed_on_the_app)

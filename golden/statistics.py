@@ -1,4 +1,4 @@
-"""Intervals and measures of calibration."""
+"""Computes confidence intervals and measures of calibration."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -36,13 +36,13 @@ def reliability(scored: Scored) -> list[Bin]:
 
 
 def calibration_error(bins: Sequence[Bin]) -> float:
-    """The mean gap between confidence and accuracy."""
+    """Returns the mean gap between confidence and accuracy."""
     gaps = sum(abs(each.confidence - each.right.value) * each.right.of for each in bins)
     return round(gaps / max(sum(each.right.of for each in bins), 1), 3)
 
 
 def auroc(scored: Scored) -> float | None:
-    """The chance that a right verdict is surer than a wrong one."""
+    """Returns the chance that a right verdict is surer than a wrong one."""
     right, wrong = ([c for c, r in scored if r is wanted] for wanted in (True, False))
     if not right or not wrong:
         return None
@@ -51,7 +51,7 @@ def auroc(scored: Scored) -> float | None:
 
 
 def threshold(scored: Scored) -> float | None:
-    """The lowest confidence from which verdicts are right often enough."""
+    """Returns the lowest confidence from which verdicts are right often enough."""
     for level in sorted({confidence for confidence, _ in scored}):
         above = [right for confidence, right in scored if confidence >= level]
         if len(above) >= _FEWEST and sum(above) >= _PRECISION * len(above):

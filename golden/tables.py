@@ -1,4 +1,4 @@
-"""`eval.md`."""
+"""Writes `eval.md`."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -53,7 +53,7 @@ def headline_rows(every: Sequence[Scores]) -> list[list[str]]:
 
 
 def summary(scores: Scores) -> str:
-    """The figures in a few sentences, for someone who has not read their method."""
+    """States the figures in a few sentences, for someone who has not read their method."""
     kinds = ", ".join(f"{kind} {each.hits} of {each.of}" for kind, each in scores.buckets.items())
     answers, joint = scores.both_answers_right, scores.joint
     sentences: list[str] = []

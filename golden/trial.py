@@ -1,4 +1,4 @@
-"""One case, taken through the real pipeline."""
+"""Takes one case through the real pipeline."""
 
 import shlex
 import shutil
@@ -69,7 +69,7 @@ class Trial(Judged):
 
 
 def probed(trial: Trial, tools: Path, environment: Mapping[str, str]) -> Trial | None:
-    """With the experiments that a backtest kept, or with new ones if the case has a recipe."""
+    """Adds the findings that a backtest kept, or new ones if the case has a recipe."""
     case, repo = trial.case, trial.job.checkout.root
     if findings := case.findings:
         return trial.knowing(findings)
@@ -95,7 +95,7 @@ def run(case: Case, scratch: Path) -> Trial:
 
 
 def in_repository(case: Case, repo: Path, scratch: Path) -> Trial:
-    """`repo` has the commit under test as its HEAD."""
+    """Builds a trial from a repository whose HEAD is the commit under test."""
     checkout, history = Checkout(repo), scratch / "history.json"
 
     def job(report: Path, *, anonymous: bool) -> Job:

@@ -1,1 +1,1 @@
-"""Frozen values that cross a stage or reach a file. No I/O."""
+"""Defines the frozen values that cross a stage or reach a file. Nothing here does I/O."""

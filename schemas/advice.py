@@ -1,4 +1,4 @@
-"""The two answers, and what they rest on."""
+"""Defines the two answers, and what they rest on."""
 
 from enum import IntEnum, auto
 
@@ -8,7 +8,7 @@ from .verdict import Owner
 
 
 class Basis(IntEnum):
-    """Weakest first."""
+    """An answer rests on one of these. The weakest comes first."""
 
     INFERRED = auto()
     OBSERVED = auto()

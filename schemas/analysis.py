@@ -1,4 +1,4 @@
-"""What a failure's own text and its history say about it."""
+"""Defines what a failure's own text and its history say about it."""
 
 from enum import StrEnum
 
@@ -20,7 +20,7 @@ class Origin(StrEnum):
 
 
 class Rerun(StrEnum):
-    """What other attempts at the same commit did."""
+    """This is what other attempts at the same commit did."""
 
     NONE = "none"
     PASSED = "passed"
@@ -29,7 +29,7 @@ class Rerun(StrEnum):
 
 
 class ErrorKeys(Struct, frozen=True):
-    """What an error is compared with others by."""
+    """An error is compared with other errors by these keys."""
 
     type: str
     headline: str  # the message's first line
@@ -46,7 +46,7 @@ class EarlierError(Struct, frozen=True):
 
 
 class Course(StrEnum):
-    """What today's error did on the default branch."""
+    """This is the pattern that today's error has shown on the default branch."""
 
     NONE = "none"  # it never occurred there, or so long ago that it excuses nothing
     RED = "red"  # it is there now
@@ -64,7 +64,7 @@ class Precedent(Struct, frozen=True):
 
 
 class Upgrade(Struct, frozen=True):
-    """A package in another version, newer or not. It has a place where the change pins it."""
+    """A package changed its version, up or down. It has a place if the change pins it."""
 
     package: str
     old: str
@@ -104,7 +104,7 @@ class FailureAnalysis(Struct, frozen=True):
 
 
 class AnalysisFile(Struct, frozen=True, kw_only=True):
-    """`analysis.json`."""
+    """This is the content of `analysis.json`."""
 
     version: int = 1
     failures: list[FailureAnalysis]

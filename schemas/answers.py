@@ -1,4 +1,4 @@
-"""What models are asked for. Descriptions are sent to them, so these classes have no docstrings.
+"""Defines what models are asked for. Docstrings would be sent to them, so classes have none.
 
 Every field is required, which providers' schema rules favour. Length limits are in the schema only:
 a local model needs them to stop, and a paid answer that ignores them is clipped, not refused.

@@ -1,4 +1,4 @@
-"""What `whyred batch` finds. Other programs read `summary.json`: fields may only be added."""
+"""Defines `summary.json` of a batch. Other programs read it, so fields may only be added."""
 
 from msgspec import Struct
 

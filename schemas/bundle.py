@@ -1,4 +1,4 @@
-"""The evidence about one failure, which the rules and a model both read."""
+"""Defines the evidence about one failure, which the rules and a model both read."""
 
 from enum import IntEnum, StrEnum
 
@@ -13,7 +13,7 @@ SMALL_CHANGE = 40  # hunks
 
 
 class Quote(Struct, frozen=True):
-    """Text from the report or the repository, with its place where it has one."""
+    """A quote is text from the report or the repository, with its place if it has one."""
 
     text: str
     path: str = ""
@@ -21,7 +21,7 @@ class Quote(Struct, frozen=True):
 
 
 class Trait(StrEnum):
-    """Something that a line of code does, as the parser saw it."""
+    """A trait is something that the parser saw a line of code do."""
 
     SLEEP = "sleep"
     DELAY = "delay"  # a sleep in a function that the test hands to others
@@ -49,7 +49,7 @@ class Mark(Struct, frozen=True):
 
 
 class Snippet(Struct, frozen=True):
-    """One definition: a test, a fixture, a function, a constant."""
+    """A snippet is one definition: a test, a fixture, a function or a constant."""
 
     path: str
     name: str
@@ -61,7 +61,7 @@ class Snippet(Struct, frozen=True):
 
 
 class Link(IntEnum):
-    """How closely a hunk is tied to a failure."""
+    """A link says how closely a hunk is tied to a failure."""
 
     NONE = 0
     IMPORTED = 1  # its file is among the test's imports
@@ -71,7 +71,7 @@ class Link(IntEnum):
 
 
 class Reached(StrEnum):
-    """Whether the failing test runs what a hunk changes."""
+    """This says whether the failing test runs what a hunk changes."""
 
     YES = "yes"
     NO = "no"
@@ -90,7 +90,7 @@ class RankedHunk(Struct, frozen=True):
 
     @property
     def bears_on_failure(self) -> bool:
-        """By the code's structure, or by sharing rare words with the error and the test."""
+        """Says whether the code's structure or rare shared words tie it to the failure."""
         return self.link >= Link.REACHED or self.score >= 2.5
 
 
@@ -109,7 +109,7 @@ class TiedUpgrade(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
-    """The two sides of a failed assertion."""
+    """These are the two sides of a failed assertion."""
 
     expected: str = ""
     actual: str = ""
@@ -123,7 +123,7 @@ class MissingKind(StrEnum):
 
 
 class Missing(Struct, frozen=True):
-    """What the error says does not exist."""
+    """The error says that this name does not exist."""
 
     kind: MissingKind
     name: str
@@ -164,7 +164,7 @@ class Bundle(Struct, frozen=True):
 
     @property
     def hunks(self) -> tuple[RankedHunk, ...]:
-        """Those that could be to blame: none, for a failure that is older than the change."""
+        """Returns the hunks that could be to blame. A failure older than the change has none."""
         precedent = self.analysis.precedent
         older = precedent.course in (Course.RED, Course.RED_AT_BASE) and precedent.same_values
         if self.findings and self.findings.mine is not None:

@@ -1,4 +1,4 @@
-"""`calibration.json`. Users store this file: a field that is not optional needs a new version."""
+"""Defines `calibration.json`. Users store it, so a new required field needs a new version."""
 
 from msgspec import Struct
 

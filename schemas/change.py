@@ -1,4 +1,4 @@
-"""The change under test."""
+"""Defines the change under test."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -7,7 +7,7 @@ from msgspec import Struct
 
 
 class Role(StrEnum):
-    """What a file is for."""
+    """A role says what a file is for."""
 
     PRODUCT = "product"
     TEST = "test"
@@ -27,7 +27,7 @@ def text_of(lines: Iterable[DiffLine]) -> str:
 
 
 class Hunk(Struct, frozen=True):
-    """One run of changed lines, with a little context."""
+    """A hunk is one run of changed lines, with a little context."""
 
     path: str
     role: Role
@@ -43,7 +43,7 @@ class Hunk(Struct, frozen=True):
         return [line for line in self.lines if line.sign == "-"]
 
     def overlaps(self, path: str, first: int, last: int) -> bool:
-        """Whether it changes any of these lines of the new side."""
+        """Says whether the hunk changes any of these lines of the new side."""
         return path == self.path and any(
             e.sign != " " and first <= e.number <= last for e in self.lines
         )

@@ -1,4 +1,4 @@
-"""What a CI system says about the run."""
+"""Defines what a CI system says about the run."""
 
 from msgspec import Struct
 
@@ -17,7 +17,7 @@ class Ci(Struct, frozen=True, kw_only=True):
 
 
 class ForgeDiff(Struct, frozen=True):
-    """The change as the forge has it."""
+    """This is the change as the forge reports it."""
 
     diff: str
     base: str = ""  # a commit, which the clone may have after all

@@ -1,4 +1,4 @@
-"""`eval.json`. Other programs read it: fields may only be added."""
+"""Defines `eval.json`. Other programs read it, so fields may only be added."""
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ class Share(Struct, frozen=True):
 
 
 class Bin(Struct, frozen=True):
-    """A point of the reliability curve."""
+    """A bin is one point of the reliability curve."""
 
     confidence: float
     right: Share

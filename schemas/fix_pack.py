@@ -1,4 +1,4 @@
-"""`fixes.json`. Other programs read it: fields may be added, never changed or removed."""
+"""Defines `fixes.json`. Other programs read it, so fields may only be added."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -21,7 +21,7 @@ class Severity(StrEnum):
 
 
 class Finding(Struct, frozen=True):
-    """A problem, and a self-contained prompt with which a coding agent can mend it."""
+    """A finding is a problem, with a self-contained prompt for a coding agent to mend it."""
 
     severity: Severity
     path: str
@@ -47,7 +47,7 @@ class Stats(Struct, frozen=True):
 
 
 class FixPack(Struct, frozen=True, kw_only=True):
-    """A queue of prompts for a coding agent, the most severe first."""
+    """A fix-pack is a queue of prompts for a coding agent, the most severe first."""
 
     version: Literal["1"]
     head_sha: str | None

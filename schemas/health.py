@@ -1,4 +1,4 @@
-"""The health of a suite on the default branch, as its history tells it.
+"""Defines the health of a suite on the default branch, as its history tells it.
 
 All text is cleaned and redacted. Each URL is a web address, or empty where none is known.
 """
@@ -28,7 +28,7 @@ class Run(Struct, frozen=True, kw_only=True):
 
 
 class FlakeEvidence(Enum):
-    """What shows that a test is flaky. The first two are observed, and the last is inferred."""
+    """This shows that a test is flaky. The first two are observed, and the last is inferred."""
 
     PASSED_AT_SAME_COMMIT = auto()
     PASSED_ON_RETRY = auto()
@@ -42,7 +42,7 @@ class Flakes(Struct, frozen=True):
 
 
 class Break(Struct, frozen=True):
-    """Failures in a row that were no flakes."""
+    """A break is a series of failures in a row that were not flakes."""
 
     since: Run
     runs: int
@@ -56,7 +56,7 @@ class DistinctError(Struct, frozen=True):
 
 
 class ListedTest(Struct, frozen=True, kw_only=True):
-    """A test that has failed."""
+    """This test has failed at some time in the history."""
 
     id: str
     file: str  # empty where it is not known
@@ -80,7 +80,7 @@ class Listing(Struct, frozen=True):
 
 
 class BrokenTogether(Listing, frozen=True):
-    """The tests that last passed in one run, and have failed since another."""
+    """These tests last passed in the same run, and began to fail in the same run."""
 
     start: Break
 

@@ -1,4 +1,4 @@
-"""`history.json`. Users store this file: a field that is not optional needs a new version."""
+"""Defines `history.json`. Users store it, so a new required field needs a new version."""
 
 from datetime import datetime
 from enum import StrEnum

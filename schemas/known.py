@@ -1,4 +1,4 @@
-"""`.whyred.toml`: the failures that a team knows of, and has put in quarantine."""
+"""Defines `.whyred.toml`, which lists the failures that a team has put in quarantine."""
 
 from datetime import date
 from typing import Annotated, Literal
@@ -23,7 +23,7 @@ class KnownFile(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Quarantine(Struct, frozen=True):
-    """What `triage.json` says of the known issue that covers a failure."""
+    """This is what `triage.json` says of the known issue that covers a failure."""
 
     link: str | None
     until: date

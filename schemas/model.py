@@ -1,4 +1,4 @@
-"""What passes between whyred and a model."""
+"""Defines what passes between whyred and a model."""
 
 from enum import StrEnum
 from typing import Any, Generic, TypeVar
@@ -40,7 +40,7 @@ class ToolCall(Struct, frozen=True):
 
 
 class ToolUse(Struct, frozen=True):
-    """A model's turn that asks for tools instead of answering."""
+    """In this turn, a model asks for tools instead of answering."""
 
     calls: tuple[ToolCall, ...]
     turn: str  # JSON, which its provider wants back unchanged

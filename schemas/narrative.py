@@ -1,4 +1,4 @@
-"""`report` in `triage.json`: what `report.md` says beyond the failures. None of it is markup."""
+"""Defines `report` in `triage.json`, which holds the report's sentences as plain text."""
 
 from msgspec import Struct
 
@@ -9,7 +9,7 @@ from .verdict import Suspect
 
 
 class CauseText(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What is told of one cause."""
+    """This is what the report and the terminal say about one cause."""
 
     failures: tuple[str, ...] = ()  # by id; the first stands for the rest
     basis: Basis | None = None  # of the answer to "is this mine?"

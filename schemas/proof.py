@@ -1,4 +1,4 @@
-"""What experiments showed about a failure."""
+"""Defines what experiments showed about a failure."""
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ class Count(Struct, frozen=True):
 
 
 class Culprit(Struct, frozen=True):
-    """Lines on the new side. A removal has the line that follows it."""
+    """A culprit is a range of lines on the new side. A removal has the line that follows it."""
 
     path: str
     line: int
@@ -19,7 +19,7 @@ class Culprit(Struct, frozen=True):
 
 
 class Trigger(Struct, frozen=True):
-    """What makes a flaky test fail on demand."""
+    """A trigger makes a flaky test fail on demand."""
 
     kind: str
     description: str  # which completes "It fails with"
@@ -30,7 +30,7 @@ class Trigger(Struct, frozen=True):
 
 
 class Proof(Struct, frozen=True):
-    """`proof` in `triage.json`."""
+    """This is `proof` in `triage.json`."""
 
     head: Count = Count()
     base: Count | None = None
@@ -44,7 +44,7 @@ class Proof(Struct, frozen=True):
 
 
 class Experiment(Struct, frozen=True):
-    """One test process, as the trace shows it."""
+    """An experiment is one test process, as the trace shows it."""
 
     purpose: str
     version: str

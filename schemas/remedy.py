@@ -1,4 +1,4 @@
-"""A model's root cause and fix, once checked against the checkout."""
+"""Defines a model's root cause and fix, after they were checked against the checkout."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""A test run, as every report format is normalised to it."""
+"""Defines a test run, into which every report format is read."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -30,7 +30,7 @@ class Error(Struct, frozen=True, gc=False):
 
 
 class Launch(Struct, frozen=True):
-    """How a runner was started, where whyred saw it."""
+    """A launch says how a runner was started, if whyred saw it start."""
 
     folder: str = ""
     words: tuple[str, ...] = ()  # that start the runner as the user did, but choose no tests
@@ -41,7 +41,7 @@ class Launch(Struct, frozen=True):
 
 
 class TestResult(Struct, frozen=True, gc=False):
-    """One test, however often it was retried, or one error of a file or of the whole run."""
+    """A result is one test with all its retries, or one error of a file or of the whole run."""
 
     id: str
     file: str
@@ -70,7 +70,7 @@ class TestResult(Struct, frozen=True, gc=False):
 
     @property
     def messages(self) -> list[str]:
-        """Of every error of every attempt."""
+        """Returns the message of every error of every attempt."""
         return [text for error in self.errors for text in (error.message, *error.also) if text]
 
 
@@ -102,7 +102,7 @@ class TestRun(Struct, frozen=True):
 
 
 class Failure(Struct, frozen=True):
-    """A failed or flaky test, with all its text sanitised."""
+    """A failure is a failed or flaky test, with all its text sanitised."""
 
     id: str  # the test's, unless that failed in several reports
     test: TestResult

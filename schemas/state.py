@@ -1,4 +1,4 @@
-"""The machine's states, the value that a failure has in each, and the trace."""
+"""Defines the machine's states, the value that a failure has in each, and the trace."""
 
 from enum import StrEnum
 
@@ -80,7 +80,7 @@ Won = Normalised | Bundled  # a failure's value in any state but the last
 
 
 class Transition(Struct, frozen=True, omit_defaults=True, gc=False):
-    """A line of `trace.jsonl`."""
+    """A transition is one line of `trace.jsonl`."""
 
     failure: str
     source: State

@@ -1,4 +1,4 @@
-"""`triage.json`. Other programs read it: fields may be added, never changed or removed."""
+"""Defines `triage.json`. Other programs read it, so fields may only be added."""
 
 from msgspec import Struct
 
@@ -66,12 +66,12 @@ class Triage(Struct, frozen=True, kw_only=True):
 
     @property
     def needs_attention(self) -> bool:
-        """Whether a test failed that is not in quarantine."""
+        """Says whether a test failed that is not in quarantine."""
         return any(each.status is Status.FAILED and not each.known for each in self.failures)
 
 
 class Reported(Struct, frozen=True):
-    """A failure's final entry, and all that its walk won on the way."""
+    """This is a failure's final entry, and all that its walk won on the way."""
 
     entry: Entry
     won: Won
@@ -87,7 +87,7 @@ class Reported(Struct, frozen=True):
 
 
 class TriagedRun(Struct, frozen=True):
-    """All that the machine made of a run."""
+    """This is all that the machine made of a run."""
 
     triage: Triage
     reported: tuple[Reported, ...]

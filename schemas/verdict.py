@@ -1,4 +1,4 @@
-"""The taxonomy, and what classifiers say in it."""
+"""Defines the taxonomy of failures, and the verdicts that classifiers give in its terms."""
 
 from enum import Enum, StrEnum
 

@@ -1,4 +1,4 @@
-"""The three kinds of case that a commit can give. Each is kept only if real runs bear it out."""
+"""Makes three kinds of case from a commit. Each is kept only if real runs bear it out."""
 
 import posixpath
 import re
@@ -28,7 +28,7 @@ _MOST_NEIGHBOURS = 8
 
 @dataclass(frozen=True)
 class Red:
-    """A test that passes in `base`, and fails in `tree` both among others and alone."""
+    """This test passes in `base`, and fails in `tree` both among others and alone."""
 
     base: str
     tree: str
@@ -47,7 +47,7 @@ class Made:
 
 
 def stale_test(commit: Commit, replay: Replay) -> Made | None:
-    """A commit without its edits to existing tests."""
+    """Makes a case from a commit by undoing its edits to existing tests."""
     edits = [each for each in commit.edits_to(Role.TEST) if each.old]
     if not commit.edits_to(Role.PRODUCT) or not (
         files := _test_files(edits, commit.parent, replay)
@@ -67,7 +67,7 @@ def stale_test(commit: Commit, replay: Replay) -> Made | None:
 
 
 def regression(fix: Commit, replay: Replay) -> Made | None:
-    """The commit that introduced a bug, under the test that its later fix added."""
+    """Makes a case from the commit that introduced a bug and the test that its fix added."""
     trees, fixed = replay.trees, fix.edits_to(Role.PRODUCT)
     if not (tests := _proving(fix, replay)):
         return None
@@ -100,7 +100,7 @@ def regression(fix: Commit, replay: Replay) -> Made | None:
 
 
 def undone_fix(fix: Commit, replay: Replay) -> Made | None:
-    """A fix undone, among the work of a commit that came soon after it."""
+    """Makes a case by undoing a fix among the work of a commit that came soon after it."""
     trees, fixed = replay.trees, fix.edits_to(Role.PRODUCT)
     later = map(trees.commit, trees.line(f"{fix.hash}..{replay.head}")[::-1][:_MOST_NEIGHBOURS])
     commit = next((each for each in later if each.edits_to(Role.PRODUCT)), None)
@@ -127,7 +127,7 @@ KINDS: dict[str, Callable[[Commit, Replay], Made | None]] = {
 
 @lru_cache(maxsize=1)
 def _proving(fix: Commit, replay: Replay) -> list[TestResult]:
-    """The tests that pass at a commit which calls itself a fix, and fail without that fix."""
+    """Returns the tests that pass at a commit which calls itself a fix, and fail without it."""
     fixed, edits = fix.edits_to(Role.PRODUCT), fix.edits_to(Role.TEST)
     if not (_FIX.search(fix.message) and 0 < len(fixed) <= _MOST_FIXED_FILES):
         return []
@@ -138,7 +138,7 @@ def _proving(fix: Commit, replay: Replay) -> list[TestResult]:
 
 
 def _needs_new_interface(failed: TestResult) -> bool:
-    """Then the fix was a feature too, without which the test might rightly be called stale."""
+    """Says whether the fix was also a feature, so that the test might rightly be called stale."""
     lacking = message.missing(failed.error, lambda _: True)
     frames = [each for each in stacks.parse(failed.error.stack) if not each.library]
     is_in_test = not frames or named_as_test(frames[0].path)
@@ -166,7 +166,7 @@ def _confirmed(
 
 
 def _test_files(edits: Iterable[Edit], tree: str, replay: Replay) -> list[str]:
-    """Those that are edited, and those after which an edited snapshot or data file is named."""
+    """Lists the edited test files, and those after which an edited data file is named."""
     paths = [each.path for each in edits]
     stems = {posixpath.basename(path).rpartition(".")[0] for path in paths}
     tests = replay.test_files(tree)

@@ -18,14 +18,14 @@ RECENT = 300  # commits
 
 
 def commits(refs: Sequence[str], replay: Replay) -> list[str]:
-    """Each ref is one commit or, as `A..B`, a range."""
+    """Lists the commits that the refs name. Each ref is one commit or, as `A..B`, a range."""
     if not refs:
         return replay.trees.line(f"-{RECENT}", replay.head)
     return [commit for ref in refs for commit in replay.trees.line(*_span(ref))]
 
 
 def mine(hashes: Sequence[str], most: int, replay: Replay, shelf: Shelf) -> Iterator[Case]:
-    """At most `most` cases of each kind, among them those of an earlier run."""
+    """Yields at most `most` cases of each kind, counting those that an earlier run made."""
     replay.check_command()
     found = Counter[str]()
     for number, commit in enumerate(dict.fromkeys(hashes), 1):
@@ -43,7 +43,7 @@ def mine(hashes: Sequence[str], most: int, replay: Replay, shelf: Shelf) -> Iter
 
 
 def probe(cases: Sequence[Case], replay: Replay, shelf: Shelf) -> None:
-    """In the copy, which has what is installed, while that poses as each case's checkout."""
+    """Probes each case inside the scratch copy, where the dependencies are installed."""
     settings = replace(
         replay.settings,
         folder=replay.copy / replay.settings.folder.relative_to(replay.root),

@@ -30,11 +30,11 @@ _LEAST_PATIENCE, _SLOWER = 30, 10  # for later ones: seconds, and times the slow
 class Results(list[TestResult]):
     @property
     def failed(self) -> list[TestResult]:
-        """Tests and files, but not the run as a whole."""
+        """Lists the tests and files that failed. A failure of the whole run is left out."""
         return [e for e in self if e.status is Status.FAILED and e.file and not e.is_unfinished]
 
     def status_of(self, test: TestResult) -> Status | None:
-        """None where it did not run."""
+        """Returns a test's status, or None if it did not run."""
         return seen_in(self, test, 1, lambda _path, _line: "").status
 
     def passes(self, test: TestResult) -> bool:
@@ -71,7 +71,7 @@ class Replay:
         return self.run(tree, [TestResult(file, file, (), Status.PASSED) for file in present])
 
     def run(self, tree: str, tests: Sequence[TestResult]) -> Results:
-        """A run that hangs has no results."""
+        """Runs these tests in a tree. A run that hangs has no results."""
         if not tests or any(each.file not in self.trees.files(tree) for each in tests):
             return Results()
         edits = self._edits(tree)
@@ -94,7 +94,7 @@ class Replay:
         return f" {advice_on(outside.needs)}." if outside and outside.needs else ""
 
     def test_files(self, tree: str) -> list[str]:
-        """By their names; in a project that has no such names, the code in folders for tests."""
+        """Lists the files that are named as tests or, if none is, the code in test folders."""
         code = [each for each in self.trees.files(tree) if language_of(each).suffixes]
         return [*filter(named_as_test, code)] or [e for e in code if role_of(e) is Role.TEST]
 

@@ -1,4 +1,4 @@
-"""The folder that a backtest fills: one application in the golden layout, and how far it got."""
+"""Keeps a backtest's cases as one application in the golden layout, with its progress."""
 
 import os
 import shutil
@@ -23,7 +23,7 @@ _LONGEST_MESSAGE = 5000
 
 
 class _Progress(Struct):
-    """`backtest.json`."""
+    """This is the content of `backtest.json`."""
 
     version: int
     base: str  # the commit that `base/` holds
@@ -52,7 +52,7 @@ class Shelf:
         return Case.read(folder) if (folder / "case.json").exists() else None
 
     def trees_of(self, case: Case) -> tuple[str, str]:
-        """Before the change, and with it."""
+        """Returns a case's tree before its change, and its tree with the change."""
         patched = self._replay.trees.patched
         base = patched(self._progress.base, (case.folder / "setup.diff").read_bytes())
         return base, patched(base, (case.folder / "change.diff").read_bytes())

@@ -1,4 +1,4 @@
-"""Commits, and trees put together from them, in the scratch copy's own repository."""
+"""Reads commits, and builds new trees from them, in the scratch copy's own repository."""
 
 import re
 from collections import Counter
@@ -44,7 +44,7 @@ class Commit:
 
 
 class Trees:
-    """Wherever a tree is asked for, a commit will do."""
+    """Every method that asks for a tree also takes a commit."""
 
     def __init__(self, clone: Clone, folder: Path) -> None:
         clone.own_objects()
@@ -53,7 +53,7 @@ class Trees:
         self.files = lru_cache(maxsize=8)(self._files)
 
     def line(self, *revisions: str) -> list[str]:
-        """The commits with a parent along the first parents, newest first."""
+        """Lists commits along the first parents, newest first. A root commit is left out."""
         return self._text("rev-list", "--first-parent", "--min-parents=1", *revisions).split()
 
     def edits(self, old: str, new: str) -> list[Edit]:
@@ -65,18 +65,18 @@ class Trees:
         return {path: self._clone.blob(each.blob, each.mode) for path, each in entries.items()}
 
     def undoing(self, tree: str, edits: Iterable[Edit]) -> str | None:
-        """None where later work is in the way."""
+        """Returns the tree with these edits undone, or None if later work conflicts."""
         try:
             return self._merged(tree, (Edit(path, new, old) for path, old, new in edits))
         except GitError:
             return None
 
     def grafting(self, tree: str, edits: Iterable[Edit]) -> str:
-        """With later edits carried back to it. In a conflict, they win."""
+        """Returns the tree with later edits applied to it. In a conflict, the edits win."""
         return self._merged(tree, edits, "--theirs")
 
     def authors_of(self, commit: Commit, edits: Iterable[Edit]) -> list[str]:
-        """The commits that wrote the lines which these edits change, the most lines first."""
+        """Lists the commits that wrote the lines which these edits change, most lines first."""
         blamed = Counter[str]()
         for path in (each.path for each in edits if each.old):
             patch = self._git("diff", *_PLAIN, "-U0", commit.parent, commit.hash, "--", path)
@@ -137,7 +137,7 @@ class Trees:
         return self._text("write-tree").strip()
 
     def _merged_blob(self, sides: Sequence[Entry], options: Sequence[str]) -> str | None:
-        """None for a binary file."""
+        """Merges three versions of a file into a new blob. Returns None for a binary file."""
         named = self.contents({str(self._folder / f"side-{n}"): e for n, e in enumerate(sides)})
         if any(b"\0" in each.data for each in named.values()):
             return None

@@ -47,7 +47,7 @@ def publish(real: Sequence[Labelled], planted: Sequence[Labelled], out: Path) ->
 
 
 def rewritten(rules: str, fitted: Fitted) -> str:
-    """A weight of zero keeps its sign, which bounds the next fit."""
+    """Puts new weights into the rules. A zero keeps its sign, which bounds the next fit."""
 
     def entry(found: re.Match[str]) -> str:
         signs = meanings()[found["name"]].fitted

@@ -1,4 +1,4 @@
-"""Logistic regression for the fitted weights, around the judged ones."""
+"""Fits weights by logistic regression, while the judged weights stay as they are."""
 
 import math
 from collections import defaultdict
@@ -26,7 +26,7 @@ class Sample:
 
 @dataclass(slots=True)
 class _Choice:
-    """One of a sample's two: its determinism, or its owner within the true column."""
+    """Each sample poses two choices: its determinism, and its owner given the determinism."""
 
     scores: dict[str, float]
     truth: str
@@ -34,7 +34,7 @@ class _Choice:
 
 
 def fit(samples: Sequence[Sample], start: Fitted | None = None) -> Fitted:
-    """By Newton's steps, one weight at a time. Each keeps the sign that it has in `rules.toml`."""
+    """Fits one weight at a time by Newton's method. Each keeps its sign from `rules.toml`."""
     found = {
         name: {key: start[name][key] if start else 0.0 for key in each.fitted}
         for name, each in meanings().items()

@@ -1,4 +1,4 @@
-"""What the fit is worth on projects that it has not seen."""
+"""Measures how well the fit does on projects that it has not seen."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ class Labelled:
 
 
 def samples(real: Sequence[Labelled], planted: Sequence[Labelled]) -> list[Sample]:
-    """Each bucket of real cases weighs the same, as far as its size allows.
+    """Weighs the cases so that each bucket of real ones counts alike, as its size allows.
 
     Otherwise undone fixes, which are the easiest to make and to tell, would decide the weights.
     """
@@ -50,7 +50,7 @@ def samples(real: Sequence[Labelled], planted: Sequence[Labelled]) -> list[Sampl
 def left_out(
     real: Sequence[Labelled], every: Sequence[Sample], start: Fitted
 ) -> tuple[list[Judged], list[Judged]]:
-    """Each case, without probes and with them, by weights fitted on all other projects."""
+    """Judges each case, with and without experiments, by weights fitted on other projects."""
     weights = {
         project: Weights(fit([each for each in every if each.project != project], start))
         for project in {each.case.project for each in real}
@@ -62,7 +62,7 @@ def left_out(
 
 
 def gains(every: Sequence[Sample], start: Fitted) -> dict[str, float]:
-    """For each fitted signal, by how much the loss on projects left out grows without it."""
+    """Measures how much the loss on unseen projects grows without each fitted signal."""
     by_size = Counter(each.project for each in every).most_common()
     fold = {project: place % _FOLDS for place, (project, _) in enumerate(by_size)}
     starts = {n: fit([e for e in every if fold[e.project] != n], start) for n in {*fold.values()}}

@@ -47,7 +47,7 @@ class Bundler:
         self._upgrades = Upgrades(self._sources, change)
 
     def with_findings(self, bundle: Bundle, findings: Findings) -> Bundle:
-        """The hunks are ranked anew, since the culprits need not have been among the suspects."""
+        """Adds findings, and ranks the hunks again, since a culprit may have been no suspect."""
         culprits = findings.proof.culprits or findings.proof.leads
         diff = (
             self.bundle(bundle.failure, bundle.analysis, culprits).diff if culprits else bundle.diff
@@ -155,7 +155,7 @@ class Bundler:
     def _reach(
         self, test: TestResult, definition: Definition | None, own: tuple[Frame, ...]
     ) -> tuple[Reach, Reach]:
-        """All that the test runs, and the part of it that only the hooks around every test do."""
+        """Returns all that the test runs, and the part of it that only its hooks run."""
         on_stack = (self._sources.outline(frame.path).at(frame.line) for frame in own)
         direct = self._graph.reach(test.file, filter(None, [definition, *on_stack]))
         hooks = self._graph.hooks(definition) if definition else []
@@ -196,14 +196,14 @@ class Bundler:
         return quote if quote.text else Quote(fallback, frame.path, frame.line)
 
     def _is_foreign(self, name: str, test_file: str) -> bool:
-        """Whether no file that the test loads defines it, at any depth."""
+        """Says whether none of the files that the test loads defines this name."""
         defines = re.compile(rf"\b(?:def|class|function) {re.escape(name)}\b")
         texts = (self._checkout.read(path) or "" for path in self._graph.files(test_file))
         is_known = name and test_file in self._checkout.files
         return bool(is_known) and not any(name in text and defines.search(text) for text in texts)
 
     def _is_ours(self, stack: Sequence[Frame], module: str) -> bool:
-        """Whether a missing module is the project's, also where a relative import lost its dot."""
+        """Says whether a missing module is the project's, even if its import lost its dot."""
         folder = posixpath.dirname(stack[0].path) if stack else ""
         return any(each.owns(module, folder, self._checkout.paths) for each in LANGUAGES)
 

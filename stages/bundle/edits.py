@@ -50,7 +50,7 @@ class Edits:
 
     @cached_property
     def _new_names(self) -> Counter[str]:
-        """In how many hunks each name turns up."""
+        """Counts, for each new name, the hunks in which it turns up."""
         return Counter(
             name for hunk in self._hunks for name in _names(hunk.added) - _names(hunk.removed)
         )
@@ -86,7 +86,7 @@ class Edits:
     def _lost_statement(
         self, code: list[DiffLine], retired: frozenset[str]
     ) -> tuple[DiffLine, ...]:
-        """The statement that a hunk only deletes, unless it moved or its names are gone too."""
+        """Finds a statement that a hunk only deletes, unless it moved or its names went too."""
         line = code[0]
         is_lone = len(code) == 1 and line.sign == "-" and line.text[:1].isspace()
         return (
@@ -96,7 +96,7 @@ class Edits:
         )
 
     def _tweaks(self, logic: list[DiffLine]) -> tuple[DiffLine, ...]:
-        """Lines that differ from a removed one by an operator, a letter or a small omission."""
+        """Finds lines that differ from a removed one by an operator, a letter or an omission."""
         old = [_PIECE.findall(line.text) for line in logic if line.sign == "-"]
         new = [(line, _PIECE.findall(line.text)) for line in logic if line.sign == "+"]
         if len(old) * len(new) > _MOST_PAIRS:

@@ -74,7 +74,7 @@ class Horizon:
         )
 
     def _unfollowed(self, test_file: str) -> tuple[str, ...]:
-        """Changed or imported files that were not parsed, and imports that led nowhere."""
+        """Lists changed or imported files that were not parsed, and unresolved imports."""
         sources = self._sources
         if test_file not in sources.checkout.files:
             return tuple(path for path in self._unparsed_changes if language_of(path).suffixes)
@@ -96,7 +96,10 @@ class Horizon:
 
 
 def _is_uncalled(definition: Definition, mentioned: set[str]) -> bool:
-    """Whether it runs only when it is named, and is not. A method may be any caller's hook."""
+    """Says whether a function runs only when named, and is never named.
+
+    A method does not count, since any caller may use it as a hook.
+    """
     owner = definition.owner
     is_plain = definition.kind is Kind.FUNCTION and not definition.is_decorated
     return (

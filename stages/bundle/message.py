@@ -1,4 +1,4 @@
-"""What an error message says: which two values differed, or which name is missing."""
+"""Reads from an error's message which two values differed, or which name is missing."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -48,7 +48,7 @@ def comparison(error: Error) -> Comparison:
 
 
 def _extras(message: str) -> Iterator[re.Match[str]]:
-    """The items in which the sides differ, where a runner lists them apart."""
+    """Finds the items in which the two sides differ, where a runner lists them apart."""
     patterns = (pattern for each in RUNNERS for pattern in each.differences)
     return (found for each in patterns for found in re.finditer(each, message))
 
@@ -64,6 +64,6 @@ def missing(error: Error, is_ours: Callable[[str], bool]) -> Missing | None:
 
 
 def misfit_owner(error: Error) -> str:
-    """The class or function whose interface a call, or an attribute, did not fit."""
+    """Names the class or function whose interface a call or an attribute did not fit."""
     found = _MISFIT.search(error.message[:1000])
     return found[found.lastindex or 0] if found else ""

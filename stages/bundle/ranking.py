@@ -41,7 +41,7 @@ _IMPORT = in_any_language(lambda each: each.imports)
 
 @dataclass(frozen=True, slots=True)
 class Clues:
-    """What a hunk is compared with."""
+    """Each hunk is compared with these facts about a failure."""
 
     frames: Sequence[Frame]
     reach: Reach
@@ -56,7 +56,7 @@ class Clues:
     by_hooks: Reach
 
 
-class _Tie(NamedTuple):
+class _Connection(NamedTuple):
     link: Link
     nearness: float
     lines: list[DiffLine]
@@ -110,19 +110,19 @@ class Ranker:
         ]
         room = dict(_KEPT)
         kept: list[RankedHunk] = []
-        for score, index, tie, retired in sorted(scored, key=lambda each: -each[0]):
+        for score, index, connection, retired in sorted(scored, key=lambda each: -each[0]):
             hunk = self._change.hunks[index]
             if room[hunk.role]:
                 room[hunk.role] -= 1
                 edit = self._edit(index)
-                tweaks = [line for line in edit.tweaks if line in tie.lines]
-                line = _most_telling(hunk, tweaks or tie.lines, clues, retired)
+                tweaks = [line for line in edit.tweaks if line in connection.lines]
+                line = _most_telling(hunk, tweaks or connection.lines, clues, retired)
                 at = Quote(line.text.strip(), hunk.path, line.number)
-                name = tie.definition.name if tie.definition else ""
+                name = connection.definition.name if connection.definition else ""
                 kept.append(
                     RankedHunk(
                         hunk,
-                        tie.link,
+                        connection.link,
                         round(score, 2),
                         at,
                         name,
@@ -146,7 +146,7 @@ class Ranker:
         )
 
     def _affinity(self, clues: Clues) -> dict[int, float]:
-        """Each hunk's share of the failure's words, the rare ones counting most."""
+        """Scores each hunk by the words that it shares with the failure. Rare ones count most."""
         scores: defaultdict[int, float] = defaultdict(float)
         for text, weight in ((clues.error, 1.0), (clues.test, 0.4)) if self._by_term else ():
             for term in sorted(terms(text) & self._by_term.keys()):
@@ -155,29 +155,39 @@ class Ranker:
                     scores[index] += weight / math.sqrt(len(users))
         return scores
 
-    def _scored(self, index: int, clues: Clues, affinity: float) -> tuple[float, int, _Tie, str]:
+    def _scored(
+        self, index: int, clues: Clues, affinity: float
+    ) -> tuple[float, int, _Connection, str]:
         hunk, edit = self._change.hunks[index], self._edit(index)
-        tie = _tie(hunk, edit, clues)
+        connection = _connection(hunk, edit, clues)
         if is_culprit := _is_culprit(hunk, clues):
-            tie = tie._replace(link=max(tie.link, Link.REACHED))
-        retired = self._retired(hunk, edit, clues) if tie.link else ""
+            connection = connection._replace(link=max(connection.link, Link.REACHED))
+        retired = self._retired(hunk, edit, clues) if connection.link else ""
         # A long hunk shares words with anything.
         from_words = affinity * 1.5 / max(1, len(self._differences[index]) / 20) ** 0.5
-        score = _LINK_SCORES[tie.link] + tie.nearness + min(from_words, _MOST_FROM_WORDS)
-        score += _FOR_A_RETIRED_NAME * bool(retired)
-        score += _FOR_ITS_SUBJECT * (edit.is_logic and _is_subject(hunk.path, clues.test_file))
-        if tie.link >= Link.REACHED and any(line in tie.lines for line in edit.tweaks):
+        score = (
+            _LINK_SCORES[connection.link] + connection.nearness + min(from_words, _MOST_FROM_WORDS)
+        )
+        if retired:
+            score += _FOR_A_RETIRED_NAME
+        if edit.is_logic and _is_subject(hunk.path, clues.test_file):
+            score += _FOR_ITS_SUBJECT
+        if connection.link >= Link.REACHED and any(
+            line in connection.lines for line in edit.tweaks
+        ):
             score += _FOR_A_TWEAK / (1 if len(edit.code) <= 2 else 2)
         if hunk.role in (Role.PRODUCT, Role.TEST) and not edit.is_logic and not retired:
             score /= 1.5 if edit.code else 3
-        if tie.definition and clues.by_hooks.get(tie.definition):
+        if connection.definition and clues.by_hooks.get(connection.definition):
             score /= 1.5  # It runs for every test, and most of them pass.
-        if edit.only_defines and tie.link < Link.REACHED:
+        if edit.only_defines and connection.link < Link.REACHED:
             score = min(score, _IDLE_SCORE)
-        return score + _FOR_A_CULPRIT * is_culprit, index, tie, retired
+        if is_culprit:
+            score += _FOR_A_CULPRIT
+        return score, index, connection, retired
 
     def _retired(self, hunk: Hunk, edit: Edit, clues: Clues) -> str:
-        """A name or word that the test uses, and that the hunk takes out of the product."""
+        """Finds a word that the test uses, and that the hunk takes out of the product."""
         used = edit.retired & tokens(clues.test) if hunk.role is Role.PRODUCT else ()
         product = [path for path in clues.imported if role_of(path) is Role.PRODUCT] if used else []
         gone = (
@@ -195,19 +205,19 @@ def _is_culprit(hunk: Hunk, clues: Clues) -> bool:
     return any(hunk.overlaps(at.path, at.line, at.end) for at in clues.culprits)
 
 
-def _tie(hunk: Hunk, edit: Edit, clues: Clues) -> _Tie:
+def _connection(hunk: Hunk, edit: Edit, clues: Clues) -> _Connection:
     first = next(iter(edit.definitions), None)
     on_stack = [(n, frame.line) for n, frame in enumerate(clues.frames) if frame.path == hunk.path]
     for depth, number in on_stack:
         if lines := [line for line in edit.code if line.sign == "+" and line.number == number]:
             around = next((d for d in edit.definitions if d.start <= number <= d.end), first)
-            return _Tie(Link.AT_FRAME, 3 / (1 + depth) - min(depth, 5), lines, around)
+            return _Connection(Link.AT_FRAME, 3 / (1 + depth) - min(depth, 5), lines, around)
     if _takes_away(hunk, clues.missing):
-        return _Tie(Link.ON_STACK, 3, edit.code, first)
+        return _Connection(Link.ON_STACK, 3, edit.code, first)
     if edit.code:
         for depth, number in on_stack:
             for definition in (d for d in edit.definitions if d.start <= number <= d.end):
-                return _Tie(
+                return _Connection(
                     Link.ON_STACK,
                     3 / (1 + depth) - min(depth, 3),
                     _within(edit, definition),
@@ -215,18 +225,18 @@ def _tie(hunk: Hunk, edit: Edit, clues: Clues) -> _Tie:
                 )
         if reached := [d for d in edit.definitions if d in clues.reach]:
             nearest = min(reached, key=clues.reach.__getitem__)
-            return _Tie(
+            return _Connection(
                 Link.REACHED, 2 / max(1, clues.reach[nearest]), _within(edit, nearest), nearest
             )
     related = hunk.path in clues.imported or on_stack or _is_subject(hunk.path, clues.test_file)
     if related and edit.code and not language_of(hunk.path).is_parsed:
-        return _Tie(Link.REACHED, 0, edit.code, None)
+        return _Connection(Link.REACHED, 0, edit.code, None)
     loaded = related or (clues.everything_imported and hunk.role is Role.PRODUCT)
-    return _Tie(Link.IMPORTED if loaded else Link.NONE, 0, edit.code, first)
+    return _Connection(Link.IMPORTED if loaded else Link.NONE, 0, edit.code, first)
 
 
 def _takes_away(hunk: Hunk, name: str) -> bool:
-    """Whether the hunk removes the name that the error misses."""
+    """Says whether the hunk removes the name that the error misses."""
     if not name or hunk.role is not Role.PRODUCT:
         return False
     stem = name.rpartition(".")[0] if "/" in name and language_of(name).suffixes else name
@@ -256,7 +266,7 @@ def _most_telling(hunk: Hunk, lines: list[DiffLine], clues: Clues, retired: str)
 
 
 def _is_subject(path: str, test_file: str) -> bool:
-    """Whether the test's file is named after it, as `CartTest.java` is after `Cart.java`."""
+    """Says whether the test's file is named after this one, as `CartTest` is after `Cart`."""
     stem = posixpath.basename(path).partition(".")[0]
     tested = re.sub(
         r"^test_|_(?:test|spec)$|Tests?$|IT$", "", posixpath.basename(test_file).partition(".")[0]

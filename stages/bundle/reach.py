@@ -27,7 +27,7 @@ Reach = dict[Definition, int]  # the distance in calls, nearest first
 
 
 class Graph:
-    """Resolves by name alone, so it errs towards reaching too much."""
+    """The graph resolves calls by name alone, so it errs towards reaching too much."""
 
     def __init__(self, sources: Sources, changed: Iterable[str]) -> None:
         self._sources = sources
@@ -52,7 +52,7 @@ class Graph:
         return found
 
     def is_complete(self, test_file: str, reach: Reach) -> bool:
-        """Whether a reach ended by itself, and the test calls the product by name, not by URL."""
+        """Says whether the search met no limit, and the test calls the product by name."""
         is_cut = len(reach) >= _MOST_DEFINITIONS or len(self.files(test_file)) >= _MOST_FILES
         by_url = any(_routes(each.strings) for each in reach if role_of(each.path) is Role.TEST)
         return not (
@@ -74,7 +74,7 @@ class Graph:
         return self._index(self._scope(test_file)).get(name, [])
 
     def _find_unnamed_imports(self, path: str, is_test: bool = True) -> list[str]:
-        """Whose definitions a file gets without naming them, nearest first."""
+        """Lists the files whose definitions a file gets without naming them, nearest first."""
         sources = self._sources
         implicit = language_of(path).fixture_files(path) if is_test else []
         found = [path, *(each for each in implicit if each in sources.checkout.files)]
@@ -85,7 +85,7 @@ class Graph:
         return found[1:_MOST_FILES]
 
     def _files(self, test_file: str) -> tuple[str, ...]:
-        """The test's file and all that it imports, nearest first."""
+        """Lists the test's file and all that it imports, nearest first."""
         found = [test_file, *self._unnamed_imports(test_file)]
         seen = set(found)
         for path in found:
@@ -97,7 +97,7 @@ class Graph:
         return tuple(found[:_MOST_FILES])
 
     def _is_outside(self, test_file: str) -> bool:
-        """Whether the test drives the product through a browser or a process, not by imports."""
+        """Says whether the test drives the product through a browser or a process."""
         own = [path for path in self.files(test_file) if role_of(path) is Role.TEST]
         modules = {each.module for path in own for each in self._sources.outline(path).imports}
         drives = any(map(_DRIVER.search, modules))
@@ -109,7 +109,7 @@ class Graph:
 
     @cached_property
     def _product(self) -> tuple[str, ...]:
-        """In a large project: the changed files, and those that lie nearest to them."""
+        """Lists the product's files or, in a large one, the changed files and those near them."""
         folders = {posixpath.dirname(path) for path in self._changed}
         files = sorted(
             (
@@ -122,7 +122,7 @@ class Graph:
         return tuple(files[:_MOST_FILES])
 
     def _indexed(self, files: tuple[str, ...]) -> dict[str, list[Definition]]:
-        """Definitions by their names, and by the URL paths that they serve."""
+        """Indexes definitions by their names, and by the URL paths that they serve."""
         index: defaultdict[str, list[Definition]] = defaultdict(list)
         for path in files:
             for definition in self._sources.outline(path).definitions:
@@ -157,7 +157,7 @@ class Graph:
         return [each for each in found if each.kind is not Kind.TEST]
 
     def _bound(self, path: str, name: str, index: dict[str, list[Definition]]) -> list[Definition]:
-        """What a bare name means in a file: its own definition, an import, or a fixture."""
+        """Resolves a bare name in a file to its own definition, an import or a fixture."""
         for file in (path, *self._unnamed_imports(path, role_of(path) is Role.TEST)):
             own = self._sources.defined(file).get(name, [])
             if free := [
@@ -181,7 +181,7 @@ class Graph:
         return visible[:_MOST_NAMESAKES]
 
     def _by_text(self, test: Definition) -> list[Definition]:
-        """The product's definitions that use the rarest of the test's labels and selectors."""
+        """Finds the product's definitions that use the test's rarest labels and selectors."""
         wanted = words(" ".join(sorted(test.strings)))
         scores: defaultdict[Definition, float] = defaultdict(float)
         for word in sorted(wanted):

@@ -51,13 +51,13 @@ class Snippets:
         )
 
     def around(self, frame: Frame) -> Snippet:
-        """The lines around a frame, for where the parser knows no definition."""
+        """Cuts out the lines around a frame, where the parser knows no definition."""
         lines = self._sources.lines(frame.path)
         start, end = max(1, frame.line - _WINDOW), min(len(lines), frame.line + _WINDOW // 2)
         return Snippet(frame.path, frame.function, start, end, "\n".join(lines[start - 1 : end]))
 
     def neighbour(self, earlier: TestResult, reach: Reach, read: set[str]) -> Snippet | None:
-        """An earlier test, marked only where it, or what it calls, writes a name in `read`."""
+        """Cuts out an earlier test, and marks where it or its callees write a name in `read`."""
         definition = self.find_test(earlier)
         if definition is None or definition in reach:
             return None
@@ -119,5 +119,5 @@ class Snippets:
 
 
 def written_name(target: str) -> str:
-    """`LIMITS` for `config.LIMITS.update()`."""
+    """Names what a statement writes to, such as `LIMITS` for `config.LIMITS.update()`."""
     return next((part for part in reversed(target.split(".")) if re.fullmatch(r"\w+", part)), "")

@@ -1,4 +1,4 @@
-"""The project's source files, each parsed at most once, and the imports between them."""
+"""Parses each source file of the project at most once, and follows the imports between them."""
 
 import posixpath
 from collections import defaultdict
@@ -29,7 +29,7 @@ class Sources:
         return Quote(lines[line - 1].strip() if 0 < line <= len(lines) else "", path, line)
 
     def _resolve(self, importer: str, imported: Import) -> list[str]:
-        """The files of the project that an import loads."""
+        """Returns the files of the project that an import loads."""
         return language_of(importer).resolve(importer, imported, self.checkout.paths)
 
     def _names(self, path: str) -> frozenset[str]:
@@ -59,7 +59,7 @@ class Sources:
         return list(dict.fromkeys(files))
 
     def _unresolved(self, path: str) -> list[str]:
-        """The modules that a file imports, which look like the project's but were not found."""
+        """Lists the imported modules that look like the project's, but were not found."""
         language, paths = language_of(path), self.checkout.paths
         lost = (each.module for each in self.outline(path).imports if not self.resolve(path, each))
         return [module for module in lost if language.owns(module, posixpath.dirname(path), paths)]

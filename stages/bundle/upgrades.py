@@ -28,7 +28,7 @@ class Upgrades:
     def tied(
         self, installed: Sequence[Upgrade], stack: Sequence[Frame], error: str, files: Sequence[str]
     ) -> tuple[TiedUpgrade, ...]:
-        """The closest first. `files` are those that the test loads."""
+        """Lists the upgrades, the closest to the failure first. The test loads `files`."""
         known = {_key(each.package): each for each in (*installed, *self._in_change)}
         if not known:
             return ()
@@ -68,5 +68,5 @@ def _keys(names: Iterable[str]) -> set[str]:
 
 
 def _key(name: str) -> str:
-    """Equal for a package and the module that it installs, as `PyYAML` and `yaml` are."""
+    """Returns a key that a package shares with its module, as `PyYAML` does with `yaml`."""
     return _AFFIX.sub("", re.sub(r"[-.]", "_", name.lower()).lstrip("_"))

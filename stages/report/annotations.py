@@ -1,4 +1,4 @@
-"""Each cause, as a note on its suspect line or else where its error was raised."""
+"""Puts a note for each cause on its suspect line, or else where its error was raised."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""`summary.md` of a batch."""
+"""Writes `summary.md` of a batch."""
 
 from ...schemas.batch import BatchCause, BatchSummary
 from ..shared.text import count

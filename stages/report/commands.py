@@ -1,4 +1,4 @@
-"""The shell commands that run one test again, and that update its snapshot."""
+"""Builds the shell commands that run one test again, and that update its snapshot."""
 
 import re
 import shlex
@@ -20,47 +20,49 @@ _MOST_SUSPECTED = 3
 
 
 def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -> str | None:
-    """The command that repeats a failure from the root, with its earlier tests and its seed."""
+    """Builds the command that repeats a failure, with its earlier tests and its seed."""
     runner, findings = runner_named(test.runner), bundle and bundle.findings
     launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
 
     def after(earlier: Sequence[TestResult]) -> str | None:
         own, *others = (runner.command(_target(t, launch, checkout)) for t in (test, *earlier))
         words = runner.after(own, others, launch) if own and all(others) else []
-        return _line(words, launch, findings.variables if findings else {}) if words else None
+        return _shell_line(words, launch, findings.variables if findings else {}) if words else None
 
     if findings and findings.whole_command:
-        return _line(
+        return _shell_line(
             shlex.split(findings.whole_command), Launch(checkout.subfolder), findings.variables
         )
     if findings and findings.after:
         return after(findings.after)
-    suspected = _suspected(bundle) if bundle else []
+    suspected = _suspected_polluters(bundle) if bundle else []
     return after(suspected) or after(())
 
 
 def update_command(reported: Reported) -> str | None:
-    """The command that rewrites a stale snapshot, unless an earlier test may have spoilt it."""
+    """Builds the command that updates a snapshot, unless an earlier test may have spoilt it."""
     test, entry, bundle = reported.failure.test, reported.entry, reported.bundle
     runner = runner_named(test.runner)
     if not entry.command or entry.mine is False or entry.rerun_helps:
         return None
-    if bundle and ((bundle.findings and bundle.findings.after) or _suspected(bundle)):
+    if bundle and ((bundle.findings and bundle.findings.after) or _suspected_polluters(bundle)):
         return None
     is_stale = runner.stale_snapshot and re.search(runner.stale_snapshot, test.error.message)
     return f"{entry.command} {runner.updates_snapshots}" if is_stale else None
 
 
-def _suspected(bundle: Bundle) -> list[TestResult]:
-    """The earlier tests that write what this one reads, unless it was seen to fail without them."""
+def _suspected_polluters(bundle: Bundle) -> list[TestResult]:
+    """Lists earlier tests that write what this one reads, unless it also failed alone."""
     if bundle.findings and bundle.findings.proof.head.failed:
         return []
-    writers = [t for t in bundle.failure.earlier if any(_is(t, each) for each in bundle.neighbours)]
+    writers = [
+        t for t in bundle.failure.earlier if any(_has_source(t, each) for each in bundle.neighbours)
+    ]
     return writers[:_MOST_SUSPECTED][::-1]
 
 
-def _is(test: TestResult, source: Snippet) -> bool:
-    """Whether a test has this source. A report may add groups and parameters to its name."""
+def _has_source(test: TestResult, source: Snippet) -> bool:
+    """Says whether a test has this source. A report may add groups and parameters to its name."""
     named = re.compile(rf"(?:^| ){re.escape(source.name)}(?:$|\[)")
     return test.file == source.path and any(map(named.search, test.names[-1:]))
 
@@ -76,8 +78,8 @@ def _target(test: TestResult, launch: Launch, checkout: Checkout) -> Target:
     return Target(test, file, name, launch, checkout)
 
 
-def _line(words: list[str], launch: Launch, variables: Mapping[str, str]) -> str | None:
-    """The words as a shell line. None if it holds a secret, or is unfit to be copied."""
+def _shell_line(words: list[str], launch: Launch, variables: Mapping[str, str]) -> str | None:
+    """Joins words into a shell line. Returns None if it holds a secret, or is unfit to copy."""
     assigned = {**launch.environment, **variables}
     parts = (
         launch.folder and f"cd {shlex.quote(re.sub('^-', './-', launch.folder))} &&",

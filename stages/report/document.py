@@ -1,4 +1,4 @@
-"""`report.md`, from `triage.json` alone."""
+"""Writes `report.md` from `triage.json` alone."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from ...schemas.triage import Triage
 from ..shared.text import count
 from . import entries
 from .causes import Cause, Standing, causes
-from .headline import aside, headline, tally
+from .headline import count_failures, headline, tally
 from .markdown import block, code, details, prose
 from .setting import Venue
 
@@ -19,7 +19,7 @@ _MOST_NOTES = 12
 
 
 def render(triage: Triage, venue: Venue) -> str:
-    """Every string of the triage stays text, since a fork may have chosen it."""
+    """Writes the report. Every string of the triage stays text, since a fork may choose it."""
     found = causes(triage)
     title = heading(triage.report.name, headline(triage, venue.branch))
     top = f"{title}\n{tally(triage, venue.branch)}"
@@ -48,7 +48,7 @@ def heading(name: str, answer: str) -> str:
 
 
 def render_plainly(triage: Triage) -> str:
-    """For when `render` fails: it needs nothing but counts and titles."""
+    """Writes a report from counts and titles alone, for when `render` fails."""
     totals = triage.totals
     titles = "\n".join(f"- {code(entry.title)}" for entry in triage.failures[:100])
     return (
@@ -58,7 +58,7 @@ def render_plainly(triage: Triage) -> str:
 
 
 def size(text: str) -> int:
-    """A text's length in UTF-16 units, the larger of the ways to count characters."""
+    """Measures a text in UTF-16 units, which is the larger of the ways to count characters."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
@@ -70,16 +70,17 @@ def _sections(shown: Sequence[tuple[Cause, str]], venue: Venue) -> list[str]:
     for standing in (Standing.RETRIED, Standing.OLDER, Standing.QUARANTINED):
         if group := [(cause, text) for cause, text in shown if cause.standing is standing]:
             body = "\n\n".join(text for _, text in group)
-            summary = aside([cause for cause, _ in group], venue.branch)
+            summary = count_failures([cause for cause, _ in group], venue.branch)
             is_folded = sections or len(group) > _OPEN_ENTRIES or standing is Standing.QUARANTINED
             sections.append(details(summary, body) if is_folded else body)
     return sections
 
 
 def _prompts(narrative: Narrative, room: int) -> str:
-    """The folded prompts for a coding agent, if they fit in the room that entries left."""
+    """Folds the prompts for a coding agent, if they fit in the room that the entries left."""
     blocks = [block(prompt, "text") for prompt in narrative.prompts]
-    blocks += [f"`fixes.json` has all {narrative.fixes:,}."] * (narrative.fixes > len(blocks))
+    if narrative.fixes > len(blocks):
+        blocks.append(f"`fixes.json` has all {narrative.fixes:,}.")
     text = details("Prompt for a coding agent", "\n\n".join(blocks))
     return text if narrative.prompts and size(text) <= room else ""
 

@@ -1,4 +1,4 @@
-"""One cause, as an entry of the report."""
+"""Writes one cause as an entry of the report."""
 
 from ...schemas.history import Outcome
 from ...schemas.known import KNOWN_FILE
@@ -54,16 +54,17 @@ def _error(cause: Cause, venue: Venue) -> str:
 def _culprits(cause: Cause, venue: Venue) -> str:
     found = cause.culprits
     places = ", ".join(place(at.path, at.line, venue.source_url) for at in found[:_NAMED_CULPRITS])
-    more = f" and {len(found) - _NAMED_CULPRITS:,} more" * (len(found) > _NAMED_CULPRITS)
+    more = f" and {len(found) - _NAMED_CULPRITS:,} more" if len(found) > _NAMED_CULPRITS else ""
     return places and f"Broken by {places}{more}"
 
 
 def _suspect(cause: Cause, venue: Venue) -> str:
-    """The suspect's line, unless it is only the place of the error, which is already named."""
+    """Names the suspect's line, unless it is only the place of the error, which is shown."""
     at, is_changed = cause.text.suspect, bool(cause.text.excerpt)
     if at is None or (not is_changed and at == cause.text.raised_at):
         return ""
-    return f"Suspect: {place(at.path, at.line, venue.source_url)}{', a changed line' * is_changed}"
+    suspect = f"Suspect: {place(at.path, at.line, venue.source_url)}"
+    return f"{suspect}, a changed line" if is_changed else suspect
 
 
 def _known_issue(cause: Cause, venue: Venue) -> str:
@@ -81,7 +82,7 @@ def _known_issue(cause: Cause, venue: Venue) -> str:
 
 
 def _tests(cause: Cause) -> str:
-    """As many titles as fit on a line."""
+    """Names as many of a cause's tests as fit on a line."""
     if len(cause.members) == 1:
         return ""
     titles = [code(member.title, 70) for member in cause.members[:_NAMED_TESTS]]

@@ -1,4 +1,4 @@
-"""Who gave the verdicts, how well it was measured to do, and what it cost."""
+"""Says who gave the verdicts, how accurate they were measured to be, and what they cost."""
 
 from ...schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
 from ...schemas.model import Usage

@@ -1,4 +1,4 @@
-"""`--fail-on`: the failures for which a team wants the step to fail."""
+"""Decides `--fail-on`, with which a team names the failures that should fail the step."""
 
 from collections.abc import Collection, Iterable
 
@@ -16,7 +16,7 @@ def caught(reported: Iterable[Reported], kinds: Collection[str]) -> list[Reporte
 
 
 def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
-    """Why a failure of these kinds may have gone unseen."""
+    """Says why a failure of these kinds may have gone unseen, or returns None."""
     totals = run.triage.totals
     if not kinds:
         return None
@@ -33,12 +33,12 @@ def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
 
 
 def is_undescribed(test: TestResult) -> bool:
-    """Whether a failure is known only by the exit status, or by one line of the command's log."""
+    """Says whether a failure is known only by the exit status, or by one line of the log."""
     return test.id == UNEXPLAINED_ID or (test.id == RUN_ID and test.runner == UNKNOWN.name)
 
 
 def _passes_every_gate(reported: Reported) -> bool:
-    """Whether a failure is a known issue, or an experiment has acquitted the change of it."""
+    """Says whether a failure is a known issue, or an experiment has acquitted the change."""
     findings = reported.bundle.findings if reported.bundle else None
     return bool(reported.entry.known) or (findings is not None and findings.mine is False)
 

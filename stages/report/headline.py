@@ -1,4 +1,4 @@
-"""The first two lines: is this mine, and will a rerun help? They hold none of the tests' text."""
+"""Answers "is this mine, and will a rerun help?" in two lines that hold no text from tests."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _GAPS = {
 
 
 def rerun_helps(triage: Triage) -> bool:
-    """Whether a rerun is likely to turn the build green."""
+    """Says whether a rerun is likely to turn the build green."""
     red = _red(causes(triage))
     return bool(red) and all(cause.first.rerun_helps for cause in red) and not _gap(triage)
 
@@ -35,27 +35,31 @@ def headline(triage: Triage, branch: str) -> str:
     if red[0].standing > Standing.UNKNOWN and (gap := _gap(triage)):
         return f"{gap}, so this run may hide failures of yours."
     if red[0].standing is Standing.QUARANTINED:
-        return f"{aside(red, branch, 'failure')}, and nothing else failed."
-    return f"{_whose(leading, branch)}. {_rerun(red, leading, _gap(triage))}".strip()
+        return f"{count_failures(red, branch, 'failure')}, and nothing else failed."
+    return f"{_answer_mine(leading, branch)}. {_answer_rerun(red, leading, _gap(triage))}".strip()
 
 
 def tally(triage: Triage, branch: str) -> str:
-    """What the headline left out."""
+    """Counts the results that the headline left out."""
     groups: defaultdict[Standing, list[Cause]] = defaultdict(list)
     for cause in causes(triage):
         groups[cause.standing].append(cause)
-    told = next((each for each in groups if each is not Standing.RETRIED), Standing.RETRIED)
-    if told > Standing.UNKNOWN and _gap(triage):
-        told = None
-    parts = [aside(group, branch) for standing, group in groups.items() if standing is not told]
+    in_headline = next((each for each in groups if each is not Standing.RETRIED), Standing.RETRIED)
+    if in_headline > Standing.UNKNOWN and _gap(triage):
+        in_headline = None
+    parts = [
+        count_failures(group, branch)
+        for standing, group in groups.items()
+        if standing is not in_headline
+    ]
     parts.append(f"{triage.totals.passed:,} passed")
     if triage.totals.skipped:
         parts.append(f"{triage.totals.skipped:,} skipped")
     return " · ".join(parts)
 
 
-def aside(group: Sequence[Cause], branch: str, noun: str = "") -> str:
-    """How many failures have one standing, which is not `MINE`."""
+def count_failures(group: Sequence[Cause], branch: str, noun: str = "") -> str:
+    """Says how many failures these causes have. They all have one label, which is not "Yours"."""
     size = _size(group)
     number, one = count(size, noun) if noun else f"{size:,}", size == 1
     if group[0].standing is Standing.UNKNOWN:
@@ -83,7 +87,7 @@ def aside(group: Sequence[Cause], branch: str, noun: str = "") -> str:
             return f"{number} {'occurs' if one else 'occur'} without this change too"
 
 
-def _whose(leading: Sequence[Cause], branch: str) -> str:
+def _answer_mine(leading: Sequence[Cause], branch: str) -> str:
     is_likely = any(cause.basis is Basis.INFERRED for cause in leading)
     match leading[0].standing:
         case Standing.MINE:
@@ -94,18 +98,18 @@ def _whose(leading: Sequence[Cause], branch: str) -> str:
             if is_likely and sure and in_tests:
                 more = _size(leading) - _size(sure)
                 return f"This change breaks {count(_size(sure), 'test')}, and likely {more:,} more"
+            subject = "This change likely" if is_likely else "This change"
             if all(cause.first.rerun_helps for cause in leading):
-                return f"This change {'likely ' * is_likely}makes {what} fail at times"
-            return f"This change {'likely ' * is_likely}breaks {what}{several}"
+                return f"{subject} makes {what} fail at times"
+            return f"{subject} breaks {what}{several}"
         case Standing.UNKNOWN:
             return f"{count(_size(leading), 'failure')}, of a cause that is not known"
         case _:
-            return (
-                f"{'Likely not' if is_likely else 'Not'} yours: {aside(leading, branch, 'failure')}"
-            )
+            answer = "Likely not yours" if is_likely else "Not yours"
+            return f"{answer}: {count_failures(leading, branch, 'failure')}"
 
 
-def _rerun(red: Sequence[Cause], leading: Sequence[Cause], gap: str) -> str:
+def _answer_rerun(red: Sequence[Cause], leading: Sequence[Cause], gap: str) -> str:
     answers = {cause.first.rerun_helps for cause in leading}
     if all(cause.text.course is Course.RED_AT_BASE for cause in red):
         return "Rebase: a rerun won't help."
@@ -132,7 +136,7 @@ def _without_failure(triage: Triage) -> str:
 
 
 def _gap(triage: Triage) -> str:
-    """What keeps this run from showing all its failures."""
+    """Says what keeps this run from showing all its failures, if anything does."""
     reasons = [each.reason for each in triage.degraded]
     if unread := reasons.count(UNREADABLE):
         return f"{count(unread, 'report')} could not be read"
@@ -140,7 +144,10 @@ def _gap(triage: Triage) -> str:
 
 
 def _red(group: Sequence[Cause]) -> list[Cause]:
-    """What turned the build red. Known issues pass the gate, so they count only where alone."""
+    """Returns the causes that turned the build red.
+
+    Known issues count only if nothing else does.
+    """
     failed = [cause for cause in group if cause.standing is not Standing.RETRIED]
     return [cause for cause in failed if cause.standing is not Standing.QUARANTINED] or failed
 

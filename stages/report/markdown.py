@@ -34,12 +34,12 @@ def block(text: str, language: str) -> str:
 
 
 def bare(name: str) -> str:
-    """A branch's name, fit to stand unquoted in Markdown and in HTML."""
+    """Makes a branch's name fit to stand unquoted in Markdown and in HTML."""
     return re.sub(r"[^\w./-]", "-", name)
 
 
 def prose(text: str) -> str:
-    """One line of sentences, in which `backticks` quote and nothing else has a meaning."""
+    """Writes sentences on one line, in which `backticks` quote and nothing else is markup."""
     line = shorten(text, _LONGEST_PROSE).replace("\0", "")
     line = _QUOTED.sub(lambda found: f"\0{found[1]}\0", line)
     pieces: list[str] = []
@@ -64,12 +64,12 @@ def place(path: str, line: int | None, source_url: str = "") -> str:
 
 
 def details(summary: str, body: str) -> str:
-    """The summary is HTML, where code spans don't protect: it must be our own words."""
+    """Folds a body under a summary. The summary is HTML, so it must be our own words."""
     return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
 def link(address: str) -> str:
-    """A link that shows where it leads, or text where it is no web address."""
+    """Writes a link that shows where it leads. Anything but a web address stays text."""
     if not re.match(r"https?://\w", address):
         return code(address, 200)
     return f"[{code(address, 200)}]({quote(address, safe=':/?#&=%+,;~')})"

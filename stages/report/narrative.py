@@ -1,4 +1,4 @@
-"""Words a run while its evidence is at hand, so that `triage.json` alone can be rendered."""
+"""Puts a run into words while its evidence is at hand, so that `triage.json` can be shown alone."""
 
 from collections.abc import Sequence
 

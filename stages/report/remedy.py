@@ -1,4 +1,4 @@
-"""A model's root cause and fix, as part of an entry."""
+"""Writes a model's root cause and fix as part of an entry."""
 
 from ...schemas.remedy import Fix, RootCause
 from ...schemas.triage import Entry

@@ -27,7 +27,7 @@ class Retold:
 
 
 def retell(data: bytes, branch: str, source_url: str) -> Retold:
-    """Render it again. Its only links are to files under `source_url`."""
+    """Renders a fork's report. Its only links are to files under `source_url`."""
     try:
         triage = msgspec.convert(_cleaned(msgspec.json.decode(data)), Triage)
         if triage.version != 1:
@@ -43,7 +43,7 @@ def retell(data: bytes, branch: str, source_url: str) -> Retold:
 
 
 def _cleaned(value: Any) -> Any:
-    """Without the invisible characters that whyred itself would have dropped."""
+    """Drops the invisible characters that whyred itself would have dropped."""
     match value:
         case str():
             return clean(value)

@@ -1,4 +1,4 @@
-"""What a report needs to know beside the triage itself."""
+"""Holds what a report needs to know beside the triage itself."""
 
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
@@ -9,7 +9,7 @@ from ..shared.checkout.files import Checkout
 
 @dataclass(frozen=True, kw_only=True)
 class Venue:
-    """Where the report will be read. It is all that rendering trusts."""
+    """These say where the report's links lead. Rendering trusts nothing else."""
 
     branch: str = "main"
     source_url: str = ""  # to which a path is appended to link to a file

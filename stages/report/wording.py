@@ -1,4 +1,4 @@
-"""What is said about one cause, in the report, the terminal and the annotations alike."""
+"""Puts the evidence about one cause into sentences."""
 
 from collections.abc import Iterator
 
@@ -27,10 +27,8 @@ _SIDES = {
 
 
 def next_step(group: FailureGroup) -> str:
-    first, verdict = group.first, group.opinion
-    helps, was_rerun = first.entry.rerun_helps, first.bundle and first.bundle.analysis.failed_reruns
-    is_race = verdict and not verdict.unclear and verdict.quadrant is Quadrant.PRODUCT_RACE
-    findings = first.bundle and first.bundle.findings
+    """Says what the developer should do about a cause."""
+    findings, known = group.findings, group.first.entry.known
     if findings and findings.proof.needs and group.standing is Standing.UNKNOWN:
         return "let the experiments use what the test needs, with `--probe-allow`"
     if group.is_unexplained and group.standing is not Standing.MINE:
@@ -38,47 +36,56 @@ def next_step(group: FailureGroup) -> str:
     if findings and findings.after and group.standing is not Standing.OLDER:
         return "undo what the earlier test leaves behind"
     match group.standing:
-        case Standing.OLDER:
-            return (
-                "rebase"
-                if group.precedent.course is Course.RED_AT_BASE
-                else "nothing to do in this change"
-            )
-        case Standing.QUARANTINED:
-            return f"in quarantine until {first.entry.known and first.entry.known.until}"
+        case Standing.MINE:
+            return _step_to_fix(group)
+        case Standing.UNKNOWN:
+            return _step_to_learn_more(group)
         case Standing.FLAKY:
             return "rerun"
+        case Standing.RETRIED if _is_product_race(group):
+            return "if it is a race in the product, the bug would ship"
         case Standing.RETRIED:
-            return (
-                "if it is a race in the product, the bug would ship"
-                if is_race
-                else "no rerun is needed"
-            )
-        case Standing.MINE if helps:
-            return "a rerun may pass, but this change makes it flaky"
-        case Standing.MINE if findings and {at.path for at in findings.proof.culprits} == {
-            first.entry.file
-        }:
-            return "fix the edited test, or the code that it checks"
-        case Standing.MINE:
-            is_setup = verdict and verdict.owner is Owner.ENVIRONMENT
-            side = first.advice.side or (Owner.ENVIRONMENT if is_setup else None)
-            return _SIDES[side] if side else _BOTH_WAYS
-        case Standing.UNKNOWN if is_race and helps is False:
-            return "fix the race, which a rerun can only hide"
-        case Standing.UNKNOWN if helps:
-            return "rerun, but this change may have made it flaky"
-        case Standing.UNKNOWN if helps is None and not was_rerun:
-            return "rerun once, to see whether it fails every time"
-        case Standing.UNKNOWN if findings and findings.fails_without_change:
-            return "install and run it on the base commit: a pass puts the cause in this change"
-        case Standing.UNKNOWN:
-            return "run it on the base commit: a pass puts the cause in this change"
+            return "no rerun is needed"
+        case Standing.OLDER:
+            is_mended = group.precedent.course is Course.RED_AT_BASE
+            return "rebase" if is_mended else "nothing to do in this change"
+        case Standing.QUARANTINED:
+            return f"in quarantine until {known and known.until}"
+
+
+def _step_to_fix(group: FailureGroup) -> str:
+    entry, findings = group.first.entry, group.findings
+    if entry.rerun_helps:
+        return "a rerun may pass, but this change makes it flaky"
+    if findings and {at.path for at in findings.proof.culprits} == {entry.file}:
+        return "fix the edited test, or the code that it checks"
+    if side := group.first.advice.side:
+        return _SIDES[side]
+    is_setup = group.opinion and group.opinion.owner is Owner.ENVIRONMENT
+    return _SIDES[Owner.ENVIRONMENT] if is_setup else _BOTH_WAYS
+
+
+def _step_to_learn_more(group: FailureGroup) -> str:
+    rerun_helps, bundle = group.first.entry.rerun_helps, group.first.bundle
+    if rerun_helps is False and _is_product_race(group):
+        return "fix the race, which a rerun can only hide"
+    if rerun_helps:
+        return "rerun, but this change may have made it flaky"
+    if rerun_helps is None and not (bundle and bundle.analysis.failed_reruns):
+        return "rerun once, to see whether it fails every time"
+    if group.findings and group.findings.fails_without_change:
+        return "install and run it on the base commit: a pass puts the cause in this change"
+    return "run it on the base commit: a pass puts the cause in this change"
+
+
+def _is_product_race(group: FailureGroup) -> bool:
+    verdict = group.opinion
+    return bool(verdict and not verdict.unclear and verdict.quadrant is Quadrant.PRODUCT_RACE)
 
 
 def proved(group: FailureGroup) -> Iterator[str]:
-    """What experiments showed, in words that claim no more."""
-    findings = group.first.bundle and group.first.bundle.findings
+    """Says what experiments showed, and claims no more than that."""
+    findings = group.findings
     if not findings:
         return
     proof, several = findings.proof, len(group.members) > 1
@@ -99,7 +106,7 @@ def proved(group: FailureGroup) -> Iterator[str]:
     if findings.mine is False:
         yield "It fails alike at the base, and the base's code is what ran."
     if findings.after:
-        more = f" and {len(findings.after) - 1:,} more" * (len(findings.after) > 1)
+        more = f" and {len(findings.after) - 1:,} more" if len(findings.after) > 1 else ""
         yield f"It passes alone, and fails after `{shorten(findings.after[0].title, 80)}`{more}."
     if trigger := proof.trigger:
         times = f" {trigger.failed} of {trigger.of} times" if trigger.of else ""
@@ -109,7 +116,7 @@ def proved(group: FailureGroup) -> Iterator[str]:
 
 
 def observed(reported: Reported, branch: str) -> Iterator[str]:
-    """What other runs showed, a sentence each."""
+    """Says what other runs showed, in one sentence for each fact."""
     test = reported.failure.test
     if test.status is Status.FAILED and test.attempts > 1:
         yield f"It failed in all {test.attempts} attempts."
@@ -140,7 +147,7 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
 
 
 def _upgrades(bundle: Bundle) -> Iterator[str]:
-    """Sentences on the upgrades nearest to the failure, unless a hunk explains it better."""
+    """Names the upgrades nearest to the failure, unless a hunk explains it better."""
     if bundle.culprits and all(role_of(at.path) is not Role.DEPENDENCIES for at in bundle.culprits):
         return
     is_explained = any(each.link >= Link.REACHED for each in bundle.hunks)
@@ -150,7 +157,7 @@ def _upgrades(bundle: Bundle) -> Iterator[str]:
 
 
 def inferred(group: FailureGroup) -> str:
-    """The verdict with its reasons, unless it is a mere guess."""
+    """States the verdict with its reasons, unless it is a mere guess."""
     verdict = group.opinion
     proof = group.first.entry.proof
     if verdict is None or verdict.unclear or (proof and proof.after):
@@ -169,7 +176,7 @@ def error_line(reported: Reported) -> str:
 
 
 def other_errors(reported: Reported) -> list[str]:
-    """The further errors of the same attempt: causes, subtests, threads and soft assertions."""
+    """Lists an attempt's further errors: causes, subtests, threads and soft assertions."""
     error = reported.failure.test.error
     lines = (
         each.strip().partition("\n")[0] for each in (*stacks.chained(error.stack), *error.also)
@@ -178,13 +185,13 @@ def other_errors(reported: Reported) -> list[str]:
 
 
 def raised_at(reported: Reported) -> Suspect | None:
-    """The innermost place of the project on the stack."""
+    """Returns the innermost place on the stack that lies in the project."""
     frames = reported.bundle.frames if reported.bundle else ()
     return Suspect(frames[0].path, frames[0].line or None) if frames else None
 
 
 def blamed_hunk(group: FailureGroup) -> RankedHunk | None:
-    """The hunk that holds the first culprit or suspect or, for a stale test, that made it stale."""
+    """Finds the hunk of the first culprit or suspect, or the one that made a test stale."""
     bundle, suspects = group.first.bundle, group.first.entry.suspects
     if not bundle or not suspects or group.first.entry.mine is False:
         return None
@@ -214,7 +221,7 @@ def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
 
 
 def excerpt(group: FailureGroup) -> list[str]:
-    """Lines of the blamed hunk, and of the next culprits, since any may hold the mistake."""
+    """Quotes the blamed hunk and the next culprits, since any of them may hold the mistake."""
     if not (group.first.bundle and (blamed := blamed_hunk(group))):
         return []
     others = _culprit_hunks(group.first.bundle)[1:_EXCERPT_HUNKS]
@@ -222,7 +229,7 @@ def excerpt(group: FailureGroup) -> list[str]:
 
 
 def _lines_of(changed: RankedHunk) -> list[str]:
-    """A few lines of each side of a hunk, around its most telling one."""
+    """Quotes a few lines of each side of a hunk, around its most telling line."""
     added = changed.hunk.added
     at = next((n for n, line in enumerate(added) if line.number == changed.at.line), 0)
     start = max(0, at - _EXCERPT_LINES + 2)

@@ -1,1 +1,1 @@
-"""The keyless classifier: named signals, weighed into a verdict."""
+"""Classifies a failure without a model, by weighing named signals into a verdict."""

@@ -1,4 +1,4 @@
-"""The two answers: is this mine, and will a rerun help? Where the evidence is thin, none."""
+"""Answers "is this mine?" and "will a rerun help?", unless the evidence is too thin."""
 
 from ...schemas.advice import Advice, Basis, Known
 from ...schemas.analysis import Course, Origin, Rerun
@@ -18,7 +18,7 @@ _SURE_OF_THE_SIDE = 0.7
 
 
 def advise(value: Bundled, verdict: Verdict) -> Advice:
-    """Inferences are the rules', whose accuracy is measured. A model can only veto them."""
+    """Gives both answers. Only the rules infer, as they are measured; a model can only veto."""
     reasons = supporting(value.signals, verdict.quadrant)
     by_rules = verdict.classifier == value.hint.classifier
     inference = explain(e for e in reasons if not is_observed(e)) if by_rules else verdict.reasoning
@@ -62,7 +62,7 @@ def _by_experiment(value: Bundled, findings: Findings) -> Known | None:
 
 
 def _by_other_runs(value: Bundled, verdict: Verdict) -> Known | None:
-    """Whether a rerun helps, by reruns and the history, or else by inference."""
+    """Says whether a rerun helps, by reruns and the history, or else by inference."""
     analysis, precedent, hint = value.analysis, value.analysis.precedent, value.hint
     is_outage = excuses.is_plain_outage(value, verdict)
     is_steady = verdict.determinism is hint.determinism is Determinism.DETERMINISTIC
@@ -113,7 +113,7 @@ def _mine(value: Bundled, verdict: Verdict, rerun_helps: Known | None) -> Known 
 
 
 def _is_written_by_the_change(value: Bundled) -> bool:
-    """Whether the change adds the failing test, from its first line to its last."""
+    """Says whether the change adds the failing test, from its first line to its last."""
     test = value.bundle.test
     if test is None or value.analysis.outcomes:
         return False

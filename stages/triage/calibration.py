@@ -1,4 +1,4 @@
-"""What was measured about a classifier, if it was measured as it now is."""
+"""Finds the measured accuracy of a classifier, if it was measured as it now behaves."""
 
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
@@ -37,7 +37,7 @@ def fingerprint(classifier: str) -> str:
 
 
 def find(classifier: str, own: Sequence[Calibration]) -> Calibration | None:
-    """The user's own measurement, else the one that whyred ships."""
+    """Returns the user's own measurement, or else the one that whyred ships."""
     shipped = (replace(each, unseen=True) for each in read(SHIPPED))
     theirs = (replace(each, unseen=False) for each in own)
     named = [each for each in (*theirs, *shipped) if each.classifier == classifier]
@@ -45,19 +45,19 @@ def find(classifier: str, own: Sequence[Calibration]) -> Calibration | None:
 
 
 def language(test: TestResult) -> str:
-    """Its name, or nothing where the report does not show it."""
+    """Names a test's language, or returns an empty name if the report does not show it."""
     found = language_of(test.file)
     return type(found).__name__ if found.suffixes else ""
 
 
 def covers(calibration: Calibration, tests: Iterable[TestResult]) -> bool:
-    """Whether it was measured in each language that these tests are in."""
+    """Says whether the classifier was measured in each language that these tests are in."""
     spoken = {language(test) for test in tests if test.names or test.file}
     return not calibration.languages or spoken <= {*calibration.languages}
 
 
 def read(file: Path) -> list[Calibration]:
-    """An absent file has measured nothing."""
+    """Reads a file of calibrations. An absent file holds none."""
     try:
         text = decode(file.read_bytes())
         if version_of(text) > CALIBRATION_VERSION:

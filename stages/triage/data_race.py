@@ -1,4 +1,4 @@
-"""A race detector's report. It is an observation, so it overrules the rules and a model."""
+"""Reads a race detector's report. That is an observation, so it overrules any classifier."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class DataRace:
 
     @property
     def owner(self) -> Owner | None:
-        """None where the test races with the product, or a stack lies outside the project."""
+        """Returns None if the test races with the product, or a stack is outside the project."""
         in_tests = [role_of(each.path) is Role.TEST for each in self.accesses]
         if in_tests == [True, True]:
             return Owner.TEST_CODE
@@ -47,7 +47,7 @@ class DataRace:
         )
 
     def overrule(self, verdict: Verdict) -> Verdict:
-        """Only an experiment in which it failed every time keeps it from being intermittent."""
+        """Makes a verdict intermittent, unless the test failed every time in an experiment."""
         repeats = self.bundle.findings and self.bundle.findings.repeats
         guess = Owner.APP_CODE if verdict.owner is Owner.ENVIRONMENT else verdict.owner
         return replace(
@@ -60,7 +60,7 @@ class DataRace:
         )
 
     def advise(self, advice: Advice) -> Advice:
-        """A rerun can only hide the race. That is help only to a change that is cleared of it."""
+        """Says that a rerun won't help, as it only hides the race, unless the change is cleared."""
         advice = replace(advice, side=self.owner, inference=self.reasoning)
         is_cleared = advice.mine and not advice.mine.value
         if is_cleared or self.bundle.failure.test.status is Status.FLAKY:
@@ -68,13 +68,13 @@ class DataRace:
         return replace(advice, rerun_helps=Known(False, Basis.OBSERVED))
 
     def suspects(self, others: Sequence[Suspect]) -> tuple[Suspect, ...]:
-        """The two accesses come first, unless an experiment found the culprits."""
+        """Puts the two accesses first among the suspects, behind only proved culprits."""
         proved = others[: len(self.bundle.culprits)]
         return (*dict.fromkeys((*proved, *self.accesses, *others)),)[:_MOST_SUSPECTS]
 
 
 def find(value: Bundled, checkout: Checkout) -> DataRace | None:
-    """Of several races, one in the product comes first, and one in the tests last."""
+    """Finds a reported race. One in the product is preferred, and one in the tests comes last."""
     test, frames = value.failure.test, value.bundle.frames
     languages = dict.fromkeys(map(language_of, (test.file, *(each.path for each in frames))))
     texts = (test.error.stack, test.output)

@@ -1,4 +1,4 @@
-"""What, short of a proof, clears a change: a flake of the default branch, or an outage."""
+"""Finds what clears a change without a proof: a flake of the default branch, or an outage."""
 
 import re
 
@@ -17,13 +17,13 @@ _LOCAL = re.compile(
 
 
 def may_be_worse(value: Bundled) -> bool:
-    """Whether the change runs in a test that was red already, and its values are others now."""
+    """Says whether a test that was red already runs the change, and now has other values."""
     diff = value.bundle.diff
     return bool(diff and diff.reached is Reached.YES) and not value.analysis.precedent.same_values
 
 
 def is_known_flake(value: Bundled) -> bool:
-    """Whether today's error comes and goes on the default branch, and is no break in disguise.
+    """Says whether today's error comes and goes on the default branch, and is not a break.
 
     A change can break a flaky test for good, with the very error that it has at times.
     """
@@ -55,7 +55,10 @@ def _looks_like_the_flake(value: Bundled) -> bool:
 
 
 def is_excused(value: Bundled) -> bool:
-    """Whether the default branch has this error now. A gate asks less of a flake than an answer."""
+    """Says whether the default branch has this error now.
+
+    A gate asks less evidence of a flake than an answer does.
+    """
     course = value.analysis.precedent.course
     is_flake = is_known_flake(value) or (
         course is Course.ON_AND_OFF and _looks_like_the_flake(value)
@@ -66,7 +69,7 @@ def is_excused(value: Bundled) -> bool:
 
 
 def is_plain_outage(value: Bundled, verdict: Verdict) -> bool:
-    """Whether a service or the machine failed for now, in a way that the change can't explain."""
+    """Says whether a service or the machine failed for now, and the change can't explain it."""
     diff, bundle = value.bundle.diff, value.bundle
     return (
         verdict.quadrant is value.hint.quadrant is Quadrant.INFRA_NOISE

@@ -1,4 +1,4 @@
-"""A model as the classifier."""
+"""Asks a model to classify a failure, and checks its answer."""
 
 import re
 
@@ -23,7 +23,10 @@ def question(value: Bundled) -> Question[TriageAnswer]:
 
 
 def verdict(answer: TriageAnswer, sent_text: str, model: str) -> Verdict:
-    """A quote counts if it was sent, whatever its spacing, line numbers or diff signs."""
+    """Makes a verdict of an answer, and keeps only the quotes that were sent to the model.
+
+    Their spacing, line numbers and diff signs may differ.
+    """
     sent = [" ".join(text.split()) for text in (sent_text, _LINE_PREFIX.sub("", sent_text))]
     quotes = [" ".join(quote.split()) for quote in answer.evidence if quote.strip()]
     real = [quote for quote in quotes if any(quote in text for text in sent)]
@@ -39,7 +42,7 @@ def verdict(answer: TriageAnswer, sent_text: str, model: str) -> Verdict:
 
 
 def overruled(verdict: Verdict, value: Bundled) -> Verdict:
-    """A model's verdict, corrected in what an experiment has proved."""
+    """Corrects a model's verdict wherever an experiment has proved otherwise."""
     findings = value.bundle.findings
     if findings and findings.repeats is not None:
         verdict = replace(verdict, determinism=value.hint.determinism)

@@ -1,4 +1,4 @@
-"""The `rules` classifier."""
+"""This is the `rules` classifier, which weighs a bundle's signals into a verdict."""
 
 from collections.abc import Iterable
 
@@ -42,7 +42,7 @@ def _verdict(bundle: Bundle, signals: tuple[Signal, ...], weights: Weights) -> V
 
 
 def supporting(signals: tuple[Signal, ...], quadrant: Quadrant) -> list[Signal]:
-    """The signals that speak for a quadrant, strongest first."""
+    """Returns the signals that speak for a quadrant, strongest first."""
     backing = (signal for signal in signals if support(signal.name, quadrant) > 0)
     return sorted(backing, key=lambda signal: -support(signal.name, quadrant))
 
@@ -52,7 +52,7 @@ def is_observed(signal: Signal) -> bool:
 
 
 def explain(reasons: Iterable[Signal]) -> str:
-    """The sentences of the strongest reasons, one a topic and one a quote."""
+    """Words the strongest reasons, with at most one for each topic and one for each quote."""
     chosen: dict[str, Signal] = {}
     for each in reasons:
         meaning = meanings()[each.name]

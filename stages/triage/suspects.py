@@ -1,8 +1,8 @@
-"""Where the fix may go, given a verdict. A place with nothing against it is no suspect."""
+"""Finds where the fix may go, given a verdict. A place needs evidence to be a suspect."""
 
 from collections.abc import Iterator
 
-from ...schemas.bundle import Link, Quote, Reached
+from ...schemas.bundle import Bundle, Link, Quote, Reached
 from ...schemas.change import Role
 from ...schemas.state import Bundled
 from ...schemas.verdict import Owner, Quadrant, Suspect
@@ -19,16 +19,8 @@ _ROLES = {
 
 
 def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
-    if culprits := [
-        Suspect(each.path, each.line) for each in value.bundle.culprits or value.bundle.leads
-    ]:
-        at = value.bundle.statement or Quote("", value.failure.test.file)
-        is_stale = quadrant is Quadrant.STALE_TEST and any(
-            role_of(e.path) is not Role.TEST for e in culprits
-        )
-        return (*[Suspect(at.path, at.line or None)] * bool(is_stale and at.path), *culprits)[
-            :_MOST
-        ]
+    if value.bundle.culprits or value.bundle.leads:
+        return _by_experiment(value.bundle, quadrant)[:_MOST]
     if quadrant is Quadrant.INFRA_NOISE:
         return ()
     roles = _ROLES[quadrant.owner]
@@ -46,6 +38,25 @@ def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
     return tuple(dict.fromkeys(Suspect(at.path, at.line or None) for at in ranked))[:_MOST]
 
 
+def _by_experiment(bundle: Bundle, quadrant: Quadrant) -> tuple[Suspect, ...]:
+    """Returns what experiments found. A stale test comes first, since the fix goes there."""
+    found = tuple(Suspect(each.path, each.line) for each in bundle.culprits or bundle.leads)
+    test = bundle.statement or Quote("", bundle.failure.test.file)
+    is_outside_tests = any(role_of(each.path) is not Role.TEST for each in found)
+    if quadrant is Quadrant.STALE_TEST and is_outside_tests and test.path:
+        return Suspect(test.path, test.line or None), *found
+    return found
+
+
+def _edited_helper(bundle: Bundle, statement: Quote) -> Quote | None:
+    """Returns the top hunk if it edits a helper of the test, which is likelier than its caller."""
+    if not bundle.hunks:
+        return None
+    top = bundle.hunks[0]
+    is_edited = top.hunk.role is Role.TEST and top.link >= Link.REACHED and top.hunk.removed
+    return top.at if is_edited and top.at.path != statement.path else None
+
+
 def _places(value: Bundled, quadrant: Quadrant) -> Iterator[Quote | None]:
     bundle, hunks = value.bundle, value.bundle.hunks
     reasons = supporting(value.signals, quadrant)
@@ -58,19 +69,11 @@ def _places(value: Bundled, quadrant: Quadrant) -> Iterator[Quote | None]:
             yield from (each.at for each in product if each.link and each.bears_on_failure)
             yield bundle.crash
         case Quadrant.STALE_TEST | Quadrant.UNSYNCHRONISED_TEST:
-            in_tests = (at for at in evidence if named_as_test(at.path))
-            yield from in_tests if quadrant is Quadrant.UNSYNCHRONISED_TEST else ()
-            if bundle.statement:  # A helper that the change edits is likelier than its caller.
-                edited = (
-                    e.at
-                    for e in hunks
-                    if e.hunk.role is Role.TEST
-                    and e.link >= Link.REACHED
-                    and e.hunk.removed
-                    and e is hunks[0]
-                )
-                yield from (at for at in edited if at.path != bundle.statement.path)
-            yield bundle.statement
+            if quadrant is Quadrant.UNSYNCHRONISED_TEST:
+                yield from (at for at in evidence if named_as_test(at.path))
+            if bundle.statement:
+                yield _edited_helper(bundle, bundle.statement)
+                yield bundle.statement
             yield from evidence
         case Quadrant.BROKEN_SETUP:
             yield from evidence

@@ -44,7 +44,7 @@ class Weights:
         self.likeliest = cache(self._likeliest)
 
     def _likeliest(self, signals: frozenset[str]) -> tuple[Quadrant, float, float]:
-        """A quadrant, its chance, and the chance of its determinism alone."""
+        """Returns the likeliest quadrant, its chance, and the chance of its determinism."""
         fired = [self.of[name] for name in (PRIOR, *sorted(signals))]
 
         def among(keys: Sequence[str]) -> dict[str, float]:
@@ -81,7 +81,7 @@ def softmax(scores: Mapping[str, float]) -> dict[str, float]:
 
 @cache
 def support(signal: str, quadrant: Quadrant) -> float:
-    """How much a signal speaks for a quadrant. Its word on the owner counts most."""
+    """Scores how much a signal speaks for a quadrant. Its word on the owner counts most."""
     weights, own = shipped().of[signal], quadrant.name.lower()
     rivals = (key for key in COLUMNS[quadrant.determinism] if key != own)
     for_owner = weights.get(own, 0) - sum(weights.get(key, 0) for key in rivals) / 2

@@ -1,4 +1,4 @@
-"""The page: one file that loads nothing, and runs no script but its own."""
+"""Writes the health page, as one file that loads nothing and runs no script but its own."""
 
 from base64 import b64encode
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _HEIGHTS = {Outcome.SKIPPED: 1, Outcome.PASSED: 5, Outcome.RETRIED: 11, Outcome.
 
 
 def page(health: Health, name: str) -> str:
-    """`name` is the suite's, where a project has several."""
+    """Writes the page. `name` is the suite's name, in a project that has several."""
     templates = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -47,12 +47,12 @@ def page(health: Health, name: str) -> str:
 
 
 def _digest(text: str) -> str:
-    """The hash by which the page's policy allows its own style or script."""
+    """Returns the hash by which the page's policy allows its own style or script."""
     return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
 
 
 def _bars(outcomes: str) -> dict[Outcome, str]:
-    """An SVG path for each kind of outcome in a strip. A run is one unit wide."""
+    """Draws an SVG path for each kind of outcome in a strip. A run is one unit wide."""
     return {
         outcome: "".join(f"M{n}.5 18v-{height}" for n, e in enumerate(outcomes) if e == outcome)
         for outcome, height in _HEIGHTS.items()
@@ -61,7 +61,7 @@ def _bars(outcomes: str) -> dict[Outcome, str]:
 
 
 def _curve(runs: Sequence[Run]) -> str:
-    """SVG points, of the share of green runs in the window that ends with each. 0 is the top."""
+    """Returns SVG points for the moving share of green runs. The top of the chart is at 0."""
     windows = (runs[max(0, end - _WINDOW) : end] for end in range(1, len(runs) + 1))
     heights = [100 - 100 * sum(run.is_green for run in each) // len(each) for each in windows]
     points = [f"{n}.5,{height}" for n, height in enumerate(heights)]

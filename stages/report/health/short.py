@@ -1,4 +1,4 @@
-"""The short form: lines for the terminal, and Markdown for the job summary."""
+"""Writes a suite's health in short: lines for the terminal, and Markdown for the job summary."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -23,12 +23,12 @@ class _Item(NamedTuple):
 
     @property
     def outcomes(self) -> str:
-        """The test's outcomes, without the runs that skipped or lacked it."""
+        """Returns the test's outcomes, without the runs that skipped or lacked it."""
         return "".join(each for each in self.test.outcomes if each in SQUARES)
 
 
 def lines(health: Health) -> Iterator[tuple[str, list[str]]]:
-    """Each list's heading, and its lines. An id is never wrapped, so that it can be copied."""
+    """Returns each list's heading and lines. An id is never wrapped, so that it can be copied."""
     width = min(len(health.runs), _LETTERS_SHOWN)
     for heading, items in _lists(health, label):
         found: list[str] = []

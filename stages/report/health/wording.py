@@ -1,4 +1,4 @@
-"""The sentences that the page and the short form share. None holds text from a test."""
+"""Writes the sentences that the page and the short form share. None holds text from a test."""
 
 from ....schemas.health import Break, FlakeEvidence, Health, ListedTest, Run
 from ....schemas.history import Outcome
@@ -34,7 +34,7 @@ def extent(health: Health) -> str:
 
 
 def green_share(health: Health) -> str:
-    """Rounded down, so that only a history without a red run has 100%."""
+    """Rounds the share of green runs down, so that only a history with no red run has 100%."""
     return f"{100 * health.green_runs // max(1, len(health.runs))}%"
 
 
@@ -50,10 +50,10 @@ def label(run: Run) -> str:
 
 
 def or_earlier(found: Break) -> str:
-    """What follows the start of a break that no pass precedes."""
+    """Adds that a break may have begun earlier, if the history has no pass before it."""
     return "" if found.passed else " or earlier"
 
 
 def past(test: ListedTest) -> str:
-    """The last trouble of a test that has recovered, or no longer runs."""
+    """Describes the last trouble of a test that has recovered, or that no longer runs."""
     return f"broken for {count(test.last_break.runs, 'run')}" if test.last_break else "flaky"

@@ -1,4 +1,4 @@
-"""Evidence that the commit or the docs announce the very thing that the test now sees.
+"""These signals show that the commit or the docs announce what the test now sees.
 
 That they are about the same subject is none: real bugs arrive in well-described commits.
 """
@@ -26,7 +26,7 @@ def actual_value_is_announced(view: View) -> Quote | None:
 
 @diff_signal
 def small_edit_is_announced(view: View) -> Quote | None:
-    """Its new words are in the description, and it is too small to hide an unmeant change."""
+    """The description has the edit's new words, and the edit is too small to hide a slip."""
     size = sum(len(each.hunk.added) for each in view.reached)
     new = (words(text_of(e.hunk.added)) ^ words(text_of(e.hunk.removed)) for e in view.edited[:1])
     code = next(new, frozenset[str]()) if size <= _SMALL_EDIT else frozenset[str]()
@@ -53,7 +53,7 @@ def commit_is_about_something_else(view: View) -> Quote | None:
 
 
 def _descriptions(view: View) -> list[tuple[Quote, frozenset[str]]]:
-    """The words of each commit message, and the new words of the docs that share its subject."""
+    """Collects the words of each commit message, and the docs' new words on its subject."""
     docs = (
         (each.at, words(text_of(each.hunk.added)) - words(text_of(each.hunk.removed)))
         for each in view.changes(Role.DOCS)

@@ -1,4 +1,4 @@
-"""Evidence that the change broke the product by accident."""
+"""These signals show that the change broke the product by accident."""
 
 import re
 
@@ -94,7 +94,7 @@ def project_code_does_not_load(view: View) -> Quote | None:
 
 @diff_signal
 def no_edited_logic_is_in_sight(view: View) -> Quote | None:
-    """Of the test, or of the product. What could not be traced or parsed is no evidence."""
+    """The test runs no edited logic. Code that could not be traced or parsed is no evidence."""
     bundle, code = view.bundle, view.changes(Role.PRODUCT, Role.TEST)
     is_near = any(each.is_logic and each.bears_on_failure for each in code)
     is_unread = any(each.hunk.path in bundle.unfollowed for each in code)

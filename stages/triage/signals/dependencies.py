@@ -1,4 +1,4 @@
-"""Evidence that a package which the project uses is missing, or is not what it was."""
+"""These signals show that a package which the project uses is missing, or has changed."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Evidence that something outside the product and its tests broke the run."""
+"""These signals show that something outside the product and its tests broke the run."""
 
 import re
 
@@ -21,7 +21,7 @@ _SYSTEM_PATH = re.compile(r"(?i:no such file).{0,60}['\" ]/(?:usr|opt|etc|var|mn
 
 @signal
 def network_error(view: View) -> Quote | None:
-    """In an assertion, the words of an HTTP status are the product's own answer."""
+    """The network failed. An HTTP status in an assertion is the product's own answer."""
     return view.machine_says(_NETWORK) or (
         None if view.is_assertion else view.machine_says(_OVERLOADED)
     )

@@ -1,4 +1,4 @@
-"""What experiments proved. Its weights are such that nothing outweighs it."""
+"""These signals show what experiments proved. No other signals can outweigh them."""
 
 from ....schemas.bundle import Quote
 from ....schemas.change import Role
@@ -30,7 +30,7 @@ def culprit_is_in_the_product(view: View) -> Quote | None:
 
 @signal
 def culprit_is_in_the_tests(view: View) -> Quote | None:
-    """Unless the product changed too: a new assertion may have found a real fault."""
+    """A test is the culprit. If the product changed too, the test may have found a fault."""
     return view.headline if _roles(view) == {Role.TEST} and not view.reached else None
 
 

@@ -1,4 +1,4 @@
-"""Evidence that behaviour changed on purpose, or that the test itself is new."""
+"""These signals show that behaviour changed on purpose, or that the test itself is new."""
 
 import re
 
@@ -99,7 +99,7 @@ def failing_test_is_new_or_edited(view: View) -> Quote | None:
 
 @diff_signal
 def error_quotes_an_edit_to_a_helper(view: View) -> Quote | None:
-    """As a page object's new locator, in a file apart from the test's."""
+    """The error quotes an edit in a test's helper, such as a page object's new locator."""
     edits = (each for each in view.changes(Role.TEST) if each.link >= Link.REACHED)
     helpers = (each for each in edits if each.hunk.removed and each.hunk.path != view.test.file)
     return introducing(helpers, telling(tokens(view.message[:1000])))

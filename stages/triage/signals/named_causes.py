@@ -1,4 +1,4 @@
-"""Errors that name their own cause. None counts where the change rewrites what the test runs."""
+"""These errors name their own cause. None counts if the change rewrites what the test runs."""
 
 import re
 from datetime import date
@@ -79,7 +79,7 @@ def transactions_collided(view: View) -> Quote | None:
 
 
 def _day(text: str) -> int:
-    """The number of the first date in it, or 0."""
+    """Returns the ordinal of the first date in a text, or 0 if it has none."""
     if not (found := _DATE.search(text)):
         return 0
     year, month, day = map(int, found.groups())

@@ -1,4 +1,4 @@
-"""Evidence that the product itself holds the nondeterminism."""
+"""These signals show that the nondeterminism lies in the product itself."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The errors with which a machine, not a program, says no."""
+"""Lists the errors that come from the machine or the network, and not from a program."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Evidence that the test assumes what was never promised: a speed, an order, a state."""
+"""These signals show that the test assumes a speed, order or state that was never promised."""
 
 import re
 
@@ -42,7 +42,7 @@ def selector_matches_several(view: View) -> Quote | None:
 
 @source_signal
 def earlier_test_writes_shared_state(view: View) -> Quote | None:
-    """The write where it stands in the earlier test, else that test."""
+    """An earlier test writes what this one reads. The write is quoted, or else that test."""
     return first(
         at if at.path == test.path else Quote(test.name, test.path, test.start)
         for test in view.bundle.neighbours

@@ -1,4 +1,4 @@
-"""A bundle, cut the ways in which signals look at it."""
+"""Prepares the parts of a bundle that many signals look at."""
 
 import re
 from collections.abc import Iterable
@@ -77,7 +77,7 @@ class View:
 
     @cached_property
     def is_reordered(self) -> bool:
-        """Whether it got the right items in another order, as where a diff only moves lines."""
+        """Says whether the test got the right items in the wrong order."""
         sides = self.bundle.comparison
         expected, actual = _ITEM.findall(sides.expected), _ITEM.findall(sides.actual)
         has_moved = expected != actual or "\n+ " in self.message
@@ -85,7 +85,7 @@ class View:
 
     @cached_property
     def variables_read(self) -> set[str]:
-        """From the environment, by the code that the test runs."""
+        """Names the environment variables that the test, or the code that it runs, reads."""
         code = (snippet.text for snippet in (*self.bundle.product, *self.test_code))
         reading = (text for text in code if _READS_ENVIRONMENT.search(text))
         lines = (line for text in reading for line in text.split("\n"))
@@ -101,13 +101,14 @@ class View:
     def _relevance(self, code: Snippet) -> float:
         subject = self.title | words(f"{self.statement.text} {self.headline.text}")
         on_stack = any(frame.path == code.path for frame in self.bundle.frames)
-        return len(subject & words(f"{code.path} {code.text}")) + 2 * on_stack - code.distance / 2
+        bonus = 2 if on_stack else 0
+        return len(subject & words(f"{code.path} {code.text}")) + bonus - code.distance / 2
 
     def changes(self, *roles: Role) -> list[RankedHunk]:
         return [each for each in self.hunks if each.hunk.role in roles]
 
     def says(self, pattern: re.Pattern[str]) -> Quote | None:
-        """The line of the error's message that matches."""
+        """Returns the line of the error's message that matches."""
         found = pattern.search(self.message)
         if found is None:
             return None
@@ -115,14 +116,14 @@ class View:
         return Quote(self.message[start:].partition("\n")[0].strip())
 
     def machine_says(self, pattern: re.Pattern[str]) -> Quote | None:
-        """As `says`, unless the phrase stands in the project's own code."""
+        """Returns the line that `says` does, unless the phrase is in the project's own code."""
         found = pattern.search(self.message)
         code = (*self.bundle.product, *self.test_code)
         is_own = found and " " in found[0] and any(found[0] in each.text for each in code)
         return self.says(pattern) if found and not is_own else None
 
     def before_failure(self, *traits: Trait) -> list[Quote]:
-        """What the test itself did until it stopped."""
+        """Finds where the test's own body shows these traits, up to the failing line."""
         found = marked(filter(None, [self.body]), *traits)
         return [at for at in found if not self.statement.line or at.line <= self.statement.line]
 
@@ -132,7 +133,7 @@ class View:
 
 
 def telling(found: frozenset[str]) -> frozenset[str]:
-    """Without the tokens that any code has."""
+    """Drops the tokens that any code has."""
     return frozenset(
         token for token in found if words(token) and token not in ("undefined", "Array", "Object")
     )
@@ -151,7 +152,7 @@ def quote(ranked: RankedHunk, line: DiffLine) -> Quote:
 
 
 def dropping(hunks: Iterable[RankedHunk], wanted: frozenset[str]) -> Quote | None:
-    """A removed line with one of these tokens, which its hunk does not put back."""
+    """Finds a removed line with one of these tokens, which its hunk does not put back."""
     for each in hunks:
         gone = wanted - tokens(text_of(each.hunk.added))
         for line in each.hunk.removed:
@@ -161,7 +162,7 @@ def dropping(hunks: Iterable[RankedHunk], wanted: frozenset[str]) -> Quote | Non
 
 
 def introducing(hunks: Iterable[RankedHunk], wanted: frozenset[str]) -> Quote | None:
-    """An added line with one of these tokens, which its hunk did not have before."""
+    """Finds an added line with one of these tokens, which its hunk did not have before."""
     for each in hunks:
         fresh = wanted - tokens(text_of(each.hunk.removed))
         for line in each.hunk.added:
