@@ -49,8 +49,9 @@ fit: .venv/installed
 		$(filter-out $(HELD_OUT),$(wildcard golden/cases/*))
 	$(MAKE) eval docs
 
+# ARGS chooses rows or a real project; `make bench ARGS=--help` lists them.
 bench: compiled
-	$(BIN)/python tests/bench/measure.py
+	$(BIN)/python tests/bench/measure.py $(ARGS)
 
 # For the many processes that may not write bytecode.
 compiled: .venv/installed

@@ -94,7 +94,7 @@ def repository(folder, modules=500):
                 for k in range(10)
             )
             (folder / f"src/part{n}.js").write_text("".join(steps))
-        _commit(folder)
+        commit_all(folder)
 
     for name in ("src", "tests"):
         (folder / name).mkdir()
@@ -137,15 +137,15 @@ def monorepo(folder, packages=2000):
         frames = [f"{name}{n} (/ci/packages/p{n}/src/{name}.ts:3:10)" for name in names[1::-1]]
         stack = ["RangeError: the sum is too large", *frames, f"/ci/{file}:3:10", *_LIBRARY]
         files.append((file, [("adds up", 5, "\n    at ".join(stack))]))
-    _commit(folder)
+    commit_all(folder)
     for n in range(0, packages, 10):
         service = folder / f"packages/p{n}/src/service.ts"
         service.write_text(service.read_text().replace("+ 1", "- 1"))
-    _commit(folder)
+    commit_all(folder)
     return files
 
 
-def _commit(folder):
+def commit_all(folder):
     if not (folder / ".git").exists():
         subprocess.run(["git", "init", "-q", "-b", "main"], cwd=folder, check=True)
     author = "-c user.name=dev -c user.email=dev@example.com -c gc.auto=0"
