@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 from ..budget.storage import write_atomically
 from ..schemas.proof import Findings, Trigger
 from ..schemas.verdict import Determinism, Owner, Quadrant
+from ..stages.shared.checkout.git import GitError
 from ..stages.shared.text import decode
 
 HOSTED_CHECKOUT = "/home/runner/work/app/app"  # where the reports of cases say that they ran
@@ -110,12 +110,8 @@ class Case:
                 git(
                     repo, "commit", "--allow-empty", "--allow-empty-message", f"--message={message}"
                 )
-        except OSError as error:
+        except (OSError, GitError) as error:
             raise CaseError(f"{self.folder}: {error}") from error
-        except subprocess.CalledProcessError as error:
-            raise CaseError(
-                f"{self.folder}: {error.stderr.decode(errors='replace').strip()}"
-            ) from error
 
 
 def find(root: Path) -> list[Case]:
@@ -148,6 +144,9 @@ def _copy(source: str, dest: str) -> None:
 
 
 def git(repo: Path, *arguments: str) -> None:
+    """Runs git in a scratch repository, without the user's hooks, identity or signing key."""
+    from git import Git  # It raises where git is not installed, and `whyred demo` runs there too.
+
     settings = (
         "user.name=dev",
         "user.email=dev@example.com",
@@ -156,9 +155,8 @@ def git(repo: Path, *arguments: str) -> None:
         "core.hooksPath=none",
     )
     options = [word for setting in settings for word in ("-c", setting)]
-    subprocess.run(
-        ["git", "--git-dir=.git", "--work-tree=.", *options, *arguments],
-        cwd=repo,
-        check=True,
-        capture_output=True,
-    )
+    words = ["git", "--git-dir=.git", "--work-tree=.", *options, *arguments]
+    program: Any = Git(repo)
+    status, _, complaint = program.execute(words, with_extended_output=True, with_exceptions=False)
+    if status:
+        raise GitError(complaint)

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from os import fsdecode, fsencode
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+from git import Blob, Tree
+from git import Commit as GitCommit
 
 from ...sandbox.clone import Clone
 from ...sandbox.content import Content
+from ...sandbox.settings import CannotRun
 from ...schemas.change import Role
 from ...stages.shared.checkout.git import GitError
 from ...stages.shared.checkout.roles import role_of
 
-_SUBMODULE = 0o160000
 _MOST_MESSAGES = 20
 _REMOVED_LINES = re.compile(rb"^@@ -(\d+)(?:,(\d+))? ", re.MULTILINE)
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color")
@@ -47,10 +50,13 @@ class Trees:
     """Every method that asks for a tree also takes a commit."""
 
     def __init__(self, clone: Clone, folder: Path) -> None:
+        if clone.git("rev-parse", "--show-object-format").strip() == b"sha256":
+            raise CannotRun("GitPython can't read the history of a SHA-256 repository")
         clone.own_objects()
         self._clone, self._git, self._folder = clone, clone.git, folder
         self.commit = lru_cache(maxsize=512)(self._commit)
         self.files = lru_cache(maxsize=8)(self._files)
+        self._roots = set(self._text("rev-list", "--max-parents=0", "--all").split())
 
     def line(self, *revisions: str) -> list[str]:
         """Lists commits along the first parents, newest first. A root commit is left out."""
@@ -79,15 +85,9 @@ class Trees:
         """Lists the commits that wrote the lines which these edits change, most lines first."""
         blamed = Counter[str]()
         for path in (each.path for each in edits if each.old):
-            patch = self._git("diff", *_PLAIN, "-U0", commit.parent, commit.hash, "--", path)
-            spans = [
-                f"-L{max(int(start), 1)},+{max(int(length or 1), 1)}"
-                for start, length in _REMOVED_LINES.findall(patch)
-            ]
-            if spans and not patch.count(b"\n@@ -0,0 "):
-                blame = ("blame", "--first-parent", "--no-textconv", "--ignore-revs-file=", "-wls")
-                lines = self._text(*blame, *spans, commit.parent, "--", path).split("\n")
-                blamed.update(line.partition(" ")[0] for line in lines if line[:1].isalnum())
+            for author, lines in self._blame(commit, path):
+                if author not in self._roots:  # No test can have passed before such a commit.
+                    blamed[author] += lines
         return [author for author, _ in blamed.most_common()]
 
     def patch(self, old: str, new: str) -> bytes:
@@ -111,16 +111,38 @@ class Trees:
         self._git("read-tree", "HEAD")
 
     def _commit(self, name: str) -> Commit:
-        own, parent = self._text("rev-parse", name, f"{name}^").split()
-        options = ("-z", "--no-merges", "--no-show-signature", "--format=%B", f"-{_MOST_MESSAGES}")
-        messages = self._git("log", *options, f"{parent}..{own}").decode(errors="replace")
-        message = "\n\n".join(each.strip() for each in reversed(messages.split("\0"))).strip()
-        return Commit(own, parent, message, self.edits(parent, own))
+        own = self._clone.repo.commit(name)
+        parent = own.parents[0].hexsha
+        branch = self._clone.repo.iter_commits(
+            f"{parent}..{own.hexsha}", no_merges=True, max_count=_MOST_MESSAGES
+        )
+        message = "\n\n".join(reversed([str(each.message).strip() for each in branch])).strip()
+        return Commit(own.hexsha, parent, message, self.edits(parent, own.hexsha))
 
     def _files(self, tree: str) -> dict[str, Entry]:
-        rows = (row.split("\t", 1) for row in self._text("ls-tree", "-rz", tree).split("\0")[:-1])
-        entries = ((path, Entry(int(head[:6], 8), head.split()[2])) for head, path in rows)
-        return {path: entry for path, entry in entries if entry.mode != _SUBMODULE}
+        return dict(_files_in(self._clone.repo.tree(tree)))
+
+    def _blame(self, commit: Commit, path: str) -> list[tuple[str, int]]:
+        """Says who wrote each run of lines that a commit changes in a file, and how long it is."""
+        patch = self._git("diff", *_PLAIN, "-U0", commit.parent, commit.hash, "--", path)
+        spans = [
+            f"{max(int(start), 1)},+{max(int(length or 1), 1)}"
+            for start, length in _REMOVED_LINES.findall(patch)
+        ]
+        if not spans or b"\n@@ -0,0 " in patch:
+            return []
+        runs = self._clone.repo.blame_incremental(
+            commit.parent,
+            path,
+            allow_unsafe_options=True,  # It only clears the user's `blame.ignoreRevsFile`.
+            ignore_revs_file="",
+            L=spans,
+            first_parent=True,
+            no_textconv=True,
+            w=True,
+        )
+        in_order = sorted(runs, key=lambda run: run.linenos.start)
+        return [(cast("GitCommit", run.commit).hexsha, len(run.linenos)) for run in in_order]
 
     def _merged(self, tree: str, edits: Iterable[Edit], *options: str) -> str:
         files, rows = self.files(tree), b""
@@ -128,9 +150,7 @@ class Trees:
             ours = files.get(path)
             if ours and old and new and ours != old:
                 new = Entry(ours.mode, self._merged_blob((ours, old, new), options) or new.blob)
-            row = (
-                f"{new.mode:o} {new.blob}" if new else f"0 {'0' * len((old or Entry(0, '')).blob)}"
-            )
+            row = f"{new.mode:o} {new.blob}" if new else f"0 {Blob.NULL_HEX_SHA}"
             rows += fsencode(f"{row}\t{path}\0")
         self._git("read-tree", tree)
         self._git("update-index", "-z", "--replace", "--index-info", given=rows)
@@ -148,3 +168,12 @@ class Trees:
 
     def _text(self, *command: str) -> str:
         return fsdecode(self._git(*command))
+
+
+def _files_in(tree: Tree) -> Iterator[tuple[str, Entry]]:
+    """Yields every file at any depth. Submodules are left out."""
+    for each in tree:
+        if isinstance(each, Tree):
+            yield from _files_in(each)
+        elif isinstance(each, Blob):
+            yield str(each.path), Entry(each.mode, each.hexsha)
