@@ -62,7 +62,18 @@ class _LabelledTransition(transitions.Transition):
         self.label, self.position = label, next(self._positions)
 
 
+class _PlainState(transitions.State):
+    """All work is done on transitions, so entering or leaving a state need cost no time."""
+
+    def enter(self, event_data: EventData) -> None:
+        pass
+
+    def exit(self, event_data: EventData) -> None:
+        pass
+
+
 class _Machine(transitions.Machine):
+    state_cls = _PlainState
     transition_cls = _LabelledTransition
 
 

@@ -32,9 +32,9 @@ class Quadrant(Enum):
         self.label = self.name.lower().replace("_", " ")
 
 
-QUADRANTS = {
-    each.label.replace(" ", "-"): each for each in Quadrant
-}  # by the names that users type
+# Users type these names.
+QUADRANTS = {each.label.replace(" ", "-"): each for each in Quadrant}
+_BY_AXES = {(each.owner, each.determinism): each for each in Quadrant}
 
 
 class Verdict(Struct, frozen=True):
@@ -49,7 +49,7 @@ class Verdict(Struct, frozen=True):
 
     @property
     def quadrant(self) -> Quadrant:
-        return Quadrant((self.owner, self.determinism))
+        return _BY_AXES[self.owner, self.determinism]
 
     @property
     def unclear(self) -> bool:

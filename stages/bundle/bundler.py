@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -45,6 +45,7 @@ class Bundler:
         self._ranker = change and Ranker(change, self._sources, edits)
         self._horizon = change and Horizon(change, self._sources, self._graph, edits)
         self._upgrades = Upgrades(self._sources, change)
+        self._source_of_installed = cache(self._find_source_of_installed)
 
     def with_findings(self, bundle: Bundle, findings: Findings) -> Bundle:
         """Adds findings, and ranks the hunks again, since a culprit may have been no suspect."""
@@ -58,15 +59,7 @@ class Bundler:
         self, failure: Failure, analysis: Analysis, culprits: Sequence[Culprit] = ()
     ) -> Bundle:
         test, error = failure.test, failure.test.error
-        stack = error.frames or stacks.parse(error.stack) or stacks.parse(test.output)
-        stack = (
-            *(
-                at
-                for at in stacks.stopped_at(error.stack)
-                if at.path not in [f.path for f in stack]
-            ),
-            *stack,
-        )
+        stack = _stack_of(test)
         own = tuple(self._in_project(stack, test))[:_MOST_FRAMES]
         definition = self._snippets.find_test(test, own)
         reach, by_hooks = self._reach(test, definition, own)
@@ -142,15 +135,19 @@ class Bundler:
         paths = self._checkout.paths
         for frame in stack:
             if frame.library:
-                own = re.match(language_of(frame.path).installed or "(?!)", frame.path)
-                path = own and paths.locate(own["own"])
-                path = path if own and path and path.endswith(own["own"]) else None
+                path = self._source_of_installed(frame.path)
             else:
                 path = paths.locate(frame.path) or self._changed.locate(frame.path)
                 if not path and test.file not in self._checkout.files:  # no checkout to ask
                     path = paths.guess(frame.path)
             if path:
                 yield Frame(path, frame.line, frame.function)
+
+    def _find_source_of_installed(self, library_file: str) -> str | None:
+        """Finds the project's own file of which this one is an installed copy."""
+        found = re.match(language_of(library_file).installed or "(?!)", library_file)
+        path = found and self._checkout.paths.locate(found["own"])
+        return path if found and path and path.endswith(found["own"]) else None
 
     def _reach(
         self, test: TestResult, definition: Definition | None, own: tuple[Frame, ...]
@@ -197,10 +194,11 @@ class Bundler:
 
     def _is_foreign(self, name: str, test_file: str) -> bool:
         """Says whether none of the files that the test loads defines this name."""
+        if not name or test_file not in self._checkout.files:
+            return False
         defines = re.compile(rf"\b(?:def|class|function) {re.escape(name)}\b")
         texts = (self._checkout.read(path) or "" for path in self._graph.files(test_file))
-        is_known = name and test_file in self._checkout.files
-        return bool(is_known) and not any(name in text and defines.search(text) for text in texts)
+        return not any(name in text and defines.search(text) for text in texts)
 
     def _is_ours(self, stack: Sequence[Frame], module: str) -> bool:
         """Says whether a missing module is the project's, even if its import lost its dot."""
@@ -210,3 +208,10 @@ class Bundler:
     @staticmethod
     def _is_test(path: str, test: TestResult) -> bool:
         return path == test.file or role_of(path) is Role.TEST
+
+
+def _stack_of(test: TestResult) -> tuple[Frame, ...]:
+    """Returns a failure's frames, led by the place at which a compiler or a template stopped."""
+    frames = test.error.frames or stacks.parse(test.error.stack) or stacks.parse(test.output)
+    stops = stacks.stopped_at(test.error.stack)
+    return *(at for at in stops if all(at.path != each.path for each in frames)), *frames

@@ -19,7 +19,15 @@ from ...schemas.run import (
 from ..shared.formats.results import unexplained
 from ..shared.languages import stacks
 from ..shared.runners import UNKNOWN, runner_named
-from ..shared.text.sanitise import cap, clean, identity, is_plain, sanitise, without_repeats
+from ..shared.text.sanitise import (
+    cap,
+    clean,
+    hide_known,
+    identity,
+    is_plain,
+    sanitise,
+    without_repeats,
+)
 
 _EARLIER_TESTS = 30
 _MOST_ERRORS = 5
@@ -155,5 +163,5 @@ def _sanitised_error(error: Error) -> Error:
     frames = stacks.parse(sanitise(error.stack, 20 * _LONGEST_STACK)) if is_long else ()
     own = [frame for n, frame in enumerate(frames) if not (n and frame.library)]
     also = tuple(sanitise(message, 500) for message in error.also[:_MOST_ERRORS])
-    message, stack = (without_repeats(each, error.stack) for each in (error.message, error.stack))
+    message, stack = without_repeats(error.message, error.stack), hide_known(error.stack)
     return Error(sanitise(message, 4000), sanitise(stack, _LONGEST_STACK), also, tuple(own[:50]))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from .dotnet import Dotnet
 from .go import Go
@@ -33,6 +34,7 @@ _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.
 _UNKNOWN = Language()
 
 
+@lru_cache(maxsize=4096)  # It is asked for each frame of each stack.
 def language_of(path: str) -> Language:
     return _BY_SUFFIX.get(path[path.rfind(".") :], _UNKNOWN)
 

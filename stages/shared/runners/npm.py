@@ -115,6 +115,7 @@ def _folder_above(start: str, runner: NpmRunner, checkout: Checkout) -> str:
     return next(fitting, checkout.subfolder)
 
 
+@lru_cache(maxsize=4096)
 def _manifest(folder: str, checkout: Checkout) -> _Manifest:
     try:
         text = checkout.read(posixpath.join(folder, "package.json"))

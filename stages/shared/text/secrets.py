@@ -79,6 +79,9 @@ _HINTS = (
     *("pass", "pwd", "secret", "token", "credential", "key", "auth", "bearer", "cookie"),
     *("@", "eyj", "hooks."),
 )
+_LONG_WORD = re.compile(
+    r"[\w.~+-][\w.~+-]{17}", re.ASCII
+)  # Every shape lies within one.
 _SHAPES = re.compile(
     rf"(?<![A-Za-z0-9])(?=[\w.~+-]{{18}})(?:(?:{_PREFIXES})[\w+-]{{16}}|A[KSBC][IC]A)", re.ASCII
 )
@@ -98,7 +101,9 @@ _SHORTEST_WORDS = 10  # Below it lie words such as "postgres", which tests also 
 
 def has_hint(line: str) -> bool:
     """Whether a line could hold a secret. Far quicker than finding out."""
-    return any(map(line.lower().__contains__, _HINTS)) or bool(_SHAPES.search(line))
+    if any(map(line.lower().__contains__, _HINTS)):
+        return True
+    return bool(_LONG_WORD.search(line) and _SHAPES.search(line))
 
 
 def hinted_lines(text: str) -> Iterator[str]:

@@ -118,9 +118,11 @@ class View:
     def machine_says(self, pattern: re.Pattern[str]) -> Quote | None:
         """Returns the line that `says` does, unless the phrase is in the project's own code."""
         found = pattern.search(self.message)
+        if found is None:
+            return None
         code = (*self.bundle.product, *self.test_code)
-        is_own = found and " " in found[0] and any(found[0] in each.text for each in code)
-        return self.says(pattern) if found and not is_own else None
+        is_own = " " in found[0] and any(found[0] in each.text for each in code)
+        return None if is_own else self.says(pattern)
 
     def before_failure(self, *traits: Trait) -> list[Quote]:
         """Finds where the test's own body shows these traits, up to the failing line."""
