@@ -23,23 +23,36 @@ from ..stages.shared.text.sanitise import sanitise
 from .consultant import Consultant, NoModel
 from .context import Context
 from .degradations import degradations
-from .engine import Walk
 from .job import Job
 from .secrecy import without_late_secrets
-from .walker import Walker
 
 if TYPE_CHECKING:
     from ..stages.probe.session import ProbeSession
+    from .engine import Walk
+    from .walker import Walker
 
 
 def triage(
-    jobs: Sequence[Job], model: Consultant | NoModel, walker: Walker | None = None
+    jobs: Sequence[Job], model: Consultant | NoModel, walker: "Walker | None" = None
 ) -> list[TriagedRun]:
     load, sources = cache(_load), cache(Sources)  # The jobs of a batch share them.
     contexts = [
         _context(job, *(_at_base(job) or load(job.inputs.history)), sources(job.checkout), model)
         for job in jobs
     ]
+    walks = _walks(jobs, contexts, walker)
+    return list(map(_result, jobs, contexts, walks))
+
+
+def _walks(
+    jobs: Sequence[Job], contexts: Sequence[Context], walker: "Walker | None"
+) -> "list[list[Walk]]":
+    """Walk each job's failures to their end. A green run does not even import the machine."""
+    if not any(job.failures for job in jobs):
+        return [[] for _ in jobs]
+    from .engine import Walk
+    from .walker import Walker
+
     walks = [
         [Walk(failure.id, context, Normalised(failure)) for failure in job.failures]
         for job, context in zip(jobs, contexts, strict=True)
@@ -48,7 +61,7 @@ def triage(
         for session in filter(None, (context.session for context in contexts)):
             sessions.enter_context(session)
         (walker or Walker()).run([walk for each in walks for walk in each])
-    return list(map(_result, jobs, contexts, walks))
+    return walks
 
 
 def _load(file: Path) -> tuple[Namesakes, store.NoHistory | None]:
@@ -98,7 +111,7 @@ def _probe_session(job: Job) -> "ProbeSession | None":
     )
 
 
-def _result(job: Job, context: Context, walks: list[Walk]) -> TriagedRun:
+def _result(job: Job, context: Context, walks: "list[Walk]") -> TriagedRun:
     reported = tuple(map(_with_states, walks))
     trace = tuple(_with_experiments(step, walk.value) for walk in walks for step in walk.trace)
     summary = Triage(
@@ -111,7 +124,7 @@ def _result(job: Job, context: Context, walks: list[Walk]) -> TriagedRun:
     return without_late_secrets(TriagedRun(summary, reported, trace))
 
 
-def _with_states(walk: Walk) -> Reported:
+def _with_states(walk: "Walk") -> Reported:
     reported: Reported = walk.value
     states = (State.NORMALISED, *(step.dest for step in walk.trace))
     return replace(reported, entry=replace(reported.entry, states=states))

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from probing import IGNORED, TWO_ROUNDS, variables
+from probing import IGNORED, variables
 from project import process, whyred
 
 from whyred.golden import case
@@ -48,7 +48,7 @@ def history(project):
 
 def backtest(*options, command=(sys.executable, "-m", "pytest")):
     arguments = ("backtest", "--out", "../out", *options, "--", *command)
-    return process(*arguments, prelude=TWO_ROUNDS, env=variables())
+    return process(*arguments, env=variables())
 
 
 def test_each_kind_is_made_scored_and_resumed_without_touching_the_checkout(project, history):
