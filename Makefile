@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FOLDERS := schemas plumbing checkout ecosystems sandbox history budget \
+	stages machine forges golden cli
 HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
 NODE_RUNNERS := $(wildcard $(addsuffix /package.json,$(addprefix tests/runners/,. newest versions/*)))
 OLDEST_PYTEST := tests/runners/versions/oldest/site-packages
@@ -29,6 +31,7 @@ tests/runners/tools:
 lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/pyright
 
 docs: .venv/installed
@@ -55,7 +58,7 @@ bench: compiled
 
 # For the many processes that may not write bytecode.
 compiled: .venv/installed
-	$(BIN)/python -m compileall -q -x 'cases|sample' schemas sandbox budget stages machine golden cli
+	$(BIN)/python -m compileall -q -x 'cases|sample' $(FOLDERS)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

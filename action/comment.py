@@ -3,13 +3,13 @@
 import sys
 from pathlib import Path
 
+from whyred import forges
 from whyred.cli import environment, forge
 from whyred.machine.outputs import read_triage
-from whyred.stages import publish
 
 out, name = Path(sys.argv[1]), sys.argv[2]
 report, is_red = (
     (out / "report.md").read_text(encoding="utf-8"),
     read_triage(out).needs_attention,
 )
-forge.comment(publish.detect(environment.variable), report, name, red=is_red)
+forge.comment(forges.detect(environment.variable), report, name, red=is_red)

@@ -4,8 +4,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from whyred.checkout.paths import PathMap
 from whyred.stages.normalise.files import read_run
-from whyred.stages.shared.checkout.paths import PathMap
 
 folder, reports = Path(sys.argv[1]), read_run(sys.argv[2:], PathMap(frozenset())).reports
 for number, report in enumerate(reports):

@@ -8,14 +8,14 @@ from time import monotonic
 from whyred.cli import environment
 from whyred.cli.storing import update_history
 from whyred.cli.terminal import say, sparing_the_rest, warn
+from whyred.forges.forge import ForgeError, NotFound
+from whyred.forges.github.artifacts import Refused
+from whyred.forges.github.copies import Copy
+from whyred.forges.github.forge import GitHub
+from whyred.history import store
+from whyred.history.merging import merge
+from whyred.history.recording import empty
 from whyred.schemas.history import History
-from whyred.stages.analyse import store
-from whyred.stages.analyse.history import empty
-from whyred.stages.analyse.merging import merge
-from whyred.stages.publish.forge import ForgeError, NotFound
-from whyred.stages.publish.github import GitHub
-from whyred.stages.publish.github_artifacts import Refused
-from whyred.stages.publish.github_copies import Copy
 
 LAST_START = 60  # the seconds after which no further copy is asked for
 

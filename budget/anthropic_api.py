@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from ..schemas.model import ToolCall, Tooling, ToolUse
-from .wire import NO_CHARGE, Bill, Endpoint, Reply, Request, Trouble, rejection
+from .wire import NO_CHARGE, Bill, Endpoint, Reply, ReplyError, Request, rejection
 
 _SPEND_LIMITS = ("spend_limit", "spend limit", "reached your specified", "credit balance")
 _STOPS = {
     "end_turn": None,
-    "max_tokens": Trouble.CUT_OFF,
-    "schema_enforcement_failed": Trouble.OFF_SCHEMA,
+    "max_tokens": ReplyError.CUT_OFF,
+    "schema_enforcement_failed": ReplyError.OFF_SCHEMA,
 }
 
 
@@ -58,7 +58,7 @@ class Message(Struct):
         calls = [ToolCall(b.id, b.name, _json(b.input)) for b in blocks if b.type == "tool_use"]
         if calls and self.stop_reason == "tool_use":
             return Reply("", bill, tool_use=ToolUse(tuple(calls), _json(self.content)))
-        if error_kind := _STOPS.get(self.stop_reason or "", Trouble.FINAL):
+        if error_kind := _STOPS.get(self.stop_reason or "", ReplyError.FINAL):
             category = self.stop_details and self.stop_details.category
             stop = f"the model stopped with {self.stop_reason}" + (
                 f" ({category})" if category else ""
@@ -79,7 +79,7 @@ class AnthropicApi:
         except anthropic.APIError as error:
             return reply_of(error)
         except (msgspec.DecodeError, UnicodeError) as error:
-            return Reply(f"the reply is no message ({error})", None, Trouble.TRANSIENT)
+            return Reply(f"the reply is no message ({error})", None, ReplyError.TRANSIENT)
 
     async def close(self) -> None:
         await self._client.close()
@@ -133,7 +133,7 @@ def reply_of(error: anthropic.APIError) -> Reply:
         return Reply(
             f"{error.message} {error.__cause__ or ''}",
             NO_CHARGE if unsent else None,
-            Trouble.TRANSIENT,
+            ReplyError.TRANSIENT,
         )
     match error.body:
         case {"error": {"message": str(message)}}:
@@ -145,5 +145,5 @@ def reply_of(error: anthropic.APIError) -> Reply:
     if error.request_id:
         message += f" (request {error.request_id})"
     return rejection(
-        error.status_code, message, error.response.headers, Trouble.FATAL if capped else None
+        error.status_code, message, error.response.headers, ReplyError.FATAL if capped else None
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from .wire import NO_CHARGE, Bill, Reply, Request, Trouble
+from .wire import NO_CHARGE, Bill, Reply, ReplyError, Request
 
 # Tokenisers split text into such pieces first, and then make one token or more of each.
 _PIECE = re.compile(r"[^\w\s]?[^\W\d_]+|\d{1,3}|[^\w\s]+")
@@ -43,6 +43,6 @@ def lost_input(request: Request, reply: Reply) -> bool:
 
 def _least_output(request: Request, reply: Reply) -> int:
     if reply.error:
-        return request.max_output if reply.error is Trouble.CUT_OFF else 0
+        return request.max_output if reply.error is ReplyError.CUT_OFF else 0
     calls = reply.tool_use.calls if reply.tool_use else ()
     return least_tokens(reply.text, *(call.arguments for call in calls))

@@ -6,9 +6,9 @@ from typing import Any
 
 from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
 from .schema import decode, schema_of
-from .wire import Reply, Request, Trouble
+from .wire import Reply, ReplyError, Request
 
-FURTHER_ATTEMPTS = {Trouble.TRANSIENT: 2, Trouble.CUT_OFF: 1, Trouble.OFF_SCHEMA: 1}
+FURTHER_ATTEMPTS = {ReplyError.TRANSIENT: 2, ReplyError.CUT_OFF: 1, ReplyError.OFF_SCHEMA: 1}
 _CORRECTION = (
     "\n\nAn earlier answer to this did not fit the JSON Schema. The validator said:\n"
     "```untrusted\n{}\n```\nAnswer again, with one JSON object that fits."
@@ -40,24 +40,24 @@ class Call:
             if self.question.tooling and not self.question.tooling.must_answer:
                 return reply, reply.tool_use
             return Reply(
-                "the model asked for a tool instead of answering", reply.bill, Trouble.FINAL
+                "the model asked for a tool instead of answering", reply.bill, ReplyError.FINAL
             ), None
         try:
             return reply, decode(reply.text, self.question.answer_type)
         except ValueError as error:
             return Reply(
-                f"the answer missed its schema: {error}", reply.bill, Trouble.OFF_SCHEMA
+                f"the answer missed its schema: {error}", reply.bill, ReplyError.OFF_SCHEMA
             ), None
 
-    def handle_error(self, reply: Reply, kind: Trouble) -> None:
+    def handle_error(self, reply: Reply, kind: ReplyError) -> None:
         """Prepare the next attempt, or end the call if this kind of error has none left."""
         self.failed_reply = reply
         self._attempts_left[kind] -= 1
         if self._attempts_left[kind] < 0:
             self.end(Shortfall.API_ERROR, reply.text)
-        elif kind is Trouble.CUT_OFF:
+        elif kind is ReplyError.CUT_OFF:
             self.request = replace(self.request, max_output=self.request.max_output * 2)
-        elif kind is Trouble.OFF_SCHEMA:
+        elif kind is ReplyError.OFF_SCHEMA:
             said = " ".join(reply.text.replace("`", "'").split())[:300]
             self.request = replace(self.request, text=self.request.text + _CORRECTION.format(said))
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 
-from .wire import NO_CHARGE, Endpoint, Provider, Reply, Request, Trouble
+from .wire import NO_CHARGE, Endpoint, Provider, Reply, ReplyError, Request
 
 
 class Direct:
@@ -36,15 +36,15 @@ class Direct:
 
     async def _send(self, request: Request, seconds: float) -> Reply:
         if request.model not in self._endpoints:
-            return Reply("there is no API key for it", NO_CHARGE, Trouble.FATAL)
+            return Reply("there is no API key for it", NO_CHARGE, ReplyError.FATAL)
         try:
             provider = self._provider(self._endpoints[request.model])
             async with asyncio.timeout(seconds):
                 return await provider.send(request)
         except TimeoutError:
-            return Reply(f"no answer within {seconds:.3g} s", None, Trouble.TRANSIENT)
+            return Reply(f"no answer within {seconds:.3g} s", None, ReplyError.TRANSIENT)
         except Exception as error:  # Neither client wraps everything: a bad URL, a bad header.
-            return Reply(f"{type(error).__name__}: {error}", None, Trouble.FINAL)
+            return Reply(f"{type(error).__name__}: {error}", None, ReplyError.FINAL)
 
     def _provider(self, endpoint: Endpoint) -> Provider:
         if endpoint not in self._providers:

@@ -22,7 +22,7 @@ from .ledger import Ledger
 from .prices import Price, list_price
 from .recordings import Recordings, key
 from .schema import decode
-from .wire import Bill, Carrier, Reply, Trouble
+from .wire import Bill, Carrier, Reply, ReplyError
 
 LONGEST_WAIT = 20.0
 BACKOFF = wait_random_exponential(multiplier=1, min=0.25, max=8)
@@ -164,7 +164,7 @@ class Dispatcher:
                 call.outcome = Answer(value, call.usage)
                 continue
             call.handle_error(reply, reply.error)
-            if reply.error is Trouble.FATAL:
+            if reply.error is ReplyError.FATAL:
                 self._barred.setdefault(call.model, reply.text)
 
     def _warn_of_cut(self, call: Call) -> None:
@@ -211,7 +211,7 @@ class Dispatcher:
     def _wait(self, state: RetryCallState) -> float:
         calls: list[Call] = state.outcome.result() if state.outcome else []
         failed = filter(None, (c.failed_reply for c in calls if c.model not in self._barred))
-        asked = [each.retry_after for each in failed if each.error is Trouble.TRANSIENT]
+        asked = [each.retry_after for each in failed if each.error is ReplyError.TRANSIENT]
         if not asked or self._exhausted:
             return 0
         return max(0, min(max(*asked, BACKOFF(state)), LONGEST_WAIT, self._ledger.seconds_left))

@@ -13,9 +13,9 @@ import msgspec
 from msgspec import Struct
 from tenacity import Retrying, retry_if_result, wait_exponential
 
+from ..plumbing.storage import write_atomically
 from .anthropic_api import Message, client_options, parameters, reply_of
-from .storage import write_atomically
-from .wire import NO_CHARGE, Endpoint, Reply, Request, Trouble
+from .wire import NO_CHARGE, Endpoint, Reply, ReplyError, Request
 
 _VERSION = 1
 _BACKOFF = wait_exponential(multiplier=0.5, max=30)
@@ -52,7 +52,7 @@ class MessageBatches:
         deadline = time.monotonic() + seconds
         waiting = {request.digest: index for index, request in enumerate(requests)}
         batches = self._pending.batches
-        rest = Reply("the batch has not ended; run again to collect it", None, Trouble.TRANSIENT)
+        rest = Reply("the batch has not ended; run again to collect it", None, ReplyError.TRANSIENT)
         try:
             self._create([request for request in requests if request.digest not in batches])
             for batch in dict.fromkeys(batches[digest] for digest in waiting):
@@ -103,9 +103,9 @@ def _reply(result: dict[str, Any]) -> Reply:
             try:
                 return msgspec.convert(message, Message).reply()
             except msgspec.ValidationError as error:
-                return Reply(f"the result is no message ({error})", None, Trouble.FINAL)
+                return Reply(f"the result is no message ({error})", None, ReplyError.FINAL)
         case {"error": {"error": {"type": kind, "message": message}}}:
-            error_kind = Trouble.FINAL if kind in _NOT_WORTH_RESENDING else Trouble.TRANSIENT
+            error_kind = ReplyError.FINAL if kind in _NOT_WORTH_RESENDING else ReplyError.TRANSIENT
             return Reply(f"{kind}: {message}", NO_CHARGE, error_kind)
         case _:
-            return Reply(f"the request was {result.get('type')}", NO_CHARGE, Trouble.FINAL)
+            return Reply(f"the request was {result.get('type')}", NO_CHARGE, ReplyError.FINAL)

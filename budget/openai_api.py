@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from ..schemas.model import ToolCall, Tooling, ToolUse
 from .schema import without_limits
-from .wire import NO_CHARGE, Bill, Endpoint, Reply, Request, Trouble, rejection
+from .wire import NO_CHARGE, Bill, Endpoint, Reply, ReplyError, Request, rejection
 
-_FINISHES = {"stop": None, None: None, "length": Trouble.CUT_OFF, "error": Trouble.TRANSIENT}
+_FINISHES = {"stop": None, None: None, "length": ReplyError.CUT_OFF, "error": ReplyError.TRANSIENT}
 _FATAL_CODES = ("insufficient_quota", "model_not_found")
 
 
@@ -112,14 +112,14 @@ class OpenAiApi:
             response = await self._post(request)
         except httpx.HTTPError as error:
             bill = NO_CHARGE if isinstance(error, httpx.ConnectError) else None
-            return Reply(f"{type(error).__name__}: {error}", bill, Trouble.TRANSIENT)
+            return Reply(f"{type(error).__name__}: {error}", bill, ReplyError.TRANSIENT)
         if not response.is_success:
             error = _error_in(response.text) or _Error(response.reason_phrase)
             return _rejection(response.status_code, error, response.headers)
         try:
             return _reply(msgspec.json.decode(response.text, type=_Completion))
         except msgspec.DecodeError as error:
-            return Reply(f"the reply is no completion ({error})", None, Trouble.TRANSIENT)
+            return Reply(f"the reply is no completion ({error})", None, ReplyError.TRANSIENT)
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -194,13 +194,13 @@ def _reply(completion: _Completion) -> Reply:
         rejected = _rejection(error.code if isinstance(error.code, int) else 502, error, {})
         return Reply(rejected.text, bill, rejected.error)
     if choice is None:
-        return Reply("the reply has no choices", bill, Trouble.TRANSIENT)
+        return Reply("the reply has no choices", bill, ReplyError.TRANSIENT)
     turn = {name: each for name, each in (choice.message or {}).items() if each is not None}
     message = msgspec.convert(turn, _Message)
     if message.tool_calls and choice.finish_reason != "length":
         calls = (ToolCall(c.id, c.function.name, c.function.arguments) for c in message.tool_calls)
         return Reply("", bill, tool_use=ToolUse(tuple(calls), msgspec.json.encode(turn).decode()))
-    if error_kind := _FINISHES.get(choice.finish_reason, Trouble.FINAL):
+    if error_kind := _FINISHES.get(choice.finish_reason, ReplyError.FINAL):
         return Reply(f"the model stopped with {choice.finish_reason}", bill, error_kind)
     return Reply(message.text, bill)
 
@@ -225,9 +225,9 @@ def _rejection(status: int, error: _Error, headers: Mapping[str, str]) -> Reply:
         message += f": {(_error_in(raw) or _Error(raw)).message}"
     error_kind = None
     if error.code in _FATAL_CODES:
-        error_kind = Trouble.FATAL
+        error_kind = ReplyError.FATAL
     elif status == 403 or (
         error.availability and error.availability.retryable is False and status >= 408
     ):  # Here it is moderation, of this one prompt.
-        error_kind = Trouble.FINAL
+        error_kind = ReplyError.FINAL
     return rejection(status, message, headers, error_kind)

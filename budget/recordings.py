@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
+from ..plumbing.storage import write_atomically
 from ..schemas.model import Question
-from .storage import write_atomically
 
 _VERSION = 1
 

@@ -1,16 +1,15 @@
 """Defines the request that every provider is given, and the reply that it gives back."""
 
-import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from hashlib import sha256
-from time import time
 from typing import Any, Literal, Protocol
 
 from msgspec import json
 
+from ..plumbing.retry_after import retry_after
 from ..schemas.model import Tooling, ToolUse
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
@@ -65,7 +64,7 @@ class Bill:
 NO_CHARGE = Bill(usd=0)  # for a request that no model saw
 
 
-class Trouble(Enum):
+class ReplyError(Enum):
     TRANSIENT = auto()  # worth another attempt, after a wait
     CUT_OFF = auto()  # worth one with more room
     OFF_SCHEMA = auto()  # worth one correction
@@ -77,7 +76,7 @@ class Trouble(Enum):
 class Reply:
     text: str  # the answer or, with an error, what went wrong
     bill: Bill | None  # None where the call may have cost anything up to its reservation
-    error: Trouble | None = None
+    error: ReplyError | None = None
     retry_after: float = 0.0
     tool_use: ToolUse | None = None
 
@@ -102,28 +101,15 @@ class Carrier(Protocol):
 
 
 def rejection(
-    status: int, message: str, headers: Mapping[str, str], error_kind: Trouble | None = None
+    status: int, message: str, headers: Mapping[str, str], error_kind: ReplyError | None = None
 ) -> Reply:
     """Turn an HTTP error into a reply, which costs nothing."""
     if error_kind is None:
         transient = status in (408, 409, 429) or status >= 500
         if transient and headers.get("x-should-retry") != "false":
-            error_kind = Trouble.TRANSIENT
+            error_kind = ReplyError.TRANSIENT
         elif status in (401, 402, 403, 404) or _WRONG_SETUP.search(message):
-            error_kind = Trouble.FATAL
+            error_kind = ReplyError.FATAL
         else:
-            error_kind = Trouble.FINAL
+            error_kind = ReplyError.FINAL
     return Reply(f"HTTP {status}: {message}", NO_CHARGE, error_kind, retry_after(headers))
-
-
-def retry_after(headers: Mapping[str, str]) -> float:
-    from email.utils import parsedate_to_datetime  # 10 ms, which a keyless run need not pay
-
-    value = headers.get("retry-after", "0")
-    try:
-        seconds = (
-            parsedate_to_datetime(value).timestamp() - time() if "," in value else float(value)
-        )
-    except ValueError:
-        return 0.0
-    return max(seconds, 0.0) if math.isfinite(seconds) else 0.0

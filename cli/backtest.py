@@ -4,20 +4,20 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..checkout.files import Checkout
+from ..checkout.git import Git, GitError
 from ..golden.backtest import mining
+from ..golden.backtest.case_store import CaseStore
 from ..golden.backtest.replay import Replay
-from ..golden.backtest.shelf import Shelf
 from ..golden.case import Case, CaseError
+from ..plumbing.text import count, slug
 from ..sandbox.allowances import Allowances
 from ..sandbox.janitor import workplace
 from ..sandbox.settings import CannotRun, ProbeSettings
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.git import Git, GitError
-from ..stages.shared.text import count
 from . import environment
 from .evaluate import score
 from .models import ModelSettings
-from .options import Terms, slug
+from .options import Terms
 from .terminal import INTERRUPTED, WRONG_INPUT, progress_shown, show_progress, warn
 from .test import as_program
 
@@ -58,13 +58,13 @@ def _mine(settings: ProbeSettings, out: Path, refs: Sequence[str], most: int) ->
     spans = [_by_hashes(ref, git) for ref in refs]
     with workplace() as folder, progress_shown():
         replay = Replay(settings, checkout, git, folder)
-        shelf = Shelf(out / slug(checkout.root.name), replay)
+        store = CaseStore(out / slug(checkout.root.name), replay)
         if not (commits := mining.commits(spans, replay)):
             raise CannotRun(
                 "`--commits` names no commit with a parent. In `A..B`, A is the older one"
             )
-        if cases := list(mining.mine(commits, most, replay, shelf)):
-            mining.probe(cases if settings.seconds else (), replay, shelf)
+        if cases := list(mining.mine(commits, most, replay, store)):
+            mining.probe(cases if settings.seconds else (), replay, store)
             return cases
     raise CannotRun(
         f"none of {count(len(commits), 'commit')} gave a case. That takes commits which change both"

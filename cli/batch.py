@@ -8,21 +8,20 @@ from pathlib import Path
 from msgspec import json, structs
 
 from ..budget.prices import list_price
-from ..budget.storage import write_atomically
+from ..checkout.files import Checkout
 from ..machine import batch, outputs
-from ..machine.consultant import Consultant
 from ..machine.job import Job
+from ..machine.model_client import ModelClient
 from ..machine.triage import triage
 from ..machine.walker import OnProgress, Walker
+from ..plumbing.storage import write_atomically
+from ..plumbing.text import count, shorten, slug
 from ..schemas.batch import BatchSummary
 from ..schemas.state import State
 from ..stages.report import batch_summary
 from ..stages.report.footer import spending
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.text import count, shorten
-from .jobs import announce, rendered, setting_of
+from .jobs import announce, context_of, rendered
 from .models import ModelSettings, consulting, endpoint_for
-from .options import slug
 from .terminal import INTERRUPTED, WRONG_INPUT, say, table, warn
 
 _TASKS = {State.TRIAGED: "Triage", State.ROOT_CAUSED: "Root cause and fix"}
@@ -52,20 +51,20 @@ def run_batch(
         with suppress(OSError):
             (out / name).unlink()
     try:
-        with consulting(settings) as consultant, _progress_bar() as progress:
-            triaged = triage(list(jobs.values()), consultant, Walker(progress=progress))
+        with consulting(settings) as client, _progress_bar() as progress:
+            triaged = triage(list(jobs.values()), client, Walker(progress=progress))
     except KeyboardInterrupt:
         warn("interrupted. The answers so far are recorded: run the same command to resume.")
         return INTERRUPTED
 
     results = dict(zip(jobs, triaged, strict=True))
     folders = {run: f"runs/{slug(run)}" for run in jobs}
-    setting = setting_of(checkout, settings)
+    context = context_of(checkout, settings)
     summary = batch.summarise(results, folders)
     _show(summary, settings)
     try:
         for run, result in results.items():
-            outputs.write(out / folders[run], rendered(jobs[run], result, setting))
+            outputs.write(out / folders[run], rendered(jobs[run], result, context))
         write_atomically(out / "summary.json", json.encode(summary))
         write_atomically(out / "summary.md", batch_summary.render(summary).encode())
         say(f"Summary: {out / 'summary.md'}", dim=True)
@@ -76,9 +75,9 @@ def run_batch(
 
 def _estimate(jobs: list[Job], settings: ModelSettings) -> None:
     terms = replace(settings.terms, offline=False, replay_only=True)
-    with consulting(replace(settings, terms=terms)) as consultant:
-        assert isinstance(consultant, Consultant)
-        found = batch.estimate(jobs, consultant)
+    with consulting(replace(settings, terms=terms)) as client:
+        assert isinstance(client, ModelClient)
+        found = batch.estimate(jobs, client)
     price = settings.price or list_price(settings.name)
     price = price.halved() if price and settings.batch_state else price
     usage = structs.replace(

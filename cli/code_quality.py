@@ -11,21 +11,21 @@ from ..schemas.run import Status
 from ..schemas.triage import MISSING_TESTS, UNREADABLE, Triage
 from ..stages.report.annotations import annotations
 from ..stages.report.causes import causes
+from ..stages.report.context import ReportContext
 from ..stages.report.headline import headline
-from ..stages.report.setting import Setting
 
 
-def findings(triage: Triage, setting: Setting) -> Iterator[tuple[str, Annotation]]:
+def findings(triage: Triage, context: ReportContext) -> Iterator[tuple[str, Annotation]]:
     """Each under a fingerprint that is equal wherever one `name`'s test fails in one way.
 
     They are worked out only if a forge reads them.
     """
-    for key, each in (*_failures(triage, setting), *_gaps(triage, setting)):
-        yield sha256(json.encode((setting.name, key))).hexdigest(), each
+    for key, each in (*_failures(triage, context), *_gaps(triage, context)):
+        yield sha256(json.encode((context.name, key))).hexdigest(), each
 
 
-def _failures(triage: Triage, setting: Setting) -> Iterator[tuple[object, Annotation]]:
-    files = setting.checkout.files
+def _failures(triage: Triage, context: ReportContext) -> Iterator[tuple[object, Annotation]]:
+    files = context.checkout.files
     for cause in (each for each in causes(triage) if each.first.status is Status.FAILED):
         key = min((each.id, each.cluster) for each in cause.members)
         test_file = cause.first.file if cause.first.file in files else ""
@@ -33,10 +33,10 @@ def _failures(triage: Triage, setting: Setting) -> Iterator[tuple[object, Annota
             yield key, each if each.path in files else replace(each, path=test_file, line=1)
 
 
-def _gaps(triage: Triage, setting: Setting) -> Iterator[tuple[object, Annotation]]:
+def _gaps(triage: Triage, context: ReportContext) -> Iterator[tuple[object, Annotation]]:
     """What may hide failures."""
     gaps = {e.reason: e.detail for e in triage.degraded if e.reason in (UNREADABLE, MISSING_TESTS)}
     if not (gaps or triage.failures or triage.totals.passed):
-        gaps = {"no_tests": headline(triage, setting.branch)}
+        gaps = {"no_tests": headline(triage, context.branch)}
     for reason, detail in gaps.items():
         yield reason, Annotation("error", "Not known to be green", detail)

@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..forges.forge import Forge
 from ..golden.case import git
 from ..machine.job import Inputs, Job
-from ..stages.publish.forge import Forge
 from .environment import variable
 from .jobs import record
 from .options import Terms, Triaging

@@ -3,7 +3,7 @@
 import os
 
 from ..budget.wire import Endpoint
-from ..stages.shared.text.secrets import among
+from ..plumbing.secrets import among
 
 _SHORTEST_KEY = 6  # A local server takes any key, such as "none".
 _OWN = "WHYRED_"

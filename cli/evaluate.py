@@ -6,11 +6,11 @@ from tempfile import TemporaryDirectory
 
 from msgspec import json
 
-from ..budget.storage import write_atomically
 from ..golden import case, classifiers, publishing, tables, trial
-from ..machine.consultant import Consultant
+from ..machine.model_client import ModelClient
+from ..plumbing.storage import write_atomically
+from ..plumbing.text import count
 from ..schemas.evaluation import Evaluation, Scores
-from ..stages.shared.text import count
 from ..stages.triage import calibration
 from .environment import everything
 from .models import ModelSettings, consulting
@@ -39,17 +39,15 @@ def score(
 ) -> int:
     out = settings.terms.out
     try:
-        with TemporaryDirectory() as scratch, consulting(settings) as consultant:
+        with TemporaryDirectory() as scratch, consulting(settings) as client:
             trials = [trial.run(each, Path(scratch, str(n))) for n, each in enumerate(cases)]
             every = [classifiers.of_baseline(trials), classifiers.of_rules(trials, ablate=ablate)]
             if probe:
                 every += _with_probes(trials, Path(scratch))
-            if isinstance(consultant, Consultant):
-                every.append(
-                    classifiers.of_model(trials, consultant, samples=samples, ablate=ablate)
-                )
+            if isinstance(client, ModelClient):
+                every.append(classifiers.of_model(trials, client, samples=samples, ablate=ablate))
             elif settings.model:
-                warn(f"{consultant.reason}, so no model is scored.")
+                warn(f"{client.reason}, so no model is scored.")
         _write(Evaluation(classifiers=every), trials, out)
     except (case.CaseError, OSError) as error:
         warn(str(error))

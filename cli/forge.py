@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..budget.storage import write_atomically
+from ..checkout.files import Checkout
+from ..forges.forge import Forge, ForgeError
 from ..machine.outputs import CODE_QUALITY
+from ..plumbing.sanitise import redact
+from ..plumbing.storage import write_atomically
+from ..plumbing.text import slug
 from ..schemas.ci import Annotation
-from ..stages.publish.forge import Forge, ForgeError
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.text.sanitise import redact
 from . import environment
-from .options import slug
 from .terminal import emit, say, warn
 
 

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import forges
+from ..checkout.files import Checkout
+from ..forges.sites import site_of
+from ..history import store
+from ..history.health import health_of
 from ..machine.job import Inputs, Job
+from ..plumbing.text import count
 from ..schemas.ci import Ci
 from ..schemas.health import Health
 from ..schemas.history import History
-from ..stages import publish
-from ..stages.analyse import store
-from ..stages.analyse.health import health_of
-from ..stages.publish.sites import site_of
+from ..stages.report.context import Links
 from ..stages.report.health import short, wording
 from ..stages.report.markdown import bare
-from ..stages.report.setting import Venue
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.text import count
 from . import environment
 from .jobs import announce, record
 from .terminal import WRONG_INPUT, say, warn
@@ -43,7 +43,7 @@ def show(file: Path, name: str, limit: int | None, html: Path | None) -> int:
         warn(f"{error}.{' No page was written.' if html else ''}")
         return 0
     limit = limit or (_ON_THE_PAGE if html else _IN_THE_TERMINAL)
-    health = _health(history, Checkout(Path()), publish.detect(environment.variable).ci, limit)
+    health = _health(history, Checkout(Path()), forges.detect(environment.variable).ci, limit)
     say(wording.headline(health), bold=True)
     say(f"{wording.extent(health)}. {wording.tally(health)}")
     if html:
@@ -63,10 +63,10 @@ def job_summary(file: Path, checkout: Checkout, ci: Ci) -> str:
 
 
 def _health(history: History, checkout: Checkout, ci: Ci | None, limit: int) -> Health:
-    from ..stages.publish.codeowners import CodeOwners  # wcmatch is slow to import.
+    from ..forges.codeowners import CodeOwners  # wcmatch is slow to import.
 
     site = site_of([*(run.url for run in reversed(history.runs)), ci.run_url if ci else ""])
-    branch = bare(ci.default_branch) if ci and ci.default_branch else Venue.branch
+    branch = bare(ci.default_branch) if ci and ci.default_branch else Links.branch
     owners = CodeOwners(checkout, site).of
     return health_of(history, checkout, site, owners, branch=branch, limit=limit)
 

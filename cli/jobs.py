@@ -3,15 +3,15 @@
 from dataclasses import replace
 from urllib.parse import quote
 
+from ..checkout.files import Checkout
+from ..checkout.git import Git
+from ..history import recording
 from ..machine.job import Job
 from ..machine.rendering import Rendered, render
 from ..schemas.ci import Ci
 from ..schemas.triage import TriagedRun
-from ..stages.analyse import history
+from ..stages.report.context import ReportContext
 from ..stages.report.markdown import bare
-from ..stages.report.setting import Setting
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.git import Git
 from ..stages.triage import calibration
 from .models import ModelSettings
 from .storing import update_history
@@ -27,25 +27,25 @@ def announce(job: Job) -> int:
     return WRONG_INPUT if job.unreadable else 0
 
 
-def setting_of(checkout: Checkout, models: ModelSettings, ci: Ci | None = None) -> Setting:
-    setting = Setting(
+def context_of(checkout: Checkout, models: ModelSettings, ci: Ci | None = None) -> ReportContext:
+    context = ReportContext(
         checkout,
         model=None if models.no_model else models.name,
         calibration=models.measured,
     )
     if ci is None:
-        return setting
+        return context
     # Line numbers are those of what was tested, which may be a merge.
     commit = (isinstance(checkout.git, Git) and checkout.git.resolve("HEAD")) or ci.key.commit
     source_url = quote(f"{ci.blob_url}/{commit}", safe=":/") if ci.blob_url and commit else ""
-    return replace(setting, branch=bare(ci.default_branch), source_url=source_url)
+    return replace(context, branch=bare(ci.default_branch), source_url=source_url)
 
 
-def rendered(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
-    if measured := setting.calibration:
+def rendered(job: Job, run: TriagedRun, context: ReportContext) -> Rendered:
+    if measured := context.calibration:
         tests = (each.test for each in job.failures)
-        setting = replace(setting, is_measured_here=calibration.covers(measured, tests))
-    found = render(job, run, setting)
+        context = replace(context, is_measured_here=calibration.covers(measured, tests))
+    found = render(job, run, context)
     for trouble in found.troubles:
         warn(trouble)
     return found
@@ -53,5 +53,5 @@ def rendered(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
 
 def record(job: Job) -> bool:
     return update_history(
-        job.inputs.history, lambda own: history.record(own, job.key, job.run, job.failures)
+        job.inputs.history, lambda own: recording.record(own, job.key, job.run, job.failures)
     )

@@ -13,8 +13,8 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Exit, Option, Typer
 from typer.core import TyperGroup
 
+from ..plumbing.sanitise import conceal
 from ..schemas.state import State
-from ..stages.shared.text.sanitise import conceal
 from . import environment, inherited
 from . import options as o
 from .options import setting
@@ -177,10 +177,10 @@ def review(
     """Review a diff by the agreement of several models, and write fixes.json."""
     written = False
     with _never_breaking_a_build():
-        from ..machine.review import Panel
-        from ..stages import publish
+        from .. import forges
+        from ..stages.normalise.change import ChangeSource
+        from ..stages.review.reviewing import Panel
         from ..stages.review.scope import Scope
-        from ..stages.shared.checkout.change import ChangeSource
         from .models import ModelSettings
         from .review import review
 
@@ -190,7 +190,7 @@ def review(
             models=names, synthesizer=synthesizer, tools=tools, keep_singletons=keep_singletons
         )
         scope = Scope(*map(o.parse_list, (paths, paths_ignore, block)))
-        forge = publish.detect(environment.variable)
+        forge = forges.detect(environment.variable)
         source = ChangeSource(base, diff, forge.ci, forge.diff)
         written = review(repo, source, forge, scope, panel, ModelSettings(terms))
     raise Exit(int(strict and not written))

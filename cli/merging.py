@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..history import store
+from ..history.merging import merge
+from ..plumbing.text import count
 from ..schemas.history import History
-from ..stages.analyse import store
-from ..stages.analyse.merging import merge
-from ..stages.shared.text import count
 from .storing import update_history
 from .terminal import WRONG_INPUT, say, warn
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from ..budget.ledger import Ledger, Limits
 from ..budget.prices import Price, list_price
 from ..budget.wire import DEFAULT_MODEL, Endpoint
-from ..machine.consultant import Consultant, NoModel
+from ..machine.model_client import ModelClient, NoModel
+from ..plumbing.sanitise import hide_known, redact
 from ..schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
-from ..stages.shared.text.sanitise import hide_known, redact
 from ..stages.triage import calibration
 from . import options
 from .base_versions import TrustedRecordings, at_base
@@ -87,14 +87,14 @@ def endpoint_for(model: str) -> Endpoint | None:
 
 
 @contextmanager
-def consulting(settings: ModelSettings) -> Generator[Consultant | NoModel]:
+def consulting(settings: ModelSettings) -> Generator[ModelClient | NoModel]:
     if reason := settings.no_model:
         yield reason
         return
     measured = settings.measured
     threshold = measured.threshold if measured else UNCALIBRATED_THRESHOLD
     with dispatching(settings, [settings.name]) as dispatcher:
-        yield Consultant(settings.name, dispatcher, threshold, settings.all_owners)
+        yield ModelClient(settings.name, dispatcher, threshold, settings.all_owners)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The options that several commands share. Each also comes from a `WHYRED_*` variable."""
 
-import hashlib
 import math
 import re
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from typer.core import TyperCommand
 from ..budget.ledger import Limits
 from ..budget.prices import Price
 from ..budget.wire import DEFAULT_MODEL
+from ..plumbing.text import slug
 from ..sandbox.allowances import Allowances
 from . import environment
 
@@ -193,16 +193,6 @@ class WithCommitList(TyperCommand):
 
 def history_file(given: Path | None, name: str) -> Path:
     return given or FOLDER / (f"history-{slug(name)}.json" if name else "history.json")
-
-
-def slug(name: str) -> str:
-    """A name that is safe in a path, and differs wherever the names do."""
-    safe = re.sub(r"[^a-z0-9_.]+", "-", name.lower())[-60:].strip(".-")
-    return (
-        safe
-        if safe == name
-        else f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
-    )
 
 
 _ITEM = re.compile(r"(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\}|[^,\n])+")

@@ -4,16 +4,17 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ..checkout.files import Checkout
+from ..forges.forge import Forge
 from ..machine import outputs
-from ..machine.review import NoPack, Panel, Review
+from ..plumbing.text import count, shorten
+from ..schemas.change import NoDiff
 from ..schemas.fix_pack import FixPack
-from ..stages.publish.forge import Forge
+from ..stages.normalise.change import ChangeSource
 from ..stages.report.footer import spending
 from ..stages.report.markdown import prose
+from ..stages.review.reviewing import NoPack, Panel, Review
 from ..stages.review.scope import Scope
-from ..stages.shared.checkout.change import ChangeSource, NoDiff
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.text import count, shorten
 from . import forge
 from .models import ModelSettings, dispatching, endpoint_for
 from .terminal import say, warn

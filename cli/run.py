@@ -5,27 +5,27 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
+from .. import forges
+from ..checkout.files import Checkout
+from ..ecosystems.command import Invocation
+from ..ecosystems.languages import LANGUAGES
+from ..forges.forge import Forge
 from ..machine import outputs
 from ..machine.job import Inputs, Job
 from ..machine.triage import triage
+from ..plumbing.text import count
 from ..sandbox.settings import ProbeSettings
 from ..sandbox.snapshot import Snapshot
 from ..schemas.run import TestRun
 from ..schemas.triage import TriagedRun
-from ..stages import publish
-from ..stages.publish.forge import Forge
+from ..stages.normalise.change import ChangeSource
 from ..stages.report import gate
 from ..stages.report.annotations import annotations
 from ..stages.report.causes import causes
 from ..stages.report.headline import rerun_helps
-from ..stages.shared.checkout.change import ChangeSource
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.languages import LANGUAGES
-from ..stages.shared.runners.command import Invocation
-from ..stages.shared.text import count
 from . import environment, forge, summary
 from .code_quality import findings
-from .jobs import announce, record, rendered, setting_of
+from .jobs import announce, context_of, record, rendered
 from .models import ModelSettings, answers_folder, consulting
 from .options import Terms, Triaging, history_file, parse_allowances
 from .terminal import progress_shown, say, show_progress, sparing_the_rest, warn
@@ -55,7 +55,7 @@ def run(
     host: Forge | None = None,
 ) -> int:
     outputs.clear(terms.out)
-    host = host or publish.detect(environment.variable)
+    host = host or forges.detect(environment.variable)
     is_main = host.ci.on_default_branch if host.ci else bool(options.write_history)
     history = history_file(options.history, options.name)
     inputs = Inputs(
@@ -80,10 +80,10 @@ def run(
     if options.write_history and not is_main:
         warn("`--write-history` is ignored: the CI says that this is not the default branch.")
     status = announce(job)
-    with consulting(models) as consultant, progress_shown():
-        (result,) = triage([job], consultant)
-    setting = replace(setting_of(job.checkout, models, host.ci), name=options.name)
-    documents = rendered(job, result, setting)
+    with consulting(models) as client, progress_shown():
+        (result,) = triage([job], client)
+    context = replace(context_of(job.checkout, models, host.ci), name=options.name)
+    documents = rendered(job, result, context)
     report = documents.report
     written = None
     try:
@@ -97,7 +97,7 @@ def run(
     with sparing_the_rest("the summary"):
         found = causes(documents.run.triage)
         answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage)}
-        summary.show(documents.run.triage, setting.branch, written)
+        summary.show(documents.run.triage, context.branch, written)
         forge.annotate(host, annotations(found), job.checkout)
     health = ""
     if host.has_summary and host.ci and is_main and recorded:
@@ -108,7 +108,7 @@ def run(
     forge.hand_over(host, report + health, asdict(result.triage.totals) | answers)
     if written and host.ci:
         with sparing_the_rest("the Code Quality report"):
-            red = findings(documents.run.triage, setting)
+            red = findings(documents.run.triage, context)
             forge.write_code_quality(host, red, written)
     if invitation := host.invitation():
         say(invitation, dim=True)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ..history import store
 from ..schemas.history import History
-from ..stages.analyse import store
 from .terminal import warn
 
 

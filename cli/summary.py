@@ -2,25 +2,25 @@
 
 from pathlib import Path
 
+from ..plumbing.text import count, shorten
 from ..schemas.proof import Culprit
 from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
-from ..stages.report.causes import Cause, Standing, causes
+from ..stages.report.causes import Blame, Cause, causes
 from ..stages.report.headline import headline, tally
-from ..stages.shared.text import count, shorten
 from .terminal import say
 
 _MOST_CAUSES = 5
 _MOST_CULPRITS = 5
-_COLOURS = {Standing.MINE: "red", Standing.OLDER: "blue", Standing.QUARANTINED: "blue"}
+_COLOURS = {Blame.MINE: "red", Blame.OLDER: "blue", Blame.QUARANTINED: "blue"}
 
 
 def show(triage: Triage, branch: str, out: Path | None) -> None:
     say(headline(triage, branch), bold=True)
     say(tally(triage, branch))
     found = causes(triage)
-    found = [cause for cause in found if cause.standing is not Standing.QUARANTINED] or found
+    found = [cause for cause in found if cause.blame is not Blame.QUARANTINED] or found
     for number, cause in enumerate(found[:_MOST_CAUSES], 1):
         say()
         _show_title(number, cause)
@@ -40,7 +40,7 @@ def _show_title(number: int, cause: Cause) -> None:
     size = len(cause.members)
     tests = count(size, "test") if size > 1 else shorten(cause.first.title, 60)
     title = " · ".join(filter(None, (cause.label, tests, cause.text.next_step)))
-    say(f"{number}. {title}", _COLOURS.get(cause.standing, "yellow"))
+    say(f"{number}. {title}", _COLOURS.get(cause.blame, "yellow"))
 
 
 def _show_error(cause: Cause) -> None:

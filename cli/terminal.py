@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 import typer
 
-from ..stages.shared.text import shorten
-from ..stages.shared.text.sanitise import redact
+from ..plumbing.sanitise import redact
+from ..plumbing.text import shorten
 
 WRONG_INPUT = 2  # the exit status for wrong usage, and for a missing or malformed report
 INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it

@@ -10,19 +10,19 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..budget.storage import write_atomically
+from .. import forges
+from ..checkout.files import Checkout
+from ..checkout.sealed_source import log_to_keep
+from ..ecosystems.command import Invocation
+from ..ecosystems.hooking import STEERED, Hooks
+from ..ecosystems.log import completed
+from ..forges.forge import Forge
 from ..machine import outputs
+from ..plumbing.sanitise import learn
+from ..plumbing.storage import write_atomically
 from ..sandbox.janitor import MARK, workplace
 from ..sandbox.snapshot import take_snapshot
 from ..schemas.run import RUN_ID, Report, Status, TestResult, TestRun
-from ..stages import publish
-from ..stages.publish.forge import Forge
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.sealed_source import log_to_keep
-from ..stages.shared.formats.log import completed
-from ..stages.shared.runners.command import Invocation
-from ..stages.shared.runners.hooks import STEERED, Hooks
-from ..stages.shared.text.sanitise import learn
 from . import environment, forge
 from .options import Terms, Triaging
 from .run import Tested, run
@@ -34,7 +34,7 @@ def test(words: Sequence[str], options: Triaging, terms: Terms, *, probes: bool)
     """Whatever goes wrong in whyred, the command runs, and its exit status is ours."""
     has_gate, words = bool(options.gate), as_program(words)
     outputs.clear(terms.out)
-    host = publish.detect(environment.variable)
+    host = forges.detect(environment.variable)
     variables = forge.environment_of_tests(host, comments=options.comment)
     with ExitStack() as stack:
         hooks, before = None, None

@@ -17,11 +17,11 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from ..budget.storage import write_atomically
+from ..checkout.paths import PathMap
+from ..plumbing.storage import write_atomically
 from ..schemas.run import RED, Status
 from ..schemas.verdict import Determinism
 from ..stages.normalise.files import read_run
-from ..stages.shared.checkout.paths import PathMap
 from .case import HOSTED_CHECKOUT, Case, CaseError, Reruns
 from .leaks import leaks
 from .recipe import PREAMBLE, recipe_of
@@ -30,7 +30,7 @@ _FEWEST_RERUNS = 5
 _MOST_RUNS = 25
 
 
-class Workshop:
+class CaseRecorder:
     def __init__(self, folder: Path, case: Case) -> None:
         self._case = case
         self._folder = folder.resolve()
@@ -137,7 +137,7 @@ def main(work: str, *folders: str) -> int:
     failed = 0
     for folder in folders:
         try:
-            case = Workshop(Path(work), Case.read(Path(folder).resolve())).capture()
+            case = CaseRecorder(Path(work), Case.read(Path(folder).resolve())).capture()
             print(case.name, case.label.reruns, flush=True)
         except CaseError as error:
             print(error, file=sys.stderr)

@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..budget.storage import write_atomically
+from ..checkout.git import GitError
+from ..plumbing.storage import write_atomically
+from ..plumbing.text import decode
 from ..schemas.proof import Findings, Trigger
 from ..schemas.verdict import Determinism, Owner, Quadrant
-from ..stages.shared.checkout.git import GitError
-from ..stages.shared.text import decode
 
 HOSTED_CHECKOUT = "/home/runner/work/app/app"  # where the reports of cases say that they ran
 _FINDINGS_VERSION = 2

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from ..budget.conversation import Conversation, converse
-from ..machine.consultant import Consultant
+from ..machine.model_client import ModelClient
 from ..schemas.evaluation import ModelFigures, Scores
 from ..schemas.model import Answer, Tooling, Usage
 from ..schemas.state import Bundled
 from ..schemas.verdict import Verdict
-from ..stages.shared.prompts.tools import TOOLING
+from ..stages.prompts.tools import TOOLING
 from ..stages.triage import model
 from . import ablation, baseline
 from .scoring import joint, score
@@ -38,11 +38,9 @@ def of_verdicts(name: str, judged: Sequence[Judged]) -> Scores:
     return score(name, judged, [each.value.verdict for each in judged])
 
 
-def of_model(
-    trials: Sequence[Trial], consultant: Consultant, *, samples: int, ablate: bool
-) -> Scores:
+def of_model(trials: Sequence[Trial], client: ModelClient, *, samples: int, ablate: bool) -> Scores:
     """Asks a model about each trial. Its first sample is scored, so that is paid for first."""
-    examiner = _Examiner(trials, consultant)
+    examiner = _Examiner(trials, client)
     drawn = [examiner.ask([each.value for each in trials], sample) for sample in range(samples)]
     variants = {
         name: joint(trials, found)
@@ -50,19 +48,19 @@ def of_model(
         if found.count(None) <= drawn[0].count(None)  # Cut short, it would look like a loss.
     }
     figures = _figures(drawn, examiner.usage)
-    return replace(score(consultant.model, trials, drawn[0]), ablation=variants, model=figures)
+    return replace(score(client.model, trials, drawn[0]), ablation=variants, model=figures)
 
 
 @dataclass
 class _Examiner:
     trials: Sequence[Trial]
-    consultant: Consultant
+    client: ModelClient
     usage: Usage = field(default_factory=Usage)
 
     def ask(
         self, bundles: Sequence[Bundled], sample: int = 0, tooling: Tooling | None = None
     ) -> _Verdicts:
-        name = self.consultant.model
+        name = self.client.model
         talks = [
             Conversation(
                 name,
@@ -71,7 +69,7 @@ class _Examiner:
             )
             for bundle, trial in zip(bundles, self.trials, strict=True)
         ]
-        outcomes = converse(self.consultant.dispatcher, talks)
+        outcomes = converse(self.client.dispatcher, talks)
         self.usage = sum((outcome.usage for outcome in outcomes), self.usage)
         return [
             model.verdict(outcome.value, talk.sent, name) if isinstance(outcome, Answer) else None

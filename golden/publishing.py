@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import json
 
-from ..budget.storage import write_atomically
+from ..plumbing.storage import write_atomically
 from ..schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
 from ..schemas.evaluation import Evaluation, Scores
 from ..stages.triage import calibration

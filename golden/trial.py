@@ -9,8 +9,10 @@ from subprocess import CalledProcessError
 
 from msgspec.structs import astuple
 
-from ..machine.consultant import NoModel
+from ..checkout.files import Checkout
+from ..history import store
 from ..machine.job import Inputs, Job
+from ..machine.model_client import NoModel
 from ..machine.triage import triage
 from ..sandbox.settings import CannotRun, ProbeSettings
 from ..schemas.bundle import Bundle
@@ -18,13 +20,11 @@ from ..schemas.change import Change
 from ..schemas.proof import Findings, Proof
 from ..schemas.run import Status
 from ..schemas.state import Triaged
-from ..stages.analyse import store
 from ..stages.bundle.bundler import Bundler
 from ..stages.bundle.sources import Sources
+from ..stages.normalise.change import ChangeSource
 from ..stages.probe.session import ProbeSession
-from ..stages.shared.checkout.change import ChangeSource
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.prompts.tools import Tools
+from ..stages.prompts.tools import Tools
 from ..stages.triage.rules import weigh
 from ..stages.triage.weights import Weights
 from .case import Case, CaseError
@@ -119,7 +119,7 @@ def in_repository(case: Case, repo: Path, scratch: Path) -> Trial:
         store.add(history, earlier.key, earlier.run, earlier.failures)
     tested = job(case.folder / case.label.report, anonymous=False)
     (result,) = triage([tested], NoModel())
-    named = [each.won for each in result.reported if case.label.test in each.entry.title]
+    named = [each.progress for each in result.reported if case.label.test in each.entry.title]
     if len(named) != 1 or not isinstance(named[0], Triaged):
         raise CaseError(
             f"{case.folder}: {len(named)} failures have {case.label.test!r} in their title,"

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..checkout.files import Checkout
 from ..schemas.batch import BatchCause, BatchRun, BatchSummary
 from ..schemas.model import Usage
 from ..schemas.run import Status
 from ..schemas.state import Bundled, RootCaused, State, Triaged
 from ..schemas.triage import Reported, TriagedRun
 from ..stages import fix, root_cause
+from ..stages.normalise.change import ChangeSource
 from ..stages.report.grouping import FailureGroup, group_by_cause
 from ..stages.report.wording import error_line
-from ..stages.shared.checkout.change import ChangeSource
-from ..stages.shared.checkout.files import Checkout
 from ..stages.triage import model
-from .consultant import Consultant
 from .job import Inputs, Job
+from .model_client import ModelClient
 from .sharing import alike
 from .triage import triage
 
@@ -50,12 +50,12 @@ class Estimate:
         return self.questions - self.verdicts
 
 
-def estimate(jobs: Sequence[Job], consultant: Consultant) -> Estimate:
-    """Replay the batch with a consultant that sends nothing, and count where the answers end.
+def estimate(jobs: Sequence[Job], client: ModelClient) -> Estimate:
+    """Replay the batch with a client that sends nothing, and count where the answers end.
 
     Where a verdict is not recorded, the rules' stands in, to guess whether it goes on to a fix.
     """
-    reported = [each for run in triage(jobs, consultant) for each in run.reported]
+    reported = [each for run in triage(jobs, client) for each in run.reported]
     asked = _leads(each for each in reported if not each.entry.known)
     unanswered = _leads(each for each in reported if State.API_ERROR in each.entry.states)
     verdicts = root_causes = fixes = tokens = 0
@@ -65,7 +65,7 @@ def estimate(jobs: Sequence[Job], consultant: Consultant) -> Estimate:
         elif isinstance(value, Triaged):
             question, calls = root_cause.question(value, value.verdict), (0, 1, 1)
         else:
-            goes_on = int(consultant.looks_into(value.hint))
+            goes_on = int(client.looks_into(value.hint))
             question, calls = model.question(value), (1, goes_on, goes_on)
         verdicts, root_causes, fixes = verdicts + calls[0], root_causes + calls[1], fixes + calls[2]
         tokens += sum(calls) * len(f"{question.system}{question.text}".encode()) // _BYTES_A_TOKEN
@@ -76,8 +76,8 @@ def estimate(jobs: Sequence[Job], consultant: Consultant) -> Estimate:
 
 def _leads(reported: Iterable[Reported]) -> list[Bundled]:
     """Pick one failure from each group that shares its questions."""
-    won = (each.won for each in reported if isinstance(each.won, Bundled))
-    return [group[0] for group in alike(won, lambda value: value)]
+    progress = (each.progress for each in reported if isinstance(each.progress, Bundled))
+    return [group[0] for group in alike(progress, lambda value: value)]
 
 
 def summarise(results: Mapping[str, TriagedRun], folders: Mapping[str, str]) -> BatchSummary:

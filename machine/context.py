@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..stages.analyse.past import Past
-from ..stages.analyse.store import NoHistory
+from ..checkout.files import Checkout
+from ..history.known_issues.register import Register
+from ..history.store import NoHistory
+from ..stages.analyse import Past
 from ..stages.bundle.bundler import Bundler
-from ..stages.known.register import Register
-from ..stages.shared.checkout.files import Checkout
-from .consultant import Consultant, NoModel
+from .model_client import ModelClient, NoModel
 
 if TYPE_CHECKING:
     from ..stages.probe.session import ProbeSession
@@ -20,12 +20,12 @@ class Context:
     bundler: Bundler
     checkout: Checkout
     no_history: NoHistory | None
-    model: Consultant | NoModel
+    model: ModelClient | NoModel
     session: "ProbeSession | None" = None
     known: Register = field(default_factory=Register)
 
     @property
-    def consultant(self) -> Consultant:
+    def client(self) -> ModelClient:
         if isinstance(self.model, NoModel):
             raise LookupError(self.model.reason)
         return self.model

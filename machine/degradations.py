@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..ecosystems.command.gaps import gaps
+from ..plumbing.sanitise import sanitise
+from ..plumbing.text import count
+from ..plumbing.words import tokens
 from ..schemas.change import Role, text_of
 from ..schemas.known import KNOWN_FILE
 from ..schemas.run import Status, TestResult
 from ..schemas.state import DEGRADED, State, Transition
 from ..schemas.triage import MISSING_TESTS, UNEXPLAINED_STATUS, UNREADABLE, Degradation, Reported
-from ..stages.analyse.past import Past
+from ..stages.analyse import Past
 from ..stages.report.gate import is_undescribed
-from ..stages.shared.runners.command.gaps import gaps
-from ..stages.shared.text import count
-from ..stages.shared.text.sanitise import sanitise
-from ..stages.shared.text.words import tokens
 from .job import Job
 
 _SHARE_MISSING = 0.2

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, cast
 import transitions
 from transitions import EventData
 
+from ..plumbing.sanitise import sanitise
 from ..schemas.model import Answer, NoAnswer, Usage
 from ..schemas.state import State, Transition
-from ..stages.shared.text.sanitise import sanitise
 from . import steps
 from .context import Context
 from .rows import AnyAsk, AnyRow, Ask, Table

@@ -8,21 +8,22 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ..checkout import stored_files as stored
+from ..checkout.files import Checkout
+from ..ecosystems.command import Invocation
+from ..ecosystems.languages import LANGUAGES
+from ..history.known_issues import source
+from ..history.known_issues.parsing import Broken
+from ..history.known_issues.register import Register
 from ..sandbox.settings import ProbeSettings
-from ..schemas.change import Change
+from ..schemas.change import Change, NoDiff
 from ..schemas.history import RunKey
 from ..schemas.known import KNOWN_FILE
 from ..schemas.run import TestRun
-from ..stages.known import source, stored
-from ..stages.known.parsing import Broken
-from ..stages.known.register import Register
+from ..stages.normalise.change import ChangeSource, tested_commit
 from ..stages.normalise.failures import failures, with_exit_code
 from ..stages.normalise.files import read_run
 from ..stages.normalise.quotations import without_sealed_source
-from ..stages.shared.checkout.change import ChangeSource, NoDiff, tested_commit
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.languages import LANGUAGES
-from ..stages.shared.runners.command import Invocation
 from .secrecy import learn_from
 
 

@@ -13,7 +13,7 @@ from typing import Literal, TypeVar
 
 from msgspec import DecodeError, Raw, Struct, json
 
-from ..budget.storage import remove_abandoned_drafts, write_atomically
+from ..plumbing.storage import remove_abandoned_drafts, write_atomically
 from ..schemas.analysis import AnalysisFile, FailureAnalysis
 from ..schemas.fix_pack import FixPack
 from ..schemas.run import Totals
@@ -121,7 +121,7 @@ def write(out: Path, rendered: Rendered) -> None:
         json.encode(run.triage),
         json.encode(AnalysisFile(failures=[*_analyses(run)])),
         _lines(run.trace),
-        _lines(each.won for each in run.reported if each.bundle),
+        _lines(each.progress for each in run.reported if each.bundle),
     )
     _vacate_reports(out)
     for name, data in zip(_REPORTS, contents, strict=True):
@@ -145,8 +145,8 @@ def read_bundles(out: Path) -> Iterator[Bundled]:
 
 def _analyses(run: TriagedRun) -> Iterator[FailureAnalysis]:
     for each in run.reported:
-        if isinstance(each.won, Analysed | Bundled):
-            found = each.won.analysis
+        if isinstance(each.progress, Analysed | Bundled):
+            found = each.progress.analysis
             yield FailureAnalysis(
                 id=each.entry.id,
                 signature=found.keys.signature,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import DecodeError, json
 
-from ..budget.storage import write_atomically
+from ..plumbing.storage import write_atomically
 
 _RECORD = ".whyred-outputs.json"  # the digest of each file that whyred wrote, by its name
 

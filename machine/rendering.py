@@ -9,9 +9,9 @@ from ..schemas.fix_pack import FixPack
 from ..schemas.triage import TriagedRun
 from ..stages.report import document
 from ..stages.report.agent_prompts import fix_pack
+from ..stages.report.context import ReportContext
 from ..stages.report.grouping import group_by_cause
 from ..stages.report.narrative import narrative
-from ..stages.report.setting import Setting
 from .job import Job
 
 
@@ -23,20 +23,20 @@ class Rendered:
     troubles: tuple[str, ...]
 
 
-def render(job: Job, run: TriagedRun, setting: Setting) -> Rendered:
+def render(job: Job, run: TriagedRun, context: ReportContext) -> Rendered:
     groups = cache(partial(group_by_cause, run.reported))  # This too can fail, so it is guarded.
     triage = run.triage
     troubles: list[str] = []
     try:
-        pack = fix_pack(triage, groups(), setting, job.change if run.reported else None)
+        pack = fix_pack(triage, groups(), context, job.change if run.reported else None)
     except Exception as error:
         pack = None
         troubles.append(f"an error in whyred cost the fix-pack: {error!r}")
     try:
         triage = replace(
-            triage, report=narrative(triage, groups(), setting, pack.fixes if pack else ())
+            triage, report=narrative(triage, groups(), context, pack.fixes if pack else ())
         )
-        report = document.render(triage, setting)
+        report = document.render(triage, context)
     except Exception as error:
         report = document.render_plainly(triage)
         troubles.append(f"an error in whyred cost the full report: {error!r}")

@@ -50,7 +50,7 @@ class Ask(Generic[A, Q, T, B]):
     work: Callable[[A, T, Q, Context], tuple[B, str]]
     or_else: Sequence[At[Any]]  # where a `NoAnswer` leads, with the value unchanged
     when: Callable[[A, Context], object] | None = None
-    width: Callable[[Context], int] = lambda context: context.consultant.dispatcher.width
+    width: Callable[[Context], int] = lambda context: context.client.dispatcher.width
     urgency: Callable[[Bundled], float] = lambda value: -value.hint.confidence  # the highest first
     at_once: bool = False  # taken as soon as a group reaches its source, before later groups do
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ..history import store
+from ..plumbing import late_secrets, sanitise
 from ..schemas.run import TestRun
 from ..schemas.triage import TriagedRun
-from ..stages.analyse import store
-from ..stages.shared.text import late_secrets, sanitise
 
 _END_OF_A_HIDDEN_ID = re.compile(rb' #[0-9a-f]{8}"')
 

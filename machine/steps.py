@@ -5,6 +5,9 @@ from typing import TypeVar
 
 from msgspec.structs import astuple, replace
 
+from ..history.known_issues.register import verdict_of
+from ..plumbing.sanitise import sanitise
+from ..plumbing.text import count
 from ..sandbox.settings import CannotRun
 from ..schemas.advice import Advice
 from ..schemas.answers import FixAnswer, RootCauseAnswer, TriageAnswer
@@ -13,19 +16,16 @@ from ..schemas.known import Quarantine
 from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
 from ..schemas.proof import Findings
 from ..schemas.run import Status
-from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, Triaged, Won
+from ..schemas.state import Analysed, Bundled, Fixed, Normalised, Progress, RootCaused, Triaged
 from ..schemas.triage import Entry, Reported
 from ..schemas.verdict import Suspect, Verdict
 from ..stages import fix, root_cause
-from ..stages.known.register import verdict_of
 from ..stages.report.commands import rerun_command
-from ..stages.shared.text import count
-from ..stages.shared.text.sanitise import sanitise
 from ..stages.triage import data_race, model, rules
 from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
-from .consultant import Consultant, NoModel
 from .context import Context
+from .model_client import ModelClient, NoModel
 
 _T = TypeVar("_T")
 _MERE_GUESS = 0.3  # A fix for a root cause that its own author doubts so much would mislead.
@@ -53,8 +53,8 @@ def lacks_model(_: Bundled, context: Context) -> bool:
 
 
 def deserves_root_cause(value: Triaged, context: Context) -> bool:
-    consultant = context.model
-    is_wanted = isinstance(consultant, Consultant) and consultant.looks_into(value.verdict)
+    client = context.model
+    is_wanted = isinstance(client, ModelClient) and client.looks_into(value.verdict)
     return is_wanted and not is_known(value, context)
 
 
@@ -131,8 +131,8 @@ def _triaged(value: Bundled, verdict: Verdict, context: Context) -> tuple[Triage
 
 
 def consult(questions: Sequence[Question[_T]], context: Context) -> Sequence[Answer[_T] | NoAnswer]:
-    consultant = context.consultant
-    return consultant.dispatcher.ask([(consultant.model, each) for each in questions])
+    client = context.client
+    return client.dispatcher.ask([(client.model, each) for each in questions])
 
 
 def ask_verdict(alike: Sequence[Bundled]) -> Question[TriageAnswer]:
@@ -142,7 +142,7 @@ def ask_verdict(alike: Sequence[Bundled]) -> Question[TriageAnswer]:
 def take_verdict(
     value: Bundled, answer: TriageAnswer, asked: Question[TriageAnswer], context: Context
 ) -> tuple[Triaged, str]:
-    verdict = model.verdict(answer, asked.text, context.consultant.model)
+    verdict = model.verdict(answer, asked.text, context.client.model)
     return _triaged(value, model.overruled(verdict, value), context)
 
 
@@ -169,7 +169,7 @@ def take_fix(
     return Fixed(*astuple(value), fix=checked), "a fix was suggested"
 
 
-def report(value: Won, context: Context) -> tuple[Reported, str]:
+def report(value: Progress, context: Context) -> tuple[Reported, str]:
     """Build the failure's entry from whatever its walk found before it ended."""
     bundle = value.bundle if isinstance(value, Bundled) else None
     command = rerun_command(value.failure.test, context.checkout, bundle)
@@ -216,7 +216,7 @@ def _conclusions(value: Bundled, context: Context) -> tuple[Verdict, Advice, tup
     return opinion, advice, places
 
 
-def report_barely(value: Won) -> Reported:
+def report_barely(value: Progress) -> Reported:
     """Build an entry from the test's report alone. The failure then is a cause of its own."""
     failure, test = value.failure, value.failure.test
     error = test.error

@@ -6,7 +6,16 @@ row leads to `internal_error`, for that failure alone. `engine.py` hands all thi
 `TABLE` has no annotation, since one would stop pyright from checking each row's types.
 """
 
-from ..schemas.state import Analysed, Bundled, Fixed, Normalised, RootCaused, State, Triaged, Won
+from ..schemas.state import (
+    Analysed,
+    Bundled,
+    Fixed,
+    Normalised,
+    Progress,
+    RootCaused,
+    State,
+    Triaged,
+)
 from ..schemas.triage import Reported
 from . import steps
 from .rows import Ask, At, Row
@@ -25,7 +34,7 @@ PROBE_FAILED = At[Bundled](State.PROBE_FAILED)
 NO_KEY = At[Bundled](State.NO_KEY)
 API_ERROR = At[Bundled](State.API_ERROR)
 BUDGET_EXHAUSTED = At[Bundled](State.BUDGET_EXHAUSTED)
-INTERNAL_ERROR = At[Won](State.INTERNAL_ERROR)
+INTERNAL_ERROR = At[Progress](State.INTERNAL_ERROR)
 READY = BUNDLED | PROBED | PROBE_FAILED
 UNANSWERED = (API_ERROR, BUDGET_EXHAUSTED)
 

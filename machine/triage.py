@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ..history import recording, store
+from ..history.known_issues.upkeep import notices
+from ..history.lineage import Namesakes
+from ..history.timeline import Timeline
+from ..plumbing.sanitise import sanitise
 from ..schemas.model import Usage
 from ..schemas.state import Normalised, State, Transition
 from ..schemas.triage import Reported, Triage, TriagedRun
-from ..stages.analyse import history, store
-from ..stages.analyse.lineage import Namesakes
-from ..stages.analyse.past import Past
-from ..stages.analyse.timeline import Timeline
+from ..stages.analyse import Past
 from ..stages.bundle.bundler import Bundler
 from ..stages.bundle.sources import Sources
-from ..stages.known.upkeep import notices
 from ..stages.normalise.failures import totals
-from ..stages.shared.text.sanitise import sanitise
-from .consultant import Consultant, NoModel
 from .context import Context
 from .degradations import degradations
 from .job import Job
+from .model_client import ModelClient, NoModel
 from .secrecy import without_late_secrets
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 def triage(
-    jobs: Sequence[Job], model: Consultant | NoModel, walker: "Walker | None" = None
+    jobs: Sequence[Job], model: ModelClient | NoModel, walker: "Walker | None" = None
 ) -> list[TriagedRun]:
     load, sources = cache(_load), cache(Sources)  # The jobs of a batch share them.
     contexts = [
@@ -68,7 +68,7 @@ def _load(file: Path) -> tuple[Namesakes, store.NoHistory | None]:
     try:
         return Namesakes(store.load(file)), None
     except store.NoHistory as error:
-        return Namesakes(history.empty()), error
+        return Namesakes(recording.empty()), error
 
 
 def _at_base(job: Job) -> tuple[Namesakes, store.NoHistory | None] | None:
@@ -77,11 +77,11 @@ def _at_base(job: Job) -> tuple[Namesakes, store.NoHistory | None] | None:
     if file not in job.edited:
         return None
     if (data := job.edited[file]) is None:
-        return Namesakes(history.empty()), store.Absent(f"no `{file}` is known at the base")
+        return Namesakes(recording.empty()), store.Absent(f"no `{file}` is known at the base")
     try:
         return Namesakes(store.parse(data, f"`{file}` at the base")), None
     except store.NoHistory as error:
-        return Namesakes(history.empty()), error
+        return Namesakes(recording.empty()), error
 
 
 def _context(
@@ -89,7 +89,7 @@ def _context(
     stored: Namesakes,
     no_history: store.NoHistory | None,
     sources: Sources,
-    model: Consultant | NoModel,
+    model: ModelClient | NoModel,
 ) -> Context:
     change, ci = job.change if job.failures else None, job.inputs.source.ci
     timeline = Timeline(stored.history.runs, job.checkout, change.base_commit if change else "")

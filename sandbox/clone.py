@@ -9,7 +9,7 @@ from typing import Any
 
 from git import Blob, Git, Repo
 
-from ..stages.shared.checkout.git import GitError
+from ..checkout.git import GitError
 from .content import Content
 
 _SETTINGS = ("-c", "safe.directory=*", "-c", f"core.hooksPath={os.devnull}")

@@ -11,20 +11,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.git import Git
-from ..stages.shared.languages import in_any_language
+from ..checkout.files import Checkout
+from ..checkout.git import Git
+from ..ecosystems.languages import in_any_language
 from .clone import Clone
 from .content import LINK, Content, content_of
-from .snapshot import (
-    ENVIRONMENT_MARK,
-    FOLDER,
-    LINK_FARM,
-    Snapshot,
-    Stamp,
-    holds_packages,
-    stamp_of,
-)
+from .snapshot import ENVIRONMENT_MARK, FOLDER, LINK_FARM, Snapshot, Stamp, holds_packages, stamp_of
 
 _CACHE = in_any_language(lambda each: each.caches, r"\.git|\.whyred")
 _MOST_IGNORED_FILES, _MOST_IGNORED_BYTES = 5000, 200_000_000  # of one ignored folder or file

@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
+from ..checkout.files import Checkout
+from ..checkout.sealed_source import results_without_sealed
+from ..ecosystems.hooking import Hooks
+from ..ecosystems.log import completed
+from ..ecosystems.runners import RUNNERS
+from ..plumbing.late_secrets import learn_from_results
+from ..plumbing.sanitise import learn
 from ..schemas.run import Launch
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.sealed_source import results_without_sealed
-from ..stages.shared.formats.log import completed
-from ..stages.shared.runners import RUNNERS
-from ..stages.shared.runners.hooks import Hooks
-from ..stages.shared.text.late_secrets import learn_from_results
-from ..stages.shared.text.sanitise import learn
 from . import processes
 from .copy import ScratchCopy
 from .home import PrivateHome

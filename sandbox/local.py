@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import Event
 from time import monotonic
 
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.git import Git, GitError
+from ..checkout.files import Checkout
+from ..checkout.git import Git, GitError
 from .content import Content
 from .launcher import CommandLauncher
 from .protocol import Leftovers, Observation, Trial

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..stages.shared.runners.installed import INSTALLED, TOOL_DATA
+from ..ecosystems.installed import INSTALLED, TOOL_DATA
 from .home import PrivateHome
 from .limits import Access, Action, is_within
 from .protocol import Outside

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..stages.shared.checkout.files import Checkout
-from ..stages.shared.checkout.git import Git
-from ..stages.shared.languages import in_any_language
+from ..checkout.files import Checkout
+from ..checkout.git import Git
+from ..ecosystems.languages import in_any_language
 from .content import Content, content_of
 
 LINK_FARM = in_any_language(lambda each: each.link_farms)

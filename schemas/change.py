@@ -62,3 +62,7 @@ class Change(Struct, frozen=True):
     base_commit: str = ""
     opaque: bool = False  # whether some changed file has no hunks: binary, withheld or in a gap
     gaps: tuple[str, ...] = ()  # a sentence for each part of the change that could not be had
+
+
+class NoDiff(Exception):
+    """The change under test could not be found. The text names the cause and the remedy."""

@@ -76,7 +76,7 @@ class Fixed(RootCaused, frozen=True):
     fix: Fix
 
 
-Won = Normalised | Bundled  # a failure's value in any state but the last
+Progress = Normalised | Bundled  # a failure's value in any state but the last
 
 
 class Transition(Struct, frozen=True, omit_defaults=True, gc=False):

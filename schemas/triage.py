@@ -11,7 +11,7 @@ from .narrative import Narrative
 from .proof import Proof
 from .remedy import Fix, RootCause
 from .run import Failure, Status, Totals
-from .state import Bundled, State, Transition, Won
+from .state import Bundled, Progress, State, Transition
 from .verdict import Suspect, Verdict
 
 # Reasons of degradations, after which a run may hold failures that nobody saw.
@@ -71,19 +71,19 @@ class Triage(Struct, frozen=True, kw_only=True):
 
 
 class Reported(Struct, frozen=True):
-    """This is a failure's final entry, and all that its walk won on the way."""
+    """This is a failure's final entry, and the progress that its walk made on the way."""
 
     entry: Entry
-    won: Won
+    progress: Progress
     advice: Advice = Advice()
 
     @property
     def failure(self) -> Failure:
-        return self.won.failure
+        return self.progress.failure
 
     @property
     def bundle(self) -> Bundle | None:
-        return self.won.bundle if isinstance(self.won, Bundled) else None
+        return self.progress.bundle if isinstance(self.progress, Bundled) else None
 
 
 class TriagedRun(Struct, frozen=True):

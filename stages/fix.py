@@ -2,16 +2,16 @@
 
 import re
 
+from ..checkout.citations import existing, is_known
+from ..checkout.files import Checkout
+from ..plumbing.sanitise import sanitise
 from ..schemas.answers import FixAnswer
 from ..schemas.bundle import Bundle
 from ..schemas.model import Question
 from ..schemas.remedy import Fix, RootCause
 from ..schemas.state import Bundled
-from .shared import prompts
-from .shared.checkout.citations import existing, is_known
-from .shared.checkout.files import Checkout
-from .shared.prompts import bundle_text
-from .shared.text.sanitise import sanitise
+from . import prompts
+from .prompts import bundle_text
 
 PROMPT = "fix.v1"
 

@@ -1,16 +1,16 @@
 """Asks a model why a triaged failure happened."""
 
+from ..checkout.citations import existing
+from ..checkout.files import Checkout
+from ..plumbing.sanitise import sanitise
 from ..schemas.answers import RootCauseAnswer
 from ..schemas.bundle import Bundle
 from ..schemas.model import Question
 from ..schemas.remedy import RootCause
 from ..schemas.state import Bundled
 from ..schemas.verdict import Verdict
-from .shared import prompts
-from .shared.checkout.citations import existing
-from .shared.checkout.files import Checkout
-from .shared.prompts import bundle_text
-from .shared.text.sanitise import sanitise
+from . import prompts
+from .prompts import bundle_text
 
 PROMPT = "root_cause.v2"
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from model_server import KEY, ModelServer
 from project import SHOP, Project
 
-from whyred.stages.shared.text.sanitise import conceal
+from whyred.plumbing.sanitise import conceal
 
 settings.register_profile(
     "seeded",
@@ -74,7 +74,7 @@ def openrouter(server, monkeypatch):
 @pytest.fixture
 def hub(shop, tmp_path, monkeypatch):
     """The shop's repository on a stand-in for GitHub, with pull request 7 open for `feature`."""
-    monkeypatch.setattr("whyred.stages.publish.wire.BACKOFF", lambda _: 0)
+    monkeypatch.setattr("whyred.forges.wire.BACKOFF", lambda _: 0)
     with GitHubServer(shop, tmp_path) as hub:
         yield hub
 
@@ -82,6 +82,6 @@ def hub(shop, tmp_path, monkeypatch):
 @pytest.fixture
 def lab(shop, tmp_path, monkeypatch):
     """The shop's repository on a stand-in for GitLab, with a merge request open for `feature`."""
-    monkeypatch.setattr("whyred.stages.publish.wire.BACKOFF", lambda _: 0)
+    monkeypatch.setattr("whyred.forges.wire.BACKOFF", lambda _: 0)
     with GitLabServer(shop, tmp_path) as lab:
         yield lab

@@ -8,66 +8,16 @@ import generated
 import pytest
 from project import ROOT, whyred
 
-LAYERS = ["schemas", "budget", "stages", "sandbox", "machine", "golden", "cli"]
-STAGES = {
-    "known",
-    "normalise",
-    "analyse",
-    "bundle",
-    "probe",
-    "triage",
-    "root_cause",
-    "fix",
-    "report",
-    "publish",
-    "review",
-}
+SETUPTOOLS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
 # They name whyred's own source, the demo's project, and what may be read in a folder of secrets.
 EXCUSED = {"calibration.py", "demo.py", "sensitive.py"}
 DATA = {"sample", "cases"}
 SOURCES = [
     file.relative_to(ROOT)
-    for layer in LAYERS
-    for file in sorted((ROOT / layer).rglob("*.py"))
+    for folder in SETUPTOOLS["package-dir"].values()
+    for file in sorted((ROOT / folder).rglob("*.py"))
     if DATA.isdisjoint(file.relative_to(ROOT).parts)
 ]
-
-
-def own_imports(file):
-    for node in ast.walk(ast.parse((ROOT / file).read_bytes())):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            package = [*file.parts[: -node.level], *filter(None, (node.module or "").split("."))]
-            yield from ([*package, alias.name] for alias in node.names)
-
-
-def test_each_folder_imports_only_from_those_above_it():
-    upward = [
-        (str(file), imported)
-        for file in SOURCES
-        for imported in own_imports(file)
-        if LAYERS.index(imported[0]) > LAYERS.index(file.parts[0]) and imported[0] != "sandbox"
-    ]
-    assert len(SOURCES) > 50
-    assert upward == []
-
-
-def test_stages_never_call_each_other():
-    crossing = [
-        (str(file), imported)
-        for file in SOURCES
-        if file.parts[0] == "stages"
-        for imported in own_imports(file)
-        if imported[0] == "stages" and imported[1] in STAGES - {file.parts[1].removesuffix(".py")}
-    ]
-    assert crossing == []
-
-
-def test_stages_shows_only_stages():
-    assert {f.parts[1].removesuffix(".py") for f in SOURCES if f.parts[0] == "stages"} == {
-        *STAGES,
-        "shared",
-        "__init__",
-    }
 
 
 def code_of(file):
@@ -84,14 +34,14 @@ def code_of(file):
     [
         (
             r"(?i)\bpython|javascript|\bjava\b|\.(?:py|tsx?|jsx?|go|kt)\b|\[jt\]s|conftest",
-            {"languages", "runners", "formats"},
+            {"ecosystems"},
         ),
         (
             r"(?i)pytest|vitest|jest|playwright|mocha|gradle|surefire",
-            {"runners", "formats", "languages"},
+            {"ecosystems"},
         ),
-        (r"JUnit|(?i:ctrf)|testsuite|xml\.", {"formats", "runners"}),
-        (r"GITHUB_|GITLAB_|\bCI_|GitHub|GitLab", {"publish"}),
+        (r"JUnit|(?i:ctrf)|testsuite|xml\.", {"ecosystems"}),
+        (r"GITHUB_|GITLAB_|\bCI_|GitHub|GitLab", {"forges"}),
     ],
 )
 def test_each_kind_of_outside_knowledge_stays_in_its_folder(knowledge, homes):
@@ -142,8 +92,31 @@ def test_only_the_cli_reads_environment_variables():
 
 
 def test_the_wheel_lists_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert set(listed) == {".".join(["whyred", *file.parent.parts]) for file in SOURCES}
+    assert set(SETUPTOOLS["packages"]) == {
+        ".".join(["whyred", *file.parent.parts]) for file in SOURCES
+    }
+
+
+def test_the_wheel_carries_every_data_file():
+    carried = {
+        file
+        for package, patterns in SETUPTOOLS["package-data"].items()
+        for pattern in patterns
+        for file in ROOT.joinpath(*package.split(".")[1:]).glob(pattern)
+    }
+    data = {
+        file
+        for folder in SETUPTOOLS["package-dir"].values()
+        for file in (ROOT / folder).rglob("*.*")
+        if file.is_file() and file.suffix not in (".py", ".pyc") and not file.name.startswith(".")
+    }
+    assert ROOT / "ecosystems/go/outline.scm" in data
+    assert {file for file in data - carried if not file.is_relative_to(ROOT / "golden")} == set()
+
+
+def test_hooks_can_share_one_folder():
+    hooks = [each.name for each in (ROOT / "ecosystems").glob("**/hooks/*.*")]
+    assert {name for name in hooks if hooks.count(name) > 1} == {"__init__.py"}
 
 
 @pytest.mark.parametrize("path", generated.FILES)

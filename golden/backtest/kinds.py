@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import filterfalse
 
+from ...ecosystems import stacks
+from ...ecosystems.roles import named_as_test
+from ...plumbing.sanitise import sanitise
 from ...schemas.bundle import MissingKind
 from ...schemas.change import Role
 from ...schemas.run import Status, TestResult
 from ...schemas.verdict import Quadrant
 from ...stages.bundle import message
-from ...stages.shared.checkout.roles import named_as_test
-from ...stages.shared.languages import stacks
-from ...stages.shared.text.sanitise import sanitise
 from .replay import Replay, Results
 from .trees import Commit, Edit
 

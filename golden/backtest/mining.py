@@ -10,9 +10,9 @@ from ...sandbox.settings import ProbeSettings
 from ...stages.probe.time_budget import INTERRUPTED
 from .. import trial
 from ..case import Case
+from .case_store import CaseStore
 from .kinds import KINDS
 from .replay import Replay
-from .shelf import Shelf
 
 RECENT = 300  # commits
 
@@ -24,7 +24,7 @@ def commits(refs: Sequence[str], replay: Replay) -> list[str]:
     return [commit for ref in refs for commit in replay.trees.line(*_span(ref))]
 
 
-def mine(hashes: Sequence[str], most: int, replay: Replay, shelf: Shelf) -> Iterator[Case]:
+def mine(hashes: Sequence[str], most: int, replay: Replay, store: CaseStore) -> Iterator[Case]:
     """Yields at most `most` cases of each kind, counting those that an earlier run made."""
     replay.check_command()
     found = Counter[str]()
@@ -32,9 +32,9 @@ def mine(hashes: Sequence[str], most: int, replay: Replay, shelf: Shelf) -> Iter
         runs = replay.runs
         for place, (kind, make) in enumerate(KINDS.items(), 1):
             name = f"{commit[:10]}-{place}"
-            if found[kind] < most and not shelf.has_tried(name):
-                shelf.put(name, kind, make(replay.trees.commit(commit), replay))
-            if found[kind] < most and (case := shelf.case(name)):
+            if found[kind] < most and not store.has_tried(name):
+                store.put(name, kind, make(replay.trees.commit(commit), replay))
+            if found[kind] < most and (case := store.case(name)):
                 found[kind] += 1
                 yield case
         if replay.runs > runs:
@@ -42,7 +42,7 @@ def mine(hashes: Sequence[str], most: int, replay: Replay, shelf: Shelf) -> Iter
             replay.settings.progress(f"commit {number} of {len(hashes)}: {tally}")
 
 
-def probe(cases: Sequence[Case], replay: Replay, shelf: Shelf) -> None:
+def probe(cases: Sequence[Case], replay: Replay, store: CaseStore) -> None:
     """Probes each case inside the scratch copy, where the dependencies are installed."""
     settings = replace(
         replay.settings,
@@ -54,7 +54,7 @@ def probe(cases: Sequence[Case], replay: Replay, shelf: Shelf) -> None:
         if case.findings:
             continue
         replay.settings.progress(f"probing case {number} of {len(cases)}")
-        base, tree = shelf.trees_of(case)
+        base, tree = store.trees_of(case)
         replay.show(tree)
         replay.trees.pose_as(base, tree, case.label.commit_message)
         with TemporaryDirectory() as scratch:

@@ -4,6 +4,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from time import time
 
+from ...checkout.files import Checkout
+from ...checkout.git import Git
+from ...checkout.paths import PathMap
+from ...ecosystems.hooking import STEERED
+from ...ecosystems.languages import language_of
+from ...ecosystems.roles import named_as_test, role_of
 from ...sandbox.allowances import advice_on
 from ...sandbox.conditions import Conditions
 from ...sandbox.content import LINK, Content
@@ -13,12 +19,6 @@ from ...sandbox.settings import CannotRun, ProbeSettings
 from ...schemas.change import Role
 from ...schemas.run import RED, Status, TestResult
 from ...stages.probe.outcomes import seen_in
-from ...stages.shared.checkout.files import Checkout
-from ...stages.shared.checkout.git import Git
-from ...stages.shared.checkout.paths import PathMap
-from ...stages.shared.checkout.roles import named_as_test, role_of
-from ...stages.shared.languages import language_of
-from ...stages.shared.runners.hooks import STEERED
 from .trees import Trees
 
 _FILES_TO_CHECK = 3  # The first may hold only fixtures.

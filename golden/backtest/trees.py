@@ -12,12 +12,12 @@ from typing import NamedTuple, cast
 from git import Blob, Tree
 from git import Commit as GitCommit
 
+from ...checkout.git import GitError
+from ...ecosystems.roles import role_of
 from ...sandbox.clone import Clone
 from ...sandbox.content import Content
 from ...sandbox.settings import CannotRun
 from ...schemas.change import Role
-from ...stages.shared.checkout.git import GitError
-from ...stages.shared.checkout.roles import role_of
 
 _MOST_MESSAGES = 20
 _REMOVED_LINES = re.compile(rb"^@@ -(\d+)(?:,(\d+))? ", re.MULTILINE)

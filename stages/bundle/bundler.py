@@ -7,20 +7,21 @@ from functools import cache, partial
 
 from msgspec.structs import replace
 
+from ...checkout.paths import PathMap
+from ...ecosystems import stacks
+from ...ecosystems.languages import LANGUAGES, language_of
+from ...ecosystems.outline import Definition, Kind
+from ...ecosystems.roles import role_of
 from ...schemas.analysis import Analysis, Frame
 from ...schemas.bundle import Bundle, Quote, Snippet, Trait
 from ...schemas.change import Change, Role
 from ...schemas.proof import Culprit, Findings
 from ...schemas.run import Failure, TestResult
-from ..shared.checkout.paths import PathMap
-from ..shared.checkout.roles import role_of
-from ..shared.languages import LANGUAGES, language_of, stacks
-from ..shared.languages.outline import Definition, Kind
 from . import message
 from .edits import Edits
-from .horizon import Horizon
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
+from .reachability import Reachability
 from .snippets import Snippets, written_name
 from .sources import Sources
 from .upgrades import Upgrades
@@ -43,7 +44,7 @@ class Bundler:
         self._snippets = Snippets(self._sources, self._graph)
         edits = Edits(change.hunks if change else (), self._sources)
         self._ranker = change and Ranker(change, self._sources, edits)
-        self._horizon = change and Horizon(change, self._sources, self._graph, edits)
+        self._reachability = change and Reachability(change, self._sources, self._graph, edits)
         self._upgrades = Upgrades(self._sources, change)
         self._source_of_installed = cache(self._find_source_of_installed)
 
@@ -102,7 +103,7 @@ class Bundler:
             subject,
             test.file,
             missing.name if missing and missing.ours else "",
-            lambda: bool(self._horizon and self._horizon.is_beyond(failure, reach)),
+            lambda: bool(self._reachability and self._reachability.cannot_affect(failure, reach)),
             culprits,
             by_hooks,
         )
@@ -122,8 +123,8 @@ class Bundler:
             product=tuple(product[:_MOST_PRODUCT]),
             neighbours=self._neighbours(failure, reach),
             diff=self._ranker.rank(clues) if self._ranker else None,
-            unfollowed=self._horizon.unfollowed(test.file)[:_MOST_UNFOLLOWED]
-            if self._horizon
+            unfollowed=self._reachability.unfollowed(test.file)[:_MOST_UNFOLLOWED]
+            if self._reachability
             else (),
             misfits_library=self._is_foreign(message.misfit_owner(error), test.file),
             upgrades=self._upgrades.tied(

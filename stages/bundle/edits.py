@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 
+from ...ecosystems.languages import in_any_language
+from ...ecosystems.outline import Definition, Outline
+from ...plumbing.words import tokens
 from ...schemas.change import DiffLine, Hunk, Role, text_of
-from ..shared.languages import in_any_language
-from ..shared.languages.outline import Definition, Outline
-from ..shared.text.words import tokens
 from .sources import Sources
 
 _NO_CODE = re.compile(r"\s*(?:$|#(?!\w+[.(= ])|//|/\*|\* |\*/|[)\]}]+[,;]?$)")

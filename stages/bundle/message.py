@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
+from ...ecosystems.languages import LANGUAGES, in_any_language
+from ...ecosystems.runners import RUNNERS
 from ...schemas.bundle import Comparison, Missing, MissingKind
 from ...schemas.run import Error
-from ..shared.languages import LANGUAGES, in_any_language
-from ..shared.runners import RUNNERS
 
 _LONGEST_SIDE = 600
 _UNEQUAL = r"^(?:AssertionError: )?(?:\w+ differ: )?(?P<actual>.{1,600}?) !==? (?P<expected>.+)"

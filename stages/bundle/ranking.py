@@ -8,14 +8,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ...ecosystems.languages import in_any_language, language_of
+from ...ecosystems.outline import Definition
+from ...ecosystems.roles import role_of
+from ...plumbing.words import terms, tokens, words
 from ...schemas.analysis import Frame
 from ...schemas.bundle import SMALL_CHANGE, Diff, Link, Quote, RankedHunk, Reached
 from ...schemas.change import Change, DiffLine, Hunk, Role, text_of
 from ...schemas.proof import Culprit
-from ..shared.checkout.roles import role_of
-from ..shared.languages import in_any_language, language_of
-from ..shared.languages.outline import Definition
-from ..shared.text.words import terms, tokens, words
 from .edits import Edit, Edits
 from .reach import Reach
 from .sources import Sources

@@ -7,11 +7,11 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from functools import cache, cached_property
 
+from ...ecosystems.languages import in_any_language, language_of
+from ...ecosystems.outline import ALL, Definition, Kind
+from ...ecosystems.roles import role_of
+from ...plumbing.words import words
 from ...schemas.change import Role
-from ..shared.checkout.roles import role_of
-from ..shared.languages import in_any_language, language_of
-from ..shared.languages.outline import ALL, Definition, Kind
-from ..shared.text.words import words
 from .sources import Sources
 
 _MOST_FILES = 150

@@ -6,14 +6,14 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from ...ecosystems.languages import language_of
+from ...ecosystems.outline import Definition, Fact, Kind
+from ...ecosystems.roles import role_of
+from ...plumbing.sanitise import cap_lines
 from ...schemas.analysis import Frame
 from ...schemas.bundle import Mark, Snippet, Trait
 from ...schemas.change import Role
 from ...schemas.run import TestResult
-from ..shared.checkout.roles import role_of
-from ..shared.languages import language_of
-from ..shared.languages.outline import Definition, Fact, Kind
-from ..shared.text.sanitise import cap_lines
 from .reach import Graph, Reach
 from .sources import Sources
 

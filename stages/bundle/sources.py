@@ -4,11 +4,11 @@ import posixpath
 from collections import defaultdict
 from functools import cache
 
+from ...checkout.files import Checkout
+from ...ecosystems.languages import language_of
+from ...ecosystems.outline import Definition, Import, Outline
+from ...plumbing.words import tokens
 from ...schemas.bundle import Quote
-from ..shared.checkout.files import Checkout
-from ..shared.languages import language_of
-from ..shared.languages.outline import Definition, Import, Outline
-from ..shared.text.words import tokens
 
 _LARGEST_PARSED = 300_000
 

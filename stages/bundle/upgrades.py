@@ -7,10 +7,10 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from ...ecosystems.languages import in_any_language, language_of
 from ...schemas.analysis import Frame, Upgrade
 from ...schemas.bundle import Link, TiedUpgrade
 from ...schemas.change import Change, Role
-from ..shared.languages import in_any_language, language_of
 from .sources import Sources
 
 _MOST = 5

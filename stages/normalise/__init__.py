@@ -1,1 +1,1 @@
-"""From report files, in any format, to one `TestRun`."""
+"""Turns report files, in any format, into one `TestRun`, and the diff into one `Change`."""

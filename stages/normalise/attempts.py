@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ...ecosystems.reading.results import as_attempts
+from ...ecosystems.runners import RUNNERS
 from ...schemas.run import Report, Status
-from ..shared.formats.results import as_attempts
-from ..shared.runners import RUNNERS
 
 
 def with_attempts_folded(reports: list[Report]) -> list[Report]:

@@ -5,6 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from ...ecosystems import stacks
+from ...ecosystems.reading.results import unexplained
+from ...ecosystems.runners import UNKNOWN, runner_named
+from ...plumbing.sanitise import (
+    cap,
+    clean,
+    hide_known,
+    identity,
+    is_plain,
+    sanitise,
+    without_repeats,
+)
 from ...schemas.run import (
     RED,
     UNEXPLAINED_ID,
@@ -15,18 +27,6 @@ from ...schemas.run import (
     TestResult,
     TestRun,
     Totals,
-)
-from ..shared.formats.results import unexplained
-from ..shared.languages import stacks
-from ..shared.runners import UNKNOWN, runner_named
-from ..shared.text.sanitise import (
-    cap,
-    clean,
-    hide_known,
-    identity,
-    is_plain,
-    sanitise,
-    without_repeats,
 )
 
 _EARLIER_TESTS = 30

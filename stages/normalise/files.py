@@ -5,18 +5,19 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ...checkout.paths import PathMap
+from ...ecosystems import report_formats
+from ...ecosystems.formats import foreign
+from ...ecosystems.reading.refusal import Malformed, NotAReport
+from ...ecosystems.report_ranking import rank_of
+from ...plumbing.sanitise import sanitise
+from ...plumbing.text import decode
 from ...schemas.run import Report, TestRun
-from ..shared.checkout.paths import PathMap
-from ..shared.formats import foreign, registry
-from ..shared.formats.ranking import rank_of
-from ..shared.formats.refusal import Malformed, NotAReport
-from ..shared.text import decode
-from ..shared.text.sanitise import sanitise
 from .attempts import with_attempts_folded
 from .copies import without_copies
 
 _LARGEST = 10**9
-_SUFFIXES = (".xml", ".json", *registry.OWN_SUFFIXES)
+_SUFFIXES = (".xml", ".json", *report_formats.OWN_SUFFIXES)
 
 
 def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
@@ -35,12 +36,14 @@ def read_run(arguments: Sequence[str], paths: PathMap) -> TestRun:
             is_report[real] = True
             try:
                 text, digest = _text(file)
-                tests = registry.read(text, paths)
+                tests = report_formats.read(text, paths)
                 reports.append(Report(sanitise(str(file)), tests, digest=digest))
                 digests.append(digest)
                 ranks[reports[-1].name] = rank_of(text)
             except Malformed as error:
-                is_meant = file == Path(argument) or file.suffix.lower() in registry.OWN_SUFFIXES
+                is_meant = (
+                    file == Path(argument) or file.suffix.lower() in report_formats.OWN_SUFFIXES
+                )
                 stray = isinstance(error, NotAReport) and not is_meant
                 is_report[real] = not stray
                 (ignored if stray else malformed).append(sanitise(f"{file}: {error}", 1000))

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from ...checkout.files import Checkout
+from ...checkout.sealed_source import results_without_sealed
 from ...schemas.run import RED, TestRun
-from ..shared.checkout.files import Checkout
-from ..shared.checkout.sealed_source import results_without_sealed
 
 
 def without_sealed_source(run: TestRun, checkout: Checkout) -> TestRun:

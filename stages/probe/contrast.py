@@ -54,17 +54,17 @@ def contrast(
         )
         for number, must_fail in enumerate(order)
     ]
-    standing: list[Subject] = list(subjects)
+    blame: list[Subject] = list(subjects)
     for must_fail, run in zip(order, experiments.run_each(requests), strict=True):
         if run.was_cut:
             return Contrast(failing, passing, was_cut=True)
         if must_fail:
-            standing = [each for each in standing if run.results[each].is_failure_of(each.test)]
+            blame = [each for each in blame if run.results[each].is_failure_of(each.test)]
         else:
-            standing = [each for each in standing if run.results[each].status is Status.PASSED]
-        if not standing:
+            blame = [each for each in blame if run.results[each].status is Status.PASSED]
+        if not blame:
             break
-    return Contrast(failing, passing, tuple(standing))
+    return Contrast(failing, passing, tuple(blame))
 
 
 def _random_order(runs: int, random: Random) -> list[bool]:

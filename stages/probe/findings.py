@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ...plumbing.sanitise import sanitise
 from ...sandbox.allowances import MOST_NEEDS, advice_on
 from ...sandbox.conditions import conditions_of
 from ...schemas.proof import Count, Experiment, Findings, Proof, Trigger
 from ...schemas.run import Status, TestResult
-from ..shared.text.sanitise import sanitise
 from .case import Case
 from .experiments import Run, Subject
 from .hunks import CutChange

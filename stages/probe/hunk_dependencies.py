@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
+from ...ecosystems.languages import in_any_language, language_of
+from ...plumbing.words import tokens
 from ...sandbox.content import text_of
-from ..shared.languages import in_any_language, language_of
-from ..shared.text.words import tokens
 from .hunks import File, Hunk, undone
 
 _DEFINES = in_any_language(lambda each: each.defines)

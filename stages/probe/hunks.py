@@ -10,14 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from ...checkout.files import Checkout
+from ...checkout.git import ChangedFile, Git
+from ...checkout.paths import PathMap
+from ...ecosystems.roles import is_lock_file
 from ...sandbox.clone import Clone
 from ...sandbox.content import LINK, Content
 from ...sandbox.copy import ScratchCopy
 from ...schemas.proof import Culprit
-from ..shared.checkout.files import Checkout
-from ..shared.checkout.git import ChangedFile, Git
-from ..shared.checkout.paths import PathMap
-from ..shared.checkout.roles import is_lock_file
 
 _DIFF = ("diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames")
 _BARE_HUNKS = ("--text", "--unified=0", "--inter-hunk-context=0", "--no-prefix")

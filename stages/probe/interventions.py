@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ...plumbing.text import count
 from ...sandbox.conditions import Conditions
 from ...sandbox.content import Content
 from ...schemas.run import TestResult
-from ..shared.text import count
 from .hunks import Hunk, undone
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ...ecosystems import stacks
+from ...ecosystems.runners import runner_named
+from ...plumbing.same_error import is_same_error, shape_of, without_incidentals
+from ...plumbing.sanitise import sanitise
 from ...schemas.run import RED, Status, TestResult
-from ..shared.languages import stacks
-from ..shared.runners import runner_named
-from ..shared.text.same_error import is_same_error, shape_of, without_incidentals
-from ..shared.text.sanitise import sanitise
 
 _FOLDER = re.compile(r"(?<![\w.])/[^\s'\"]*/")
 _COMPARED = re.compile(

@@ -7,16 +7,15 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
+from ...checkout.files import Checkout
+from ...checkout.git import Git, GitError
 from ...sandbox.janitor import workplace
 from ...sandbox.local import LocalSandbox
 from ...sandbox.settings import CannotRun, ProbeSettings
 from ...schemas.bundle import Bundle
-from ...schemas.change import Change
+from ...schemas.change import Change, NoDiff
 from ...schemas.proof import Findings, Proof
 from ...schemas.run import RED, Failure, Status, TestResult, TestRun
-from ..shared.checkout.change import NoDiff
-from ..shared.checkout.files import Checkout
-from ..shared.checkout.git import Git, GitError
 from .case import Case
 from .experiments import Experiments, Request, Subject
 from .findings import count, findings_of, shared_with

@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+from ...ecosystems.languages import language_of
+from ...ecosystems.outline import Kind, Outline
+from ...ecosystems.roles import named_as_test, role_of
 from ...sandbox.content import text_of
 from ...schemas.bundle import Bundle, Link
 from ...schemas.change import Role
-from ..shared.checkout.roles import named_as_test, role_of
-from ..shared.languages import language_of
-from ..shared.languages.outline import Kind, Outline
 from .hunks import File, Hunk
 
 _BY_ROLE = {

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...checkout.files import Checkout
+from ...plumbing.sanitise import cap
+from ...plumbing.text import count, fenced, shorten
 from ...schemas.advice import Basis
 from ...schemas.change import Change
 from ...schemas.fix_pack import Finding, FixPack, Severity, Stats
 from ...schemas.triage import Triage
 from ...schemas.verdict import Owner, Suspect, Verdict
-from ..shared.checkout.files import Checkout
-from ..shared.fix_pack import pack
-from ..shared.text import count, fenced, shorten
-from ..shared.text.sanitise import cap
+from ..fix_pack import pack
 from . import wording
 from .causes import label
+from .context import ReportContext
 from .grouping import FailureGroup
-from .setting import Setting
 
 _WINDOW = 4
 _BOTH_WAYS = (
@@ -36,11 +36,11 @@ _FLAKY = (
 def fix_pack(
     triage: Triage,
     groups: Sequence[FailureGroup],
-    setting: Setting,
+    context: ReportContext,
     change: Change | None,
 ) -> FixPack:
     """Packs one fix for each cause that is the change's, or that a model has a fix for."""
-    model = setting.model or "rules"
+    model = context.model or "rules"
     due = [
         (group, verdict)
         for group in groups
@@ -49,7 +49,7 @@ def fix_pack(
         and not group.first.entry.known
         and (group.first.entry.fix or group.first.entry.mine)
     ]
-    findings = [_finding(group, verdict, setting) for group, verdict in due]
+    findings = [_finding(group, verdict, context) for group, verdict in due]
     failures = sum(len(group.members) for group, _ in due)
     silent = bool(triage.failures) and not any(each.verdict for each in triage.failures)
     stats = Stats(int(not silent), int(silent), failures, len(findings), len(findings))
@@ -57,9 +57,9 @@ def fix_pack(
     return pack(findings, change, models=[model], stats=stats, usage=triage.usage, notices=notices)
 
 
-def _finding(group: FailureGroup, verdict: Verdict, setting: Setting) -> Finding:
+def _finding(group: FailureGroup, verdict: Verdict, context: ReportContext) -> Finding:
     suspect = _place_to_fix(group)
-    evidence = "\n".join(_evidence(group, verdict, suspect, setting.checkout))
+    evidence = "\n".join(_evidence(group, verdict, suspect, context.checkout))
     return Finding(
         _severity(group),
         suspect.path,
@@ -90,7 +90,7 @@ def _issue(group: FailureGroup) -> str:
     if entry.root_cause:
         return entry.root_cause.hypothesis
     tests = count(size, "test") if size > 1 else shorten(entry.title, 80)
-    return f"{label(group.standing, group.basis)} in {tests}: {wording.error_line(group.first)}"
+    return f"{label(group.blame, group.basis)} in {tests}: {wording.error_line(group.first)}"
 
 
 def _prompt(group: FailureGroup, evidence: str) -> str:

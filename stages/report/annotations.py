@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...plumbing.text import count, shorten
 from ...schemas.ci import Annotation
-from ..shared.text import count, shorten
-from .causes import Cause, Standing
+from .causes import Blame, Cause
 
-_LEVELS = {Standing.MINE: "error", Standing.UNKNOWN: "error", Standing.OLDER: "notice"}
+_LEVELS = {Blame.MINE: "error", Blame.UNKNOWN: "error", Blame.OLDER: "notice"}
 
 
 def annotations(causes: Sequence[Cause]) -> Iterator[Annotation]:
@@ -20,4 +20,4 @@ def annotations(causes: Sequence[Cause]) -> Iterator[Annotation]:
         suspects = entry.suspects if entry.mine is not False else ()
         at = next(iter((*cause.culprits, *suspects)), cause.text.raised_at)
         path, line = (at.path, at.line or 1) if at else ("", 1)
-        yield Annotation(_LEVELS.get(cause.standing, "warning"), title, message, path, line)
+        yield Annotation(_LEVELS.get(cause.blame, "warning"), title, message, path, line)

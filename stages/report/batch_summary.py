@@ -1,7 +1,7 @@
 """Writes `summary.md` of a batch."""
 
+from ...plumbing.text import count
 from ...schemas.batch import BatchCause, BatchSummary
-from ..shared.text import count
 from .footer import spending
 from .markdown import code, prose
 

@@ -16,7 +16,7 @@ from ...schemas.triage import Entry, Triage
 _COURSES = {Origin.ALREADY_FAILING: Course.RED, Origin.SEEN_INTERMITTENTLY: Course.ON_AND_OFF}
 
 
-class Standing(IntEnum):
+class Blame(IntEnum):
     """Each failure is in one of these classes. The most pressing class comes first."""
 
     MINE = auto()
@@ -31,7 +31,7 @@ class Standing(IntEnum):
 class Cause:
     """A cause is a group of failures, together with what is said about them."""
 
-    standing: Standing
+    blame: Blame
     text: CauseText
     members: list[Entry]  # The first stands for the rest.
 
@@ -45,7 +45,7 @@ class Cause:
 
     @property
     def label(self) -> str:
-        return label(self.standing, self.basis)
+        return label(self.blame, self.basis)
 
     @property
     def culprits(self) -> tuple[Culprit, ...]:
@@ -63,39 +63,39 @@ def causes(triage: Triage) -> list[Cause]:
     last = len(texts), 0
     found: dict[object, Cause] = {}
     for entry in sorted(triage.failures, key=lambda each: places.get(each.id, last)):
-        place, standing = places.get(entry.id), standing_of(entry)
-        key = standing, entry.rerun_helps, place[0] if place else entry.cluster
+        place, blame = places.get(entry.id), blame_of(entry)
+        key = blame, entry.rerun_helps, place[0] if place else entry.cluster
         if key not in found:
-            found[key] = Cause(standing, texts[place[0]] if place else _fallback_text(entry), [])
+            found[key] = Cause(blame, texts[place[0]] if place else _fallback_text(entry), [])
         found[key].members.append(entry)
-    return sorted(found.values(), key=lambda cause: cause.standing)
+    return sorted(found.values(), key=lambda cause: cause.blame)
 
 
-def standing_of(entry: Entry) -> Standing:
+def blame_of(entry: Entry) -> Blame:
     if entry.status is Status.FLAKY:
-        return Standing.RETRIED
+        return Blame.RETRIED
     if entry.known:
-        return Standing.QUARANTINED
+        return Blame.QUARANTINED
     if entry.mine is False:
-        return Standing.FLAKY if entry.rerun_helps else Standing.OLDER
-    return Standing.MINE if entry.mine else Standing.UNKNOWN
+        return Blame.FLAKY if entry.rerun_helps else Blame.OLDER
+    return Blame.MINE if entry.mine else Blame.UNKNOWN
 
 
-def label(standing: Standing, basis: Basis | None) -> str:
+def label(blame: Blame, basis: Basis | None) -> str:
     """Answers "is this mine?" in a few words."""
     is_likely = basis is Basis.INFERRED
-    match standing:
-        case Standing.MINE if basis is Basis.PROVED:
+    match blame:
+        case Blame.MINE if basis is Basis.PROVED:
             return "Proved yours"
-        case Standing.MINE:
+        case Blame.MINE:
             return "Likely yours" if is_likely else "Yours"
-        case Standing.UNKNOWN:
+        case Blame.UNKNOWN:
             return "Not known"
-        case Standing.RETRIED:
+        case Blame.RETRIED:
             return "Passed on a retry"
-        case Standing.QUARANTINED:
+        case Blame.QUARANTINED:
             return "Known issue"
-        case Standing.FLAKY | Standing.OLDER:
+        case Blame.FLAKY | Blame.OLDER:
             return "Likely not yours" if is_likely else "Not yours"
 
 

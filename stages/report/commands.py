@@ -4,15 +4,15 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 
+from ...checkout.files import Checkout
+from ...checkout.folders import relative
+from ...ecosystems.runner import Target
+from ...ecosystems.runners import runner_named
+from ...plumbing.sanitise import redact
+from ...plumbing.secrets import REDACTED
 from ...schemas.bundle import Bundle, Snippet
 from ...schemas.run import Launch, TestResult
 from ...schemas.triage import Reported
-from ..shared.checkout.files import Checkout
-from ..shared.checkout.folders import relative
-from ..shared.runners import runner_named
-from ..shared.runners.runner import Target
-from ..shared.text.sanitise import redact
-from ..shared.text.secrets import REDACTED
 
 _LONGEST_NAME = 300
 _LONGEST_COMMAND = 1000

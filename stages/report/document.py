@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from ...plumbing.text import count
 from ...schemas.narrative import Narrative
 from ...schemas.state import State
 from ...schemas.triage import Triage
-from ..shared.text import count
 from . import entries
-from .causes import Cause, Standing, causes
+from .causes import Blame, Cause, causes
+from .context import Links
 from .headline import count_failures, headline, tally
 from .markdown import block, code, details, prose
-from .setting import Venue
 
 # GitHub refuses a comment past 65,536; the rest is room for the comment's marker.
 LONGEST = 64_000
@@ -18,24 +18,24 @@ _OPEN_ENTRIES = 5
 _MOST_NOTES = 12
 
 
-def render(triage: Triage, venue: Venue) -> str:
+def render(triage: Triage, links: Links) -> str:
     """Writes the report. Every string of the triage stays text, since a fork may choose it."""
     found = causes(triage)
-    title = heading(triage.report.name, headline(triage, venue.branch))
-    top = f"{title}\n{tally(triage, venue.branch)}"
+    title = heading(triage.report.name, headline(triage, links.branch))
+    top = f"{title}\n{tally(triage, links.branch)}"
     small_print = prose(triage.report.footer)
     bottom = [_notes(triage), small_print and f"<sub>{small_print}</sub>"]
 
     room = LONGEST - size(top) - sum(map(size, bottom)) - 1000
     shown: list[tuple[Cause, str]] = []
     for number, cause in enumerate(found, 1):
-        text = entries.render(number, cause, venue)
+        text = entries.render(number, cause, links)
         if (room := room - size(text) - 2) < 0:
             break
         shown.append((cause, text))
     parts = [
         top,
-        *_sections(shown, venue),
+        *_sections(shown, links),
         _left_out(found[len(shown) :]),
         _prompts(triage.report, room),
         *bottom,
@@ -62,16 +62,16 @@ def size(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def _sections(shown: Sequence[tuple[Cause, str]], venue: Venue) -> list[str]:
-    pressing = [text for cause, text in shown if cause.standing < Standing.RETRIED]
+def _sections(shown: Sequence[tuple[Cause, str]], links: Links) -> list[str]:
+    pressing = [text for cause, text in shown if cause.blame < Blame.RETRIED]
     sections = pressing[:_OPEN_ENTRIES]
     if rest := pressing[_OPEN_ENTRIES:]:
         sections.append(details(f"{len(rest):,} more", "\n\n".join(rest)))
-    for standing in (Standing.RETRIED, Standing.OLDER, Standing.QUARANTINED):
-        if group := [(cause, text) for cause, text in shown if cause.standing is standing]:
+    for blame in (Blame.RETRIED, Blame.OLDER, Blame.QUARANTINED):
+        if group := [(cause, text) for cause, text in shown if cause.blame is blame]:
             body = "\n\n".join(text for _, text in group)
-            summary = count_failures([cause for cause, _ in group], venue.branch)
-            is_folded = sections or len(group) > _OPEN_ENTRIES or standing is Standing.QUARANTINED
+            summary = count_failures([cause for cause, _ in group], links.branch)
+            is_folded = sections or len(group) > _OPEN_ENTRIES or blame is Blame.QUARANTINED
             sections.append(details(summary, body) if is_folded else body)
     return sections
 

@@ -1,29 +1,29 @@
 """Says who gave the verdicts, how accurate they were measured to be, and what they cost."""
 
+from ...plumbing.text import count
 from ...schemas.calibration import UNCALIBRATED_THRESHOLD, Calibration
 from ...schemas.model import Usage
 from ...schemas.state import State
 from ...schemas.triage import Triage
-from ..shared.text import count
-from .setting import Setting
+from .context import ReportContext
 
 
-def footer(triage: Triage, setting: Setting) -> str:
+def footer(triage: Triage, context: ReportContext) -> str:
     judged = [each for each in triage.failures if not each.known]
     if not judged:
         return ""
-    accuracy = _accuracy(setting.calibration if setting.is_measured_here else None)
-    if setting.model is None:
+    accuracy = _accuracy(context.calibration if context.is_measured_here else None)
+    if context.model is None:
         keyless = (each.detail for each in triage.degraded if each.reason == State.NO_KEY)
         return f"{next(keyless, 'Verdicts come from rules.').removesuffix('.')}, {accuracy}."
     if not any(each.verdict for each in judged):
-        return f"`{setting.model}` gave no verdict. {spending(triage.usage)}."
-    calibration = setting.calibration
+        return f"`{context.model}` gave no verdict. {spending(triage.usage)}."
+    calibration = context.calibration
     threshold = (
         f"{calibration.threshold:g}" if calibration else f"{UNCALIBRATED_THRESHOLD} (uncalibrated)"
     )
     return (
-        f"Verdicts come from `{setting.model}`, {accuracy}."
+        f"Verdicts come from `{context.model}`, {accuracy}."
         f" Root causes from a confidence of {threshold}. {spending(triage.usage)}."
     )
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable
 
+from ...ecosystems.runners import UNKNOWN
 from ...schemas.analysis import Origin
 from ...schemas.run import RUN_ID, UNEXPLAINED_ID, Status, TestResult
 from ...schemas.triage import GAPS, Reported, TriagedRun
 from ...schemas.verdict import QUADRANTS
-from ..shared.runners import UNKNOWN
 
 KINDS = ("new", "failed", "flaky", *QUADRANTS)
 

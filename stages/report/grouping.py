@@ -11,14 +11,14 @@ from ...schemas.proof import Findings
 from ...schemas.run import UNEXPLAINED_ID
 from ...schemas.triage import Reported
 from ...schemas.verdict import Suspect, Verdict
-from .causes import Standing, standing_of
+from .causes import Blame, blame_of
 
 
 @dataclass(frozen=True)
 class FailureGroup:
     """The failures of one cause are held here with their evidence, until they are put in words."""
 
-    standing: Standing
+    blame: Blame
     members: list[Reported]  # The first stands for the rest.
 
     @property
@@ -49,11 +49,11 @@ class FailureGroup:
 
 def group_by_cause(reported: Iterable[Reported]) -> list[FailureGroup]:
     """Groups the failures that have both the same source and the same answers."""
-    found = defaultdict[tuple[Standing, *tuple[Hashable, ...]], list[Reported]](list)
+    found = defaultdict[tuple[Blame, *tuple[Hashable, ...]], list[Reported]](list)
     for each in sorted(reported, key=_best_explained_first):
         entry = each.entry
         is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
-        answers = standing_of(entry), entry.rerun_helps, entry.known, is_mended
+        answers = blame_of(entry), entry.rerun_helps, entry.known, is_mended
         found[*answers, _source(each)].append(each)
     groups = (FailureGroup(key[0], members) for key, members in found.items())
     return sorted(groups, key=_most_urgent_first)
@@ -72,7 +72,7 @@ def _source(reported: Reported) -> Hashable:
 def _most_urgent_first(group: FailureGroup) -> tuple[int, int, bool, int, float]:
     confidence = group.opinion.confidence if group.opinion else 0
     rerun_helps = bool(group.first.entry.rerun_helps)
-    return group.standing, -(group.basis or 0), rerun_helps, -len(group.members), -confidence
+    return group.blame, -(group.basis or 0), rerun_helps, -len(group.members), -confidence
 
 
 def _best_explained_first(reported: Reported) -> tuple[bool, bool, float, str]:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ...plumbing.text import count
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course
 from ...schemas.run import UNEXPLAINED_ID
 from ...schemas.triage import MISSING_TESTS, UNEXPLAINED_STATUS, UNREADABLE, UNRUN_STEPS, Triage
-from ..shared.text import count
-from .causes import Cause, Standing, causes
+from .causes import Blame, Cause, causes
 
 _GAPS = {
     MISSING_TESTS: "Tests are missing",
@@ -27,30 +27,26 @@ def headline(triage: Triage, branch: str) -> str:
     red = _red(causes(triage))
     if not red:
         return _without_failure(triage)
-    leading = [cause for cause in red if cause.standing is red[0].standing]
-    if red[0].standing is Standing.UNKNOWN and any(
-        cause.first.id == UNEXPLAINED_ID for cause in leading
-    ):
+    leading = [cause for cause in red if cause.blame is red[0].blame]
+    if red[0].blame is Blame.UNKNOWN and any(cause.first.id == UNEXPLAINED_ID for cause in leading):
         return "The test run broke off or failed, and no report shows why. Its log will."
-    if red[0].standing > Standing.UNKNOWN and (gap := _gap(triage)):
+    if red[0].blame > Blame.UNKNOWN and (gap := _gap(triage)):
         return f"{gap}, so this run may hide failures of yours."
-    if red[0].standing is Standing.QUARANTINED:
+    if red[0].blame is Blame.QUARANTINED:
         return f"{count_failures(red, branch, 'failure')}, and nothing else failed."
     return f"{_answer_mine(leading, branch)}. {_answer_rerun(red, leading, _gap(triage))}".strip()
 
 
 def tally(triage: Triage, branch: str) -> str:
     """Counts the results that the headline left out."""
-    groups: defaultdict[Standing, list[Cause]] = defaultdict(list)
+    groups: defaultdict[Blame, list[Cause]] = defaultdict(list)
     for cause in causes(triage):
-        groups[cause.standing].append(cause)
-    in_headline = next((each for each in groups if each is not Standing.RETRIED), Standing.RETRIED)
-    if in_headline > Standing.UNKNOWN and _gap(triage):
+        groups[cause.blame].append(cause)
+    in_headline = next((each for each in groups if each is not Blame.RETRIED), Blame.RETRIED)
+    if in_headline > Blame.UNKNOWN and _gap(triage):
         in_headline = None
     parts = [
-        count_failures(group, branch)
-        for standing, group in groups.items()
-        if standing is not in_headline
+        count_failures(group, branch) for blame, group in groups.items() if blame is not in_headline
     ]
     parts.append(f"{triage.totals.passed:,} passed")
     if triage.totals.skipped:
@@ -62,11 +58,11 @@ def count_failures(group: Sequence[Cause], branch: str, noun: str = "") -> str:
     """Says how many failures these causes have. They all have one label, which is not "Yours"."""
     size = _size(group)
     number, one = count(size, noun) if noun else f"{size:,}", size == 1
-    if group[0].standing is Standing.UNKNOWN:
+    if group[0].blame is Blame.UNKNOWN:
         return f"{number} not known"
-    if group[0].standing is Standing.RETRIED:
+    if group[0].blame is Blame.RETRIED:
         return f"{number} passed on a retry"
-    if group[0].standing is Standing.QUARANTINED:
+    if group[0].blame is Blame.QUARANTINED:
         return f"{number} {'is a known issue' if one else 'are known issues'}"
     commits = {cause.text.commit[:7] for cause in group}
     commit = commits.pop() if len(commits) == 1 and min(commits).isalnum() else ""
@@ -89,8 +85,8 @@ def count_failures(group: Sequence[Cause], branch: str, noun: str = "") -> str:
 
 def _answer_mine(leading: Sequence[Cause], branch: str) -> str:
     is_likely = any(cause.basis is Basis.INFERRED for cause in leading)
-    match leading[0].standing:
-        case Standing.MINE:
+    match leading[0].blame:
+        case Blame.MINE:
             in_tests = all(cause.text.in_tests for cause in leading)
             what = count(_size(leading), "test") if in_tests else "the test run"
             several = f", from {len(leading):,} causes" if len(leading) > 1 else ""
@@ -102,7 +98,7 @@ def _answer_mine(leading: Sequence[Cause], branch: str) -> str:
             if all(cause.first.rerun_helps for cause in leading):
                 return f"{subject} makes {what} fail at times"
             return f"{subject} breaks {what}{several}"
-        case Standing.UNKNOWN:
+        case Blame.UNKNOWN:
             return f"{count(_size(leading), 'failure')}, of a cause that is not known"
         case _:
             answer = "Likely not yours" if is_likely else "Not yours"
@@ -119,7 +115,7 @@ def _answer_rerun(red: Sequence[Cause], leading: Sequence[Cause], gap: str) -> s
         return "A rerun won't turn the build green."
     if all(cause.first.rerun_helps for cause in red):
         return f"{gap}, so a rerun may not be enough." if gap else "A rerun will likely help."
-    if leading[0].standing is Standing.OLDER:
+    if leading[0].blame is Blame.OLDER:
         return ""
     if any(cause.text.was_rerun for cause in red):
         return "A rerun has already failed."
@@ -148,8 +144,8 @@ def _red(group: Sequence[Cause]) -> list[Cause]:
 
     Known issues count only if nothing else does.
     """
-    failed = [cause for cause in group if cause.standing is not Standing.RETRIED]
-    return [cause for cause in failed if cause.standing is not Standing.QUARANTINED] or failed
+    failed = [cause for cause in group if cause.blame is not Blame.RETRIED]
+    return [cause for cause in failed if cause.blame is not Blame.QUARANTINED] or failed
 
 
 def _size(group: Sequence[Cause]) -> int:

@@ -6,7 +6,7 @@ Inside a code span GitHub renders no markup, links nothing and notifies nobody.
 import re
 from urllib.parse import quote
 
-from ..shared.text import backticks, fenced, shorten
+from ...plumbing.text import backticks, fenced, shorten
 
 _LONGEST_PROSE = 700
 _QUOTED = re.compile(r"`([^`]+)`")

@@ -9,28 +9,31 @@ from ...schemas.triage import Reported, Triage
 from ...schemas.verdict import Suspect
 from . import quarantine, wording
 from .commands import update_command
+from .context import ReportContext
 from .footer import footer
 from .grouping import FailureGroup
-from .setting import Setting
 
 _STRIP_LENGTH = 10
 _MOST_PROMPTS = 3
 
 
 def narrative(
-    triage: Triage, groups: Sequence[FailureGroup], setting: Setting, fixes: Sequence[PackedFix]
+    triage: Triage,
+    groups: Sequence[FailureGroup],
+    context: ReportContext,
+    fixes: Sequence[PackedFix],
 ) -> Narrative:
     due = [fix.agent_prompt for fix in fixes if fix.severity is not Severity.INFO]
     return Narrative(
-        name=setting.name,
-        causes=tuple(_describe(group, setting) for group in groups),
+        name=context.name,
+        causes=tuple(_describe(group, context) for group in groups),
         prompts=tuple(due[:_MOST_PROMPTS]),
         fixes=len(fixes),
-        footer=footer(triage, setting),
+        footer=footer(triage, context),
     )
 
 
-def _describe(group: FailureGroup, setting: Setting) -> CauseText:
+def _describe(group: FailureGroup, context: ReportContext) -> CauseText:
     first, changed = group.first, wording.blamed_hunk(group)
     suspects = [Suspect(changed.at.path, changed.at.line)] if changed else first.entry.suspects
     return CauseText(
@@ -47,11 +50,11 @@ def _describe(group: FailureGroup, setting: Setting) -> CauseText:
         suspect=next(iter(suspects), None),
         excerpt=tuple(wording.excerpt(group)),
         proved=" ".join(wording.proved(group)),
-        observed=" ".join(wording.observed(first, setting.branch)),
+        observed=" ".join(wording.observed(first, context.branch)),
         inferred=wording.inferred(group),
         outcomes=_outcomes(first),
         update_command=update_command(first),
-        quarantine=quarantine.offer(group, setting.today),
+        quarantine=quarantine.offer(group, context.today),
     )
 
 

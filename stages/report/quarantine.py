@@ -3,10 +3,10 @@
 import json
 from datetime import date, timedelta
 
+from ...plumbing.same_error import steady_parts
 from ...schemas.analysis import Course, Rerun
 from ...schemas.run import Status
 from ...schemas.triage import Reported
-from ..shared.text.same_error import steady_parts
 from .grouping import FailureGroup
 
 _TERM = timedelta(days=30)

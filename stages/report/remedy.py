@@ -1,8 +1,8 @@
 """Writes a model's root cause and fix as part of an entry."""
 
+from ...plumbing.text import count
 from ...schemas.remedy import Fix, RootCause
 from ...schemas.triage import Entry
-from ..shared.text import count
 from .markdown import block, details, place, prose
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from ...ecosystems import stacks
+from ...ecosystems.roles import role_of
+from ...plumbing.text import count, shorten
 from ...schemas.analysis import Course, Rerun
 from ...schemas.bundle import Bundle, Link, RankedHunk
 from ...schemas.change import Role
 from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ...schemas.verdict import Owner, Quadrant, Suspect
-from ..shared.checkout.roles import role_of
-from ..shared.languages import stacks
-from ..shared.text import count, shorten
-from .causes import Standing
+from .causes import Blame
 from .grouping import FailureGroup
 
 _MOST_OTHER_ERRORS = 2
@@ -29,27 +29,27 @@ _SIDES = {
 def next_step(group: FailureGroup) -> str:
     """Says what the developer should do about a cause."""
     findings, known = group.findings, group.first.entry.known
-    if findings and findings.proof.needs and group.standing is Standing.UNKNOWN:
+    if findings and findings.proof.needs and group.blame is Blame.UNKNOWN:
         return "let the experiments use what the test needs, with `--probe-allow`"
-    if group.is_unexplained and group.standing is not Standing.MINE:
+    if group.is_unexplained and group.blame is not Blame.MINE:
         return "read the test runner's log"
-    if findings and findings.after and group.standing is not Standing.OLDER:
+    if findings and findings.after and group.blame is not Blame.OLDER:
         return "undo what the earlier test leaves behind"
-    match group.standing:
-        case Standing.MINE:
+    match group.blame:
+        case Blame.MINE:
             return _step_to_fix(group)
-        case Standing.UNKNOWN:
+        case Blame.UNKNOWN:
             return _step_to_learn_more(group)
-        case Standing.FLAKY:
+        case Blame.FLAKY:
             return "rerun"
-        case Standing.RETRIED if _is_product_race(group):
+        case Blame.RETRIED if _is_product_race(group):
             return "if it is a race in the product, the bug would ship"
-        case Standing.RETRIED:
+        case Blame.RETRIED:
             return "no rerun is needed"
-        case Standing.OLDER:
+        case Blame.OLDER:
             is_mended = group.precedent.course is Course.RED_AT_BASE
             return "rebase" if is_mended else "nothing to do in this change"
-        case Standing.QUARANTINED:
+        case Blame.QUARANTINED:
             return f"in quarantine until {known and known.until}"
 
 

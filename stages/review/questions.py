@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from msgspec import json
 from msgspec.structs import replace
 
+from ...plumbing.sanitise import sanitise
+from ...plumbing.text import fenced, shorten
 from ...schemas.answers import MergedRemark, Remark, ReviewAnswer, SynthesisAnswer
 from ...schemas.fix_pack import Finding
 from ...schemas.model import Question
-from ..shared import prompts
-from ..shared.prompts.tools import TOOLING
-from ..shared.text import fenced, shorten
-from ..shared.text.sanitise import sanitise
+from .. import prompts
+from ..prompts.tools import TOOLING
 from .scope import Files, render
 
 _MOST_OUTPUT = 8192  # Reasoning models spend much of it before they answer.

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from glob import escape
 
+from ...ecosystems.roles import role_of
 from ...schemas.change import Change, DiffLine, Role
-from ..shared.checkout.roles import role_of
 from .patterns import blocks, matches
 
 Files = Mapping[str, Sequence[DiffLine]]  # by path

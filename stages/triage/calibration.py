@@ -7,13 +7,13 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from ...budget.storage import version_of
+from ...ecosystems.languages import language_of
+from ...plumbing.storage import version_of
+from ...plumbing.text import decode
 from ...schemas.answers import TriageAnswer
 from ...schemas.calibration import CALIBRATION_VERSION, Calibration, CalibrationFile
 from ...schemas.run import TestResult
-from ..shared import prompts
-from ..shared.languages import language_of
-from ..shared.text import decode
+from .. import prompts
 from .model import PROMPT
 
 _FOLDER = Path(__file__).parent

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from ...checkout.files import Checkout
+from ...ecosystems.languages import language_of
+from ...ecosystems.roles import role_of
 from ...schemas.advice import Advice, Basis, Known
 from ...schemas.analysis import Frame
 from ...schemas.bundle import Bundle
@@ -12,9 +15,6 @@ from ...schemas.change import Role
 from ...schemas.run import Status
 from ...schemas.state import Bundled
 from ...schemas.verdict import Determinism, Owner, Suspect, Verdict
-from ..shared.checkout.files import Checkout
-from ..shared.checkout.roles import role_of
-from ..shared.languages import language_of
 
 _SURE = 0.95
 _EITHER_OWNER = 0.5

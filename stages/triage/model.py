@@ -4,13 +4,13 @@ import re
 
 from msgspec.structs import replace
 
+from ...plumbing.sanitise import sanitise
 from ...schemas.answers import TriageAnswer
 from ...schemas.model import Question
 from ...schemas.state import Bundled
 from ...schemas.verdict import Owner, Verdict
-from ..shared import prompts
-from ..shared.prompts import bundle_text
-from ..shared.text.sanitise import sanitise
+from .. import prompts
+from ..prompts import bundle_text
 
 PROMPT = "triage.v2"
 

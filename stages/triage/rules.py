@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from ...plumbing.text import shorten
 from ...schemas.bundle import Bundle, Signal
 from ...schemas.state import Bundled
 from ...schemas.verdict import Determinism, Quadrant, Verdict
-from ..shared.text import shorten
 from .signals import find
 from .weights import OBSERVED, Weights, meanings, shipped, support
 

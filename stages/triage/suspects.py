@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from ...ecosystems.roles import named_as_test, role_of
 from ...schemas.bundle import Bundle, Link, Quote, Reached
 from ...schemas.change import Role
 from ...schemas.state import Bundled
 from ...schemas.verdict import Owner, Quadrant, Suspect
-from ..shared.checkout.roles import named_as_test, role_of
 from .rules import is_observed, supporting
 
 _MOST = 5

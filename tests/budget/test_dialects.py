@@ -9,7 +9,7 @@ from model_server import TRIAGE, completion, error, may_use_tools, message, rela
 from whyred.budget.conversation import MOST_STEPS, Conversation, converse
 from whyred.schemas.answers import TriageAnswer
 from whyred.schemas.model import Answer, Question
-from whyred.stages.shared.prompts.tools import TOOLING
+from whyred.stages.prompts.tools import TOOLING
 
 MODELS = [
     ("anthropic", "claude-sonnet-5-6"),

@@ -9,12 +9,12 @@ from model_server import TRIAGE
 from whyred.budget.dispatcher import Dispatcher, Terms
 from whyred.budget.ledger import Ledger, Limits
 from whyred.budget.recordings import Recordings
-from whyred.budget.wire import Bill, Reply, Trouble
+from whyred.budget.wire import Bill, Reply, ReplyError
 from whyred.schemas.answers import TriageAnswer
 from whyred.schemas.model import Answer, Question, Shortfall, Usage
 
 MODEL = "claude-sonnet-5-6"
-FAULTS = st.sampled_from([None, None, None, "off schema", "timeout", *Trouble])
+FAULTS = st.sampled_from([None, None, None, "off schema", "timeout", *ReplyError])
 CALLS = st.lists(
     st.tuples(st.integers(1, 9000), st.floats(0, 1), st.lists(FAULTS, min_size=5, max_size=5)),
     max_size=12,
@@ -49,7 +49,7 @@ class Network:
             (2 * bill.input_tokens + 10 * bill.output_tokens) / 1e6,
         )
         if fault == "timeout":
-            return Reply("late", None, Trouble.TRANSIENT)
+            return Reply("late", None, ReplyError.TRANSIENT)
         return (
             Reply("{}", bill) if fault == "off schema" else Reply(json.dumps(TRIAGE), bill, fault)
         )

@@ -15,9 +15,9 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 from project import ROOT, vitest, whyred
 
+from whyred.checkout.files import Checkout
 from whyred.cli.history import job_summary
 from whyred.schemas.ci import Ci
-from whyred.stages.shared.checkout.files import Checkout
 
 PAGE = Path("out/health.html")
 PLAYWRIGHT = ROOT / "tests/runners/node_modules/playwright"

@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape, quoteattr
 import pytest
 from project import REPORTS, process, vitest, whyred
 
-from whyred.stages.shared.checkout.paths import PathMap
+from whyred.checkout.paths import PathMap
 
 CAPS = {"AS": 1_500_000_000, "CPU": 60}
 BAIT = ("\n", " ", " \n", "a", "/", "a/", "a.", "E\n", "E", "at ", "-", "`", "@", "(", "0", "secret", "/src", "assert ", "expected ", "\x1b[", '  File "')  # fmt: skip

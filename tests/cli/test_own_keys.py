@@ -7,7 +7,7 @@ from model_server import KEY
 from project import process
 
 from whyred.cli import environment, forge
-from whyred.stages.publish.gitlab import GitLab
+from whyred.forges.gitlab.forge import GitLab
 
 
 @pytest.mark.parametrize("provider", ["ANTHROPIC", "OPENAI", "OPENROUTER"])

@@ -9,9 +9,9 @@ from github_server import GitHubServer
 from loopback import Response
 from project import vitest, whyred
 
-from whyred.stages import publish
-from whyred.stages.shared.checkout.change import ChangeSource
-from whyred.stages.shared.checkout.files import Checkout
+from whyred import forges
+from whyred.checkout.files import Checkout
+from whyred.stages.normalise.change import ChangeSource
 
 BOTH = ["shop/prices.py", "shop/tax.py"]
 
@@ -61,7 +61,7 @@ def push(hub, branch, before, depth, **variables):
     payload = {"before": git("rev-parse", before) if before else "0" * 40}
     hub.event = f"refs/heads/{branch}", git("rev-parse", "feature"), payload
     clone, given = hub.job("push", depth=depth)
-    forge = publish.detect(lambda name: (given | variables).get(name, ""))
+    forge = forges.detect(lambda name: (given | variables).get(name, ""))
     stamps = {file: file.stat().st_mtime_ns for file in clone.root.rglob("*")}
     change = ChangeSource(ci=forge.ci, fetch_diff=forge.diff).find(Checkout(clone.root))
     assert stamps == {file: file.stat().st_mtime_ns for file in clone.root.rglob("*")}

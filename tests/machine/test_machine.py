@@ -11,10 +11,10 @@ from msgspec import convert
 from project import vitest, whyred
 
 from whyred.budget.schema import schema_of
-from whyred.machine.consultant import Consultant, NoModel
 from whyred.machine.diagram import mermaid
 from whyred.machine.engine import Engine
 from whyred.machine.job import Inputs, Job
+from whyred.machine.model_client import ModelClient, NoModel
 from whyred.machine.steps import ask_verdict
 from whyred.machine.table import TABLE
 from whyred.machine.triage import triage
@@ -83,7 +83,7 @@ def test_whatever_fails_each_failure_is_reported_once(faults, has_history, outco
             history=history,
         )
     )
-    model = Consultant("scripted", Scripted(outcomes)) if outcomes else NoModel()
+    model = ModelClient("scripted", Scripted(outcomes)) if outcomes else NoModel()
     entries = triage([job], model, Walker(with_faults(faults)))[0].triage.failures
     assert [entry.title for entry in entries] == list(TESTS)
     for entry in entries:
@@ -103,7 +103,7 @@ def two_causes():
 def test_a_question_that_raises_costs_only_its_own_group():
     index = next(n for n, row in enumerate(TABLE) if getattr(row, "question", 0) is ask_verdict)
     walker = Walker(with_faults({(index, "question", "a")}))
-    (run,) = triage([two_causes()], Consultant("scripted", Scripted([None])), walker)
+    (run,) = triage([two_causes()], ModelClient("scripted", Scripted([None])), walker)
     broken, whole = run.triage.failures
     assert broken.states[-3:] == (State.BUNDLED, State.INTERNAL_ERROR, State.REPORTED)
     assert whole.fix
@@ -112,7 +112,7 @@ def test_a_question_that_raises_costs_only_its_own_group():
 def test_progress_is_told_before_and_after_each_wave():
     told = []
     walker = Walker(progress=lambda *each: told.append(each))
-    triage([two_causes()], Consultant("scripted", Scripted([None])), walker)
+    triage([two_causes()], ModelClient("scripted", Scripted([None])), walker)
     asked_for = [State.TRIAGED, State.TRIAGED, State.ROOT_CAUSED, State.FIXED, State.FIXED]
     done = [0, 2, 0, 0, 2, 2]
     assert told == [(s, n, 2) for s, n in zip([*asked_for, State.ROOT_CAUSED], done, strict=True)]

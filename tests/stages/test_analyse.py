@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from project import vitest, whyred
 
-from whyred.stages.analyse.outcomes import flakiness, streak
+from whyred.history.outcomes import flakiness, streak
 
 HISTORY = Path(".whyred/history.json")
 TIMEOUT = "Error: job 4f9a1c22 took 120ms\n    at wait (/ci/src/jobs.js:10:3)"

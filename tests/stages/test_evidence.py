@@ -6,7 +6,7 @@ import pytest
 from project import SHOP, quadrant, vitest, whyred
 from reaching import reported
 
-from whyred.stages.shared.languages import language_of
+from whyred.ecosystems.languages import language_of
 
 WRONG = "AssertionError: expected 3 to be 4\n    at /ci/web/a.test.js:3:9"
 TEST = "import { total } from '%s';\ntest('adds', () => {\n  expect(total()).toBe(4);\n});\n"

@@ -12,7 +12,7 @@ from msgspec import inspect
 
 from whyred.schemas.triage import Triage
 from whyred.stages.report import document
-from whyred.stages.report.retelling import Unreadable, retell
+from whyred.stages.report.render_untrusted import Unreadable, retell
 
 SOURCE = "https://github.example/acme/shop/blob/abc"
 POISON = [

@@ -4,9 +4,9 @@ from unicodedata import normalize
 
 import pytest
 
+from whyred.history.known_issues.parsing import Broken, parse
+from whyred.history.known_issues.register import Register
 from whyred.schemas import run
-from whyred.stages.known.parsing import Broken, parse
-from whyred.stages.known.register import Register
 
 ENTRY = '[[known]]\ntest = "{}"\nlink = "https://example.com/1"\nuntil = 2099-01-01  # René\n'
 

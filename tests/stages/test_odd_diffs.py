@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from project import vitest, whyred
 
-from whyred.stages.shared.checkout.change import ChangeSource
-from whyred.stages.shared.checkout.files import Checkout
+from whyred.checkout.files import Checkout
+from whyred.stages.normalise.change import ChangeSource
 
 NAMES = [
     "plan b/x",

@@ -2,14 +2,14 @@
 
 import pytest
 
+from whyred.history.flakes import FlakesAndBreaks, Result
+from whyred.history.likeness import same_errors
+from whyred.history.precedent import PastResult, precedent
+from whyred.plumbing.same_error import steady_parts, without_incidentals
 from whyred.schemas.analysis import Course, ErrorKeys
 from whyred.schemas.history import PastError
 from whyred.schemas.run import Status
-from whyred.stages.analyse.flakes import FlakesAndBreaks, Result
-from whyred.stages.analyse.likeness import same_errors
-from whyred.stages.analyse.precedent import PastResult, precedent
 from whyred.stages.probe.outcomes import Outcome, Seen
-from whyred.stages.shared.text.same_error import steady_parts, without_incidentals
 
 SAME = [
     ("no session Xk9fQ2LmZpR7", "no session Bv3nT8cWqY1z"),

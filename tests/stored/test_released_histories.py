@@ -61,11 +61,11 @@ def test_a_released_history_says_what_one_of_today_says(release, report):
 @pytest.mark.parametrize(
     ("report", "test", "old", "new"),
     [
-        ("stacks/reports/rspec.xml", "Till totals", "got: 252", "got: nil"),
-        ("stacks/reports/minitest.xml", "test_totals", "Expected: 500", "Expected: nil"),
-        ("stacks/reports/phpunit.xml", "testShouts", "src/Till.php", "src/Drawer.php"),
-        ("stacks/reports/nextest.xml", "parses", "InvalidDigit", "Empty"),
-        ("stacks/reports/dotnet.xml", "Shouts", "NullReference", "InvalidCast"),
+        ("ecosystems/stacks/reports/rspec.xml", "Till totals", "got: 252", "got: nil"),
+        ("ecosystems/stacks/reports/minitest.xml", "test_totals", "Expected: 500", "Expected: nil"),
+        ("ecosystems/stacks/reports/phpunit.xml", "testShouts", "src/Till.php", "src/Drawer.php"),
+        ("ecosystems/stacks/reports/nextest.xml", "parses", "InvalidDigit", "Empty"),
+        ("ecosystems/stacks/reports/dotnet.xml", "Shouts", "NullReference", "InvalidCast"),
         (GO, "one_(1+0)_item", "cart_test.go:18: Total() = 0", "sums_test.go:18: Sum() = 0"),
         (GO, "ExampleTotal", "got:&#xA;3", "got:&#xA;none"),
         (SECRETS, "test_dials", "'port'", "'host'"),

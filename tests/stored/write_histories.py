@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 TESTS = Path(__file__).resolve().parents[1]
-FOLDERS = ("reports", "stacks/reports", "languages/races", "stored/reports")
+FOLDERS = ("reports", "ecosystems/stacks/reports", "ecosystems/go/races", "stored/reports")
 
 
 def history_of(whyred, report):

@@ -11,9 +11,9 @@ from tempfile import mkdtemp
 import pytest
 from project import ROOT
 
+from whyred.checkout.files import Checkout
+from whyred.ecosystems.hooking import Hooks
 from whyred.schemas.run import Launch
-from whyred.stages.shared.checkout.files import Checkout
-from whyred.stages.shared.runners.hooks import Hooks
 
 INSTALLED = ROOT / "tests/runners"
 PYTEST = f"{shlex.quote(sys.executable)} -m pytest -q -p no:cacheprovider"

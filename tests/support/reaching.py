@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from whyred.machine.consultant import NoModel
 from whyred.machine.job import Inputs, Job
+from whyred.machine.model_client import NoModel
 from whyred.machine.triage import triage
-from whyred.stages.shared.checkout.change import ChangeSource
+from whyred.stages.normalise.change import ChangeSource
 
 
 def reported(file, name, message="wrong", trace=""):

@@ -8,12 +8,12 @@ from textwrap import indent
 from msgspec import convert
 from msgspec.structs import replace
 
-from whyred.machine.consultant import NoModel
+from whyred.history import store
 from whyred.machine.job import Inputs, Job
+from whyred.machine.model_client import NoModel
 from whyred.machine.triage import triage
 from whyred.schemas.proof import Findings
-from whyred.stages.analyse import store
-from whyred.stages.shared.checkout.change import ChangeSource
+from whyred.stages.normalise.change import ChangeSource
 from whyred.stages.triage.rules import weigh
 
 LIBRARY = "/venv/lib/python3.11/site-packages/ledgerlib/core.py"
@@ -50,7 +50,7 @@ class Scene:
         reruns = () if self.rerun is None else (self._report("report-again.json", self.rerun),)
         report = self._report("report.json", self.error, self.attempts)
         (result,) = triage([self._job(report, -1, reruns=reruns)], NoModel())
-        (bundle,) = (e.won.bundle for e in result.reported if e.entry.title == "test_total")
+        (bundle,) = (e.progress.bundle for e in result.reported if e.entry.title == "test_total")
         return weigh(replace(bundle, findings=convert(self.findings, Findings | None)))
 
     def _commit(self, project):

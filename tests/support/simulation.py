@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from whyred.checkout.paths import PathMap
 from whyred.sandbox.content import Content
 from whyred.sandbox.protocol import Leftovers, Observation, Outside
 from whyred.sandbox.settings import ProbeSettings
@@ -16,7 +17,6 @@ from whyred.stages.probe.findings import findings_of
 from whyred.stages.probe.hunks import CutChange, File, Hunk
 from whyred.stages.probe.questions import investigate
 from whyred.stages.probe.time_budget import TimeBudget
-from whyred.stages.shared.checkout.paths import PathMap
 
 OLD, NEW = b"STEP = 1\n", b"STEP = 2\n"
 LAUNCH = Launch(has_fixed_order=True)

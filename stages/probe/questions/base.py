@@ -8,12 +8,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ....ecosystems.languages import in_any_language, language_of
+from ....ecosystems.roles import role_of
+from ....ecosystems.runner import Runner
+from ....ecosystems.runners import runner_named
 from ....sandbox.content import Content
 from ....schemas.change import Role
 from ....schemas.run import Status, TestResult
-from ...shared.checkout.roles import role_of
-from ...shared.languages import in_any_language, language_of
-from ...shared.runners import Runner, runner_named
 from ..case import REPEATS, Case, Control, Finding
 from ..experiments import Run
 from ..hunks import CutChange, NoChange

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from ....ecosystems.runners import runner_named
 from ....sandbox.conditions import Conditions
 from ....schemas.proof import Trigger
-from ...shared.runners import runner_named
 from ..case import Case, Finding, Provocation
 from ..outcomes import Outcome
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...shared.text import shorten
+from ....plumbing.text import shorten
 from ..case import REPEATS, Case, Finding
 from ..experiments import Run
 from ..outcomes import Outcome, is_whole_run

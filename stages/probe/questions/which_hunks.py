@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...shared.checkout.roles import named_as_test
-from ...shared.runners import runner_named
+from ....ecosystems.roles import named_as_test
+from ....ecosystems.runners import runner_named
 from ..case import REPEATS, Case, Finding
 from ..contrast import RUNS
 from ..hunk_dependencies import HunkDependencies

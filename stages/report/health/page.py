@@ -9,10 +9,10 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ....plumbing.sanitise import sanitise
+from ....plumbing.text import count
 from ....schemas.health import Health, Run
 from ....schemas.history import Outcome
-from ...shared.text import count
-from ...shared.text.sanitise import sanitise
 from . import wording
 
 _TEMPLATES = Path(__file__).with_name("templates")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ....plumbing.text import count
 from ....schemas.health import Health, ListedTest, Run
 from ....schemas.history import Outcome
-from ...shared.text import count
 from ..entries import SQUARES
 from ..markdown import code, details
 from .wording import extent, headline, label, or_earlier, past, tally

@@ -1,8 +1,8 @@
 """Writes the sentences that the page and the short form share. None holds text from a test."""
 
+from ....plumbing.text import count
 from ....schemas.health import Break, FlakeEvidence, Health, ListedTest, Run
 from ....schemas.history import Outcome
-from ...shared.text import count
 
 EVIDENCE = {
     FlakeEvidence.PASSED_AT_SAME_COMMIT: "Observed: it both failed and passed at one commit.",

@@ -5,9 +5,9 @@ That they are about the same subject is none: real bugs arrive in well-described
 
 import re
 
+from ....plumbing.words import tokens, words
 from ....schemas.bundle import Quote
 from ....schemas.change import Role, text_of
-from ...shared.text.words import tokens, words
 from .registry import diff_signal
 from .view import View, first
 

@@ -2,10 +2,10 @@
 
 import re
 
+from ....ecosystems.languages import in_any_language
+from ....plumbing.words import tokens
 from ....schemas.bundle import MissingKind, Quote
 from ....schemas.change import Role
-from ...shared.languages import in_any_language
-from ...shared.text.words import tokens
 from .dependencies import call_no_longer_fits_a_library
 from .registry import diff_signal, signal, source_signal
 from .view import RAISES, TIMED_OUT, View, first, quote

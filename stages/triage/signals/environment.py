@@ -2,10 +2,10 @@
 
 import re
 
+from ....ecosystems.languages import in_any_language
+from ....plumbing.words import tokens, words
 from ....schemas.bundle import MissingKind, Quote
 from ....schemas.change import Role
-from ...shared.languages import in_any_language
-from ...shared.text.words import tokens, words
 from . import refusals
 from .registry import diff_signal, signal, source_signal
 from .view import TIMED_OUT, View, dropping, first, quote

@@ -1,9 +1,9 @@
 """These signals show what experiments proved. No other signals can outweigh them."""
 
+from ....ecosystems.roles import role_of
 from ....schemas.bundle import Quote
 from ....schemas.change import Role
 from ....schemas.history import Outcome
-from ...shared.checkout.roles import role_of
 from .registry import signal
 from .view import View
 

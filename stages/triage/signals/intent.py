@@ -2,9 +2,9 @@
 
 import re
 
+from ....plumbing.words import tokens
 from ....schemas.bundle import Link, MissingKind, Quote, RankedHunk
 from ....schemas.change import Role, text_of
-from ...shared.text.words import tokens
 from .breakage import product_code_crashed
 from .registry import diff_signal, source_signal
 from .view import RAISES, View, dropping, first, introducing, quote, telling

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from ....ecosystems.languages import in_any_language
+from ....ecosystems.runners import runner_named
 from ....schemas.bundle import Quote, Trait
 from ....schemas.change import text_of
-from ...shared.languages import in_any_language
-from ...shared.runners import runner_named
 from .registry import diff_signal, source_signal
 from .view import TIMED_OUT, View, first, marked, quote
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ...shared.languages import in_any_language
+from ....ecosystems.languages import in_any_language
 
 EXHAUSTED = in_any_language(
     lambda each: each.exhausted,

@@ -2,10 +2,10 @@
 
 import re
 
+from ....plumbing.same_error import has_incidentals
 from ....schemas.analysis import Course, Origin, Rerun
 from ....schemas.bundle import Quote
 from ....schemas.run import Status
-from ...shared.text.same_error import has_incidentals
 from .registry import signal
 from .view import View, first
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TypeVar
 
+from ....ecosystems.languages import in_any_language, language_of
+from ....ecosystems.runners import in_any_runner
+from ....plumbing.words import tokens, words
 from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role, text_of
-from ...shared.languages import in_any_language, language_of
-from ...shared.runners import in_any_runner
-from ...shared.text.words import tokens, words
 from . import refusals
 
 _T = TypeVar("_T")

@@ -1,0 +1,1 @@
+"""The user's repository, which is only read: its git history, its files and its paths."""

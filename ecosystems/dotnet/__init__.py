@@ -1,0 +1,1 @@
+""".NET, with `dotnet test` and its three report formats."""

@@ -1,0 +1,1 @@
+"""Go, with `go test` and the tools that wrap it."""

@@ -1,0 +1,288 @@
+"""Gets into the test runner under any command, by the environment alone.
+
+The hooks lie in the `hooks` folders, and run inside the project's interpreters. They write reports
+into a folder, and run only the tests of a plan where there is one.
+"""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import DecodeError, json
+from msgspec.structs import replace
+
+from ...checkout.files import Checkout
+from ...checkout.paths import PathMap
+from ...plumbing.sanitise import redact
+from ...plumbing.secrets import REDACTED
+from ...schemas.run import RED, Launch, Report, Status, TestResult
+from .. import report_formats
+from ..formats import junit
+from ..hooks.whyred_environment import without_coerced_locale
+from ..python import pytest_events
+from ..reading.documents import without_lone_surrogates
+from ..reading.refusal import Malformed
+from ..reading.results import unexplained
+from ..runner import Hooking
+from ..runners import RUNNERS, UNKNOWN
+from ..stand_in import write_stand_in
+from .ending import Ending
+
+_ECOSYSTEMS = Path(__file__).parents[1]
+_NODE_HOOKS = _ECOSYSTEMS / "javascript" / "hooks"
+# A recipe may reset the variables that load the hooks. A stand-in on the PATH sets them again. A
+# version manager may hand the call back to the stand-in, which then steps off the PATH.
+_STAND_IN = """\
+if [ "$WHYRED_HOOK_PID" = $$ ]; then
+  PATH=$(printf %s ":$PATH:" | sed "s|:$whyred_here/bin:|:|g; s|^:||; s|:$||"); exec {name} "$@"
+fi
+export WHYRED_HOOK_PID=$$
+{line}
+exec {real} "$@"
+"""
+_FOR_PYTHON = """\
+case "$PYTHONPATH" in
+  *"$whyred_here"*) ;; *) export PYTHONPATH="$whyred_here${PYTHONPATH:+:$PYTHONPATH}" ;;
+esac"""
+# Under its permission model, Node would fail on a file that it may not read.
+_FOR_NODE = r"""whyred_preload="--require \"$whyred_scripts/preload.cjs\""
+case "$NODE_OPTIONS" in *"$whyred_preload"*)
+  whyred_before=${NODE_OPTIONS%%"$whyred_preload"*}
+  NODE_OPTIONS=${whyred_before% }${NODE_OPTIONS#*"$whyred_preload"}
+esac
+case " $NODE_OPTIONS $* " in
+  *" --permission "*|*" --experimental-permission "*) ;;
+  *) export NODE_OPTIONS="${NODE_OPTIONS:+$NODE_OPTIONS }$whyred_preload" ;;
+esac"""
+_STAND_INS = {
+    **dict.fromkeys(("python", "python3", "pytest", "coverage", "uv"), _FOR_PYTHON),
+    **{
+        name: f'[ "$1" = run ] && export WHYRED_HOOK_WRAPPER={name}'
+        for name in ("poetry", "pdm", "pipenv")
+    },
+    "node": _FOR_NODE,
+}
+# In a copy, a recipe's install step would point the real environment at that copy.
+_NO_INSTALLS = {
+    "PIP_DRY_RUN": "1",
+    "UV_NO_SYNC": "1",
+    "npm_config_dry_run": "true",
+    "npm_config_verify_deps_before_run": "false",
+    "pnpm_config_verify_deps_before_run": "false",
+}
+_NO_UV_INSTALL = """
+case "$WHYRED_HOOK_COPY:$1 $2" in
+  :*) ;; *:sync\\ *|*:venv\\ *|*:pip\\ install|*:pip\\ sync|*:pip\\ uninstall) exit 0 ;;
+esac"""
+_NOISE = re.compile(  # What shells, wrappers and we ourselves set.
+    r"(?i:p?npm_)|WHYRED_|MAKE|MFLAGS|UV|PIP_|PYTEST_|PYENV_|COV|VIRTUAL_ENV|COREPACK_|YARN_|NX_"
+    r"|(?:_|PATH|SHLVL|(?:OLD)?PWD|INIT_CWD|GOBIN|NODE|NODE_PATH|COLOR|EDITOR|TMPDIR|LC_CTYPE"
+    r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|DONTWRITEBYTECODE))$"
+)
+_NO_REPORTS = ("", ".pending", ".reported")
+_LONGEST_VALUE = 500
+_LOST = "A test runner failed, or was killed, without a report that says why."
+STEERED = ", ".join(each.steered_as for each in RUNNERS if each.steered_as)
+
+
+class Hooks:
+    def __init__(self, folder: Path, root: Path, environment: Mapping[str, str]) -> None:
+        self._folder = folder
+        self._here = _gather_hooks(folder / "hooks")
+        self._reports = folder / "reports"
+        self._reports.mkdir()
+        self.end_mark = self._reports / "end"
+        self.preloads = self._reports / "preloads"  # A hook that can fork lists them there.
+        self.given: Mapping[str, str] = {}  # the variables with which an experiment was started
+        self._ending = Ending()
+        environment = without_coerced_locale(environment)
+        self._outer = {k: v for k, v in environment.items() if not k.startswith("WHYRED_HOOK_")}
+        self._hooking = Hooking(
+            self._here, self._reports, self._outer, Checkout(root), root, junit.read
+        )
+        (self._here / "bin").mkdir()
+
+    def environment(self) -> dict[str, str]:
+        """For a run that is as usual, but for its report."""
+        # A daemon that outlives us still starts Node with this file, so it must stay in place.
+        scripts = (self._here if self._hooking.is_experiment else _NODE_HOOKS).as_posix()
+        outer, here, preload = self._outer, str(self._here), f'--require "{scripts}/preload.cjs"'
+        self._write_stand_ins(scripts)
+        own = (each.hook(self._hooking) for each in RUNNERS)
+        entry = rf"{re.escape(here)}(?:[\\/]bin)?(?:{os.pathsep}|$)"
+        additions = {  # A pattern for what we add to each variable, and what stood in its place.
+            "PATH": (entry, ""),
+            "PYTHONPATH": (entry, ""),
+            "NODE_OPTIONS": (f" ?{re.escape(preload)}", ""),
+            "JAVA_HOME": (f"^{re.escape(here)}.*", outer.get("JAVA_HOME", "")),
+        }
+        return (
+            outer
+            | {name: value for each in own for name, value in each.items()}
+            | {
+                "PATH": os.pathsep.join([str(self._here / "bin"), outer.get("PATH", os.defpath)]),
+                "PYTHONPATH": os.pathsep.join(filter(None, [here, outer.get("PYTHONPATH")])),
+                "NODE_OPTIONS": " ".join(filter(None, [outer.get("NODE_OPTIONS"), preload])),
+                "WHYRED_HOOK_REPORTS": str(self._reports),
+                "WHYRED_HOOK_ADDITIONS": json.encode(additions).decode(),
+            }
+        )
+
+    def _write_stand_ins(self, scripts: str) -> None:
+        places = f"whyred_here={shlex.quote(str(self._here))} whyred_scripts={shlex.quote(scripts)}"
+        for name, line in _STAND_INS.items() if os.name == "posix" else ():
+            if real := shutil.which(name, path=self._outer.get("PATH")):
+                script = _STAND_IN.format(
+                    name=name,
+                    line=line + _NO_UV_INSTALL if name == "uv" else line,
+                    real=shlex.quote(str(Path(real).absolute())),
+                )
+                write_stand_in(self._here / "bin" / name, f"{places}\n{script}", self._outer)
+
+    def kept_in(self, command: str) -> str:
+        """A shell command, with the hooks in front of each import path that it sets itself."""
+        here = shlex.quote(f"{self._here}{os.pathsep}")
+        return re.sub(r"(?:^|(?<=[\s;&(]))PYTHONPATH=", lambda found: found[0] + here, command)
+
+    def plan(
+        self,
+        checkout: Path,
+        copy: Path,
+        tests: Sequence[TestResult],
+        launch: Launch,
+        *,
+        collects_all: bool,
+        watches: bool,
+        subjects: Sequence[TestResult] | None = None,
+    ) -> dict[str, str]:
+        """The environment that runs these tests, in this order, in a copy. No tests means all.
+
+        The subjects are the tests in question, and by default all that are given. Where the
+        variable `WHYRED_HOOK_END` names `end_mark`, the runner that reports the last of them
+        writes its exit status there, and then waits to be killed.
+        """
+        self._ending.remember()
+        shutil.rmtree(self._reports)
+        self._reports.mkdir()
+        self._hooking = self._hooking._replace(root=copy, tests=tests, is_experiment=True)
+        listed = [
+            {"file": t.file and str(copy / t.file), "names": t.names, "scope": t.scope}
+            for t in tests
+        ]
+        files = [] if collects_all else list(dict.fromkeys(each["file"] for each in listed))
+        plan = self._folder / "plan.json"
+        awaited = self._ending.awaited(tests if subjects is None else subjects, copy, self._reports)
+        steering = {"tests": listed, "files": files, "seeds": launch.seeds, "watches": watches}
+        plan.write_bytes(json.encode(steering | {"awaited": awaited}))
+        return (
+            self.environment()
+            | _NO_INSTALLS
+            | {
+                "WHYRED_HOOK_PLAN": str(plan),
+                "WHYRED_HOOK_CHECKOUT": str(checkout),
+                "WHYRED_HOOK_COPY": str(copy),
+                "PYTHONPYCACHEPREFIX": str(self._folder / "bytecode"),
+                "PYTHONDONTWRITEBYTECODE": "",
+            }
+        )
+
+    @property
+    def were_loaded(self) -> bool:
+        return any(each.suffix not in _NO_REPORTS for each in self._reports.iterdir())
+
+    def ran(self, copy: Path) -> dict[str, list[str]]:
+        """The files that a watched run loaded and, where its runner can tell, their functions."""
+        found: dict[str, list[str]] = {}
+        for file in self._reports.glob("*.ran"):
+            with suppress(DecodeError):
+                found |= json.decode(file.read_bytes(), type=dict[str, list[str]])
+        inside = (path for path in found if path.startswith(f"{copy}/"))
+        return {path.removeprefix(f"{copy}/"): found[path] for path in inside}
+
+    def _own(self, variables: Mapping[str, str]) -> dict[str, str]:
+        """The variables that the command itself set, without our hooks and with no secret."""
+        homes = "|".join(re.escape(each.as_posix()) for each in (self._here, _NODE_HOOKS))
+        ours = re.compile(rf'(?:--require ")?(?:{homes})[^":]*["\s:]*')
+        plain = {
+            name: ours.sub("", value).strip()
+            for name, value in variables.items()
+            if not (_NOISE.match(name) or ours.fullmatch(value) or value == self.given.get(name))
+        }
+        return {
+            name: value if _is_fit_to_show(name, value) else REDACTED
+            for name, value in plain.items()
+            # Bytes that are no UTF-8 can be neither compared nor printed.
+            if value != self._outer.get(name, "").strip() and "\ufffd" not in name + value
+        }
+
+    def reports(self, paths: PathMap, checkout: Path, copy: Path | None = None) -> list[Report]:
+        """What the runners wrote, as if they had run in the checkout."""
+        found: list[Report] = []
+
+        def moved(text: str) -> str:
+            return text.replace(str(copy), str(checkout)) if copy else text
+
+        def text_of(file: Path) -> str:
+            return moved(without_lone_surrogates(file.read_text("utf-8", errors="replace")))
+
+        unexplained_launches = {each.stem for each in self._reports.glob("*.pending")}
+        for note in sorted(self._reports.glob("*.launch")):
+            name = f"run {len(found) + 1}"
+            try:
+                launch = json.decode(text_of(note), type=Launch)
+                if (events := note.with_suffix(".pytest")).exists():
+                    report = pytest_events.read(name, text_of(events), paths)
+                else:
+                    report = Report(
+                        name, report_formats.read(text_of(note.with_suffix(".json")), paths)
+                    )
+            except (OSError, DecodeError, Malformed):
+                continue
+            if _has_failure(report):
+                unexplained_launches.discard(note.stem)
+            prefix, launch = launch.prefix, self._fit_to_show(launch, checkout)
+            tests = [replace(t, launch=launch) if t.status in RED else t for t in report.tests]
+            found.append(replace(report, tests=tests, prefix=prefix))
+
+        def shown(test: TestResult) -> TestResult:
+            if not (test.launch and Path(test.launch.folder).is_absolute()):
+                return test
+            launch = json.decode(moved(json.encode(test.launch).decode()), type=Launch)
+            return replace(test, launch=self._fit_to_show(launch, checkout))
+
+        own = (each for runner in RUNNERS for each in runner.reports(self._hooking, paths))
+        found += [replace(each, tests=[*map(shown, each.tests)]) for each in own]
+        # Where no report has a failure, the exit status tells. Else theirs would seem to be all.
+        if unexplained_launches and not copy and any(map(_has_failure, found)):
+            found.append(Report("the exit status", [unexplained(UNKNOWN.name, _LOST)]))
+        return found
+
+    def _fit_to_show(self, launch: Launch, checkout: Path) -> Launch:
+        folder = Path(launch.folder).resolve()
+        within = folder.relative_to(checkout).parts if folder.is_relative_to(checkout) else ()
+        words, variables = tuple(map(redact, launch.words)), self._own(launch.environment)
+        return replace(
+            launch, folder="/".join(within), words=words, environment=variables, prefix=""
+        )
+
+
+def _gather_hooks(home: Path) -> Path:
+    """Copy the hooks of all ecosystems into one new folder, where they find each other by name."""
+    home.mkdir()
+    for file in (*_ECOSYSTEMS.glob("hooks/*.*"), *_ECOSYSTEMS.glob("*/hooks/*.*")):
+        if file.name != "__init__.py":
+            shutil.copy2(file, home)
+    return home
+
+
+def _has_failure(report: Report) -> bool:
+    return any(test.status is Status.FAILED for test in report.tests)
+
+
+def _is_fit_to_show(name: str, value: str) -> bool:
+    line = f"{name}={value}"
+    return len(line) < _LONGEST_VALUE and line.isprintable() and redact(line) == line

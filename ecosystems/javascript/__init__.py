@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript, with the test runners of npm and Node."""

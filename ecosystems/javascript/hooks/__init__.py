@@ -1,0 +1,1 @@
+"""These files run inside the project's own Node processes."""

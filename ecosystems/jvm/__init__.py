@@ -1,0 +1,1 @@
+"""Java and the other languages of its virtual machine, with Maven and Gradle."""

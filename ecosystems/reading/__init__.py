@@ -1,0 +1,1 @@
+"""The parts from which the reader of any report format is built."""

@@ -1,0 +1,1 @@
+"""GitHub: its Actions, its API, its artifacts, and the relay for forks."""

@@ -1,0 +1,1 @@
+"""GitLab: its CI, and the notes on its merge requests."""

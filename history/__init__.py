@@ -1,0 +1,1 @@
+"""What earlier runs showed: the store, merging, signatures, flakes and health."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of tests: redaction, fences and words, and atomic writes."""

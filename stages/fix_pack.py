@@ -1,0 +1,44 @@
+"""Makes a fix-pack of findings, whether a review or a test run gave them."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from msgspec.structs import asdict
+
+from ..schemas.change import Change
+from ..schemas.fix_pack import Finding, FixPack, PackedFix, Stats
+from ..schemas.model import Usage
+
+
+def pack(
+    findings: Sequence[Finding],
+    change: Change | None,
+    *,
+    models: Sequence[str],
+    stats: Stats,
+    usage: Usage,
+    synthesizer: str | None = None,
+    notices: Sequence[str] = (),
+    omitted_files: Sequence[str] = (),
+) -> FixPack:
+    ordered = sorted(findings, key=lambda each: (each.severity.rank, -len(each.models_flagged)))
+    fixes = (
+        PackedFix(
+            **asdict(each), id=f"fix-{number:03}", confidence=len(each.models_flagged) / len(models)
+        )
+        for number, each in enumerate(ordered, 1)
+    )
+    return FixPack(
+        version="1",
+        head_sha=change.head if change else None,
+        base_ref=change.base if change else None,
+        generated_at=datetime.now(UTC).replace(microsecond=0),
+        models=tuple(models),
+        synthesizer=synthesizer,
+        fixes=tuple(fixes),
+        dropped_singletons=stats.after_dedup - stats.after_singleton_drop,
+        stats=stats,
+        notices=tuple(notices),
+        omitted_files=tuple(omitted_files),
+        usage=usage,
+    )

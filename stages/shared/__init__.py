@@ -1,1 +1,0 @@
-"""What stages have in common. Nothing here imports a stage."""

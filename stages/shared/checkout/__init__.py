@@ -1,1 +1,0 @@
-"""The project under test: its files, its paths and its git history. Read-only."""

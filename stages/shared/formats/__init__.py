@@ -1,1 +1,0 @@
-"""Report formats: a file each, listed in `registry`."""

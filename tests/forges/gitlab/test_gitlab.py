@@ -1,0 +1,294 @@
+"""The note, the Code Quality report and the manual's recipe, against a stand-in for GitLab."""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from gitlab_server import BOT, JOB_TOKEN, PAGE, TOKEN, play_pipeline
+from loopback import Response
+from project import SHOP, vitest, whyred
+
+CODE_QUALITY = Path(".whyred/code-quality.json")
+needs_curl = pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on the PATH")
+
+
+@pytest.fixture
+def enter(lab, shop, monkeypatch):
+    """Start a job on a merge request that breaks one line."""
+    shop.edit("shop/prices.py", ">=", ">")
+    shop.commit("Tidy the discount")
+
+    def enter(*branch, **options):
+        checkout, variables = lab.job(*branch, **options)
+        monkeypatch.chdir(checkout.root)
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        return checkout
+
+    return enter
+
+
+def note(*options, error="Error: no", title="adds"):
+    result = whyred("run", vitest(**{title: error}), "--comment", *options)
+    assert result.status == 0
+    assert TOKEN not in result.everything
+    return result
+
+
+def findings(*arguments):
+    whyred("run", *arguments)
+    found = json.loads(CODE_QUALITY.read_text("utf-8"))
+    for each in found:
+        assert all(each[key] for key in ("description", "check_name", "fingerprint"))
+        assert each["severity"] in ("info", "minor", "major", "critical", "blocker")
+        assert re.match(r"\.?\w", each["location"]["path"])
+        assert each["location"]["lines"]["begin"] >= 1
+    return found
+
+
+def fingerprints(*arguments):
+    return {each["fingerprint"] for each in findings(*arguments)}
+
+
+def places(found):
+    return [(each["location"]["path"], each["location"]["lines"]["begin"]) for each in found]
+
+
+@pytest.mark.parametrize("fork", [False, True])
+def test_one_note_follows_the_merge_request_from_red_to_green(lab, enter, fork):
+    enter(fork=fork)
+    assert "Comment: none is needed." in note(error=None).stdout
+    assert "Comment: posted." in note().stdout
+    assert "Comment: unchanged." in note().stdout
+    assert "Comment: updated." in note(error="Error: another").stdout
+    note(error=None)
+    assert lab.writes == ["POST", "PUT", "PUT"]
+    assert [each["body"].split("\n")[1:] for each in lab.notes] == [["No test failed."]]
+
+
+def test_the_note_is_found_by_marker_and_author_across_pages_of_one_host(lab, enter):
+    enter()
+    note()
+    ours = lab.notes.pop()["body"]
+    for _ in range(2 * PAGE):
+        lab.say(ours)
+    lab.say(f"As whyred said: {ours}", BOT)
+    lab.say(ours, BOT)
+    note(error="Error: another")
+    assert ["another" in each["body"] for each in lab.notes] == [False] * (2 * PAGE + 1) + [True]
+    assert lab.storage.requests == []
+
+
+def test_each_name_has_its_own_note(lab, enter):
+    enter()
+    for name in ("py", "py\n/merge -->", "", "py"):
+        note("--name", name)
+    note("--name", "py\n/merge -->", error=None)
+    assert (lab.writes, lab.quick_actions) == (["POST"] * 3 + ["PUT"], [])
+
+
+@pytest.mark.parametrize("error", ["Error: another", None])
+def test_an_older_pipeline_and_a_moved_head_leave_the_note_alone(
+    lab, shop, enter, monkeypatch, error
+):
+    enter()
+    note()
+    with monkeypatch.context() as older:
+        older.setenv("CI_PIPELINE_ID", "99")
+        assert "a later pipeline wrote it" in note(error=error).stdout
+    shop.commit()
+    assert "has a newer commit" in note(error=error).stdout
+    assert lab.writes == ["POST"]
+
+
+def test_a_pipeline_of_merged_results_goes_by_the_authors_commit(lab, shop, enter, monkeypatch):
+    enter()
+    monkeypatch.setenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", shop.git("rev-parse", "feature"))
+    monkeypatch.setenv("CI_COMMIT_SHA", "1" * 40)
+    assert "Comment: posted." in note().stdout
+
+
+@pytest.mark.parametrize(
+    ("trouble", "posts", "notes"),
+    [
+        (Response(drop=True), 1, 1),
+        (Response({}, 504), 1, 0),  # GitLab may still be at work on it.
+        (Response({}, 502), 2, 1),
+        (Response({}, 429, {"retry-after": "0"}), 2, 1),
+    ],
+)
+def test_a_post_is_repeated_only_if_it_was_turned_down(lab, enter, trouble, posts, notes):
+    enter()
+    lab.script["POST"] = [trouble]
+    assert ("may yet appear" in note().stderr) == (notes == 0)
+    assert (len(lab.writes), len(lab.notes)) == (posts, notes)
+
+
+@pytest.mark.parametrize(
+    ("trouble", "requests", "line"),
+    [
+        (Response({}, 401), 1, "`GITLAB_TOKEN` is wrong, expired or revoked (HTTP 401)"),
+        (Response({}, 404), 1, "can't see this merge request"),
+        (Response({}, 429, {"retry-after": "0"}), 3, "rate limit"),
+        (Response({}, 429, {"retry-after": "3600"}), 1, "rate limit"),
+        (Response({}, 503), 3, "HTTP 503"),
+        (Response("<html>"), 1, "could not be read"),
+        (Response([], headers={"x-next-page": "1"}), 2, "more than 2 pages"),
+    ],
+)
+def test_trouble_at_gitlab_costs_only_the_note(lab, enter, monkeypatch, trouble, requests, line):
+    monkeypatch.setattr("whyred.forges.gitlab.notes.MOST_PAGES", 2)
+    enter()
+    lab.script["GET"] = [trouble] * 9
+    (said,) = note().stderr.splitlines()
+    assert line in said
+    assert said.endswith("The report is in `report.md`.")
+    assert (len(lab.requests), CODE_QUALITY.exists()) == (requests, True)
+
+
+def test_a_token_that_can_only_read_is_told_what_it_lacks(lab, enter):
+    enter()
+    lab.read_only = True
+    assert "lacks the `api` scope" in note().stderr
+
+
+def test_the_token_follows_no_redirect(lab, enter):
+    enter()
+    lab.script["GET"] = [Response("", 307, {"location": f"{lab.storage.url}/0"})]
+    assert "HTTP 307" in note().stderr
+    assert lab.storage.requests == []
+
+
+def test_a_tests_text_brings_no_quick_action_and_no_token_into_the_note(lab, enter):
+    enter()
+    hostile = f"x\n/merge\r/close\n\n```\n /approve {TOKEN}"
+    note(title=hostile, error=f"Error: {hostile}")
+    (posted,) = lab.notes
+    assert ("/merge" in posted["body"], TOKEN in posted["body"]) == (True, False)
+    assert lab.quick_actions == []
+
+
+@pytest.mark.parametrize("options", [(), ("--comment",)])
+def test_without_a_token_one_calm_line_says_how_to_get_the_note(lab, enter, monkeypatch, options):
+    enter()
+    monkeypatch.delenv("GITLAB_TOKEN")
+    result = whyred("run", vitest(adds="Error: no"), *options)
+    assert (result.stdout.count("GITLAB_TOKEN"), result.stderr, lab.requests) == (1, "", [])
+    assert CODE_QUALITY.exists()
+
+
+def test_a_branchs_pipeline_has_no_note(lab, enter):
+    enter("main")
+    assert "this is no merge request" in note().stdout
+    assert lab.requests == []
+
+
+@pytest.mark.parametrize(("options", "seen"), [(["--comment"], "None"), ([], TOKEN)])
+def test_the_token_is_the_tests_own_only_where_no_note_is_wanted(enter, options, seen):
+    enter()
+    spy = "import os; open('seen', 'w').write(str(os.getenv('GITLAB_TOKEN')))"
+    whyred("test", *options, "--", sys.executable, "-c", spy)
+    assert Path("seen").read_text() == seen
+
+
+def test_a_fingerprint_names_a_test_its_error_and_its_leg(enter):
+    enter()
+
+    def of(*options, line=1, error="Error: no", file="/ci/a.test.js"):
+        stack = f"{error}\n    at f (/ci/a.js:{line}:1)"
+        return fingerprints(vitest(file=file, adds=stack), *options)
+
+    assert of() == of(line=9)
+    others = of(error="TypeError: another"), of("--name", "py"), of(file="/ci/b.test.js")
+    assert len(of().union(*others)) == 4
+
+
+def test_failures_without_a_place_each_appear(enter):
+    enter("main")
+    found = findings(vitest(adds="Error: no", sums="Error: no"), "--diff", "none.diff")
+    assert places(found) == [(".gitlab-ci.yml", 1)] * 2
+    assert len({each["fingerprint"] for each in found}) == 2
+
+
+@pytest.mark.parametrize("result", [None, {"status": "passed", "failureMessages": ["Error: no"]}])
+def test_a_green_run_has_no_findings(enter, result):
+    enter()
+    assert findings(vitest(adds=result)) == []
+
+
+def test_what_is_not_known_to_be_green_is_a_finding(enter):
+    enter()
+    passed = vitest(adds=None)
+    (missing,) = findings(passed, "missing.xml")
+    assert "missing.xml" in missing["description"]
+    assert len(findings("missing.xml")) == 1
+    assert len(findings(passed, "--exit-code", "1")) == 1
+    assert len(findings(vitest(adds={"status": "skipped"}))) == 1
+
+
+def test_findings_have_paths_from_the_root_where_a_package_was_tested(shop, enter, monkeypatch):
+    shop.git("switch", "main")
+    shop.git("rm", "-r", "shop", "tests")
+    shop.commit("Move the shop", {f"web/{path}": text for path, text in SHOP.items()})
+    shop.git("switch", "-C", "feature")
+    shop.edit("web/shop/prices.py", ">=", ">")
+    shop.commit()
+    checkout = enter()
+    checkout.root /= "web"
+    report = f"web/{checkout.pytest()}"
+    assert places(findings(report, "--repo", "web")) == [("web/shop/prices.py", 2)]
+
+
+def test_no_earlier_code_quality_report_passes_for_this_runs(enter, monkeypatch):
+    enter()
+    findings(vitest(adds=None))
+    monkeypatch.delenv("GITLAB_CI")
+    whyred("run", vitest(adds="Error: no"))
+    assert not CODE_QUALITY.exists()
+
+
+@needs_curl
+def test_the_recipe_proves_a_failure_in_a_note_and_keeps_the_token_from_every_test(
+    lab, shop, tmp_path
+):
+    spy = f"import os\nprint(os.getenv('GITLAB_TOKEN'), file=open('{tmp_path}/seen', 'a'))"
+    shop.git("switch", "main")
+    shop.commit(files={"conftest.py": spy})
+    assert play_pipeline(*lab.job("main")).code_quality == []
+    shop.git("switch", "-C", "feature")
+    shop.edit("shop/prices.py", ">=", ">")
+    head = shop.commit()
+
+    played = play_pipeline(*lab.job())
+    (posted,) = lab.notes
+    assert (played.status, places(played.code_quality)) == (1, [("shop/prices.py", 2)])
+    assert posted["body"].endswith(played.report.strip()[-40:])
+    assert "Proved yours" in posted["body"]
+    assert "On main 🟩" in posted["body"]
+    assert f"(https://gitlab.example/acme/shop/-/blob/{head}/shop/prices.py#L2)" in posted["body"]
+    assert play_pipeline(*lab.job(), installs=False).status == 1
+    assert set((tmp_path / "seen").read_text().split()) == {"None"}
+    assert len(lab.storage.files) == 1
+    assert JOB_TOKEN not in str(lab.storage.requests)
+    assert all("authorization" not in each.headers for each in lab.storage.requests)
+
+
+@needs_curl
+def test_the_recipe_never_replaces_a_history_that_it_has_not_read(lab, shop):
+    def runs_after(*script, **variables):
+        shop.commit()
+        lab.script["GET"] = [*script]
+        checkout, of_job = lab.job("main")
+        assert play_pipeline(checkout, of_job | variables).status == 0
+        return len(lab.history["runs"])
+
+    shop.git("switch", "main")
+    shop.write({"conftest.py": ""})
+    assert runs_after() == 1
+    assert runs_after(Response({}, 404)) == 2  # as if the first had ended during this one
+    shop.edit("shop/prices.py", ">=", ">")
+    outage = [Response({}, 503)] * 2
+    assert runs_after(*outage, WHYRED_FAIL_ON="flaky", WHYRED_NO_PROBE="1") == 2
