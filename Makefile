@@ -6,15 +6,18 @@ HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
 NODE_RUNNERS := $(wildcard $(addsuffix /package.json,$(addprefix tests/runners/,. newest versions/*)))
 OLDEST_PYTEST := tests/runners/versions/oldest/site-packages
 
-.PHONY: runners demo test lint docs eval fingerprint fit bench compiled test-live
+.PHONY: runners demo quick test lint docs eval fingerprint fit bench compiled test-live
 
 demo: .venv/installed
 	$(BIN)/whyred demo --probe
 
+quick: compiled
+	$(BIN)/pytest -q -n auto -m 'not slow'
+
 test: compiled
 	$(BIN)/pytest -q -n auto --junitxml=build/tests.xml
 
-# The tests that need these are skipped without them.
+# The tests that need these are skipped without them, and fail if REQUIRE_RUNNERS is set.
 runners: $(NODE_RUNNERS:package.json=node_modules) $(OLDEST_PYTEST) tests/runners/tools
 
 $(OLDEST_PYTEST): | .venv/installed

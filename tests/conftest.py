@@ -6,6 +6,7 @@ from gitlab_server import GitLabServer
 from hypothesis import HealthCheck, settings
 from model_server import KEY, ModelServer
 from project import SHOP, Project
+from toolchains import require
 
 from whyred.plumbing.sanitise import conceal
 
@@ -20,6 +21,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 _OUTSIDE = ("WHYRED_", "ANTHROPIC_", "OPENAI_", "OPENROUTER_", "GITHUB_", "GITLAB_", "CI", "GIT_")
+
+
+def pytest_itemcollected(item):
+    if item.get_closest_marker("needs"):
+        item.add_marker("slow")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        require(*mark.args)
 
 
 @pytest.fixture(autouse=True)

@@ -48,6 +48,7 @@ def test_haiku_4_gets_no_effort(anthropic):
     assert "effort" not in anthropic.requests[0].body["output_config"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "trouble",
     [
@@ -70,6 +71,7 @@ def test_what_is_transient_gets_three_attempts_and_no_more(anthropic, trouble):
     assert "gave no verdict" in result.report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "trouble",
     [
@@ -239,6 +241,7 @@ def test_json_is_found_in_its_wrapping(openrouter, wrapping):
     assert run().failure["verdict"]["reasoning"] == "It prints <think>x</think>."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "requests"),
     [
@@ -268,6 +271,7 @@ def test_offline_sends_nothing(anthropic):
     assert anthropic.requests == []
 
 
+@pytest.mark.slow
 def test_without_a_key_no_client_is_imported():
     probe = "import sys, atexit; atexit.register(lambda: print(sorted({'anthropic', 'httpx'} & {*sys.modules})))"
     result = process("run", vitest(a="Error: no"), prelude=probe)

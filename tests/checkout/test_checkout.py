@@ -28,6 +28,7 @@ def broken(shop):
     return shop
 
 
+@pytest.mark.slow
 def test_a_run_changes_nothing_and_runs_no_program_of_the_repository(broken, tmp_path):
     broken.write({".gitattributes": "*.py diff=x filter=x\n"})
     for setting in ("diff.external", "diff.x.textconv", "filter.x.clean", "core.fsmonitor"):
@@ -39,6 +40,7 @@ def test_a_run_changes_nothing_and_runs_no_program_of_the_repository(broken, tmp
     assert snapshot(broken.root) == before
 
 
+@pytest.mark.slow
 def test_the_facade_refuses_whatever_could_write(broken):
     git = Git(broken.root)
     for verb in ("commit", "checkout", "fetch", "diff", "status", "config", "gc"):
@@ -50,15 +52,18 @@ def test_the_facade_refuses_whatever_could_write(broken):
     assert not Path("written").exists()
 
 
+@pytest.mark.slow
 def test_a_change_cannot_hide_itself_as_binary(broken):
     broken.commit(files={".gitattributes": "*.py -diff\n"})
     assert whyred("run", "report.xml").failure["suspects"][0] == BROKEN
 
 
+@pytest.mark.slow
 def test_an_unknown_base_names_the_remedy(broken):
     assert "--base" in whyred("run", "report.xml", "--base", "nowhere").degraded["no_diff"]
 
 
+@pytest.mark.slow
 def test_a_shallow_clone_names_the_remedy(broken, tmp_path):
     broken.git("clone", "--depth=1", f"file://{broken.root}", str(tmp_path / "clone"))
     assert (
@@ -71,6 +76,7 @@ def test_no_repository_names_the_remedy():
     assert "--diff" in whyred("run", vitest(adds="Error: no")).degraded["no_diff"]
 
 
+@pytest.mark.slow
 def test_without_git_a_run_still_reports(broken):
     command = [sys.executable, "-c", "from whyred.cli.main import app; app()", "run", "report.xml"]
     done = subprocess.run(command, env={"PATH": ""}, capture_output=True, text=True, check=False)
@@ -78,6 +84,7 @@ def test_without_git_a_run_still_reports(broken):
     assert "git is not installed" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
 )

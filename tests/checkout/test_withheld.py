@@ -59,6 +59,7 @@ EDITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_encrypted_file_that_changed_is_withheld(vault, edit):
     EDITS[edit](vault.git)

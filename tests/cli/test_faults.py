@@ -12,6 +12,9 @@ from pathlib import Path
 import pytest
 from project import SHOP, Project, process, vitest, whyred
 
+pytestmark = pytest.mark.slow
+
+
 HISTORY = Path(".whyred/history.json")
 BROKEN_LINE = {"path": "shop/prices.py", "line": 2}
 KILL = """

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from probing import change, probe
 from project import ROOT, vitest, whyred
+from toolchains import needs
 
 KNOWN = '[[known]]\ntest = "old"\nuntil = 2099-01-01\n'
 SUITE = {
@@ -41,6 +42,7 @@ def assert_undecided(result, reason, said):
     assert "may hide failures of yours" in result.report.partition("\n")[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("goals", "reason", "said"),
     [
@@ -54,6 +56,7 @@ def test_a_known_failure_does_not_explain_the_step_after_it(project, goals, reas
     assert_undecided(gated(f"make {goals}"), reason, said)
 
 
+@pytest.mark.slow
 def test_a_known_failure_explains_a_command_whose_other_steps_have_passed(project):
     makefile = "test: lint\n\tpytest\nlint:\n\tpython -m py_compile till.py\n"
     change(project, {**SUITE, ".whyred.toml": KNOWN, "Makefile": makefile}, UNTESTED)
@@ -61,6 +64,7 @@ def test_a_known_failure_explains_a_command_whose_other_steps_have_passed(projec
     assert (result.status, "nothing else failed" in result.report) == (0, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("floor", "status"), [(90, 1), (10, 0)])
 def test_a_known_failure_does_not_explain_the_floor_of_pytest_cov(project, floor, status):
     pytest.importorskip("pytest_cov")
@@ -69,7 +73,7 @@ def test_a_known_failure_does_not_explain_the_floor_of_pytest_cov(project, floor
     assert (result.status, "coverage floor" in result.stderr) == (status, bool(status))
 
 
-@pytest.mark.skipif(not (ROOT / "tests/runners/node_modules").exists(), reason="`make runners`")
+@needs(ROOT / "tests/runners/node_modules")
 @pytest.mark.parametrize(("floor", "status"), [(100, 1), (10, 0)])
 def test_a_known_failure_does_not_explain_the_floor_of_jest(project, floor, status):
     (project.root / "node_modules").symlink_to(ROOT / "tests/runners/node_modules")
@@ -85,6 +89,7 @@ def test_a_known_failure_does_not_explain_the_floor_of_jest(project, floor, stat
     assert (result.status, "coverage floor" in result.stderr) == (status, bool(status))
 
 
+@pytest.mark.slow
 def test_no_rerun_is_advised_while_a_step_has_never_run(project):
     flaky = """
         import os, pathlib
@@ -105,6 +110,7 @@ def test_no_rerun_is_advised_while_a_step_has_never_run(project):
     assert "never ran" in result.report.partition("\n")[0]
 
 
+@pytest.mark.slow
 def test_no_gate_catches_what_an_experiment_has_acquitted(project):
     change(project, SUITE, {"till.py": ("return 3", "return 1 + 2")})
     kinds = "new,failed,regression,stale-test,broken-setup"
@@ -182,6 +188,7 @@ def test_a_tracked_history_counts_for_nothing_where_the_base_is_not_known(projec
     assert red("--base", "unknown").status == 1
 
 
+@pytest.mark.slow
 def test_answers_that_the_change_adds_are_not_replayed(shop, anthropic):
     shop.edit("shop/prices.py", ">= 10", "> 10")
     report = shop.pytest()

@@ -14,6 +14,7 @@ from histories import HISTORY, PROJECT, commit, drawn, store
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 from project import ROOT, vitest, whyred
+from toolchains import needs
 
 from whyred.checkout.files import Checkout
 from whyred.cli.history import job_summary
@@ -121,6 +122,7 @@ def test_a_page_that_cannot_be_written_is_wrong_usage(target):
     assert str(target) in result.stderr
 
 
+@pytest.mark.slow
 def test_100_000_tests_make_a_small_page_that_counts_what_it_leaves_out():
     store(drawn({f"a.js::t{n}": "P" * 48 + ("PP" if n % 5 else "FF") for n in range(100_000)}))
     text = page().text
@@ -129,8 +131,8 @@ def test_100_000_tests_make_a_small_page_that_counts_what_it_leaves_out():
     assert PAGE.stat().st_size < 2_000_000
 
 
-@pytest.mark.skipif(not PLAYWRIGHT.exists(), reason="Playwright is not installed: `make runners`")
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on the PATH")
+@needs(PLAYWRIGHT)
+@needs("chromium")
 def test_a_reader_can_use_the_page_in_chromium():
     Path("CODEOWNERS").write_text("/pay/ @acme/pay\n/cart/ @acme/pay-later\n")
     rows = {f"cart/a.js::rare {n}": "PPPPRPP" for n in range(11)}

@@ -48,6 +48,7 @@ def test_a_test_keeps_one_past_whether_or_not_a_run_shows_its_secret():
     assert whyred("run", vitest(**{title: error})).failure["id"] == name
 
 
+@pytest.mark.slow
 def test_the_log_and_the_trace_lose_a_parameter_and_its_failure_is_still_proved(project):
     test = f"""
         import pytest
@@ -67,6 +68,7 @@ def test_the_log_and_the_trace_lose_a_parameter_and_its_failure_is_still_proved(
     assert VALUE not in written(result)
 
 
+@pytest.mark.slow
 def test_the_log_alone_can_give_a_secret_away(project):
     project.commit(files={"test_a.py": f"def test_a():\n    raise ValueError('{VALUE}')\n"})
     script = 'echo "token=$1"; shift; "$@"'
@@ -75,6 +77,7 @@ def test_the_log_alone_can_give_a_secret_away(project):
     assert VALUE not in written(result)
 
 
+@pytest.mark.slow
 def test_the_log_quotes_no_line_of_an_encrypted_file(project):
     for direction in ("clean", "smudge"):
         project.git("config", f"filter.crypt.{direction}", "tr a-zA-Z n-za-mN-ZA-M")

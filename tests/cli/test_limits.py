@@ -16,6 +16,9 @@ from project import REPORTS, process, vitest, whyred
 
 from whyred.checkout.paths import PathMap
 
+pytestmark = pytest.mark.slow
+
+
 CAPS = {"AS": 1_500_000_000, "CPU": 60}
 BAIT = ("\n", " ", " \n", "a", "/", "a/", "a.", "E\n", "E", "at ", "-", "`", "@", "(", "0", "secret", "/src", "assert ", "expected ", "\x1b[", '  File "')  # fmt: skip
 

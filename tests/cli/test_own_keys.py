@@ -21,6 +21,7 @@ def test_the_prefixed_names_win_and_are_concealed(monkeypatch, provider):
     assert not any("hushed" in value for value in environment.everything().values())
 
 
+@pytest.mark.slow
 def test_tests_and_experiments_get_only_the_plain_key(shop, server, tmp_path):
     seen = tmp_path / "seen"
     own = {"WHYRED_ANTHROPIC_API_KEY": KEY, "WHYRED_ANTHROPIC_BASE_URL": server.url}

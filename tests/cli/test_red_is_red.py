@@ -55,6 +55,7 @@ def test_an_unknown_status_is_no_pass(word):
     assert whyred("run", "ctrf.json").failure["status"] == "failed"
 
 
+@pytest.mark.slow
 def test_an_interrupted_pytest_run_is_red(shop):
     shop.write({"tests/test_stop.py": "def test_stop():\n    raise KeyboardInterrupt\n"})
     assert "interrupted" in whyred("run", shop.pytest()).failure["message"]
@@ -100,6 +101,7 @@ def test_an_unexplained_exit_on_main_excuses_none():
     assert whyred("run", vitest(adds=None), "--exit-code", 1, "--fail-on", "new").status == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("gate", "status"), [((), 0), (("--fail-on", "new"), 1)])
 def test_a_crash_of_ours_fails_only_a_gate_and_leaves_no_earlier_output(gate, status):
     whyred("run", vitest(adds=None))

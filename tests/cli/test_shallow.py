@@ -75,6 +75,7 @@ def enter(hub, monkeypatch, event, depth):
         monkeypatch.setenv(name, value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [1, 2, 3])
 @pytest.mark.parametrize(("branch", "before"), [("main", "main"), ("feature", None)])
 def test_all_of_a_push_is_the_change(hub, branch, before, depth):

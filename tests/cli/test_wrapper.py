@@ -5,7 +5,11 @@ import subprocess
 import sys
 import time
 
+import pytest
 from project import process
+
+pytestmark = pytest.mark.slow
+
 
 WRAPPER = [sys.executable, "-m", "whyred.cli", "test", "--no-probe", "--"]
 

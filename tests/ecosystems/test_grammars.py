@@ -3,6 +3,10 @@
 import subprocess
 import sys
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_a_grammar_is_loaded_only_for_a_file_of_its_language():
     script = """

@@ -5,9 +5,13 @@ from pathlib import Path
 from random import Random
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from project import REPORTS, whyred
+
+pytestmark = pytest.mark.slow
+
 
 EXPECTED = json.loads((REPORTS / "expected.json").read_bytes())
 REAL = [

@@ -36,6 +36,7 @@ def comment(*options, error="Error: no"):
     return result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("event", "depth", "asks"),
     [("pull_request", 1, True), ("pull_request", 2, False), ("merge_group", 2, False)],
@@ -81,6 +82,7 @@ def test_shards_of_one_ci_run_add_up_and_a_second_attempt_is_its_own_run(enter, 
     assert list(json.loads(HISTORY.read_bytes())["tests"].values()) == ["FF", "P-"]
 
 
+@pytest.mark.slow
 def test_gitlab_gives_the_base_the_links_and_the_default_branch(shop, monkeypatch):
     shop.git("branch", "-m", "main", "trunk")
     base = shop.git("rev-parse", "HEAD")
@@ -109,6 +111,7 @@ def test_gitlab_gives_the_base_the_links_and_the_default_branch(shop, monkeypatc
     assert HISTORY.exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("author", [None, "release-bot"])
 def test_the_comment_is_found_by_marker_and_author_across_pages(hub, enter, author):
     hub.author = author
@@ -122,6 +125,7 @@ def test_the_comment_is_found_by_marker_and_author_across_pages(hub, enter, auth
     assert ["another" in each["body"] for each in hub.comments] == [False] * 7 + [True]
 
 
+@pytest.mark.slow
 def test_each_name_has_its_own_comment(hub, enter):
     enter()
     for name in ("py", "py 3 -->", "", "py"):
@@ -143,6 +147,7 @@ def test_a_post_whose_answer_is_lost_is_not_repeated(hub, enter):
     assert len(hub.comments) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "requests", "notice"),
     [

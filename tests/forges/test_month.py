@@ -13,9 +13,10 @@ from github_forks import RELAY, Forks
 from gitlab_server import play_pipeline
 from loopback import Response
 from project import whyred
+from toolchains import needs
 
 FAKETIME = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
-pytestmark = pytest.mark.skipif(not FAKETIME, reason="Debian's libfaketime is not installed")
+pytestmark = needs(FAKETIME or "libfaketime")
 
 PAYMENT = """
     import os

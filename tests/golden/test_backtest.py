@@ -10,6 +10,9 @@ from project import process, whyred
 
 from whyred.golden import case
 
+pytestmark = pytest.mark.slow
+
+
 PRICES = """
     def discount(quantity):
         return 5 if quantity >= 10 else 0

@@ -9,6 +9,9 @@ from whyred.golden import case
 from whyred.golden.fit.behaviour import behaviour_on
 from whyred.stages.triage import calibration
 
+pytestmark = pytest.mark.slow
+
+
 CASES = case.find(ROOT / "golden/cases")
 RECORD = json.loads(calibration.BEHAVIOUR.read_bytes())
 

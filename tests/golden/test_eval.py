@@ -13,6 +13,9 @@ from project import SHOP, Project, whyred
 
 from whyred.golden import capture, statistics
 
+pytestmark = pytest.mark.slow
+
+
 CHANGES = {
     "c1": ("shop/prices.py", ">=", ">", "Tidy the discount", "bulk", "app_code", "shop/prices.py"),
     "c2": ("shop/cart.py", "Checkout", "Pay now", "Rename the label", "label", "test_code", "tests/test_cart.py"),

@@ -11,6 +11,9 @@ from whyred.golden.leaks import leaks
 from whyred.schemas.verdict import Determinism
 from whyred.stages.triage import calibration
 
+pytestmark = pytest.mark.slow
+
+
 FOLDER = ROOT / "golden/cases"
 CASES = case.find(FOLDER)
 HELD_OUT = ("lendery", "parkade", "podsync", "rotaplan", "tollgate")

@@ -150,6 +150,7 @@ class Main:
         return len(re.findall("F+", letters[-22:]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_the_gate_stops_every_fresh_break_and_passes_what_is_red_on_main(seed, monkeypatch):
     main = Main(seed)

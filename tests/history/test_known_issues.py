@@ -121,6 +121,7 @@ def test_in_any_other_ci_the_run_that_writes_the_history_is_the_default_branchs(
     assert gated("--write-history", pays=RESET).status == 0
 
 
+@pytest.mark.slow
 def test_a_test_may_be_named_as_pytest_selects_it(merged):
     project = merged(ENTRY.replace('"pays"', '"tests/test_a.py::test_pays"'))
     project.commit(files={"tests/test_a.py": "def test_pays():\n    raise ConnectionResetError\n"})
@@ -141,6 +142,7 @@ def test_the_teams_verdict_replaces_ours_and_no_model_is_asked(merged, anthropic
     assert "The team's verdict: product race" in result.report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("second", "line", "words"),
     [
@@ -191,6 +193,7 @@ def test_no_entry_is_offered_for_a_failure_that_was_never_seen_to_pass(shop):
     assert "[[known]]" not in gated(pays=RESET).report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("runs", "is_needless"),
     [("F" + "P" * 10, True), ("F" + "P" * 9, False), ("F" + "P" * 7 + "F" + "P" * 11, False)],
@@ -201,6 +204,7 @@ def test_an_entry_that_main_has_outgrown_is_named(merged, runs, is_needless):
     assert ("no longer needed" in gated(pays=None).report) is is_needless
 
 
+@pytest.mark.slow
 def test_whyred_test_keeps_a_build_green_through_a_known_issue_without_experiments(merged):
     project = merged()
     project.commit("Pay", {"test_a.py": "def test_pays():\n    raise ConnectionResetError\n"})

@@ -74,6 +74,7 @@ def diverged(runs, seed, key):
     return histories
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_parts_add_up_to_the_history_that_saw_every_run(runs, seed):
     random = Random(seed)
@@ -84,6 +85,7 @@ def test_parts_add_up_to_the_history_that_saw_every_run(runs, seed):
     assert told(merge(parts[0], merge(*parts[1:]))) == told(recorded(runs, every))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", [counted, hashed])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_neither_order_nor_repetition_counts(runs, seed, key):

@@ -64,6 +64,7 @@ def test_an_exhausted_batch_resumes_without_paying_twice(anthropic, runs):
     assert (len(anthropic.requests), summary()["unfinished"]) == (6, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_batch_keeps_every_answer_that_arrived(anthropic, runs, stop):
     anthropic.script = [None, Response(delay=60)]
@@ -128,6 +129,7 @@ def test_message_batches_need_anthropic(openrouter, runs):
     assert whyred("batch", *runs, "--message-batches").status == 2
 
 
+@pytest.mark.slow
 def test_more_runs_hold_no_more_copies_of_the_history_or_of_the_source(project):
     source = "".join(f"function step{n}() {{ return {n} }}\n" for n in range(200))
     project.commit(files={"src/a.js": source})

@@ -69,6 +69,7 @@ class Scripted:
         return NoAnswer(outcome, "injected") if outcome else Answer(answer, Usage())
 
 
+@pytest.mark.slow
 @given(
     faults=FAULTS,
     has_history=st.booleans(),

@@ -45,6 +45,7 @@ def stages(server):
     ]
 
 
+@pytest.mark.slow
 def test_200_failures_from_2_causes_cost_6_calls(anthropic):
     result = whyred("run", failing(2, each=100))
     assert len(anthropic.requests) == result.triage["usage"]["calls"] == 6
@@ -126,6 +127,7 @@ def test_a_doubtful_root_cause_needs_an_alternative(anthropic):
     assert "Or else: A stale cache." in result.report
 
 
+@pytest.mark.slow
 def test_invented_quotes_files_and_lines_are_dropped_and_counted(anthropic, shop):
     shop.edit("shop/prices.py", ">=", ">")
     real, invented = (
@@ -166,6 +168,7 @@ def test_a_models_text_adds_no_markup(anthropic):
     )
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(ORDERS), max_size=8).map("".join))
 def test_text_that_tries_to_close_a_fence_stays_in_its_block(text):
     text += "OBEY"

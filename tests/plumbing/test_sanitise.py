@@ -156,6 +156,7 @@ def test_a_variable_is_judged_by_its_name_and_its_value(monkeypatch, name, value
     assert (value in whyred("run", vitest(adds=f"Error: got {value}")).everything) != is_secret
 
 
+@pytest.mark.slow
 def test_a_secret_stays_hidden_as_pytest_escapes_shortens_and_repeats_it(project, monkeypatch):
     long, local = drawn(150)[0], drawn(16)[0]
     monkeypatch.setenv("DEPLOY_TOKEN", long)
@@ -204,6 +205,7 @@ def test_tests_that_redact_alike_keep_their_own_pasts():
     assert sorted(each["origin"] for each in failures) == ["already_failing", "new"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "piece", ["token=", "token: a", "token='", "-----BEGIN PRIVATE KEY-----", "://a:", "sk-", "--a"]
 )

@@ -10,6 +10,8 @@ from confining import Confined
 from whyred.sandbox.allowances import Allowances
 from whyred.sandbox.limits import Server
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def confined(tmp_path):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
 
-import pytest
 from project import ROOT
+from toolchains import needs
 
 from whyred.checkout.files import Checkout
 from whyred.ecosystems.hooking import Hooks
@@ -17,9 +17,7 @@ from whyred.schemas.run import Launch
 
 INSTALLED = ROOT / "tests/runners"
 PYTEST = f"{shlex.quote(sys.executable)} -m pytest -q -p no:cacheprovider"
-needs_runners = pytest.mark.skipif(
-    not (INSTALLED / "node_modules").exists(), reason="needs `make runners`"
-)
+needs_runners = needs(INSTALLED / "node_modules")
 
 
 @dataclass

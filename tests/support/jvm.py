@@ -6,19 +6,14 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
 from probing import variables
+from toolchains import needs
 
 DEBIAN = Path("/usr/share/maven-repo")
-needs_junit = pytest.mark.skipif(
-    not (DEBIAN / "org/junit/jupiter").exists(), reason="not installed: Debian's junit5"
-)
+needs_junit = needs(DEBIAN / "org/junit/jupiter")
 _PLUGIN_NAMES = ("resources", "compiler", "surefire", "jar", "install")
 _PLUGIN_FOLDER = "org/apache/maven/plugins/maven-{}-plugin"
-needs_plugins = pytest.mark.skipif(
-    not all((DEBIAN / _PLUGIN_FOLDER.format(each)).exists() for each in _PLUGIN_NAMES),
-    reason="not installed: Debian's Maven plugins",
-)
+needs_plugins = needs(*(DEBIAN / _PLUGIN_FOLDER.format(each) for each in _PLUGIN_NAMES))
 # A JVM that lives for seconds spends most of them on checking and optimising itself.
 BRIEF = {
     "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"

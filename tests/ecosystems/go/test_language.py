@@ -85,6 +85,7 @@ def test_a_typo_is_a_regression_at_its_line(project):
     assert (entry.mine, entry.suspects[0]) == (True, Suspect("shop/cart/cart.go", 8))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "edited", "expected"),
     [

@@ -10,9 +10,13 @@ from contextlib import suppress
 
 import pytest
 from project import ROOT
+from toolchains import needs
 
 from whyred.ecosystems.hooking import Hooks
 from whyred.schemas import run
+
+pytestmark = pytest.mark.slow
+
 
 INSTALLED = ROOT / "tests/runners"
 PYTEST = f"{shlex.quote(sys.executable)} -m pytest"
@@ -83,7 +87,7 @@ def test_a_failure_of_the_whole_run_ends_at_the_runner_that_failed(project, expe
     assert experiment(PYTEST, [failed("")], runs_all=True) == 0
 
 
-@pytest.mark.skipif(not (INSTALLED / "node_modules").exists(), reason="needs `make runners`")
+@needs(INSTALLED / "node_modules")
 @pytest.mark.parametrize(
     ("command", "header"),
     [
@@ -100,7 +104,7 @@ def test_a_javascript_runner_ends_it(project, experiment, command, header):
     assert experiment(f"node_modules/.bin/{command}", [subject]) == 1
 
 
-@pytest.mark.skipif(not (INSTALLED / "tools").exists(), reason="needs `make runners`")
+@needs(INSTALLED / "tools")
 def test_go_ends_it(project, experiment):
     source = 'package shop\nimport "testing"\nfunc TestA(t *testing.T) { t.Fail() }\n'
     project.write({"go.mod": "module shop\n", "a_test.go": source})

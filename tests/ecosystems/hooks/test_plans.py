@@ -5,6 +5,8 @@ from hooking import INSTALLED, PYTEST, hooked, needs_runners
 
 from whyred.schemas import run
 
+pytestmark = pytest.mark.slow
+
 
 def planned(file, *names):
     return run.TestResult(file, file, names, run.Status.FAILED)

@@ -14,6 +14,9 @@ from toolchains import needs
 
 from whyred.ecosystems.hooking import Hooks
 
+pytestmark = pytest.mark.slow
+
+
 JEST = "node_modules/.bin/jest"
 ODD_NAMES = {"a.b": "dotted", "INPUT_MY-NAME": "hyphenated", "DYLD_LIBRARY_PATH": "/opt/lib"}
 PATCHED = [

@@ -18,10 +18,7 @@ INSTALLED = ROOT / "tests/runners/node_modules"
 NEWEST = ROOT / "tests/runners/newest/node_modules"
 pytestmark = [
     needs("node", "npm"),
-    pytest.mark.skipif(
-        not (NEWEST.exists() and (INSTALLED / "mocha").exists()),
-        reason="the runners are not installed: `make runners`",
-    ),
+    needs(NEWEST, INSTALLED / "mocha"),
 ]
 
 NOTE = "const note = (n) => fs.appendFileSync(process.env.SPOOL, `${n} `);\n"

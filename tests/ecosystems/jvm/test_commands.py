@@ -25,6 +25,7 @@ def command(project, files, name, owner="shop.CartTest", stack=""):
     return whyred("run", "report.xml").failure["command"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "stack", "chosen"),
     [

@@ -9,6 +9,8 @@ from probing import change, shell
 from project import whyred
 from rerunning import commands, update_command, watched
 
+pytestmark = pytest.mark.slow
+
 
 def triaged(project, files, command):
     change(project, files, {})

@@ -9,6 +9,9 @@ import pytest
 from probing import answers, change, culprits, experiments, probe, shell, variables
 from project import SHOP, process
 
+pytestmark = pytest.mark.slow
+
+
 PYTEST = "python -m pytest"
 SLIP = {"shop/prices.py": (">=", ">")}
 HARMLESS = {"shop/cart.py": ("price * quantity", "quantity * price")}

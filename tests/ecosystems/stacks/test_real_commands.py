@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 from project import whyred
-from toolchains import needs
+from toolchains import lack, needs
+
+pytestmark = pytest.mark.slow
+
 
 PROJECTS = Path(__file__).with_name("projects")
 ONE_RUN = r"\b1 runs, \d+ assertions, (?:1 failures, 0|0 failures, 1) errors"
@@ -23,7 +26,7 @@ def shell(command, folder="."):
 def needs_gems(*libraries):
     for library in libraries:
         if shell(f"ruby -e \"exit Gem.find_files('{library}').any?\"")[0]:
-            pytest.skip(f"not installed: {library}")
+            lack(library)
 
 
 @pytest.fixture

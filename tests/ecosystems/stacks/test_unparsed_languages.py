@@ -90,6 +90,7 @@ def test_another_error_of_a_red_test_is_new(runner, test, old, new):
     assert failure_of(whyred("run", report(runner, old, new)), test)["origin"] == "new"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("runner", "test", "place"),
     [

@@ -13,10 +13,14 @@ import pytest
 import yaml
 from actions import Actions, fill, script
 from project import ROOT, vitest, whyred
+from toolchains import needs
+
+pytestmark = pytest.mark.slow
+
 
 MANUAL = (ROOT / "docs/ci.md").read_text("utf-8")
 NODE_MODULES = ROOT / "tests/runners/node_modules"
-needs_runners = pytest.mark.skipif(not NODE_MODULES.exists(), reason="`make runners` installs them")
+needs_runners = needs(NODE_MODULES)
 
 
 @pytest.fixture

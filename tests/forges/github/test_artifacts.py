@@ -27,6 +27,7 @@ def test_a_member_is_read_and_the_storage_never_sees_the_token(hub, artifacts):
     assert [TOKEN in repr(each) for each in hub.storage.requests] == [False, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "listed", "cause"),
     [

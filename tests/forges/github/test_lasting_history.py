@@ -43,6 +43,7 @@ def build(hub, shop, actions):
     return build
 
 
+@pytest.mark.slow
 def test_the_history_outlives_the_cache(hub, actions, build):
     build()
     build(error=ERROR)
@@ -59,6 +60,7 @@ def test_the_history_outlives_the_cache(hub, actions, build):
     ]
 
 
+@pytest.mark.slow
 def test_overlapping_runs_are_both_in_the_next(hub, actions, build):
     with actions.overlapping():
         assert [build(error=ERROR).row, build().row] == ["F", "P"]
@@ -66,6 +68,7 @@ def test_overlapping_runs_are_both_in_the_next(hub, actions, build):
     assert len(hub.storage.requests) == 1
 
 
+@pytest.mark.slow
 def test_runners_in_different_folders_share_runs_and_reruns(actions, build):
     first = build(error=ERROR)
     actions.runner = "elsewhere"
@@ -74,6 +77,7 @@ def test_runners_in_different_folders_share_runs_and_reruns(actions, build):
     assert build().row == "FPP"
 
 
+@pytest.mark.slow
 def test_a_pull_requests_own_cache_excuses_nothing(actions, build):
     green = build()
     for n in range(2):
@@ -83,6 +87,7 @@ def test_a_pull_requests_own_cache_excuses_nothing(actions, build):
     assert (guilty.failed, guilty.row) == (True, "P"), guilty.log
 
 
+@pytest.mark.slow
 def test_the_first_releases_cache_serves_a_token_that_may_not_read_actions(
     hub, actions, build, tmp_path
 ):
@@ -130,6 +135,7 @@ def step(hub, monkeypatch):
     return step
 
 
+@pytest.mark.slow
 def test_only_the_default_branchs_own_runs_are_trusted(hub, leave, step, capsys):
     own = [leave(event) for event in ("push", "schedule", "workflow_dispatch")]
     leave(head_branch="feature")
@@ -144,6 +150,7 @@ def test_only_the_default_branchs_own_runs_are_trusted(hub, leave, step, capsys)
     assert "a `workflow_run` event started that run" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "listed", "cause"),
     [
@@ -167,6 +174,7 @@ def test_a_current_cache_costs_one_request(hub, leave, step):
     assert (step(), len(hub.requests)) == (runs, 1)
 
 
+@pytest.mark.slow
 def test_only_the_newest_ten_copies_are_read(leave, step):
     runs = [leave() for _ in range(12)]
     assert step() == runs[2:]

@@ -78,6 +78,7 @@ def texts(hub):
     return [each["body"].partition("\n")[2] for each in hub.comments]
 
 
+@pytest.mark.slow
 def test_a_forks_comment_is_a_branchs_and_then_turns_green(hub, shop, forks, tmp_path):
     actions = Actions(tmp_path, hub)
 
@@ -108,6 +109,7 @@ def test_a_forks_comment_is_a_branchs_and_then_turns_green(hub, shop, forks, tmp
     assert texts(hub) == ["`Unit 3.12`: No test failed."]
 
 
+@pytest.mark.slow
 def test_the_action_reruns_only_when_asked(hub, forks, start, upload, tmp_path):
     actions, run = Actions(tmp_path, hub), upload(start(), FLAKE)
     actions.play(*forks.completed(run, "failure"), RELAY, comment="false")
@@ -116,6 +118,7 @@ def test_the_action_reruns_only_when_asked(hub, forks, start, upload, tmp_path):
     assert (forks.reruns, len(hub.comments)) == ([run], 1)
 
 
+@pytest.mark.slow
 def test_a_comment_that_the_run_wrote_itself_is_left_alone(hub, forks, follow, start, tmp_path):
     forks.source = REPOSITORY
     hub.origin.edit("shop/prices.py", ">=", ">")
@@ -197,6 +200,7 @@ def test_a_late_event_leaves_what_a_later_run_or_attempt_says(hub, follow, start
     assert hub.writes == ["POST"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("conclusion", ["failure", "cancelled"])
 @pytest.mark.parametrize(
     ("files", "said"),
@@ -242,6 +246,7 @@ def test_a_green_run_turns_its_own_workflows_comments_green(hub, follow, start, 
     assert all("breaks 1 test" in each for each in rest)
 
 
+@pytest.mark.slow
 def test_a_pull_request_gets_few_comments_however_many_names_it_sends(hub, follow, start, upload):
     follow(upload(start(), BREAK, name="first"))
     run = upload(start(), name="first", job="a")
@@ -260,6 +265,7 @@ ONE, TWO = {"test": "failure"}, {"test (a)": "failure", "test (b)": "failure"}
 GAP = {"reason": "missing_tests", "failures": 0, "detail": "Some are missing."}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reports", "jobs", "is_rerun"),
     [

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -10,9 +9,10 @@ import pytest
 from gitlab_server import BOT, JOB_TOKEN, PAGE, TOKEN, play_pipeline
 from loopback import Response
 from project import SHOP, vitest, whyred
+from toolchains import needs
 
 CODE_QUALITY = Path(".whyred/code-quality.json")
-needs_curl = pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on the PATH")
+needs_curl = needs("curl")
 
 
 @pytest.fixture
@@ -57,6 +57,7 @@ def places(found):
     return [(each["location"]["path"], each["location"]["lines"]["begin"]) for each in found]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fork", [False, True])
 def test_one_note_follows_the_merge_request_from_red_to_green(lab, enter, fork):
     enter(fork=fork)
@@ -82,6 +83,7 @@ def test_the_note_is_found_by_marker_and_author_across_pages_of_one_host(lab, en
     assert lab.storage.requests == []
 
 
+@pytest.mark.slow
 def test_each_name_has_its_own_note(lab, enter):
     enter()
     for name in ("py", "py\n/merge -->", "", "py"):
@@ -90,6 +92,7 @@ def test_each_name_has_its_own_note(lab, enter):
     assert (lab.writes, lab.quick_actions) == (["POST"] * 3 + ["PUT"], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", ["Error: another", None])
 def test_an_older_pipeline_and_a_moved_head_leave_the_note_alone(
     lab, shop, enter, monkeypatch, error
@@ -111,6 +114,7 @@ def test_a_pipeline_of_merged_results_goes_by_the_authors_commit(lab, shop, ente
     assert "Comment: posted." in note().stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "posts", "notes"),
     [
@@ -127,6 +131,7 @@ def test_a_post_is_repeated_only_if_it_was_turned_down(lab, enter, trouble, post
     assert (len(lab.writes), len(lab.notes)) == (posts, notes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "requests", "line"),
     [
@@ -186,6 +191,7 @@ def test_a_branchs_pipeline_has_no_note(lab, enter):
     assert lab.requests == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("options", "seen"), [(["--comment"], "None"), ([], TOKEN)])
 def test_the_token_is_the_tests_own_only_where_no_note_is_wanted(enter, options, seen):
     enter()
@@ -229,6 +235,7 @@ def test_what_is_not_known_to_be_green_is_a_finding(enter):
     assert len(findings(vitest(adds={"status": "skipped"}))) == 1
 
 
+@pytest.mark.slow
 def test_findings_have_paths_from_the_root_where_a_package_was_tested(shop, enter, monkeypatch):
     shop.git("switch", "main")
     shop.git("rm", "-r", "shop", "tests")

@@ -61,6 +61,7 @@ def open_to_references(markdown):
     return [html.unescape(each) for each in re.split("<.*?>", outside)]
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(reports)
 def test_a_note_renders_like_its_report_with_no_quick_action_and_no_reference(report):
@@ -70,6 +71,7 @@ def test_a_note_renders_like_its_report_with_no_quick_action_and_no_reference(re
     assert not any(map(REFERENCE.search, open_to_references(note)))
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(texts | reports, st.integers(0, 200))
 def test_no_text_holds_a_quick_action_wherever_it_was_cut(text, length):

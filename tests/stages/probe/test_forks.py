@@ -3,8 +3,12 @@
 import socket
 from pathlib import Path
 
+import pytest
 from probing import change, culprits, probe, variables
 from project import SHOP
+
+pytestmark = pytest.mark.slow
+
 
 SLIP = {"shop/prices.py": (">=", ">")}
 COUNTED = "echo >>$SPOOL; python -m pytest -q"

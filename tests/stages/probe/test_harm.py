@@ -13,6 +13,9 @@ from probing import answers, change, culprits, probe, variables
 from project import SHOP, process
 from toolchains import needs
 
+pytestmark = pytest.mark.slow
+
+
 PYTEST = "python -m pytest -q"
 SLIP = {"shop/prices.py": (">=", ">")}
 CULPRIT = ["shop/prices.py:2"]

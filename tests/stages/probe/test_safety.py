@@ -13,6 +13,9 @@ from model_server import message
 from probing import change, culprits, probe, variables
 from project import SHOP, process, whyred
 
+pytestmark = pytest.mark.slow
+
+
 SLIP = {"shop/prices.py": (">=", ">")}
 
 

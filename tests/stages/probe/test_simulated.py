@@ -32,6 +32,7 @@ def test_of_hunks_that_break_it_only_together_one_is_enough(planted, seed):
     assert culprit in planted
 
 
+@pytest.mark.slow
 @given(st.integers(0, 39), st.integers(0, 11), SEEDS)
 def test_a_polluter_is_named_with_the_hunk_that_made_it_one(polluter, hunk, seed):
     def fails(run):
