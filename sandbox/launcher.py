@@ -10,6 +10,7 @@ from pathlib import Path
 from time import monotonic
 
 from ..checkout.files import Checkout
+from ..checkout.paths import PathMap
 from ..checkout.sealed_source import results_without_sealed
 from ..ecosystems.hooking import Hooks
 from ..ecosystems.log import completed
@@ -66,7 +67,10 @@ class CommandLauncher:
         needs_a_start = trial.conditions.variables or trial.conditions.runs_all
         return trial.may_fork and not needs_a_start and self._warm.is_available
 
-    def run(self, trial: Trial, is_called_off: Callable[[], bool]) -> Observation:
+    def run(
+        self, trial: Trial, is_called_off: Callable[[], bool], paths: PathMap | None = None
+    ) -> Observation:
+        """Runs a trial. `paths` lists its files, where they are not those of the checkout."""
         started, mark = monotonic(), self._hooks.end_mark
         deadline = started + trial.seconds
 
@@ -88,7 +92,8 @@ class CommandLauncher:
             status = int(reported)
         self._discard_private_copies(accesses or ())
         log = _text(self._warm.log if was_forked else Path(order.log))
-        seen = self._observe(trial, status, log.replace(str(self.copy.root), str(self._root)))
+        log = log.replace(str(self.copy.root), str(self._root))
+        seen = self._observe(trial, status, log, paths or self._checkout.paths)
         outside = None if accesses is None else self.outside.sort(accesses)
         return replace(seen, seconds=monotonic() - started, was_forked=was_forked, outside=outside)
 
@@ -103,8 +108,7 @@ class CommandLauncher:
             if self.copy.was_written():
                 self._warm.give_up()
 
-    def _observe(self, trial: Trial, status: int | None, log: str) -> Observation:
-        paths = self._checkout.paths
+    def _observe(self, trial: Trial, status: int | None, log: str, paths: PathMap) -> Observation:
         reports = self._hooks.reports(paths, self._root, self.copy.root)
         reports = [] if status is None else completed(reports, status, log, paths)
         results = [test for report in reports for test in report.tests]

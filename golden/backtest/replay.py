@@ -80,7 +80,8 @@ class Replay:
         self.runs += 1
         paths = PathMap(frozenset(self.trees.files(tree)), self.root.as_posix())
         patience = max(_LEAST_PATIENCE, _SLOWER * self._slowest) if self._slowest else _PATIENCE
-        self._latest = self._launcher.run(Trial(tests, Conditions(edits), patience), paths)
+        trial = Trial(tests, Conditions(edits), patience)
+        self._latest = self._launcher.run(trial, is_called_off=lambda: False, paths=paths)
         if self._latest.status is None:
             self.settings.progress(f"an old version of {tests[0].file} hung for {patience:.0f} s")
         else:
