@@ -34,6 +34,7 @@ def parse(data: bytes, source: str) -> History:
     """Read a history from its bytes. `source` names them in the message of an error."""
     try:
         text = decode(data)
+        del data  # A large history would otherwise be in memory three times.
         version = version_of(text)
         if version > HISTORY_VERSION:
             raise NoHistory(
