@@ -106,8 +106,9 @@ def proved(group: FailureGroup) -> Iterator[str]:
     if findings.mine is False:
         yield "It fails alike at the base, and the base's code is what ran."
     if findings.after:
-        more = f" and {len(findings.after) - 1:,} more" if len(findings.after) > 1 else ""
-        yield f"It passes alone, and fails after `{shorten(findings.after[0].title, 80)}`{more}."
+        polluter, *others = findings.after
+        more = f" and {len(others):,} more" if others else ""
+        yield f"It passes alone, and fails after `{shorten(polluter.title, 80)}`{more}."
     if trigger := proof.trigger:
         times = f" {trigger.failed} of {trigger.of} times" if trigger.of else ""
         yield f"With {trigger.description}, it failed{times}."
