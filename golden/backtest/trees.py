@@ -120,7 +120,9 @@ class Trees:
         return Commit(own.hexsha, parent, message, self.edits(parent, own.hexsha))
 
     def _files(self, tree: str) -> dict[str, Entry]:
-        return dict(_files_in(self._clone.repo.tree(tree)))
+        repo = self._clone.repo
+        root = Tree(repo, repo.tree(tree).binsha, path="")  # Found by its hash, it has no path.
+        return dict(_files_in(root))
 
     def _blame(self, commit: Commit, path: str) -> list[tuple[str, int]]:
         """Says who wrote each run of lines that a commit changes in a file, and how long it is."""
