@@ -26,6 +26,9 @@ inputs:
   fail-on:
     description: Fail this step for these kinds of failure, such as "new,product-race".
     default: ""
+  probe-setup:
+    description: A command that builds what the tests need. Experiments run it for each version.
+    default: ""
   repo:
     description: The folder of the checkout, or of a package in it.
     default: "."
@@ -147,6 +150,7 @@ runs:
         WHYRED_EXIT_CODE: ${{ inputs.exit-code }}
         WHYRED_COMMENT: ${{ inputs.run == '' && inputs.comment || 'false' }}
         WHYRED_FAIL_ON: ${{ inputs.fail-on }}
+        WHYRED_PROBE_SETUP: ${{ inputs.probe-setup }}
         WHYRED_REPO: ${{ inputs.repo }}
         # A step that runs tests never has the token.
         WHYRED_STEP_FORGE_TOKEN: ${{ inputs.run == '' && inputs.token || '' }}

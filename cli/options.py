@@ -132,6 +132,9 @@ class Triaging:
         amount("probe-seconds", "For all experiments. Default: 120, or more for slow tests.", "N"),
     ] = None
     probe_allow: ProbeAllow = None
+    probe_setup: Annotated[
+        str, setting("probe-setup", "Builds what the tests need, in each version.", "COMMAND")
+    ] = ""
     history: HistoryFile = None
     write_history: Annotated[
         bool | None,

@@ -129,6 +129,7 @@ def _probe_settings(
         folder=tested.folder.resolve(),
         environment={name: value for name, value in variables.items() if name not in host.channels},
         seconds=options.probe_seconds,
+        setup=options.probe_setup,
         allowances=parse_allowances(options.probe_allow),
         outputs=[
             terms.out,

@@ -116,6 +116,10 @@ class Language:
         """The folder of the files that are installed or built together with this one."""
         return ""
 
+    def build_command(self, packages: Sequence[str], paths: PathMap, start: str) -> str:
+        """Returns a shell command that builds these packages from the folder `start`, if any."""
+        return ""
+
     def library_of(self, path: str) -> str:
         """The installed package that a frame's file belongs to."""
         return ""

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..checkout.files import Checkout
+from ..checkout.folders import folders_above
 from ..checkout.git import Git
 from ..ecosystems.languages import in_any_language
 from .clone import Clone
@@ -66,13 +67,14 @@ class ScratchCopy:
         for path in sorted(stale | edited):
             if path in edits:
                 self._write(path, edits[path])
-            elif path in self._paths:
+            elif path in self._paths and not _is_below_a_removal(path, edits):
                 self._restore(path)
         self._stamps = dict(self._scan("")) if stale or edited else now
 
-    def was_written(self) -> bool:
-        """Whether a run has changed the copy since it was last shown."""
-        return dict(self._scan("")) != self._stamps
+    def written(self) -> dict[str, Content | None]:
+        """Returns the files that a run has made, changed or removed since the copy was shown."""
+        changed = dict(self._scan("")).items() ^ self._stamps.items()
+        return {path: content_of(self.root / path) for path, stamp in changed if stamp != FOLDER}
 
     def relink(self, place: Path) -> None:
         """Links installed packages again, after a run was given a private copy of them."""
@@ -226,6 +228,10 @@ class ScratchCopy:
         file.chmod(content.mode & 0o777)
         if self._clock:
             os.utime(file, (self._clock, self._clock))
+
+
+def _is_below_a_removal(path: str, edits: Mapping[str, Content | None]) -> bool:
+    return any(edits.get(folder, ()) is None for folder in folders_above(path))
 
 
 def _is_cache(name: str, is_ignored: bool) -> bool:

@@ -1,36 +1,46 @@
 """Runs the user's command in one copy, confined and steered to some tests."""
 
 import os
-import re
-import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
+
+from msgspec.structs import replace as replace_fields
 
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..checkout.sealed_source import results_without_sealed
 from ..ecosystems.hooking import Hooks
 from ..ecosystems.log import completed
-from ..ecosystems.runners import RUNNERS
+from ..ecosystems.reading.printed import error_in, tail
+from ..ecosystems.reading.results import broken
+from ..ecosystems.runners import RUNNERS, UNKNOWN
 from ..plumbing.late_secrets import learn_from_results
 from ..plumbing.sanitise import learn
-from ..schemas.run import Launch
+from ..schemas.run import Error, Launch
 from . import processes
+from .content import Content
 from .copy import ScratchCopy
 from .home import PrivateHome
 from .janitor import MARK
 from .limits import Access, Action, Limits, Order
 from .outside import OutsideWorld
 from .protocol import Observation, Trial
+from .relocation import Relocation
 from .settings import CannotRun, ProbeSettings
 from .warm import WarmRunner
 
 _LONGEST_LOG = 4_000_000
-_UPWARDS = re.compile(r"(?<![^\s=])\.\./[\w./-]+")
 _SHELL = ("/bin/sh", "-c")
+
+
+class _Built(NamedTuple):
+    status: int | None
+    accesses: Sequence[Access] = ()
+    log: str = ""
 
 
 class CommandLauncher:
@@ -45,6 +55,7 @@ class CommandLauncher:
         self.copy = ScratchCopy(checkout, folder, settings.snapshot)
         self._hooks = Hooks(folder, checkout.root, settings.environment)
         self._warm = WarmRunner(folder / "warm")
+        self._outputs: dict[object, Mapping[str, Content | None]] = {}  # of each built version
         self._home = PrivateHome(folder, settings.environment)
         installed = (".git", *self.copy.installed, *self.copy.left_out)
         self._limits = Limits(
@@ -55,6 +66,10 @@ class CommandLauncher:
             servers=tuple(settings.allowances.addresses()),
             allows_all=settings.allowances.everything,
         )
+        within = settings.folder.relative_to(self._root)
+        self._relocation = Relocation(
+            self._original, self.copy.root, within, self._limits.installed
+        )
         tools = [*_tool_folders(settings.environment), *self._package_folders()]
         self.outside = OutsideWorld(self._home, tools, settings.allowances.paths, since)
 
@@ -64,7 +79,8 @@ class CommandLauncher:
 
     def can_fork(self, trial: Trial) -> bool:
         """A variable such as a seed takes effect only as a process starts."""
-        needs_a_start = trial.conditions.variables or trial.conditions.runs_all
+        conditions = trial.conditions
+        needs_a_start = conditions.variables or conditions.runs_all or self._setup_of(trial)
         return trial.may_fork and not needs_a_start and self._warm.is_available
 
     def run(
@@ -79,8 +95,11 @@ class CommandLauncher:
 
         if self.can_fork(trial):
             self._warm_up(trial, is_over)
-        self.copy.show(trial.conditions.edits)
-        order = self._order(trial)
+        built = self._build(trial, is_over)
+        if built.status != 0:
+            self._discard_private_copies(built.accesses)
+            return self._unbuilt(built, monotonic() - started)
+        order = self._order(trial, self._settings.command)
         if was_forked := self.can_fork(trial):
             status, accesses = self._warm.fork(is_over)
         else:
@@ -90,6 +109,7 @@ class CommandLauncher:
             self._warm.learn_from(self._hooks.preloads)
         if reported := _text(mark):  # The runner has reported, so no later step was left to run.
             status = int(reported)
+        accesses = None if accesses is None else [*built.accesses, *accesses]
         self._discard_private_copies(accesses or ())
         log = _text(self._warm.log if was_forked else Path(order.log))
         log = log.replace(str(self.copy.root), str(self._root))
@@ -100,12 +120,41 @@ class CommandLauncher:
     def close(self) -> None:
         self._warm.end()
 
+    def _setup_of(self, trial: Trial) -> str:
+        return self._settings.setup if trial.conditions.setup is None else trial.conditions.setup
+
+    def _build(self, trial: Trial, is_over: Callable[[], bool]) -> _Built:
+        """Shows the trial's version in the copy, with whatever its setup command makes of it."""
+        edits, setup = trial.conditions.edits, self._setup_of(trial)
+        version = setup, frozenset(edits.items())
+        if not setup or (version in self._outputs and not trial.is_audited):
+            self.copy.show({**edits, **self._outputs.get(version, {})})
+            return _Built(0)
+        self.copy.show(edits)
+        order = self._order(trial, setup)
+        with processes.start(order) as process:
+            status = process.wait(until=is_over)
+        accesses, written = process.accesses() or [], self.copy.written()
+        # What it wrote among the installed packages can't be put back, so it must run each time.
+        if status == 0 and written and not any(self._private_copies(accesses)):
+            self._outputs[version] = written
+        return _Built(status, accesses, _text(Path(order.log)))
+
+    def _unbuilt(self, built: _Built, seconds: float) -> Observation:
+        learn(log := built.log.replace(str(self.copy.root), str(self._root)))
+        error = error_in(log) or Error(tail(log))
+        failed = replace_fields(broken("", UNKNOWN.name, error), is_unbuilt=True)
+        results = results_without_sealed([failed], self._checkout)
+        return Observation(
+            results, built.status, seconds, outside=self.outside.sort(built.accesses)
+        )
+
     def _warm_up(self, trial: Trial, is_over: Callable[[], bool]) -> None:
         """Where the command's earlier steps write to the copy, each run must repeat them."""
         if not self._warm.is_running:
             self.copy.show({})
-            self._warm.start(self._order(trial), is_over)
-            if self.copy.was_written():
+            self._warm.start(self._order(trial, self._settings.command), is_over)
+            if self.copy.written():
                 self._warm.give_up()
 
     def _observe(self, trial: Trial, status: int | None, log: str, paths: PathMap) -> Observation:
@@ -121,7 +170,7 @@ class CommandLauncher:
             ran=self._hooks.ran(self.copy.root) if trial.watches else {},
         )
 
-    def _order(self, trial: Trial) -> Order:
+    def _order(self, trial: Trial, command: str) -> Order:
         conditions = trial.conditions
         folder = self.copy.root / self._settings.folder.relative_to(self._root)
         folder.mkdir(parents=True, exist_ok=True)  # An older version may lack it.
@@ -134,7 +183,9 @@ class CommandLauncher:
             watches=trial.watches,
             subjects=trial.tests,
         )
-        variables = {name: self._moved_value(name, value) for name, value in steering.items()}
+        variables = {
+            name: self._relocation.variable(name, value) for name, value in steering.items()
+        }
         variables |= self._home.renew_temporary_folder()
         if not self._limits.allows_all:
             variables |= self._home.renew(conditions.absent_from_home)
@@ -147,46 +198,24 @@ class CommandLauncher:
             **conditions.variables,
         }
         self._hooks.given = variables
-        command = self._hooks.kept_in(
-            _UPWARDS.sub(self._beside, self._moved(self._settings.command))
-        )
+        command = self._hooks.kept_in(self._relocation.command(command))
         limits = self._limits._replace(is_audited=trial.is_audited)
         return Order((*_SHELL, command), str(folder), variables, str(self._folder / "log"), limits)
-
-    def _moved(self, text: str) -> str:
-        """Returns the text with each path into the checkout turned into one into the copy."""
-        original = rf"(?<![\w./-]){re.escape(str(self._original))}(?![\w.-])"
-        return re.sub(original, lambda _: str(self.copy.root), text)
-
-    def _moved_value(self, name: str, value: str) -> str:
-        if name.startswith("WHYRED_HOOK_") or str(self._original) not in value:
-            return value
-        if name != "PATH":
-            return self._moved(value)
-        return os.pathsep.join(
-            each if self._is_installed(each) else self._moved(each)
-            for each in value.split(os.pathsep)
-        )
-
-    def _is_installed(self, path: str) -> bool:
-        return any(Path(path).is_relative_to(each) for each in self._limits.installed)
-
-    def _beside(self, found: re.Match[str]) -> str:
-        """Makes a path such as `../venv` absolute, since the copy has other neighbours."""
-        there = self._original / self._settings.folder.relative_to(self._root) / found[0]
-        place = Path(os.path.normpath(there))
-        is_outside = place.exists() and not place.is_relative_to(self._original)
-        return shlex.quote(str(place)) if is_outside else found[0]
 
     def _package_folders(self) -> Iterator[str]:
         return (os.path.realpath(self._original / each) for each in self.copy.installed)
 
     def _discard_private_copies(self, accesses: Sequence[Access]) -> None:
+        for place in self._private_copies(accesses):
+            self.copy.relink(place)
+
+    def _private_copies(self, accesses: Sequence[Access]) -> Iterator[Path]:
+        """Yields the outermost links in the copy that a run had replaced by private copies."""
         copies = [Path(each.target) for each in accesses if each.action is Action.COPY]
         for place in copies:
             is_outermost = not any(each in place.parents for each in copies)
             if is_outermost and place.is_relative_to(self.copy.root):
-                self.copy.relink(place)
+                yield place
 
 
 def _check_that_it_can_run(settings: ProbeSettings, checkout: Checkout) -> None:

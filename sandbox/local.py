@@ -27,7 +27,7 @@ class LocalSandbox:
         self, settings: ProbeSettings, checkout: Checkout, folder: Path, since: float
     ) -> None:
         """All that it writes goes into `folder`. `since` is the time when the first run began."""
-        self._settings, self._checkout, self._folder, self._since = (
+        self._settings, self._checkout, self._workplace, self._since = (
             settings,
             checkout,
             folder,
@@ -40,6 +40,7 @@ class LocalSandbox:
         self._most_copies = min(os.cpu_count() or 1, _MOST_COPIES)
         self._is_worth_a_copy = False
         self.copy = self._first.copy
+        self.folder = "/".join(settings.folder.relative_to(checkout.root).parts)
         self.ignored_files, self.left_out = self.copy.ignored_files, self.copy.left_out
 
     @property
@@ -88,7 +89,7 @@ class LocalSandbox:
 
     def _launcher(self, number: int) -> CommandLauncher:
         if number not in self._launchers:
-            (folder := self._folder / str(number)).mkdir()
+            (folder := self._workplace / str(number)).mkdir()
             self._launchers[number] = CommandLauncher(
                 self._settings, self._checkout, folder, self._since
             )

@@ -59,6 +59,11 @@ class Sandbox(Protocol):
         ...
 
     @property
+    def folder(self) -> str:
+        """The folder in which the command runs, from the checkout's root."""
+        ...
+
+    @property
     def ignored_files(self) -> Sequence[str]:
         """The files that git ignores, and that the copy has."""
         ...

@@ -18,6 +18,7 @@ class ProbeSettings:
     folder: Path  # in which it ran
     environment: Mapping[str, str]
     seconds: float | None = None  # for all runs together; None lets it grow with a run's cost
+    setup: str = ""  # a command that builds what the tests need, run before each version
     allowances: Allowances = field(default_factory=Allowances)
     installed_from: Path | None = None  # the real checkout, where the one under test is a copy
     outputs: Sequence[Path] = ()  # that whyred and the runner leave in the checkout

@@ -14,6 +14,7 @@ from ...schemas.bundle import MissingKind
 from ..language import Language
 from ..outline import Definition, Import, Kind, Outline
 from .aliases import aliased
+from .building import build_command
 
 _COMPONENTS = (".vue", ".svelte")
 _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>", re.DOTALL)
@@ -134,6 +135,9 @@ class JavaScript(Language):
     def package_of(self, path: str, paths: PathMap) -> str:
         folders = list(accumulate(path.split("/")[:-1], posixpath.join))
         return next((each for each in folders[::-1] if f"{each}/package.json" in paths.files), "")
+
+    def build_command(self, packages: Sequence[str], paths: PathMap, start: str) -> str:
+        return build_command(packages, paths, start)
 
     def library_of(self, path: str) -> str:
         return self.library_named(path.rpartition("node_modules/")[2]) * ("node_modules/" in path)

@@ -22,7 +22,7 @@ RUNS, RUNS_FOR_A_FLAKE = 10, 13
 
 # Forks share whatever their process drew as it started, and skip the command's earlier steps. So
 # one passing run, and this many failing ones, start the whole command anew.
-_WHOLE_FAILURES = 3
+_WHOLE_FAILURES = 2
 
 
 @dataclass(frozen=True)

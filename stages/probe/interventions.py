@@ -81,6 +81,20 @@ class RunAll:
 
 
 @dataclass(frozen=True)
+class Build:
+    """Runs a command in each version before it is tested. An empty one builds nothing."""
+
+    command: str
+
+    @property
+    def label(self) -> str:
+        return f"after `{self.command}`" if self.command else "with nothing built"
+
+    def apply(self, conditions: Conditions) -> Conditions:
+        return replace(conditions, setup=self.command)
+
+
+@dataclass(frozen=True)
 class ClearHome:
     """Takes entries out of the run's private home folder, as on a fresh machine."""
 

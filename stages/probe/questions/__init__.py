@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..case import Case, Question
-from . import base, hash_seed, leftovers, order, repeats, which_hunks
+from . import base, built, hash_seed, leftovers, order, repeats, which_hunks
 
 _WHOSE: tuple[Question, ...] = (which_hunks.ask, base.ask)
 
@@ -13,6 +13,7 @@ QUESTIONS: tuple[Question, ...] = (
     leftovers.fails_without_leftovers,
     order.fails_after_others,
     order.fails_among_all,
+    built.ask,
     *_WHOSE,
     hash_seed.ask,
     *_WHOSE,  # A flake that now fails on demand gets the ordinary questions.

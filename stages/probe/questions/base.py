@@ -12,13 +12,14 @@ from ....ecosystems.languages import in_any_language, language_of
 from ....ecosystems.roles import role_of
 from ....ecosystems.runner import Runner
 from ....ecosystems.runners import runner_named
+from ....sandbox.conditions import conditions_of
 from ....sandbox.content import Content
 from ....schemas.change import Role
 from ....schemas.run import Status, TestResult
 from ..case import REPEATS, Case, Control, Finding
 from ..experiments import Run
 from ..hunks import CutChange, NoChange
-from ..interventions import ReplaceFiles, UndoHunks
+from ..interventions import Build, ReplaceFiles, UndoHunks
 from ..outcomes import HUNG, Outcome, Seen, is_whole_run
 from ..suspicion import is_new_test
 
@@ -104,19 +105,25 @@ def _with_controls(case: Case, change: CutChange, base: UndoHunks) -> Finding:
             return unless("it passes there once the files that git ignores are removed")
         if outcome is Outcome.SAME_ERROR:
             controls.append(Control((*case.failing, base, removal), outcome))
+    # A build that stops at broken source would not show that the test loads what it builds.
+    is_built = bool(case.settings.setup or conditions_of(case.failing).setup)
+    if is_built and ignored and not controls:
+        return unless("it needs a file that git ignores, and that the build does not make")
+    outputs = [path for path in ignored if is_built and language_of(path).is_parsed]
+    unbuilt = (Build(""),) if is_built else ()
     is_strict = runner_named(case.test.runner).drives_a_server or bool(ignored and not controls)
     parts = _changed_files(change) if is_strict else _changed_packages(change, base, case.test)
     if len(parts) > _MOST_CONTROLS:
         return unless("the change touches too much to check that the copy is what ran")
     for name, files in parts.items():
-        breakage = ReplaceFiles(f"`{name}` broken", dict.fromkeys(files, _GARBAGE))
-        outcome = case.outcome("does the copy's code run?", base, breakage)
+        breakage = ReplaceFiles(f"`{name}` broken", dict.fromkeys(files + outputs, _GARBAGE))
+        outcome = case.outcome("does the copy's code run?", base, breakage, *unbuilt)
         if outcome in (Outcome.SAME_ERROR, Outcome.PASSED, Outcome.OUT_OF_TIME):
             return unless(
                 f"also with `{name}` broken: it runs an installed copy, a build or a server of"
                 " that, or nothing of it"
             )
-        controls.append(Control((*case.failing, base, breakage), outcome))
+        controls.append(Control((*case.failing, base, breakage, *unbuilt), outcome))
     return replace(case.found, mine=False, controls=tuple(controls))
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ....plumbing.sanitise import sanitise
 from ....plumbing.text import shorten
 from ..case import REPEATS, Case, Finding
 from ..experiments import Run
@@ -14,6 +15,9 @@ def fails_alone(case: Case) -> Finding | None:
     run = case.run("does it fail alone?", watches=bool(case.test.names))
     if run.was_cut:
         return None
+    if run.seen.result and run.seen.result.is_unbuilt and case.settings.setup:
+        said = shorten(sanitise(run.seen.result.error.message).strip().partition("\n")[0], 150)
+        return replace(case.found, obstacle=f"`--probe-setup` failed in the copy: `{said}`")
     if not run.observation.was_steered and not is_whole_run(case.test):
         said = f" (`{shorten(run.seen.sample, 120)}`)" if run.seen.sample else ""
         obstacle = f"the command started no runner that whyred can steer{said}"

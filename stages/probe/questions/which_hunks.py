@@ -41,7 +41,7 @@ def ask(case: Case) -> Finding | None:
     if not proof.proved:
         return None
     if case.experiments.budget.affords(1.5):
-        search.outcome(change.hunks)
+        case.quick_outcome("is it the change's?", UndoHunks.all_of(change.hunks))
     return replace(found, mine=True, culprits=hunks, proofs=(*found.proofs, proof))
 
 

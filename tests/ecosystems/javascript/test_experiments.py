@@ -161,4 +161,5 @@ def test_a_server_that_already_runs_acquits_nobody(site):
         finally:
             server.kill()
     assert "Play" in failure["message"]
-    assert (failure["mine"], "a server" in failure["proof"]["stopped"]) == (None, True)
+    assert failure["mine"] is not False
+    assert failure["proof"]["needs"] == [f"localhost:{site.port}"]

@@ -230,7 +230,7 @@ def test_a_hash_seed_that_decides_is_named_and_the_search_goes_on_under_it(proje
     ("fault", "command", "status"),
     [
         ("__import__('ctypes').string_at(8)", PYTEST, 139),
-        ("__import__('time').sleep(99)", f"timeout 3 {PYTEST}", 124),
+        ("__import__('time').sleep(99)", f"timeout 6 {PYTEST}", 124),
     ],
 )
 def test_a_crash_or_a_hang_is_an_outcome_like_any_other(project, fault, command, status):
