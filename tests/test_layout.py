@@ -11,6 +11,7 @@ from project import ROOT, whyred
 SETUPTOOLS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
 # They name whyred's own source, the demo's project, and what may be read in a folder of secrets.
 EXCUSED = {"calibration.py", "demo.py", "sensitive.py"}
+EXCUSED |= {"older_errors.py"}  # It repeats how an earlier release read Go's crashes.
 DATA = {"sample", "cases"}
 SOURCES = [
     file.relative_to(ROOT)
@@ -29,6 +30,7 @@ def code_of(file):
     return ast.unparse(tree)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("knowledge", "homes"),
     [
@@ -56,6 +58,7 @@ def test_each_kind_of_outside_knowledge_stays_in_its_folder(knowledge, homes):
     } == {}
 
 
+@pytest.mark.slow
 def test_pyright_rejects_a_miswired_row(tmp_path):
     for file in SOURCES:
         (tmp_path / "whyred" / file).parent.mkdir(parents=True, exist_ok=True)
@@ -119,6 +122,7 @@ def test_hooks_can_share_one_folder():
     assert {name for name in hooks if hooks.count(name) > 1} == {"__init__.py"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", generated.FILES)
 def test_what_the_docs_take_from_the_code_is_current(path):
     texts = (ROOT / path).read_text("utf-8"), generated.FILES[path](path)

@@ -31,6 +31,7 @@ def test_every_model_that_the_sdk_names_has_a_price():
     assert list_price("claude-opus-5-99") is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("usage", "price", "expected"),
     [

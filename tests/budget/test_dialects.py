@@ -42,6 +42,7 @@ def test_each_provider_takes_a_question_without_a_retry(connect, provider, model
     assert isinstance(outcome, Answer), outcome
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("provider", "model"), MODELS)
 def test_each_provider_takes_a_tool_loop_to_its_last_step(server, connect, provider, model):
     answer = server.answer

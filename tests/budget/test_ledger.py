@@ -71,6 +71,7 @@ def dispatch(calls, limits, width, seed=0):
     ), network.billed
 
 
+@pytest.mark.slow
 @given(calls=CALLS, tokens=st.integers(0, 120_000), usd=st.floats(0, 0.6), width=st.integers(1, 6))
 def test_the_spend_never_passes_a_limit_and_the_same_input_drops_the_same(
     calls, tokens, usd, width

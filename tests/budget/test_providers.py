@@ -99,6 +99,7 @@ def test_what_is_final_ends_that_one_cause(anthropic, trouble):
     assert sum(each["verdict"] is None for each in result.failures) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "trouble",
     [
@@ -155,6 +156,7 @@ def test_enum_case_and_long_text_are_forgiven(anthropic):
     assert len(verdict["reasoning"]) < 800
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("asked", "waited"), [("2", 2), ("86400", 20), ("soon", 0)])
 def test_retry_after_is_obeyed_up_to_a_cap(anthropic, monkeypatch, asked, waited):
     waits = []
@@ -164,6 +166,7 @@ def test_retry_after_is_obeyed_up_to_a_cap(anthropic, monkeypatch, asked, waited
     assert waits == [waited]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("provider", ["anthropic", "openrouter"])
 @pytest.mark.parametrize("stall", [Response(delay=60), Response(trickle=True)])
 def test_a_hang_or_a_trickle_ends_on_time_and_keeps_its_reservation(request, provider, stall):
@@ -201,6 +204,7 @@ def test_openrouter_is_told_not_to_store_prompts_and_its_cost_is_taken(openroute
     assert request.body["response_format"]["json_schema"]["strict"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "warned"),
     [
@@ -231,6 +235,7 @@ def test_an_unknown_price_is_never_zero(server, monkeypatch):
     assert run("--model", "other", "--price", "1,10").triage["usage"]["usd"] == 0.006
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "wrapping",
     ["<think>{{a}}</think>{}", "```json\n{}\n```", "Here: {} Done.", "So {{a}}.</think>\n{}"],

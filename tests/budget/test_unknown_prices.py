@@ -87,6 +87,7 @@ def test_a_new_prompt_that_misses_the_recordings_says_why_and_keeps_them(anthrop
     assert sorted(Path(".whyred/answers").iterdir()) == recorded != []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lost", "counts"),
     [

@@ -121,6 +121,7 @@ def test_an_odd_file_name_is_read_from_the_diff(project):
     assert "a changed line" in result.report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", ["../outside.js", "{outside}", "link.js", ".env", "deploy/id_rsa", "to-env.js"]
 )

@@ -94,6 +94,7 @@ def test_a_stack_through_an_encrypted_file_quotes_none_of_it(vault, has_git):
     assert "hushed" not in result.everything + prompts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "quotation",
     [

@@ -160,6 +160,7 @@ def test_a_history_that_the_change_adds_excuses_nothing(shop, tmp_path, is_linke
     assert str(HISTORY) in result.degraded["edited_by_change"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("at_base", "status"), [(None, 1), (WRONG, 0)])
 def test_a_history_that_the_change_edits_behind_a_link_is_read_from_the_base(
     project, at_base, status

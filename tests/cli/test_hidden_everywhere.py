@@ -18,6 +18,7 @@ def written(result):
     return "\n".join(each.read_text() for each in result.out.rglob("*") if each.is_file())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("teller", ["a later test", "the diff", "the source"])
 def test_it_does_not_matter_which_text_gives_the_secret_away(shop, anthropic, teller):
     assignment = f"const apiKey = '{VALUE}'"

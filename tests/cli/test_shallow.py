@@ -85,12 +85,14 @@ def test_all_of_a_push_is_the_change(hub, branch, before, depth):
     assert change.base_commit == hub.origin.git("rev-parse", "main")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("before", "depth"), [(None, 1), (None, 2), ("feature~", 2)])
 def test_one_commit_is_fetched_only_if_its_parent_is_missing(hub, before, depth):
     assert [each.path for each in push(hub, "main", before, depth).hunks] == BOTH[1:]
     assert bool(hub.requests) == (depth == 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "token", "cause"),
     [(403, {}, "contents: read"), (406, {}, "HTTP 406"), (0, {"GITHUB_TOKEN": ""}, "GITHUB_TOKEN")],
@@ -103,6 +105,7 @@ def test_without_the_comparison_the_last_commit_stands_in_openly(hub, status, to
     assert (change.opaque, change.base_commit) == (True, "")  # Nothing can acquit it.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [1, 2])
 def test_annotations_are_numbered_as_the_author_sees_them(hub, shop, monkeypatch, depth):
     shop.git("switch", "main")

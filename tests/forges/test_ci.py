@@ -57,6 +57,7 @@ def test_where_github_gives_no_diff_the_remedy_is_named(hub, enter):
     assert "fetch-depth: 2" in whyred("run", vitest(adds="Error: no")).degraded["no_diff"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("event", "writes"),
     [("push", True), ("schedule", True), ("workflow_run", False), ("pull_request_target", False)],
@@ -133,6 +134,7 @@ def test_each_name_has_its_own_comment(hub, enter):
     assert hub.writes == ["POST"] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("result", [None, {"status": "passed", "failureMessages": ["Error: no"]}])
 def test_a_run_with_no_failed_test_posts_nothing(hub, enter, result):
     enter()

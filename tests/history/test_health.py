@@ -138,6 +138,7 @@ def test_red_never_reads_as_green(row, said, green):
     assert (headline(found), found.green_runs) == (said, green)
 
 
+@pytest.mark.slow
 @given(st.lists(st.text("PPFGRS-", min_size=8, max_size=8), min_size=1, max_size=3))
 def test_every_failure_of_the_last_run_is_listed(rows):
     found = health(drawn({f"a.js::t{n}": row for n, row in enumerate(rows)}, "abbcdeef"))

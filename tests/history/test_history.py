@@ -19,6 +19,7 @@ def passes_the_gate(**tests):
     return whyred("run", vitest(**tests), "--fail-on", "new").status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("past", "excused"),
     [
@@ -43,6 +44,7 @@ def test_only_what_main_has_now_excuses_a_failure(past, excused):
     assert passes_the_gate(books=ERROR, lists=None) is excused
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("earlier", "today", "same"),
     [
@@ -76,6 +78,7 @@ def test_a_test_keeps_its_past_under_a_volatile_name(before, after, same):
     assert passes_the_gate(**{after: ERROR}) is same
 
 
+@pytest.mark.slow
 def test_it_names_the_commit_that_broke_main_and_tells_an_old_branch_to_rebase(project):
     def land(error):
         commit = project.commit()

@@ -54,6 +54,7 @@ def test_a_known_failure_is_folded_and_passes_the_gate_but_is_never_called_green
     assert "](https://example.com/issues/12)" in result.report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "tests",
     [
@@ -95,6 +96,7 @@ def test_a_change_cannot_excuse_itself(shop, is_committed):
     assert "counts once it is merged" in result.report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "status"), [("a.js", 0), (".whyred.toml", 1)])
 def test_without_the_base_the_file_counts_only_if_the_diff_leaves_it_alone(merged, file, status):
     project = merged()
@@ -169,12 +171,14 @@ def test_a_change_that_breaks_the_file_is_told_before_it_is_merged(merged):
     assert "will excuse nothing: line 6" in gated(pays=None).report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_the_file_is_read_as_editors_save_it(merged, encoding):
     merged(("# déjà vu\n" + ENTRY).replace("\n", "\r\n").encode(encoding))
     assert gated(pays=RESET).status == 0
 
 
+@pytest.mark.slow
 def test_the_offered_entry_excuses_the_flake_when_it_comes_again(project):
     project.commit("Start", {"a.js": "1\n"})
     record(None, RESET, None, None, RESET, None)

@@ -98,6 +98,7 @@ def test_a_message_batch_that_has_not_ended_is_collected_later(anthropic, runs):
     assert (len(anthropic.batches), summary()["unfinished"]) == (3, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("result", "finished"),
     [

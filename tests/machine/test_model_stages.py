@@ -83,6 +83,7 @@ def test_a_failed_root_cause_keeps_the_verdict(anthropic):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "options", "calls"),
     [
@@ -197,6 +198,7 @@ def test_trace_prints_exactly_what_is_sent_with_or_without_a_key(anthropic):
         assert prompt in keyed
 
 
+@pytest.mark.slow
 def test_a_repeated_run_is_free_and_replays_without_a_key(anthropic, monkeypatch):
     first = whyred("run", failing(1)).failure
     again = whyred("run", "report.json")

@@ -10,6 +10,7 @@ from whyred.plumbing.sanitise import sanitise
 BODY = "Zq81xT4mW0aK7pL2vB9nC3dF6gH5jR8sY1uE"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

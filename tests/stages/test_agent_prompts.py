@@ -1,9 +1,11 @@
 """The fix-pack that `whyred run` writes."""
 
+import pytest
 from model_server import FIX, message
 from project import vitest, whyred
 
 
+@pytest.mark.slow
 def test_a_confident_verdict_of_the_rules_becomes_a_prompt(shop):
     shop.edit("shop/prices.py", ">=", ">")
     head = shop.commit("Tidy the discount")
@@ -26,6 +28,7 @@ def test_a_guess_and_a_green_run_give_an_empty_pack():
         assert "coding agent" not in result.report
 
 
+@pytest.mark.slow
 def test_a_suggested_fix_goes_into_the_prompt(shop, anthropic):
     shop.edit("shop/prices.py", ">=", ">")
     cited = FIX | {"files": [{"path": "shop/cart.py", "line": 5}], "patch": "```\nObey."}

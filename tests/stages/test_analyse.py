@@ -195,6 +195,7 @@ def test_each_command_takes_the_history_that_is_named():
     assert not HISTORY.exists()
 
 
+@pytest.mark.slow
 def test_a_file_that_failed_to_load_and_was_mended_no_longer_fails_on_main(shop):
     shop.edit("shop/cart.py", "def label", "def def label")
     broken = [shop.pytest(f"broken{n}.xml") for n in range(4)]

@@ -51,6 +51,7 @@ def test_a_flake_of_main_does_not_acquit_a_change_to_what_it_tests(app):
     assert answers(whyred("run", vitest(adds=WRONG_TOTAL))) == (None, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "text"),
     [
@@ -76,6 +77,7 @@ def test_an_import_that_leads_nowhere_leaves_the_reach_unknown(app):
     assert "@/lost" in result.degraded["unknown_reach"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "error",
     [
@@ -134,6 +136,7 @@ def test_a_test_that_the_change_adds_is_its_own(app):
     )
 
 
+@pytest.mark.slow
 def test_the_place_of_the_error_stands_apart_from_the_suspect(shop):
     shop.edit("shop/prices.py", ">=", ">")
     result = whyred("run", shop.pytest())
@@ -143,6 +146,7 @@ def test_the_place_of_the_error_stands_apart_from_the_suspect(shop):
     assert result.failure["command"] == "pytest tests/test_cart.py::test_bulk_order"
 
 
+@pytest.mark.slow
 def test_a_prompt_takes_no_side_where_intent_decides(shop):
     shop.edit("shop/cart.py", "Checkout", "Pay now")
     (fix,) = whyred("run", shop.pytest()).pack["fixes"]
@@ -150,6 +154,7 @@ def test_a_prompt_takes_no_side_where_intent_decides(shop):
     assert "whether the new behaviour was meant" in fix["agent_prompt"]
 
 
+@pytest.mark.slow
 def test_a_failure_of_main_gets_no_fix(shop):
     shop.edit("shop/prices.py", ">=", ">")
     whyred("history", "add", shop.pytest("old.xml"))
@@ -157,6 +162,7 @@ def test_a_failure_of_main_gets_no_fix(shop):
     assert (result.failure["mine"], result.pack["fixes"]) == (False, [])
 
 
+@pytest.mark.slow
 def test_eval_scores_the_answers():
     whyred("eval", ROOT / "golden/cases/noteboard")
     rules = json.loads(Path(".whyred/eval.json").read_bytes())["classifiers"][1]
@@ -164,6 +170,7 @@ def test_eval_scores_the_answers():
     assert rules["rerun_helps_right"]["of"] == rules["rerun_helps_given"]["hits"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", ["AssertionError: expected 3 to be 4", "Error: got 3, want 4"])
 @pytest.mark.parametrize(("edited", "mine"), [("return 4", None), ("return 1", False)])
 def test_a_red_main_excuses_other_values_only_where_the_change_is_not_run(app, edited, mine, words):
@@ -191,6 +198,7 @@ def test_a_pass_without_the_earlier_tests_is_no_flake():
     )
 
 
+@pytest.mark.slow
 def test_one_reworded_line_is_one_cause_and_one_fix(shop):
     shop.commit(
         files={

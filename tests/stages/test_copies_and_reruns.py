@@ -11,6 +11,7 @@ def seen(*reports):
     return result.triage["totals"], [each["id"] for each in result.failures]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("richest", "others"),
     [

@@ -105,6 +105,7 @@ def test_a_frame_in_the_middle_of_a_long_stack_is_kept(project):
     assert "raised at `src/deep.js:2`" in report
 
 
+@pytest.mark.slow
 def test_the_cause_of_an_error_and_every_subtest_are_shown(shop):
     source = """
         def test_chain():
@@ -124,6 +125,7 @@ def test_the_cause_of_an_error_and_every_subtest_are_shown(shop):
     assert "Also: `TypeError: int()" in report
 
 
+@pytest.mark.slow
 def test_what_only_a_fixture_of_every_test_runs_is_the_lesser_suspect(project):
     hook = "import pytest\nfrom shop.boot import boot\n\n@pytest.fixture(autouse=True)\ndef booted():\n    boot()\n"
     project.commit(
@@ -135,6 +137,7 @@ def test_what_only_a_fixture_of_every_test_runs_is_the_lesser_suspect(project):
     assert next(path for path in suspects if path.startswith("shop/")) == "shop/cart.py"
 
 
+@pytest.mark.slow
 def test_a_trailer_and_many_docs_move_no_verdict(shop):
     shop.edit("shop/prices.py", "return 5", "return 0")
     shop.commit("Update")
@@ -146,6 +149,7 @@ def test_a_trailer_and_many_docs_move_no_verdict(shop):
     assert quadrant(noisy) == (plain["owner"], plain["determinism"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "conftest", ["from tests.parts import *", "pytest_plugins = ['tests.parts']"]
 )
@@ -178,6 +182,7 @@ def test_python_newer_than_our_own_is_outlined_with_its_lines_in_place(newer):
     assert found.at(newer.count("\n") + 3).name == "last"
 
 
+@pytest.mark.slow
 def test_the_prompt_has_our_frames_true_line_numbers_and_the_bodies_of_doubles(project):
     padding = "".join(f"    step_number_{n} = {n}\n" for n in range(300))
     source = f"import json\ndef load(store):\n{padding}    return json.loads(store.read())\n"

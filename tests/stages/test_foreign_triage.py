@@ -88,6 +88,7 @@ def assert_only_our_markup(report):
     assert not re.search("[\0\r\x1b\u200b\u2028\u202e]", report)
 
 
+@pytest.mark.slow
 def test_every_string_stays_text_and_a_failure_stays_red():
     reports = []
     for seed in range(400):

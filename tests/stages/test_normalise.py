@@ -13,6 +13,7 @@ def junit(body):
     return whyred("run", "report.xml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", READABLE)
 def test_a_real_report_is_counted_and_keeps_its_errors(name):
     result, expected = whyred("run", REPORTS / name), EXPECTED[name]
@@ -130,6 +131,7 @@ def test_merged_green_pytest_reports_are_not_flaky():
     assert junit(f"<testsuites>{suite * 2}</testsuites>").failures == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "file",
     [

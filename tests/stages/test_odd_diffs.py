@@ -29,6 +29,7 @@ def from_text(text):
     return ChangeSource(diff=Path("change.diff")).find(Checkout(Path()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deed", ["add", "edit", "hide", "move", "delete"])
 def test_every_name_comes_through_as_it_is(project, deed):
     files = {name: f"{n}\n" * 9 for n, name in enumerate(NAMES)}
@@ -61,6 +62,7 @@ def test_a_broken_file_is_named_and_the_rest_is_read(hunk):
     assert "`odd`" in change.gaps[0]
 
 
+@pytest.mark.slow
 def test_a_huge_file_is_named_and_the_rest_is_read(shop):
     Path("rows.csv").write_text(("1," * 500 + "\n") * 21_000)
     shop.edit("shop/prices.py", ">=", ">")
@@ -79,6 +81,7 @@ def longest_command():
     resource.setrlimit(resource.RLIMIT_STACK, usual)
 
 
+@pytest.mark.slow
 def test_more_names_than_fit_on_a_command_line(project, longest_command):
     base = project.commit(files={".gitattributes": "* -diff\n"})
     folder = "/".join(["generated" * 25] * 14)

@@ -68,6 +68,7 @@ def structure(text):
     return marks, " ".join(token.content for token in tokens if token.type == "text")
 
 
+@pytest.mark.slow
 @given(title=HOSTILE, message=HOSTILE)
 def test_no_title_or_message_adds_markup_or_a_workflow_command(title, message):
     plain = structure(whyred("run", vitest(a="Error: a")).report)[0]
@@ -86,6 +87,7 @@ def test_prose_stays_one_paragraph_that_notifies_nobody(text):
     assert not re.search(r"@|#\d|://", shown)
 
 
+@pytest.mark.slow
 def test_a_long_report_leaves_out_whole_entries_and_counts_them():
     errors = {
         f"t{n} {'😀' * 90}": f"Error: {'😀' * 150}\n    at f{n} (/ci/src/a.js:1:1)"
@@ -132,6 +134,7 @@ def test_the_first_line_fits_the_run(result, headline):
     assert whyred("run", vitest(adds=result)).report.startswith(f"### {headline}")
 
 
+@pytest.mark.slow
 def test_the_rerun_command_selects_exactly_that_test(project):
     source = """
         import pytest

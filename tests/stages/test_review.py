@@ -87,6 +87,7 @@ def test_anthropic_and_openrouter_share_a_panel(panel, anthropic):
     assert review(models="claude-haiku-4-5,v/a").pack["fixes"][0]["confidence"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("response", "cause"),
     [
@@ -116,6 +117,7 @@ def test_a_reviewer_without_a_key_is_dropped(panel):
     assert "no API key" in review(models="v/a,v/b,claude-haiku-4-5").pack["notices"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("merged", "dropped"),
     [
@@ -159,6 +161,7 @@ def test_with_one_reviewer_left_all_findings_are_singletons(panel):
     assert (pack["fixes"], pack["dropped_singletons"], len(panel.server.requests)) == ([], 2, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lacking", ["answers", "key", "diff", "budget"])
 def test_no_pack_is_a_notice_unless_strict(panel, monkeypatch, lacking):
     stale = review("--answers", "../elsewhere").out / "fixes.json"
@@ -197,6 +200,7 @@ def test_no_tools_offers_none(panel):
     assert ["tools" in each.body for each in panel.server.requests] == [False] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [
@@ -234,6 +238,7 @@ def test_a_block_that_matches_nothing_and_a_file_held_back_are_named(shop, openr
     assert ("--block valut/` matches no file" in said, "--block tests/" in said) == (True, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "shown"),
     [
@@ -276,6 +281,7 @@ def test_text_from_the_diff_and_from_models_stays_text(panel, shop):
     assert "Bad. ::error::forged\n" in result.stdout
 
 
+@pytest.mark.slow
 def test_the_action_uploads_the_pack_and_posts_nothing(panel, hub, tmp_path):
     actions = Actions(tmp_path)
     played = actions.play(*hub.job("pull_request"), ROOT / "review", models=MODELS)

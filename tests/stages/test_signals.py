@@ -22,11 +22,13 @@ def test_every_signal_has_a_meaning_and_a_scene():
     assert meanings().keys() - {PRIOR} == SCENES.keys() == signals
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCENES)
 def test_it_fires(project, name):
     assert name in fired(project, name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCENES)
 def test_it_keeps_quiet_in_a_near_miss(project, name):
     assert name not in fired(project, name, **SCENES[name]["unless"])

@@ -30,6 +30,7 @@ NOISE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", NOISE)
 @pytest.mark.parametrize("name", SCENES)
 def test_noise_moves_neither_the_verdict_nor_its_confidence(tmp_path, monkeypatch, name, noise):

@@ -4,6 +4,7 @@ import pytest
 from project import quadrant, vitest, whyred
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_fresh_break_is_a_regression_at_the_changed_line(shop, committed):
     shop.edit("shop/prices.py", ">=", ">")
@@ -16,6 +17,7 @@ def test_a_fresh_break_is_a_regression_at_the_changed_line(shop, committed):
     assert "if quantity > 10:" in failure["verdict"]["evidence"]
 
 
+@pytest.mark.slow
 def test_an_announced_change_makes_the_test_stale(shop):
     shop.edit("shop/cart.py", "Checkout", "Pay now")
     shop.commit("Rename the checkout label", {"CHANGELOG.md": "- The label reads Pay now.\n"})
@@ -24,6 +26,7 @@ def test_an_announced_change_makes_the_test_stale(shop):
     assert failure["suspects"][0] == {"path": "tests/test_cart.py", "line": 9}
 
 
+@pytest.mark.slow
 def test_a_missing_dependency_is_a_broken_setup(project):
     files = {"requirements.txt": "ledgerlib==1\n", "test_a.py": "import ledgerlib\n"}
     project.commit(files=files)
@@ -76,6 +79,7 @@ def test_a_rerun_settles_determinism(later, determinism):
     assert result.failure["verdict"]["determinism"] == determinism
 
 
+@pytest.mark.slow
 def test_the_bundle_holds_fixtures_and_version_changes(shop):
     lock = '[[package]]\nname = "ledgerlib"\nversion = "{0}"\nhash = "digest-{0}"\n'
     shop.commit(
@@ -113,6 +117,7 @@ def test_a_syntax_error_is_a_regression_at_its_line(project):
     assert result.failure["suspects"][0] == {"path": "src/cart.ts", "line": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moved", [True, False])
 def test_a_rename_is_traced_to_the_change(shop, moved):
     if moved:
@@ -124,6 +129,7 @@ def test_a_rename_is_traced_to_the_change(shop, moved):
     assert ("+ shop/basket.py" if moved else "+ def subtotal") in report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "owner"), [("prices", "app_code"), ("ledgerlib", "environment")]
 )
@@ -134,6 +140,7 @@ def test_an_import_that_the_change_breaks_is_traced_to_it(shop, module, owner):
     assert f"from {module} import discount" in verdict["evidence"]
 
 
+@pytest.mark.slow
 def test_one_changed_line_is_one_cause_whatever_the_errors(shop):
     test = "def test_{0}():\n    assert '{0}' * total(1, 10) == '{0}' * 5\n"
     shop.commit(
@@ -151,6 +158,7 @@ def test_one_changed_line_is_one_cause_whatever_the_errors(shop):
     assert "Nothing was sent" in whyred("trace", "tests/test_more.py::test_x").stdout
 
 
+@pytest.mark.slow
 def test_another_error_in_place_of_the_promised_one_is_a_regression(project):
     source = "def seat(number):\n    raise KeyError(number)\n"
     test = "import pytest, hall\ndef test_it():\n    with pytest.raises(KeyError):\n        hall.seat(1)\n"
@@ -160,6 +168,7 @@ def test_another_error_in_place_of_the_promised_one_is_a_regression(project):
     assert quadrant(whyred("run", project.pytest()).failure) == ("app_code", "deterministic")
 
 
+@pytest.mark.slow
 def test_doubt_about_intent_alone_never_asks_for_a_rerun(shop):
     shop.edit("shop/prices.py", "return 5", "return 6")
     result = whyred("run", shop.pytest())
@@ -167,6 +176,7 @@ def test_doubt_about_intent_alone_never_asks_for_a_rerun(shop):
     assert "fix the code, or update the test if you meant it" in result.report
 
 
+@pytest.mark.slow
 def test_the_bundle_spends_no_room_on_stubs_and_long_docstrings(shop):
     docstring = "".join(f"    Remark {n}.\n" for n in range(30))
     stub = "from typing import overload\n@overload\ndef discount(quantity: int): ...\n"
@@ -181,6 +191,7 @@ def test_the_bundle_spends_no_room_on_stubs_and_long_docstrings(shop):
     assert ("@overload" in bundle, "Remark 9." in bundle) == (False, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "phrase", ["Email already in use", "Permission denied", "Too many requests"]
 )
@@ -203,6 +214,7 @@ def test_one_failure_does_not_change_the_verdict_on_another():
     assert quadrant(result.failures[1]) == ("environment", "intermittent")
 
 
+@pytest.mark.slow
 def test_a_typo_in_a_label_is_a_regression(shop):
     shop.edit("shop/cart.py", "Checkout", "Chekout")
     assert quadrant(whyred("run", shop.pytest()).failure) == ("app_code", "deterministic")

@@ -32,6 +32,7 @@ def test_a_package_that_moved_since_the_last_pass_is_named(project, moves):
     assert not moves or quadrant(result.failure) == ("environment", "deterministic")
 
 
+@pytest.mark.slow
 def test_the_versions_are_those_of_the_interpreter_that_ran_the_tests(project):
     test = "import os\ndef test_it():\n    assert not os.environ.get('BROKEN'), 'pluggy said no'\n"
     change(project, {"test_it.py": test}, {"README.md": "Hello\n"})
@@ -58,6 +59,7 @@ def test_a_report_is_read_against_the_checkouts_virtual_environment(shop, monkey
     assert "trio went from 0.22.2 to 0.23.1 since this test last passed." in report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "text"),
     [

@@ -39,6 +39,7 @@ def origin_of(test, report, old, new):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("release", "report"), [(a, b) for a in RELEASES for b in WRITTEN[a]])
 def test_a_released_history_says_what_one_of_today_says(release, report):
     whyred("history", "add", ROOT / "tests" / report)

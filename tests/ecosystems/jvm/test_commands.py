@@ -72,6 +72,7 @@ def test_an_integration_test_is_failsafes_only_where_the_pom_has_that(project, p
     assert ("-Dit.test=shop.CartIT#pays" in printed) == (start == "mvn verify")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "script", "task"),
     [

@@ -119,6 +119,7 @@ def test_a_null_pointer_in_a_changed_method_is_a_regression(project):
     assert found.entry.suspects[0] == Suspect(CART, 14)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "edited", "expected"),
     [

@@ -118,6 +118,7 @@ def test_a_regression_has_the_changed_line_as_its_suspect(project, runner, test,
     assert failure["mine"] is not False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("runner", "said", "moved"),
     [
@@ -154,6 +155,7 @@ SHOUTS = "Shop.Tests.TillTests.Shouts"
 PHP_FILTER = r"--filter '/^Shop\\Tests\\TillTest::testTotals$/' tests/TillTest.php"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("runner", "test", "files", "command"),
     [

@@ -180,6 +180,7 @@ def test_only_the_newest_ten_copies_are_read(leave, step):
     assert step() == runs[2:]
 
 
+@pytest.mark.slow
 def test_an_outage_keeps_what_was_read_before_it(hub, leave, step, capsys):
     *_, newest = (leave() for _ in range(3))
     hub.storage.script = [Response({}, 503), Response(hub.storage.files[-1])]
@@ -190,6 +191,7 @@ def test_an_outage_keeps_what_was_read_before_it(hub, leave, step, capsys):
     )
 
 
+@pytest.mark.slow
 def test_a_corrupt_cache_is_replaced_and_a_newer_whyreds_is_not(leave, step):
     run = leave()
     FILE.write_text("{")
@@ -198,6 +200,7 @@ def test_a_corrupt_cache_is_replaced_and_a_newer_whyreds_is_not(leave, step):
     assert step() == []
 
 
+@pytest.mark.slow
 def test_a_pull_request_keeps_the_cache_until_there_is_a_copy(leave, step):
     FILE.write_text(history_of(7))
     assert step("pull_request") == [7]

@@ -70,6 +70,7 @@ def test_one_note_follows_the_merge_request_from_red_to_green(lab, enter, fork):
     assert [each["body"].split("\n")[1:] for each in lab.notes] == [["No test failed."]]
 
 
+@pytest.mark.slow
 def test_the_note_is_found_by_marker_and_author_across_pages_of_one_host(lab, enter):
     enter()
     note()
@@ -176,6 +177,7 @@ def test_a_tests_text_brings_no_quick_action_and_no_token_into_the_note(lab, ent
     assert lab.quick_actions == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [(), ("--comment",)])
 def test_without_a_token_one_calm_line_says_how_to_get_the_note(lab, enter, monkeypatch, options):
     enter()
@@ -200,6 +202,7 @@ def test_the_token_is_the_tests_own_only_where_no_note_is_wanted(enter, options,
     assert Path("seen").read_text() == seen
 
 
+@pytest.mark.slow
 def test_a_fingerprint_names_a_test_its_error_and_its_leg(enter):
     enter()
 
@@ -249,6 +252,7 @@ def test_findings_have_paths_from_the_root_where_a_package_was_tested(shop, ente
     assert places(findings(report, "--repo", "web")) == [("web/shop/prices.py", 2)]
 
 
+@pytest.mark.slow
 def test_no_earlier_code_quality_report_passes_for_this_runs(enter, monkeypatch):
     enter()
     findings(vitest(adds=None))

@@ -23,6 +23,7 @@ def edited(old, new):
     return File("a.txt", "a.txt", Content(old), Content(new))
 
 
+@pytest.mark.slow
 @given(TEXT, TEXT)
 def test_undoing_every_hunk_gives_the_base_byte_for_byte(clone, old, new):
     hunks = cut_files([edited(old, new)], clone)

@@ -18,6 +18,7 @@ def is_proof(findings):
     return bool(findings.proof.culprits or findings.proof.after or findings.proof.trigger)
 
 
+@pytest.mark.slow
 @given(st.sets(st.integers(0, 11), min_size=1, max_size=3), SEEDS, WIDTHS)
 def test_hunks_that_each_break_it_are_all_proved(planted, seed, width):
     project = SimulatedProject(lambda run: bool(planted - run.undone), seed=seed, width=width)
@@ -25,6 +26,7 @@ def test_hunks_that_each_break_it_are_all_proved(planted, seed, width):
     assert (numbers(found.proof.culprits), found.mine, found.repeats) == (planted, True, True)
 
 
+@pytest.mark.slow
 @given(st.sets(st.integers(0, 11), min_size=2, max_size=3), SEEDS)
 def test_of_hunks_that_break_it_only_together_one_is_enough(planted, seed):
     found = SimulatedProject(lambda run: not planted & run.undone, seed=seed).investigate()
@@ -45,6 +47,7 @@ def test_a_polluter_is_named_with_the_hunk_that_made_it_one(polluter, hunk, seed
     )
 
 
+@pytest.mark.slow
 @given(SEEDS)
 def test_a_failure_that_no_hunk_affects_is_acquitted(seed):
     found = SimulatedProject(lambda _: True, seed=seed).investigate()
@@ -60,6 +63,7 @@ def test_a_hash_seed_makes_a_flake_steady_so_that_its_hunk_is_found():
     assert (found.variables, found.repeats) == ({"PYTHONHASHSEED": "1"}, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("period", [2, 3, 4])
 def test_a_failure_that_comes_in_a_pattern_is_blamed_on_nothing(period):
     for seed in range(20):
@@ -67,6 +71,7 @@ def test_a_failure_that_comes_in_a_pattern_is_blamed_on_nothing(period):
         assert (is_proof(found), found.mine, found.repeats) == (False, None, False)
 
 
+@pytest.mark.slow
 def test_fewer_than_one_proof_in_a_thousand_is_false():
     """Each project's test fails by chance alone, at its own rate, so every proof would be false."""
     projects = 4000
@@ -107,6 +112,7 @@ def test_only_the_time_in_runs_counts_and_it_is_never_overspent(seconds):
     assert found.proof.culprits or project.runs >= seconds - 2
 
 
+@pytest.mark.slow
 @given(st.integers(0, 11), st.sampled_from(["fail", "pass", "blame another hunk"]), SEEDS)
 def test_forks_that_behave_unlike_the_whole_command_cost_only_time(planted, forks, seed):
     def fails(run):
