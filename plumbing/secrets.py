@@ -79,8 +79,6 @@ _HINTS = (
     *("pass", "pwd", "secret", "token", "credential", "key", "auth", "bearer", "cookie"),
     *("@", "eyj", "hooks."),
 )
-# Every shape holds one of these two, and they are far quicker to search for.
-_LONG_WORD, _AWS_PREFIX = re.compile(r"[\w+-][\w+-]{15}", re.ASCII), re.compile("A[KSBC][IC]A")
 _SHAPES = re.compile(
     rf"(?<![A-Za-z0-9])(?=[\w.~+-]{{18}})(?:(?:{_PREFIXES})[\w+-]{{16}}|A[KSBC][IC]A)", re.ASCII
 )
@@ -100,9 +98,7 @@ _SHORTEST_WORDS = 10  # Below it lie words such as "postgres", which tests also 
 
 def has_hint(line: str) -> bool:
     """Whether a line could hold a secret. Far quicker than finding out."""
-    if any(map(line.lower().__contains__, _HINTS)):
-        return True
-    return bool((_LONG_WORD.search(line) or _AWS_PREFIX.search(line)) and _SHAPES.search(line))
+    return any(map(line.lower().__contains__, _HINTS)) or bool(_SHAPES.search(line))
 
 
 def hinted_lines(text: str) -> Iterator[str]:
