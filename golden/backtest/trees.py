@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from os import fsdecode, fsencode
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from git import Blob, Tree
-from git import Commit as GitCommit
 
 from ...checkout.git import GitError
 from ...ecosystems.roles import role_of
@@ -144,7 +143,7 @@ class Trees:
             w=True,
         )
         in_order = sorted(runs, key=lambda run: run.linenos.start)
-        return [(cast("GitCommit", run.commit).hexsha, len(run.linenos)) for run in in_order]
+        return [(run.commit.hexsha, len(run.linenos)) for run in in_order]
 
     def _merged(self, tree: str, edits: Iterable[Edit], *options: str) -> str:
         files, rows = self.files(tree), b""
