@@ -7,7 +7,7 @@ from pathlib import Path
 from subprocess import PIPE
 from typing import Any
 
-from git import Blob, Git, Repo
+from git import Git, Repo
 
 from ..checkout.git import GitError
 from .content import Content
@@ -15,9 +15,17 @@ from .content import Content
 _SETTINGS = ("-c", "safe.directory=*", "-c", f"core.hooksPath={os.devnull}")
 
 
+class _ObjectReader(Git):
+    """GitPython's reader of objects, which by itself takes only the 40 digits of SHA-1."""
+
+    def _parse_object_header(self, header_line: str) -> tuple[str, str, int]:
+        name, kind, size = header_line.split()
+        return name, kind, int(size)
+
+
 class Clone:
     def __init__(self, source: Path, root: Path) -> None:
-        self._root = root
+        self._root, self._objects = root, _ObjectReader(root)
         root.mkdir(parents=True)
         self.git("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(source), ".")
         self.git("read-tree", "HEAD")
@@ -29,15 +37,13 @@ class Clone:
 
     def file(self, commit: str, path: str) -> Content | None:
         """Returns a file as a commit stores it, or None if the commit lacks it."""
-        try:
-            found = self.repo.tree(commit) / path
-        except KeyError:
-            return None
-        return self.blob(found.hexsha, found.mode) if isinstance(found, Blob) else None
+        listed = self.git("--literal-pathspecs", "ls-tree", "-z", commit, "--", path).split()
+        return (
+            self.blob(listed[2].decode(), int(listed[0], 8)) if listed[1:2] == [b"blob"] else None
+        )
 
     def blob(self, name: str, mode: int) -> Content:
-        objects: Any = self.repo.odb
-        return Content(objects.stream(bytes.fromhex(name)).read(), mode)
+        return Content(self._objects.get_object_data(name)[3], mode)
 
     def git(self, *command: str, given: bytes = b"", statuses: tuple[int, ...] = (0,)) -> bytes:
         """Runs git in the clone. Raises GitError unless it exits with one of these statuses."""

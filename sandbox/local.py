@@ -77,7 +77,8 @@ class LocalSandbox:
             for path in (*git.ignored(), *self.ignored_files, *git.untracked(), *edited):
                 is_copied = (self.copy.root / path).exists() and path not in self.copy.installed
                 if is_copied and outside.is_recent(self._checkout.root / path):
-                    files[path] = clone.file(head, path)
+                    is_tracked = path in self._checkout.tracked
+                    files[path] = clone.file(head, path) if is_tracked else None
         # A folder counts as new only if all that it holds is.
         older = {str(up) for e in self.ignored_files if e not in files for up in Path(e).parents}
         changed = {

@@ -1,8 +1,11 @@
 """Cutting a change into hunks, and searching among them."""
 
+import subprocess
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from project import Project
 
 from whyred.sandbox.clone import Clone
 from whyred.sandbox.content import Content
@@ -53,3 +56,14 @@ def test_one_culprit_among_300_takes_a_run_for_each_halving(culprit):
 @given(st.sets(st.integers(0, 29), min_size=1, max_size=4))
 def test_minimising_keeps_just_what_is_needed(needed):
     assert set(minimise(range(30), needed.issubset)) == needed
+
+
+@pytest.mark.parametrize("hashing", ["sha1", "sha256"])
+def test_the_copy_reads_a_commits_files_whichever_hash_names_them(tmp_path, hashing):
+    subprocess.run(
+        ["git", "init", "-q", f"--object-format={hashing}", "source"], cwd=tmp_path, check=True
+    )
+    commit = Project(tmp_path / "source").commit(files={"a [1].txt": "one\n", "b/c.txt": ""})
+    clone = Clone(tmp_path / "source", tmp_path / "clone")
+    found = [clone.file(commit, path) for path in ("a [1].txt", "b", "gone")]
+    assert found == [Content(b"one\n"), None, None]
