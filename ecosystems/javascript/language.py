@@ -91,6 +91,14 @@ class JavaScript(Language):
         ],
     }
 
+    def parses(self, path: str, source: str) -> bool:
+        """An outline puts up with a small error, which the runner would not."""
+        from .syntax import parse
+
+        if path.endswith(_COMPONENTS):
+            path, source = f"{path}.ts", "\n".join(_SCRIPT.findall(source))
+        return not parse(path, source).has_error
+
     def outline(self, path: str, source: str) -> Outline:
         from . import outline  # It loads a native parser, which most runs never need.
 

@@ -1,41 +1,54 @@
 """Outlines JavaScript and TypeScript."""
 
 import re
-from functools import cache
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from ...plumbing.words import tokens
 from ...schemas.bundle import Trait
 from ..outline import Definition, Fact, Import, Kind, Outline
 from .facts import FUNCTIONS, FactFinder, child, dotted, is_short_limit, line_of, text_of
+from .syntax import errors_in, is_small, parse
 
 _GROUP = re.compile(r"(?:\w+\.)?(?:describe|suite|context)\b")
 _HOOK = re.compile(r"(?:\w+\.)?(?:before|after)(?:Each|All)?$")
 _TEST = re.compile(
     r"(?:it|test|specify)(?:\.(?:only|concurrent|each|for|fails?|failing|sequential)|\(\))*$"
 )
+_LOADS = re.compile(r"\b(?:import|require)\b|\bfrom\s*['\"]")
 _INSTANCES = ("new_expression", "await_expression")
 _FACTORY = re.compile(r"(?:create|make|build|open)\w*\(")
 
 
 def outline(path: str, source: str) -> Outline:
-    tree = _parser(jsx=not path.endswith((".ts", ".mts", ".cts"))).parse(source.encode())
+    root = parse(path, source)
     try:
-        return _Outliner(path, tree.root_node).outline
+        found = _Outliner(path, root).outline
     except RecursionError:
         return Outline(is_whole=False)
+    found.is_whole = all(_contain(error, source, found) for error in errors_in(root))
+    return found
 
 
-@cache
-def _parser(*, jsx: bool) -> Parser:
-    grammars = tree_sitter_typescript
-    return Parser(Language(grammars.language_tsx() if jsx else grammars.language_typescript()))
+def _contain(error: Node, source: str, found: Outline) -> bool:
+    """Says whether an error hides no more than which names its own few lines use.
+
+    The definitions around it are then taken to use them all, and to run without being named.
+    """
+    first, last = line_of(error), error.end_point.row + 1
+    text = "\n".join(source.split("\n")[first - 1 : last])
+    around = [each for each in found.definitions if each.start <= first and last <= each.end]
+    for each in around:
+        each.names |= tokens(text)
+        each.members |= tokens(text)
+        each.is_decorated = True
+    is_at_top = error.parent is None or error.parent.parent is None
+    return bool(around) and not is_at_top and is_small(error) and not _LOADS.search(text)
 
 
 class _Outliner:
     def __init__(self, path: str, root: Node) -> None:
-        self.outline = Outline(is_whole=not root.has_error)
+        self.outline = Outline()
         self._path = path
         self._block(root, None)
 
