@@ -16,10 +16,10 @@ class RewordingRunner(Runner):
         raise NotImplementedError
 
     def errors(self, failures: list[Element]) -> tuple[Error, ...]:
-        return tuple(_reworded(each, self.message(each)) for each in super().errors(failures))
+        return tuple(reworded(each, self.message(each)) for each in super().errors(failures))
 
 
-def _reworded(error: Error, message: str) -> Error:
+def reworded(error: Error, message: str) -> Error:
     """Give the error another message. The report's own first line then opens the stack."""
     headline, _, more = error.message.partition("\n")
     first, _, rest = error.stack.partition("\n")

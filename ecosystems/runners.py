@@ -25,6 +25,7 @@ _CLASSES = (
     "ruby.minitest:Minitest",
     "php.phpunit:Phpunit",
     "rust.nextest:Nextest",
+    "rust.cargo:Cargo",
     "dotnet.runner:Dotnet",
 )
 RUNNERS: tuple[Runner, ...] = tuple(resolve_name(f"{__package__}.{name}")() for name in _CLASSES)

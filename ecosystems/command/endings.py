@@ -47,6 +47,7 @@ _JS_COVERAGE = (
 )
 _OTHER_GOAL = "has work after its tests, which a failed test keeps from running"
 _OTHER_FAILURE = "also failed outside its tests"
+_CARGO_STOPS = Sign(MISSING_TESTS, _STOPS, line=r"^(?!.* --no-fail-fast\b)")
 
 ENDINGS = (
     Ending(
@@ -189,12 +190,8 @@ ENDINGS = (
             ),
         ),
     ),
-    Ending(
-        "nextest",
-        r"cargo (?:\+\S+ )?(?:test|nextest run)",
-        statuses=(100, 101),
-        signs=(Sign(MISSING_TESTS, _STOPS, line=r"^(?!.* --no-fail-fast\b)"),),
-    ),
+    Ending("cargo", r"cargo (?:\+\S+ )?test", statuses=(101,), signs=(_CARGO_STOPS,)),
+    Ending("nextest", r"cargo (?:\+\S+ )?nextest run", statuses=(100, 101), signs=(_CARGO_STOPS,)),
     Ending(
         "mocha",
         "_?mocha",
@@ -202,6 +199,6 @@ ENDINGS = (
         configuration=r"\.mocharc\.\w+",
         signs=(Sign(MISSING_TESTS, _STOPS, settings=(rf"{_BAIL}|\A.* -b\b",)),),
     ),
-    Ending("node:test", r"node(?: \S+)* --test"),
+    Ending("node:test", r"(?:node|tsx)(?: \S+)* --test"),
     Ending("rspec", "rspec", signs=(Sign(MISSING_TESTS, _STOPS, line=" --fail-fast"),)),
 )

@@ -1,1 +1,1 @@
-"""Rust, with cargo-nextest."""
+"""Rust, with `cargo test` and cargo-nextest."""

@@ -1,0 +1,1 @@
+"""This file runs in the place of `cargo test`."""
