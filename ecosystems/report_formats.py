@@ -11,7 +11,7 @@ from ..schemas.run import TestResult
 from .dotnet import nunit, trx, xunit
 from .formats import ctrf, foreign, junit, tap
 from .go import events
-from .javascript import jest_report, mocha_report, playwright_report
+from .javascript import hook_report, jest_report, mocha_report, playwright_report
 from .reading.documents import Document, documents, markup_begins, root_of
 from .reading.refusal import Malformed, NotAReport
 from .ruby import rspec_report
@@ -21,6 +21,7 @@ FORMATS = (
     nunit,
     xunit,
     junit,
+    hook_report,
     playwright_report,
     jest_report,
     ctrf,

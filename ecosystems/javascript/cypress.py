@@ -11,6 +11,7 @@ _SPEC = re.compile(r"\.cy\.\w+$|(?:^|[/\\])cypress[/\\]")
 
 class Cypress(Mocha):
     name = "cypress"
+    steered_as = ""
     config_files = r"cypress\.config\.\w+"
     drives_a_server = True
 

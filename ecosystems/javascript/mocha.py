@@ -1,6 +1,8 @@
 """Mocha."""
 
+import posixpath
 import re
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
@@ -14,11 +16,13 @@ from ..runner import Identity, Target
 from .npm import NpmRunner, file_argument, titles_pattern
 
 _HOOK = re.compile(r'(.*?)"(?:before|after) (?:all|each)" hook.*?(?: for "(.*)")?', re.DOTALL)
+_DECLARES_TESTS = re.compile(r"^\s*(?:describe|it|suite|test)\(", re.MULTILINE)
 _OUTSIDE_ANY_TEST = "Uncaught error outside test suite"
 
 
 class Mocha(NpmRunner):
     name = "mocha"
+    steered_as = "Mocha"
     program = ("mocha",)
     in_script = r"(?:.*/)?_?mocha(?:\.js)?"
     settings = r"-[rtun]|--(?:config|require|import|loader|file|ui|timeout|node-option)"
@@ -45,8 +49,26 @@ class Mocha(NpmRunner):
 
     def command(self, target: Target) -> list[str]:
         file, pattern = file_argument(target), target.name and _pattern(target.test)
+        if target.launch.words:
+            return [*_without_other_tests(target), *["-g", pattern] * bool(pattern)]
         words = [*filter(None, [file]), *["-g", pattern] * bool(pattern)]
         return [*self.start(target), *words] if words else []
+
+
+def _without_other_tests(target: Target) -> list[str]:
+    """The words of its launch. Of the files that they list, those without tests may set it up."""
+
+    def holds_other_tests(word: str) -> bool:
+        path = posixpath.normpath(posixpath.join(target.launch.folder, word))
+        is_other = target.test.file and path != target.test.file and path in target.checkout.files
+        return bool(is_other and _DECLARES_TESTS.search(target.checkout.read(path) or ""))
+
+    words = target.launch.words
+    return [
+        word
+        for before, word in pairwise(["", *words])
+        if before in ("--file", "--ignore", "--exclude", "--spec") or not holds_other_tests(word)
+    ]
 
 
 def _pattern(test: TestResult) -> str:

@@ -1,14 +1,17 @@
 """Node's own runner, `node --test`."""
 
+from collections import defaultdict
+
+from msgspec import json
 from msgspec.structs import replace
 
 from ...checkout.files import Checkout
 from ...checkout.paths import PathMap
-from ...schemas.run import Launch
+from ...schemas.run import Launch, TestResult
 from ..languages import language_of
 from ..outline import Definition, Kind
 from ..reading.xml_cases import Case
-from ..runner import SCRIPT, Identity, Target
+from ..runner import SCRIPT, Hooking, Identity, Runner, Target
 from .npm import NpmRunner, file_argument, test_file, titles_pattern
 
 _BY_NAME = "--test-name-pattern="
@@ -16,6 +19,7 @@ _BY_NAME = "--test-name-pattern="
 
 class NodeTest(NpmRunner):
     name = "node:test"
+    steered_as = "node:test"
     in_script = r"node|tsx"
     settings = r"-r|--(?:import|require|(?:experimental-)?loader|env-file|conditions|test-timeout)"
     switches = r"--experimental-(?!test-coverage|loader)[\w-]+|--expose-gc|--test-force-exit"
@@ -48,15 +52,30 @@ class NodeTest(NpmRunner):
             return [*self.start(target), "./" + broken.removeprefix(f"{target.launch.folder}/")]
         if not (file := file_argument(target)):
             return []
-        titles = _selectable(target)
-        pattern = f"{_BY_NAME}^{titles_pattern(titles if test.scope else titles[-1:])}$"
-        return [*self.start(target), *[pattern] * bool(name), file]
+        by_name = [_BY_NAME + _pattern(test, target.checkout)] if name else []
+        return [*self.start(target), *by_name, file]
+
+    def hook(self, hooking: Hooking) -> dict[str, str]:
+        """Lists the patterns that select the tests of each file. An empty one selects them all."""
+        if not hooking.tests:
+            return {}
+        patterns = defaultdict[str, list[str]](list)
+        for test in (each for each in hooking.tests if each.runner in (self.name, Runner.name)):
+            pattern = _pattern(test, hooking.original) if test.names else ""
+            patterns[test.file and str(hooking.root / test.file)].append(pattern)
+        (plan := hooking.home / "node-test-plan.json").write_bytes(json.encode(patterns))
+        return {"WHYRED_HOOK_NODE_TEST_PLAN": str(plan)}
 
 
-def _selectable(target: Target) -> tuple[str, ...]:
+def _pattern(test: TestResult, checkout: Checkout) -> str:
+    titles = _selectable(test, checkout)
+    return f"^{titles_pattern(titles if test.scope else titles[-1:])}$"
+
+
+def _selectable(test: TestResult, checkout: Checkout) -> tuple[str, ...]:
     """The titles down to the outermost that is no plain group: a subtest runs only in its test."""
-    names, file = target.test.names, test_file(target.test, target.checkout)
-    source = target.checkout.read(file)
+    names, file = test.names, test_file(test, checkout)
+    source = checkout.read(file)
     definitions = language_of(file).outline(file, source).definitions if source else []
     groups = {group.name for each in definitions for group in _groups_around(each)}
     return next((names[: n + 1] for n, name in enumerate(names) if name not in groups), names)

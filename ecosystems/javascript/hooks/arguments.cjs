@@ -22,6 +22,12 @@ exports.without = (words, flags, ...dropped) =>
     .filter(({ owner }) => owner && !dropped.some((pattern) => pattern.test(owner)))
     .map(({ word }) => word);
 
+// The words without the flags that any of the patterns matches.
+exports.withoutFlags = (words, flags, ...dropped) =>
+  withOwners(words, flags)
+    .filter(({ owner }) => !dropped.some((pattern) => pattern.test(owner)))
+    .map(({ word }) => word);
+
 // The file filters, with the values of the flags that `flags.filters` matches.
 exports.filtersIn = (words, flags) =>
   withOwners(words, flags)

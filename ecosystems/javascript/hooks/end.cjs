@@ -16,6 +16,11 @@ const inFiles = (report) =>
     return isBroken ? [placeOf(name)] : places;
   });
 
+const inResults = ({ results }, folder) =>
+  results
+    .filter(({ status }) => status !== 'skipped')
+    .map(({ file, names, isOutsideTests }) => placeOf(file || folder, isOutsideTests ? [] : names));
+
 const inSuite = (suite, place) => [
   ...suite.specs.filter((spec) => spec.tests[0].status !== 'skipped').map((spec) => [...place, spec.title]),
   ...suite.suites.flatMap((each) => inSuite(each, [...place, each.title])),
@@ -25,7 +30,7 @@ function placesIn(file, folder, status) {
   const report = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : { testResults: [] };
   const places = report.suites
     ? report.suites.flatMap((suite) => inSuite(suite, placeOf(path.resolve(report.config.rootDir, suite.file))))
-    : inFiles(report);
+    : (report.results ? inResults : inFiles)(report, folder);
   return status && !places.length ? [placeOf(folder)] : places;
 }
 

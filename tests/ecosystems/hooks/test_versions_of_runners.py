@@ -18,6 +18,10 @@ FOLDERS = [INSTALLED, INSTALLED / "newest", *sorted(VERSIONS.iterdir())]
 RUNNERS = {  # Each package has its command, and the line that starts a file of tests.
     "vitest": ("vitest run", "import { test, expect } from 'vitest';"),
     "jest": ("jest", ""),
+    "mocha": (
+        "mocha",
+        "const test = it, expect = (a) => ({ toBe: (b) => require('assert').equal(a, b) });",
+    ),
     "@playwright/test": ("playwright test", "import { test, expect } from '@playwright/test';"),
 }
 
@@ -38,8 +42,8 @@ def check_green_and_red(command, green, red):
     passed, failed = hooked(f"{command} {green}"), hooked(f"{command} {red}")
     assert (passed.status, [*passed.results.values()]) == (0, ["passed"]), passed.output
     assert (failed.status, [*failed.results.values()]) == (1, ["failed"]), failed.output
-    assert "1 passed" in passed.output
-    assert "1 failed" in failed.output
+    assert "1 pass" in passed.output
+    assert "1 fail" in failed.output
     assert "41" in failed.failures[0].errors[0].message
     assert "whyred:" not in passed.output + failed.output
 
