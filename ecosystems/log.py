@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from ..checkout.paths import PathMap
-from ..schemas.run import Report, Status, TestResult
+from ..schemas.run import UNEXPLAINED_ID, Report, Status, TestResult
 from . import report_formats
+from .formats import console
 from .reading.printed import CRASH, error_in, tail
 from .reading.refusal import Malformed
 from .reading.results import broken, unexplained
@@ -21,6 +22,10 @@ def completed(reports: list[Report], status: int, log: str, paths: PathMap) -> l
     runners = (each for each in RUNNERS if status and all(t.runner == each.name for t in failed))
     if unbuilt := [test for each in runners for test in each.build_failures(log, paths)]:
         return [*reports, Report("the build", unbuilt)]
+    known = [test for each in reports for test in each.tests]
+    if status and (printed := console.failures_beside(known, log, paths)):
+        explained = [each for each in reports if [t.id for t in each.tests] != [UNEXPLAINED_ID]]
+        reports, failed = [*explained, Report("the log", printed)], failed + printed
     if status and not failed:
         return [*reports, Report("the log", [_failure(log, status)])]
     if (found := error_in(log) if any(test.is_unfinished for test in failed) else None) is None:

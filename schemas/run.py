@@ -9,6 +9,7 @@ from .analysis import Frame
 
 TITLE_SEPARATOR = " › "
 RUN_ID = "test run"  # of an error that is no file's
+FROM_LOG = "log"  # as the runner of a failure that is known only from what the command printed
 UNEXPLAINED_ID = "exit status"  # of a run's failure that its report does not describe
 
 

@@ -9,7 +9,7 @@ from ...ecosystems import stacks
 from ...ecosystems.runners import runner_named
 from ...plumbing.same_error import is_same_error, shape_of, without_incidentals
 from ...plumbing.sanitise import sanitise
-from ...schemas.run import RED, Status, TestResult
+from ...schemas.run import FROM_LOG, RED, Status, TestResult
 
 _FOLDER = re.compile(r"(?<![\w.])/[^\s'\"]*/")
 _COMPARED = re.compile(
@@ -70,7 +70,8 @@ NOT_RUN = Seen(None)
 
 
 def is_whole_run(test: TestResult) -> bool:
-    return not test.names and not test.file
+    """Whether only the whole command can run it again."""
+    return test.runner == FROM_LOG or not (test.names or test.file)
 
 
 def kind_of_error(test: TestResult) -> object:
@@ -88,6 +89,8 @@ def seen_in(
 ) -> Seen:
     """Finds a test among a run's results. The status is not enough: running nothing exits 0."""
     own = [each for each in results if _is_same_test(each, test)]
+    if test.runner == FROM_LOG and not own and not exit_status:  # A log names no test that passed.
+        return Seen(Status.PASSED)
     if not test.names:  # A file or the run has a result only while it fails.
         ran = any(each.names and (not test.file or _are_together(each, test)) for each in results)
         if not own and (ran or (is_whole_run(test) and not exit_status)):

@@ -48,7 +48,8 @@ def tally(triage: Triage, branch: str) -> str:
     parts = [
         count_failures(group, branch) for blame, group in groups.items() if blame is not in_headline
     ]
-    parts.append(f"{triage.totals.passed:,} passed")
+    if triage.totals.passed:  # Where only a log was read, the passes are not known.
+        parts.append(f"{triage.totals.passed:,} passed")
     if triage.totals.skipped:
         parts.append(f"{triage.totals.skipped:,} skipped")
     return " · ".join(parts)
