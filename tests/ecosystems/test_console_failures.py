@@ -25,7 +25,7 @@ class Till(unittest.TestCase):
     def test_adds(self): raise ValueError("first")
     def test_rounds(self): self.fail("second")
 """
-IN_RSPEC = "describe('till') { it('adds') { raise 'first' }\n it('rounds') { raise 'second' } }"
+IN_RSPEC = "describe 'till' do\nit('adds') { raise 'first' }\nit('rounds') { raise 'second' }\nend"
 IN_MINITEST = """require 'minitest/autorun'
 class Till < Minitest::Test
   def test_adds = raise('first')
