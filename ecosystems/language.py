@@ -38,6 +38,7 @@ class Language:
     compiled = ""  # sources that take a build step, which no experiment repeats
     caches = ""  # names of folders, as is the next
     link_farms = ""  # installed packages, among which links may lead back into the project
+    temporary_caches = ""  # tools' folders in the temporary one, which are keyed by content
     environment_marks = ""  # a file by which a folder of installed packages is known
     environment_variables: tuple[str, ...] = ()  # that name such a folder
 

@@ -50,4 +50,7 @@ class Allowances:
 def advice_on(needs: Sequence[str]) -> str:
     """Returns a sentence, without its full stop, with the flags that would open these."""
     flags = " ".join(f"--probe-allow {shlex.quote(each)}" for each in needs[:MOST_NEEDS])
-    return f"The sandbox refused the tests something. If experiments may use it, pass `{flags}`"
+    return (
+        "The tests tried to use something outside the sandbox. If they may use it a dozen more"
+        f" times, with parts of the change undone, pass `{flags}`"
+    )

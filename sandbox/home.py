@@ -10,12 +10,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ..ecosystems.languages import in_any_language
 from .janitor import remove_folder
 
 # Each of these holds the data of many programs, one entry for each.
 _SHARED_BY_PROGRAMS = ("", ".cache", ".config", ".local", ".local/share", ".local/state")
 _NAMES_A_CACHE = re.compile(r"(?i).*cache.*|XDG_\w+_HOME")
 _TEMPORARY = re.compile(r"TMPDIR|TE?MP|\w+_TE?MP(?:DIR)?")
+_KEPT = in_any_language(lambda each: each.temporary_caches)
 
 
 class PrivateHome:
@@ -45,8 +47,12 @@ class PrivateHome:
 
     def renew_temporary_folder(self) -> dict[str, str]:
         temporary = self._folder / "t"  # A short name, since the path of a socket has a limit.
-        remove_folder(temporary)
-        temporary.mkdir()
+        temporary.mkdir(exist_ok=True)
+        for each in temporary.iterdir():
+            if each.is_symlink() or not each.is_dir():
+                each.unlink()
+            elif not _KEPT.fullmatch(each.name):
+                remove_folder(each)
         names = {"TMPDIR", *filter(_TEMPORARY.fullmatch, self._environment)}
         return dict.fromkeys(names, str(temporary))
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace as replace_fields
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..checkout.sealed_source import results_without_sealed
+from ..ecosystems.command.programs import STEP_RUNNER
 from ..ecosystems.hooking import Hooks
 from ..ecosystems.log import completed
 from ..ecosystems.reading.printed import error_in, tail
@@ -45,12 +46,21 @@ class _Built(NamedTuple):
 
 class CommandLauncher:
     def __init__(
-        self, settings: ProbeSettings, checkout: Checkout, folder: Path, since: float
+        self,
+        settings: ProbeSettings,
+        checkout: Checkout,
+        folder: Path,
+        since: float,
+        failed_steps: dict[str, str] | None = None,
     ) -> None:
-        """All that it writes goes into `folder`. `since` is the time when the first run began."""
+        """All that it writes goes into `folder`. `since` is the time when the first run began.
+
+        `failed_steps` holds the step at which each command fails, and is shared by all copies.
+        """
         _check_that_it_can_run(settings, checkout)
         self._settings, self._folder, self._root = settings, folder, checkout.root
         self._checkout = checkout
+        self._failed_steps = {} if failed_steps is None else failed_steps
         self._original = settings.installed_from or checkout.root
         self.copy = ScratchCopy(checkout, folder, settings.snapshot)
         self._hooks = Hooks(folder, checkout.root, settings.environment)
@@ -103,10 +113,7 @@ class CommandLauncher:
         if was_forked := self.can_fork(trial):
             status, accesses = self._warm.fork(is_over)
         else:
-            with processes.start(order) as process:
-                status = process.wait(until=lambda: is_over() or mark.exists())
-            accesses = process.accesses()
-            self._warm.learn_from(self._hooks.preloads)
+            status, accesses = self._run_whole(trial, order, lambda: is_over() or mark.exists())
         if reported := _text(mark):  # The runner has reported, so no later step was left to run.
             status = int(reported)
         accesses = None if accesses is None else [*built.accesses, *accesses]
@@ -119,6 +126,23 @@ class CommandLauncher:
 
     def close(self) -> None:
         self._warm.end()
+
+    def _run_whole(
+        self, trial: Trial, order: Order, until: Callable[[], bool]
+    ) -> tuple[int | None, list[Access] | None]:
+        """Where no hook ends it, the command ends at the step that failed with nothing undone."""
+        command = order.words[-1].replace(str(self._folder), "")  # as it is in every copy
+        if trial.conditions.runs_all:
+            last = self._failed_steps.get(command, "")
+            order = order._replace(step_runners=STEP_RUNNER, last_step=last)
+        with processes.start(order) as process:
+            status = process.wait(until)
+        accesses = process.accesses()
+        for each in accesses or ():
+            if each.action is Action.FAIL and status and not trial.conditions.edits:
+                self._failed_steps[command] = each.target
+        self._warm.learn_from(self._hooks.preloads)
+        return status, accesses
 
     def _setup_of(self, trial: Trial) -> str:
         return self._settings.setup if trial.conditions.setup is None else trial.conditions.setup

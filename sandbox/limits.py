@@ -31,6 +31,8 @@ class Order(NamedTuple):
     variables: dict[str, str]
     log: str  # the file for its output
     limits: Limits
+    step_runners: str = ""  # Where this pattern is given, `linux/steps.py` follows the command.
+    last_step: str = ""  # after which the run ends, if it passes
 
 
 class Action(StrEnum):
@@ -39,6 +41,7 @@ class Action(StrEnum):
     CONNECT = "connect"
     LISTEN = "listen"  # on a port of its own choice, which another run may want too
     COPY = "copy"  # A link out of its own folders was replaced by a private copy.
+    FAIL = "fail"  # The target is the step of the command that failed.
 
 
 class Access(NamedTuple):

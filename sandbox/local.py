@@ -34,6 +34,7 @@ class LocalSandbox:
             since,
         )
         self._launchers: dict[int, CommandLauncher] = {}
+        self._failed_steps: dict[str, str] = {}
         began = monotonic()
         self._first = self._launcher(0)
         self._seconds_to_copy = monotonic() - began
@@ -92,7 +93,7 @@ class LocalSandbox:
         if number not in self._launchers:
             (folder := self._workplace / str(number)).mkdir()
             self._launchers[number] = CommandLauncher(
-                self._settings, self._checkout, folder, self._since
+                self._settings, self._checkout, folder, self._since, self._failed_steps
             )
         return self._launchers[number]
 

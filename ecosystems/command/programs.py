@@ -30,6 +30,12 @@ _TASK_RUNNERS = frozenset(
     {"tox", "nox", "hatch", "pdm", "poe", "invoke", "just", "task", "rake", "xargs", "bun"}
     | {"turbo", "nx", "lerna", "run-s", "run-p", "npm-run-all", "concurrently", "gotestsum"}
 )
+# Matches the command line of a process that only runs steps, and fails where one of them does.
+STEP_RUNNER = (
+    rf"(?:(?:{_PYTHON}|node) (?:-m )?)?"
+    r"(?:(?:ba|da|z)?sh|g?make|env|timeout|time|uvx?|poetry|pipenv|p?npm|npx|yarn|corepack|"
+    rf"{'|'.join(sorted(_TASK_RUNNERS))})(?:-cli)?(?:\.c?js)?(?: |$)"
+)
 _NAMES_A_RUNNER = re.compile(
     r"\b(?:pytest|vitest|jest|playwright\W+test|go\W+test|mvnw?|gradlew?)\b"
 )

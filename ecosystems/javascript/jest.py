@@ -1,5 +1,6 @@
 """Jest."""
 
+import posixpath
 from xml.etree.ElementTree import Element
 
 from ...checkout.files import Checkout
@@ -8,7 +9,7 @@ from ...schemas.run import TITLE_SEPARATOR, TestResult
 from ..reading.results import as_namesakes
 from ..reading.xml_cases import Case
 from ..runner import Identity, Target
-from .npm import NpmRunner, file_argument, titles_pattern
+from .npm import CONFIG_SUFFIXES, NpmRunner, file_argument, titles_pattern
 
 SUITE_ERROR = "Test suite failed to run"
 
@@ -57,7 +58,15 @@ class Jest(NpmRunner):
         file, name = file_argument(target), target.name
         by_path = ["--runTestsByPath", file] if file else []
         by_title = ["-t", _pattern(target.test)] if name else []
-        return [*self.start(target), *by_path, *by_title] if file or name else []
+        unmeasured = ["--coverage=false"] if _has_a_floor(target) else []
+        return [*self.start(target), *unmeasured, *by_path, *by_title] if file or name else []
+
+
+def _has_a_floor(target: Target) -> bool:
+    """Says whether its settings demand a coverage that one test alone would miss."""
+    names = ("package.json", *(f"jest.config.{each}" for each in CONFIG_SUFFIXES))
+    texts = (target.checkout.read(posixpath.join(target.launch.folder, each)) for each in names)
+    return any("coverageThreshold" in text for text in texts if text)
 
 
 def _pattern(test: TestResult) -> str:

@@ -47,6 +47,9 @@ class JavaScript(Language):
     libraries = r"(?:^|/)node_modules/|^(?:node:|internal/.*\.js)"
     caches = r"\.(?:vite|vite-temp|vitest|cache|turbo|nx)"
     link_farms = "node_modules"
+    temporary_caches = (
+        r"jest(?:_\w+)?|tsx-\w+|(?:node|v8)-compile-cache.*|playwright-transform-cache.*"
+    )
 
     frames = (
         re.compile(rf"at (?:async )?(?P<name>[^(]+) \({_AT}\)(?: \{{)?$"),

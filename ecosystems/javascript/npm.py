@@ -19,6 +19,7 @@ _TEST_FILES = (  # the surer first
     re.compile(r"[._-](?:test|spec)\.[cm]?[jt]sx?$"),
     re.compile(r"(?:^|/)(?:tests?|__tests__)/"),
 )
+CONFIG_SUFFIXES = ("js", "cjs", "mjs", "ts", "cts", "mts", "json")
 _NODE_FLAGS = r"--experimental-[\w-]+|--expose-gc"
 
 
@@ -38,7 +39,7 @@ class NpmRunner(Runner):
         """Whether a folder has settings of its own for this runner."""
         return bool(getattr(_manifest(folder, checkout), self.name, None)) or any(
             posixpath.join(folder, f"{self.name}.config.{suffix}") in checkout.files
-            for suffix in ("js", "cjs", "mjs", "ts", "cts", "mts", "json")
+            for suffix in CONFIG_SUFFIXES
         )
 
     def folder(self, test: TestResult, checkout: Checkout) -> str:

@@ -87,7 +87,7 @@ def _program(calls: Sequence[Syscall]) -> Iterator[bytes]:
         yield _step(_RETURN, _UNKNOWN_CALL)
     for call in calls:
         if call.number is not None:
-            is_send = call.operands[0].effect is Effect.SENDS
+            is_send = any(each.effect is Effect.SENDS for each in call.operands)
             body = _ask_if_addressed() if is_send else [_step(_RETURN, _ASK)]
             yield _step(_JUMP_IF_EQUAL, call.number, if_not=len(body))
             yield from body

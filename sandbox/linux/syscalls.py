@@ -107,6 +107,8 @@ WATCHED = (
     _call("sendmmsg", 307, 269, Operand(Effect.SENDS_MESSAGE)),
 )
 
+EXIT = _call("exit_group", 231, 94)
+
 AUDITED = (
     _call("stat", 4, None, Operand(Effect.LOOKS, 0)),
     _call("lstat", 6, None, Operand(Effect.LOOKS, 0)),

@@ -20,7 +20,8 @@ from . import kernel, landlock
 from .file_guard import FileGuard
 from .network_guard import NetworkGuard
 from .seccomp import Listener, PausedCall
-from .syscalls import AUDITED, WATCHED, Operand
+from .steps import Steps
+from .syscalls import AUDITED, EXIT, WATCHED, Operand
 
 _NOT_STARTED = 127
 
@@ -29,6 +30,8 @@ class Warden:
     def __init__(self, order: Order) -> None:
         self._order = order
         self._calls = WATCHED + AUDITED if order.limits.is_audited else WATCHED
+        self._calls += (EXIT,) if order.step_runners else ()
+        self._steps = Steps(order.step_runners, order.last_step)
         self._operands = {each.number: each.operands for each in self._calls}
         self._recorded: set[Access] = set()
         self._files = FileGuard(order.limits, self._record)
@@ -47,6 +50,8 @@ class Warden:
             return self._serve(*started[0]) if started else _NOT_STARTED
         finally:
             _kill_descendants()
+            if self._steps.failed:
+                self._record(Access(Action.FAIL, self._steps.failed))
             self._files.remove_shared_memory()
 
     def _start(self, streams: tuple[int, int, int]) -> tuple[Listener, int]:
@@ -80,7 +85,10 @@ class Warden:
         while True:
             for source, event in events.poll():
                 if source == listener.descriptor:
-                    if event & select.POLLIN and (call := listener.receive()):
+                    call = listener.receive() if event & select.POLLIN else None
+                    if call and self._is_last_exit(call):
+                        return 0
+                    if call:
                         listener.answer(call, self._judge(call))
                 elif source == ended:
                     os.read(ended, 4096)
@@ -88,6 +96,10 @@ class Warden:
                         return status
                 else:
                     return 128 + signal.SIGKILL
+
+    def _is_last_exit(self, call: PausedCall) -> bool:
+        status = call.arguments[0] & 0xFF
+        return call.number == EXIT.number and self._steps.ends_the_run(call.thread, status)
 
     def _judge(self, call: PausedCall) -> int:
         errors = (self._check(call, operand) for operand in self._operands[call.number])

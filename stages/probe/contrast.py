@@ -47,7 +47,7 @@ def contrast(
     whole = {order.index(False), *reds[:_WHOLE_FAILURES]}
     requests = [
         Request(
-            "confirming",
+            f"confirming, {number + 1} of {runs}",
             tuple(subjects),
             failing if must_fail else passing,
             may_fork=number not in whole,

@@ -112,12 +112,23 @@ def _base(case: Case, subject: Subject) -> Count | None:
 
 
 def _needs(case: Case) -> list[str]:
-    """Returns what the sandbox refused a test for which it has no answer."""
+    """Returns what the sandbox refused a test for which it has no answer.
+
+    A whole command that passed, or had hunks undone, may have reached a step that the red run
+    never did. Nobody should be advised to open what such a step touches.
+    """
     if case.found.mine is not None or case.comes_and_goes():
         return []
-    outsides = (each.observation.outside for each in case.own_runs())
+    outsides = (
+        each.observation.outside for each in case.own_runs() if _is_like_the_first(each, case)
+    )
     needs = (need for each in outsides if each for need in each.needs)
     return list(dict.fromkeys(needs))[:MOST_NEEDS]
+
+
+def _is_like_the_first(run: Run, case: Case) -> bool:
+    is_edited = conditions_of(run.request.interventions).edits
+    return not is_whole_run(case.test) or not (is_edited or run.seen.status is Status.PASSED)
 
 
 def _why_stopped(case: Case, needs: Sequence[str], *, is_doubtful: bool) -> str:

@@ -31,6 +31,8 @@ def how_often(case: Case) -> None:
     """Runs a test that has passed a few more times, so that the proof has a rate to show."""
     if case.found.provocation or case.found.mine is not None:
         return
+    if is_whole_run(case.test) and not case.found.failure:  # Each pass runs the later steps.
+        return
     wanted = _RUNS_OF_A_FLAKE if case.comes_and_goes() else REPEATS + (not case.found.failure)
     while len(case.runs()) < wanted and case.experiments.budget.affords(2):
         case.run("how often does it fail?")
@@ -42,10 +44,10 @@ def reproduced(case: Case, run: Run) -> Finding | None:
         case Outcome.SAME_ERROR:
             return replace(case.found, failure=run.seen, setup=run.request.interventions)
         case Outcome.DID_NOT_RUN:
-            return replace(case.found, obstacle="the command did not run this test in the copy")
+            return replace(case.found, obstacle="the command did not run this test in the sandbox")
         case Outcome.OTHER_ERROR:
             left_out = case.experiments.sandbox.left_out
-            copy = f"the copy, which lacks `{left_out[0]}`" if left_out else "the copy"
+            copy = f"the sandbox, which lacks `{left_out[0]}`" if left_out else "the sandbox"
             obstacle = f"it fails with another error in {copy}: `{shorten(run.seen.sample, 150)}`"
             return replace(case.found, obstacle=obstacle)
         case _:

@@ -62,6 +62,18 @@ def test_a_step_after_the_tests_never_runs(project, tmp_path, options):
     assert not (tmp_path / "published").exists()
 
 
+@pytest.mark.parametrize("command", ["make ci", "sh ci.sh"])
+def test_a_step_after_a_check_that_no_hook_steers_never_runs_either(project, command):
+    check, publish = "grep -q '>=' shop/prices.py", "echo published >>$$SPOOL"
+    scripts = {
+        "Makefile": f"ci:\n\t{check}\n\t{publish}\n",
+        "ci.sh": f"{check} || exit 3\n{publish.replace('$$', '$')}\n",
+    }
+    change(project, SHOP | scripts, SLIP)
+    assert culprits(probe(command).failure) == CULPRIT
+    assert not Path(variables()["SPOOL"]).exists()
+
+
 def test_without_privileges_or_user_namespaces_it_proves_a_fault_and_harms_nothing(
     project, tmp_path
 ):
