@@ -18,7 +18,8 @@ _COLOURS = {Blame.MINE: "red", Blame.OLDER: "blue", Blame.QUARANTINED: "blue"}
 
 def show(triage: Triage, branch: str, out: Path | None) -> None:
     say(headline(triage, branch), bold=True)
-    say(tally(triage, branch))
+    if counts := tally(triage, branch):
+        say(counts)
     found = causes(triage)
     found = [cause for cause in found if cause.blame is not Blame.QUARANTINED] or found
     for number, cause in enumerate(found[:_MOST_CAUSES], 1):

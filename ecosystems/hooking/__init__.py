@@ -79,7 +79,7 @@ case "$WHYRED_HOOK_COPY:$1 $2" in
   :*) ;; *:sync\\ *|*:venv\\ *|*:pip\\ install|*:pip\\ sync|*:pip\\ uninstall) exit 0 ;;
 esac"""
 _NOISE = re.compile(  # What shells, wrappers and we ourselves set.
-    r"(?i:p?npm_)|WHYRED_|MAKE|MFLAGS|UV|PIP_|PYTEST_|PYENV_|COV|VIRTUAL_ENV|COREPACK_|YARN_|NX_|TURBO_|LERNA_|NYC_"
+    r"(?i:p?npm_)|WHYRED_|MAKE|MFLAGS|UV|PIP_|PYTEST_|PYENV_|COV|VIRTUAL_ENV|COREPACK_|YARN_|NX_|TURBO_|LERNA_"
     r"|(?:_|PATH|SHLVL|(?:OLD)?PWD|INIT_CWD|GOBIN|NODE|NODE_PATH|COLOR|EDITOR|TMPDIR|LC_CTYPE"
     r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|DONTWRITEBYTECODE))$"
 )

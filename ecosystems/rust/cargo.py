@@ -122,9 +122,9 @@ def _calls(hooking: Hooking, paths: PathMap) -> Iterator[list[TestResult]]:
             text = without_lone_surrogates(file.read_text("utf-8"))
             call = json.decode(text, type=_Call)
             output = call.output.replace(str(hooking.root), str(hooking.original.root))
-            within = os.path.relpath(call.workspace or call.folder, hooking.root).removeprefix(".")
+            within = os.path.relpath(call.workspace or call.folder, hooking.root)
             launch = Launch(call.folder, call.words, call.environment)
-            tests = cargo_output.read(output, within, paths)
+            tests = cargo_output.read(output, "" if within == "." else within, paths)
             tests = [replace(each, launch=launch) if each.status in RED else each for each in tests]
             # A file that had not built may have no test whose result would show that it now does.
             tests += (

@@ -10,13 +10,15 @@ const FLAGS = {
 const INCIDENTAL = /^(-[bfgiORw]|--(bail|f?grep|invert|reporter(-options?)?|watch))$/;
 const INNER_PROGRAM = /[\\/]mocha[\\/]lib[\\/]cli[\\/]cli\.js$/;
 
+const requiredByNyc = () => [JSON.parse(process.env.NYC_CONFIG || '{}').require ?? []].flat().map((name) => `--require=${name}`);
+
 exports.program = 'mocha';
 exports.verb = [];
 exports.oldest = '8.2';
 exports.manifest = (script) => script.replace(/\/(bin|lib\/cli)\/[^/]+$/, '/package.json');
 exports.runsTests = (words) => words[0] !== 'init' && !words.some((word) => /^(-[hVw]|--(help|version|watch|list-\w+))$/.test(word));
 // The files stay, since one without tests may set up globals and hooks for all the others.
-exports.kept = (words) => withoutFlags(words, FLAGS, INCIDENTAL);
+exports.kept = (words) => [...withoutFlags(words, FLAGS, INCIDENTAL), ...requiredByNyc()];
 exports.narrowed = (words) => words;
 
 exports.reporting = (words, launch) => {

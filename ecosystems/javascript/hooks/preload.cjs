@@ -40,6 +40,13 @@ function requireSupported({ oldest, manifest, version: known }, script) {
   if ((found[0] - least[0] || found[1] - least[1]) < 0) throw new Error(`${version} is older than ${oldest}`);
 }
 
+// nyc and c8 work through variables, which a command that repeats one test is better without.
+function withoutCoverage(environment) {
+  const own = Object.entries(environment).filter(([name]) => !/^(NYC_|NODE_PRELOAD_|NODE_V8_COVERAGE$|BABEL_DISABLE_CACHE$)/.test(name));
+  const options = (environment.NODE_OPTIONS || '').replace(/--require ("[^"]*|\S*)node-preload\.js"? ?/, '');
+  return { ...Object.fromEntries(own), NODE_OPTIONS: options };
+}
+
 function hook(launch, script) {
   const runner = require(`./${launch.runner.replace(':', '-')}.cjs`);
   const { WHYRED_HOOK_REPORTS: folder, WHYRED_HOOK_PLAN: planFile, WHYRED_HOOK_END: mark } = process.env;
@@ -55,7 +62,7 @@ function hook(launch, script) {
   if (plan && mark) require('./end.cjs').holdAtExit(launch, { mark, awaited: plan.awaited, words, restart });
   requireSupported(runner, script);
   const isShuffled = [...process.execArgv, ...words].some((word) => /shuffle|randomize|^--parallel$/.test(word));
-  launch.write('.launch', { folder: process.cwd(), words: restart, has_fixed_order: !isShuffled, environment });
+  launch.write('.launch', { folder: process.cwd(), words: restart, has_fixed_order: !isShuffled, environment: withoutCoverage(environment) });
   const narrowed = plan && plan.tests.length ? runner.narrowed(words, plan) : words;
   process.argv.splice(2, Infinity, ...runner.reporting(narrowed, launch, script));
 }

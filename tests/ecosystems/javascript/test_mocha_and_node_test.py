@@ -45,6 +45,14 @@ def test_mocha_reports_each_test_and_runs_one_alone(project, flags):
     assert hooked(f"{MOCHA} {flags}", [failure]).results == {"till sums (all) adds": "failed"}
 
 
+def test_the_variables_of_a_coverage_tool_stay_out_of_the_command(project):
+    project.write({"test/a.js": SUITE})
+    settings = shlex.quote('{"require": ["tsx/cjs"]}')
+    [failure] = hooked(f"NYC_CONFIG={settings} NODE_V8_COVERAGE=coverage {MOCHA}").failures
+    assert failure.launch.words == ("npx", "mocha", "--require=tsx/cjs")
+    assert not {"NYC_CONFIG", "NODE_V8_COVERAGE"} & failure.launch.environment.keys()
+
+
 def test_mocha_reports_retries_hooks_and_a_test_that_ends_the_process(project):
     tests = """let n = 0;
 it('wavers', function () { this.retries(1); if (!n++) throw new Error('at first'); });

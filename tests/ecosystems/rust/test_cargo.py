@@ -106,3 +106,32 @@ def test_a_culprit_is_proved_with_a_new_build_of_each_version(project):
     assert (answers(failure), culprits(failure)) == ((True, False), ["src/lib.rs:5"])
     assert failure["command"] == "cargo test -p my-till --lib -- --exact tests::doubles"
     assert "0 passed; 1 failed" in shell(failure["command"]).stdout
+
+
+def test_a_dependency_is_built_once_for_each_copy_and_a_red_base_acquits(project, monkeypatch):
+    counts = 'fn main() { std::process::Command::new("sh").args(["-c", "echo >>$SPOOL"]).status().unwrap(); }'
+    (other := project.root.with_name("other")).mkdir()
+    (other / "src").mkdir()
+    for path, text in {
+        "Cargo.toml": manifest("other"),
+        "src/lib.rs": "",
+        "build.rs": counts,
+    }.items():
+        (other / path).write_text(text)
+    shell(
+        f"cd {other} && git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm a"
+    )
+    monkeypatch.setenv("HOME", str(home := project.root.with_name("own-home")))
+    monkeypatch.delenv("CARGO_HOME", raising=False)
+    home.mkdir()
+    base = {
+        "Cargo.toml": f'{manifest("my-till")}[dependencies]\nother.git = "{other.as_uri()}"\n',
+        "src/lib.rs": LIBRARY.replace(*SLIP),
+    }
+    project.write(CRATE | base)
+    assert shell("cargo fetch").returncode == 0
+    change(project, CRATE | base, {"src/lib.rs": ("n + 2", "2 + n")})
+    failure = probe("cargo test --lib").failure
+    assert answers(failure) == (False, False), failure["proof"]
+    builds = project.root.with_name("spool").read_text().count("\n")
+    assert builds == 2 < failure["proof"]["runs"]  # in the first run, and in the copy
