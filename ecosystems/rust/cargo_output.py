@@ -181,7 +181,7 @@ def _error(printed: str) -> Error:
 
 
 def _test_file_in(error: Error, name: str, paths: PathMap) -> str:
-    frames = [] if _EXAMPLE.fullmatch(name) else stacks.parse(error.stack)
+    frames = () if _EXAMPLE.fullmatch(name) else stacks.parse(error.stack)
     own = (paths.place(frame.path) for frame in reversed(frames) if not frame.library)
     return next(filter(TEST_FILE.search, own), "")
 
