@@ -13,7 +13,7 @@ from ..schemas.history import PastError
 from ..schemas.run import TestResult
 from .likeness import same_errors, words_of
 from .migration import LOST_LETTER, ascii_outline
-from .signature import digest, site_of
+from .signature import digest, keys_of, site_of
 
 _LEADING_PLACE = re.compile(r"\A\s*\S+:\d+: ")
 # A converter writes these labels in place of a message. Today's readers drop them.
@@ -27,8 +27,13 @@ def same_in_earlier_releases(
 ) -> list[PastError]:
     """Find today's error among the stored ones whose signature an earlier release made its way."""
     ending = f"+{digest(today.signature)}"  # Release ffbf7fc wrote some signatures so.
+    from_xml = _signatures_in_xml(test) if stored and test.runner == "unittest" else ()
     found = [
-        each for each in stored if each.signature.endswith(ending) or _was_decoded(today, each)
+        each
+        for each in stored
+        if each.signature.endswith(ending)
+        or each.signature in from_xml
+        or _was_decoded(today, each)
     ]
     precise = [each for each in stored if not each.is_rough]
     # A rough sample may fit any error of its test, so precise records of other errors overrule it.
@@ -40,6 +45,18 @@ def same_in_earlier_releases(
         and (not is_overruled or words_of(each.sample) == words_of(today.sample))
         and _is_rough_reading_of(test, each)
     ]
+
+
+def _signatures_in_xml(test: TestResult) -> list[str]:
+    """Return the signatures that an error of unittest has in unittest-xml-reporting's XML.
+
+    There a failed import has its whole stack as its message. Before Python 3.13, every message
+    loses its line breaks.
+    """
+    error = test.error
+    message = error.message if test.names else error.stack
+    errors = (replace(error, message=e) for e in (message, re.sub(r"[\t\n]", " ", message)))
+    return [keys_of(replace(test, errors=(each,))).signature for each in errors]
 
 
 def _was_decoded(today: ErrorKeys, stored: PastError) -> bool:

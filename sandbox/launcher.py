@@ -15,6 +15,7 @@ from ..checkout.paths import PathMap
 from ..checkout.sealed_source import results_without_sealed
 from ..ecosystems.command.programs import STEP_RUNNER
 from ..ecosystems.hooking import Hooks
+from ..ecosystems.hooking.venvs import Venvs
 from ..ecosystems.log import completed
 from ..ecosystems.reading.printed import error_in, tail
 from ..ecosystems.reading.results import broken
@@ -64,6 +65,7 @@ class CommandLauncher:
         self._original = settings.installed_from or checkout.root
         self.copy = ScratchCopy(checkout, folder, settings.snapshot)
         self._hooks = Hooks(folder, checkout.root, settings.environment)
+        self._venvs = Venvs(checkout, self._original, self.copy.root, folder / "builds")
         self._warm = WarmRunner(folder / "warm")
         self._outputs: dict[object, Mapping[str, Content | None]] = {}  # of each built version
         self._home = PrivateHome(folder, settings.environment)
@@ -81,7 +83,9 @@ class CommandLauncher:
             self._original, self.copy.root, within, self._limits.installed
         )
         tools = [*_tool_folders(settings.environment), *self._package_folders()]
-        self.outside = OutsideWorld(self._home, tools, settings.allowances.paths, since)
+        self.outside = OutsideWorld(
+            self._home, tools, settings.allowances.paths, since, self._venvs.holds_change
+        )
 
     @property
     def is_warm(self) -> bool:
@@ -122,6 +126,8 @@ class CommandLauncher:
         log = log.replace(str(self.copy.root), str(self._root))
         seen = self._observe(trial, status, log, paths or self._checkout.paths)
         outside = None if accesses is None else self.outside.sort(accesses)
+        if outside and (stale := self._venvs.stale_builds(trial.conditions.edits)):
+            outside = outside._replace(inputs=(*outside.inputs, *stale))
         return replace(seen, seconds=monotonic() - started, was_forked=was_forked, outside=outside)
 
     def close(self) -> None:
@@ -191,7 +197,7 @@ class CommandLauncher:
             results=results_without_sealed(results, self._checkout),
             status=status,
             was_steered=self._hooks.were_loaded,
-            ran=self._hooks.ran(self.copy.root) if trial.watches else {},
+            ran=self._hooks.ran(self.copy.root, self._venvs.source_of) if trial.watches else {},
         )
 
     def _order(self, trial: Trial, command: str) -> Order:
@@ -219,11 +225,14 @@ class CommandLauncher:
             MARK: str(self._folder),
             "PWD": str(folder),
             "WHYRED_HOOK_END": str(self._hooks.end_mark),
+            "WHYRED_HOOK_MIRRORS": self._venvs.mirror(trial.tests, conditions.edits),
+            "WHYRED_HOOK_FORCED": " ".join(conditions.variables),
             **conditions.variables,
         }
         self._hooks.given = variables
         command = self._hooks.kept_in(self._relocation.command(command))
-        limits = self._limits._replace(is_audited=trial.is_audited)
+        installed = (*self._limits.installed, *self._venvs.folders)
+        limits = self._limits._replace(is_audited=trial.is_audited, installed=installed)
         return Order((*_SHELL, command), str(folder), variables, str(self._folder / "log"), limits)
 
     def _package_folders(self) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Sorts what a run touched beyond its copy: what it was refused, and what it depended on."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,9 +13,18 @@ from .protocol import Outside
 
 class OutsideWorld:
     def __init__(
-        self, home: PrivateHome, tools: Iterable[str], allowed: Sequence[str], since: float
+        self,
+        home: PrivateHome,
+        tools: Iterable[str],
+        allowed: Sequence[str],
+        since: float,
+        holds_change: Callable[[str], bool | None] = lambda _: None,
     ) -> None:
-        """`tools` are folders of installed programs, and `since` is the first run's start."""
+        """`tools` are folders of installed programs, and `since` is the first run's start.
+
+        `holds_change` says whether an installed file was built from the change, if it knows.
+        """
+        self._holds_change = holds_change
         self._home, self._allowed, self._since = home, allowed, since
         self._tools = [each for each in tools if not home.real.is_relative_to(each)]
 
@@ -62,6 +71,8 @@ class OutsideWorld:
                 return True
             case Action.WRITE:
                 return access.is_refused and not self._is_installed(access)
+            case Action.READ if (is_built := self._holds_change(access.target)) is not None:
+                return is_built
             case Action.READ if self._is_installed(access) and not access.is_refused:
                 # The command may have installed the change's own code.
                 return not TOOL_DATA.search(access.target) and self.is_recent(access.target)

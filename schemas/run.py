@@ -39,6 +39,9 @@ class Launch(Struct, frozen=True):
     seeds: dict[str, int | str] = {}  # by the runner's own names
     has_fixed_order: bool = False
     prefix: str = ""  # the folder of its interpreter and installed packages
+    whole: tuple[str, ...] = ()  # the words that run all its tests, where one can't be chosen
+    before: tuple[tuple[str, ...], ...] = ()  # the commands that make its environment ready
+    venv: str = ""  # the name of its environment under tox, nox or Hatch
 
 
 class TestResult(Struct, frozen=True, gc=False):
@@ -60,6 +63,9 @@ class TestResult(Struct, frozen=True, gc=False):
     launch: Launch | None = None
     is_unbuilt: bool = False  # the code did not compile, so none of its tests ran
     hides: int = 0  # the tests, at most, that its crash kept from running
+    venv: str = ""  # as its launch has it
+    position: tuple[int, int] | None = None  # its row among its test's parameters, and their number
+    is_renamed: bool = False  # its id differs in each run, so it was found by its position
 
     @property
     def title(self) -> str:

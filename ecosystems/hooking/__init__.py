@@ -8,7 +8,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from ...schemas.run import RED, Launch, Report, Status, TestResult
 from .. import report_formats
 from ..formats import junit
 from ..hooks.whyred_environment import without_coerced_locale
-from ..python import pytest_events
+from ..python import pytest_events, unittest_events
 from ..reading.documents import without_lone_surrogates
 from ..reading.refusal import Malformed
 from ..reading.results import unexplained
@@ -79,10 +79,15 @@ case "$WHYRED_HOOK_COPY:$1 $2" in
   :*) ;; *:sync\\ *|*:venv\\ *|*:pip\\ install|*:pip\\ sync|*:pip\\ uninstall) exit 0 ;;
 esac"""
 _NOISE = re.compile(  # What shells, wrappers and we ourselves set.
-    r"(?i:p?npm_)|WHYRED_|MAKE|MFLAGS|UV|PIP_|PYTEST_|PYENV_|COV|VIRTUAL_ENV|COREPACK_|YARN_|NX_|TURBO_|LERNA_"
+    r"(?i:p?npm_)|WHYRED_|MAKE|MFLAGS|UV|PIP_|PYTEST_|PYENV_|COV|VIRTUAL_ENV|COREPACK_|YARN_|NX_"
+    r"|TURBO_|LERNA_|TOX_|NOX_|HATCH_|_OLD_VIRTUAL_|_?CONDA_|_CE_|PIXI_|NVM_|ASDF_|MISE_"
+    r"|DIRENV_|BASH_|__|(?:PS[0-4]|PROMPT(?:_COMMAND)?|(?:SHELL|BASH)OPTS|TERM|COLUMNS|LINES)$"
+    r"|(?:(?:POETRY|PIPENV)_ACTIVE|PDM_PROJECT_ROOT|PDM_RUN_CWD)$"
     r"|(?:_|PATH|SHLVL|(?:OLD)?PWD|INIT_CWD|GOBIN|NODE|NODE_PATH|COLOR|EDITOR|TMPDIR|LC_CTYPE"
-    r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|DONTWRITEBYTECODE))$"
+    r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|UNBUFFERED|DONTWRITEBYTECODE))$"
 )
+_PLANNED = ("id", "names", "scope", "runner", "venv", "position")  # what hooks learn of a test
+_LOGS = {".pytest": pytest_events.read, ".unittest": unittest_events.read}
 _NO_REPORTS = ("", ".pending", ".reported")
 _LONGEST_VALUE = 500
 _LOST = "A test runner failed, or was killed, without a report that says why."
@@ -170,7 +175,7 @@ class Hooks:
         self._reports.mkdir()
         self._hooking = self._hooking._replace(root=copy, tests=tests, is_experiment=True)
         listed = [
-            {"file": t.file and str(copy / t.file), "names": t.names, "scope": t.scope}
+            {"file": t.file and str(copy / t.file)} | {name: getattr(t, name) for name in _PLANNED}
             for t in tests
         ]
         files = [] if collects_all else list(dict.fromkeys(each["file"] for each in listed))
@@ -194,12 +199,13 @@ class Hooks:
     def were_loaded(self) -> bool:
         return any(each.suffix not in _NO_REPORTS for each in self._reports.iterdir())
 
-    def ran(self, copy: Path) -> dict[str, list[str]]:
+    def ran(self, copy: Path, in_copy: Callable[[str], str] = str) -> dict[str, list[str]]:
         """The files that a watched run loaded and, where its runner can tell, their functions."""
         found: dict[str, list[str]] = {}
         for file in self._reports.glob("*.ran"):
             with suppress(DecodeError):
                 found |= json.decode(file.read_bytes(), type=dict[str, list[str]])
+        found = {in_copy(path): functions for path, functions in found.items()}
         inside = (path for path in found if path.startswith(f"{copy}/"))
         return {path.removeprefix(f"{copy}/"): found[path] for path in inside}
 
@@ -234,8 +240,8 @@ class Hooks:
             name = f"run {len(found) + 1}"
             try:
                 launch = json.decode(text_of(note), type=Launch)
-                if (events := note.with_suffix(".pytest")).exists():
-                    report = pytest_events.read(name, text_of(events), paths)
+                if log := next(filter(Path.exists, map(note.with_suffix, _LOGS)), None):
+                    report = _LOGS[log.suffix](name, text_of(log), paths)
                 else:
                     report = Report(
                         name, report_formats.read(text_of(note.with_suffix(".json")), paths)
@@ -246,6 +252,7 @@ class Hooks:
                 unexplained_launches.discard(note.stem)
             prefix, launch = launch.prefix, self._fit_to_show(launch, checkout)
             tests = [replace(t, launch=launch) if t.status in RED else t for t in report.tests]
+            tests = [replace(t, venv=launch.venv) for t in tests] if launch.venv else tests
             found.append(replace(report, tests=tests, prefix=prefix))
 
         def shown(test: TestResult) -> TestResult:
@@ -266,7 +273,12 @@ class Hooks:
         within = folder.relative_to(checkout).parts if folder.is_relative_to(checkout) else ()
         words, variables = tuple(map(redact, launch.words)), self._own(launch.environment)
         return replace(
-            launch, folder="/".join(within), words=words, environment=variables, prefix=""
+            launch,
+            folder="/".join(within),
+            words=words,
+            environment=variables,
+            prefix=launch.prefix if launch.venv else "",  # Experiments need to find that one.
+            whole=tuple(map(redact, launch.whole)),
         )
 
 

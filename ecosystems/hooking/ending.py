@@ -9,13 +9,14 @@ from ...plumbing.secrets import REDACTED
 from ...schemas.run import TestResult
 
 _BY_SCOPE = ("go", "jvm")  # These runners report a package or a class, and not a file.
-_Key = tuple[str, tuple[str, ...] | None]  # a runner and a place
+_Key = tuple[str, str, tuple[str, ...] | None]  # a runner, a virtual environment and a place
 
 
 class Awaited(Struct):
     """One test, as `whyred_end.py` and `end.cjs` look for it among a runner's results."""
 
     runner: str
+    venv: str
     place: tuple[str, ...] | None  # from the outside in; None stands for a failure of the whole run
     traits: list[str]  # the variables and flags of the launch in which it failed
     note: str  # the file into which a launch that reports the test writes its own name
@@ -33,12 +34,14 @@ class Ending:
         """Read the notes of the experiment that has just run."""
         for each in self._awaited:
             if (note := Path(each.note)).exists():
-                self._launches[each.runner, each.place] = note.read_text(encoding="utf-8")
+                self._launches[each.runner, each.venv, each.place] = note.read_text(
+                    encoding="utf-8"
+                )
 
     def awaited(self, subjects: Sequence[TestResult], copy: Path, reports: Path) -> list[Awaited]:
         named = [each for each in subjects if each.file or each.scope]
-        traits = {(each.runner, _place(each, copy)): _traits(each) for each in named}
-        whole_run: dict[_Key, list[str]] = {("unknown", None): []}
+        traits = {(each.runner, each.venv, _place(each, copy)): _traits(each) for each in named}
+        whole_run: dict[_Key, list[str]] = {("unknown", "", None): []}
         self._awaited = [
             Awaited(*key, its, str(reports / f"{n}.reported"), self._launches.get(key, ""))
             for n, (key, its) in enumerate((traits or whole_run).items())

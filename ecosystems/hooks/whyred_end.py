@@ -24,6 +24,7 @@ class Launch:
         self._name = json.dumps([os.getcwd(), *arguments])
         self._variables = {f"{name}={value}" for name, value in os.environ.items()}
         self._mark = os.environ.get("WHYRED_HOOK_END", "")
+        self._venv = os.environ.get("WHYRED_HOOK_VENV", "")
         self._awaited: list[Any] = []
         if self._mark:
             with open(os.environ["WHYRED_HOOK_PLAN"], encoding="utf-8") as stream:
@@ -34,7 +35,7 @@ class Launch:
 
         Each place is that of a result. A short one, such as a file's error, stands for all in it.
         """
-        for each in self._awaited:
+        for each in (each for each in self._awaited if each["venv"] in ("", self._venv)):
             fits = self._variables.union(words).issuperset(each["traits"])
             name = f"{self._name} {fits}"
             if each["launch"] == name or ((fits or status) and self._has(each, status, places)):

@@ -33,7 +33,7 @@ class Python(Language):
         r"(?:requirements|constraints)[\w./-]*\.(?:txt|in)|pyproject\.toml|setup\.(?:py|cfg)"
         r"|Pipfile|environment\.ya?ml"
     )
-    setup_files = r"tox\.ini|noxfile\.py|\.python-version"
+    setup_files = r"tox\.(?:ini|toml)|hatch\.toml|noxfile\.py|\.python-version"
     libraries = (
         r"(?:^|/)(?:site|dist)-packages/|(?i:/lib/python[\d.]*/|/python[\d./]*(?:x64/)?lib/)"
     )

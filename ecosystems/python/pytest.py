@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ...checkout.files import Checkout
 from ...checkout.paths import PathMap
+from ...plumbing.same_error import has_incidentals
 from ...schemas.run import Error, Launch, Status, TestResult
 from ..reading.junit_errors import by_attempt
 from ..reading.results import as_attempts, interrupted, joined
@@ -19,6 +20,7 @@ from .modules import project_folder, split, top_folder
 _MODULE = re.compile(r"(?:^|\.)(?:test_\w+|\w+_test)(?:\.[A-Z]\w*)*$")
 _PHASE = re.compile(r'failed on (?:setup|teardown) with "(.*)"', re.DOTALL)
 _IN_DOCTEST = re.compile(r": (?:DocTestFailure|UnexpectedException)$")
+_UUID = re.compile(r"[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}")
 _XDIST_GROUP = re.compile(r"@[^\]]*$")
 
 
@@ -49,7 +51,7 @@ class Pytest(Runner):
         file, classes = split(owner or name, paths)
         if not owner:  # a module that failed to import
             return Identity(name, file, ())
-        return Identity(f"{owner}::{name}", file, (*classes, name))
+        return Identity(f"{owner}::{name}", file, without_group((*classes, name), file))
 
     def errors(self, failures: list[Element]) -> tuple[Error, ...]:
         for element in failures:
@@ -80,8 +82,17 @@ class Pytest(Runner):
         is_guess = test.file not in target.checkout.files and file not in test.error.stack
         if not file or "[" in file or (is_guess and not target.launch.words):
             return []  # It refuses a path with a bracket.
-        names = [*test.names[:-1], _XDIST_GROUP.sub("", name)] if name and "\n" not in name else []
+        if test.is_renamed or has_incidentals(name) or _UUID.search(name):
+            name = name.partition("[")[0]  # Its parameters would be others by then.
+        names = [*test.names[:-1], name] if name and "\n" not in name else []
         return ["pytest", *_to_collect(target), "::".join([file, *names])]
+
+
+def without_group(names: tuple[str, ...], file: str) -> tuple[str, ...]:
+    """`--dist loadgroup` adds a test's group to its id, but only where xdist runs it."""
+    if names and "@" in names[-1] and file.endswith(".py"):
+        return (*names[:-1], _XDIST_GROUP.sub("", names[-1]))
+    return names
 
 
 def _to_collect(target: Target) -> list[str]:

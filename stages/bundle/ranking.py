@@ -36,6 +36,11 @@ _FOR_A_RETIRED_NAME = 4
 _FOR_ITS_SUBJECT = 2
 _FOR_A_CULPRIT = 30
 _IDLE_SCORE = 2
+# Dependencies and workflows that serve only the docs or a release, by their path or by their lines.
+_APART_BY_PATH = re.compile(r"(?i)(?:^|[/._-])(?:docs?|documentation|pages|release|publish)[/._-]")
+_APART_BY_LINE = re.compile(
+    r"(?i)\s*(?:#.*|-? *(?:uses|name):.*|.*(?:sphinx|mkdocs|furo|myst|typedoc|docusaurus).*)?"
+)
 _IMPORT = in_any_language(lambda each: each.imports)
 
 
@@ -81,6 +86,8 @@ class Ranker:
                 self._always.append(index)
         self._touches_setup = change.opaque or any(hunk.role in _SETUP for hunk in change.hunks)
         self._edit = edits.at
+        has_code = any(hunk.role is Role.PRODUCT for hunk in change.hunks)
+        self._bystanders = [n for n in self._always if has_code and _is_apart(change.hunks[n])]
         by_role = sorted(self._by_path, key=lambda path: [*Role].index(role_of(path)))
         self._files = tuple(by_role[:_MOST_FILES])
 
@@ -93,6 +100,8 @@ class Ranker:
         }
         candidates = {*self._always[:100], *sorted(affinity, key=lambda n: -affinity[n])[:60]}
         candidates.update(index for path in near for index in self._by_path.get(path, ()))
+        said = terms(clues.error) if self._bystanders else frozenset[str]()
+        candidates -= {n for n in self._bystanders if said.isdisjoint(self._differences[n])}
         if clues.culprits:
             hunks = self._change.hunks
             if any(role_of(at.path) is Role.PRODUCT for at in clues.culprits):
@@ -201,6 +210,14 @@ class Ranker:
         return max(gone, key=len, default="")
 
 
+def _is_apart(hunk: Hunk) -> bool:
+    """Says whether a hunk of the setup is one that tests hardly ever depend on."""
+    if hunk.role not in _SETUP:
+        return False
+    lines = (line.text for line in (*hunk.added, *hunk.removed))
+    return bool(_APART_BY_PATH.search(hunk.path)) or all(map(_APART_BY_LINE.fullmatch, lines))
+
+
 def _is_culprit(hunk: Hunk, clues: Clues) -> bool:
     return any(hunk.overlaps(at.path, at.line, at.end) for at in clues.culprits)
 
@@ -231,7 +248,8 @@ def _connection(hunk: Hunk, edit: Edit, clues: Clues) -> _Connection:
     related = hunk.path in clues.imported or on_stack or _is_subject(hunk.path, clues.test_file)
     if related and edit.code and not language_of(hunk.path).is_parsed:
         return _Connection(Link.REACHED, 0, edit.code, None)
-    loaded = related or (clues.everything_imported and hunk.role is Role.PRODUCT)
+    may_load_all = clues.everything_imported or not clues.test_file
+    loaded = related or (may_load_all and hunk.role is Role.PRODUCT)
     return _Connection(Link.IMPORTED if loaded else Link.NONE, 0, edit.code, first)
 
 

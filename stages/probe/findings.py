@@ -45,7 +45,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         trigger=_trigger(case),
         needs=tuple(map(sanitise, needs)),
     )
-    needs_whole_run = conditions.runs_all or conditions.collects_all
+    needs_whole_run = conditions.runs_all or conditions.collects_all or after != conditions.earlier
     return Findings(
         proof=proof,
         mine=found.mine,
@@ -59,6 +59,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         whole_command=sanitise(case.settings.command)
         if needs_whole_run or is_whole_run(case.test)
         else "",
+        is_renamed=bool(found.failure and found.failure.is_renamed),
         launch=launch,
         experiments=tuple(map(as_experiment, runs)),
     )
@@ -141,7 +142,8 @@ def _why_stopped(case: Case, needs: Sequence[str], *, is_doubtful: bool) -> str:
 
 
 def _named(test: TestResult) -> TestResult:
-    return TestResult("", test.file, tuple(map(sanitise, test.names)), test.status, test.runner)
+    names = tuple(map(sanitise, test.names))
+    return TestResult(sanitise(test.id), test.file, names, test.status, test.runner)
 
 
 def _word(seen: Seen) -> str:

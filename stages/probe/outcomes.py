@@ -33,9 +33,15 @@ class Seen(NamedTuple):
     is_unfinished: bool = False
     result: TestResult | None = None
 
+    @property
+    def is_renamed(self) -> bool:
+        return bool(self.result and self.result.is_renamed)
+
     def against(self, failure: "Seen") -> Outcome:
         if self.status is not Status.FAILED:
             return Outcome.PASSED if self.status else Outcome.DID_NOT_RUN
+        if self.is_renamed and not failure.is_renamed:  # Its id is steady, so this is another row.
+            return Outcome.DID_NOT_RUN
         if self.is_unfinished or failure.is_unfinished:
             is_same = self.is_unfinished is failure.is_unfinished
         else:
@@ -88,6 +94,7 @@ def seen_in(
     line: Callable[[str, int], str],
 ) -> Seen:
     """Finds a test among a run's results. The status is not enough: running nothing exits 0."""
+    results = [each for each in results if each.venv in ("", test.venv) or not test.venv]
     own = [each for each in results if _is_same_test(each, test)]
     if test.runner == FROM_LOG and not own and not exit_status:  # A log names no test that passed.
         return Seen(Status.PASSED)

@@ -7,6 +7,8 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ...checkout.files import Checkout
 from ...checkout.git import Git, GitError
 from ...sandbox.janitor import workplace
@@ -109,7 +111,9 @@ class ProbeSession(ExitStack):
         )
         others = (each for each in self._unexplained([*alike, *self._subjects]) if each != subject)
         following = followers(case, [*others])
-        self._found[name] = findings = findings_of(case, experiments.log[first_run:])
+        findings = findings_of(case, experiments.log[first_run:])
+        within = self._settings.folder.relative_to(self._checkout.root).parts
+        self._found[name] = findings = replace(findings, whole_folder="/".join(within))
         self._found |= {each.id: shared_with(each, case, findings) for each in following}
         return findings
 

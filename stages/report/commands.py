@@ -3,6 +3,9 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from ...checkout.files import Checkout
 from ...checkout.folders import relative
@@ -23,6 +26,7 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
     """Builds the command that repeats a failure, with its earlier tests and its seed."""
     runner, findings = runner_named(test.runner), bundle and bundle.findings
     launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
+    test = replace(test, is_renamed=True) if findings and findings.is_renamed else test
 
     def after(earlier: Sequence[TestResult]) -> str | None:
         own, *others = (runner.command(_target(t, launch, checkout)) for t in (test, *earlier))
@@ -30,9 +34,8 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
         return _shell_line(words, launch, findings.variables if findings else {}) if words else None
 
     if findings and findings.whole_command:
-        return _shell_line(
-            shlex.split(findings.whole_command), Launch(checkout.subfolder), findings.variables
-        )
+        words = _as_one_command(findings.whole_command)
+        return _shell_line(words, Launch(findings.whole_folder), findings.variables)
     if findings and findings.after:
         return after(findings.after)
     suspected = _suspected_polluters(bundle) if bundle else []
@@ -49,6 +52,14 @@ def update_command(reported: Reported) -> str | None:
         return None
     is_stale = runner.stale_snapshot and re.search(runner.stale_snapshot, test.error.message)
     return f"{entry.command} {runner.updates_snapshots}" if is_stale else None
+
+
+def _as_one_command(line: str) -> list[str]:
+    """Gives the words of a line, or those of a shell that runs it if it is more than words."""
+    with suppress(ValueError):
+        if shlex.join(words := shlex.split(line)) == line and "=" not in words[0]:
+            return words
+    return ["sh", "-c", line]
 
 
 def _suspected_polluters(bundle: Bundle) -> list[TestResult]:
@@ -83,6 +94,7 @@ def _shell_line(words: list[str], launch: Launch, variables: Mapping[str, str]) 
     assigned = {**launch.environment, **variables}
     parts = (
         launch.folder and f"cd {shlex.quote(re.sub('^-', './-', launch.folder))} &&",
+        *(f"{shlex.join(each)} &&" for each in launch.before),
         *(f"{k}={shlex.quote(v)}" for k, v in assigned.items() if k.isidentifier()),
         shlex.join(words),
     )

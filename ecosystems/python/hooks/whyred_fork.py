@@ -1,4 +1,4 @@
-"""Makes pytest start once for many experiments, by forking before it reads anything of the project.
+"""Makes a runner start once for many experiments, by forking before it reads the project.
 
 `sandbox/warm.py` is the other side, and describes the files through which the two talk.
 """
@@ -13,6 +13,8 @@ import sys
 import time
 from contextlib import suppress
 
+from whyred_watch import file_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
@@ -21,25 +23,30 @@ _ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
 _POLL = 0.002  # seconds
 
 
-def list_preloads(file: str) -> None:
-    """Write the names of the loaded modules that are not the project's, in their order."""
+def list_preloads(file: str, forker: str) -> None:
+    """Write who is to fork, and then the loaded modules that are not the project's, in order."""
     names = [
         name
         for name, module in list(sys.modules.items())
-        if _file_of(module) and not _is_in_project(_file_of(module)) and "__main__" not in name
+        if file_of(module) and not _is_in_project(file_of(module)) and "__main__" not in name
     ]
     with open(file, "w", encoding="utf-8") as stream:
-        stream.write("\n".join(names))
+        stream.write("\n".join([forker, *names]))
 
 
-def fork_for_each_run() -> None:
-    """Return at once in a whole run. In a warm runner, return only in each forked child."""
-    folder = os.environ.pop("WHYRED_HOOK_WARM", "")
+def fork_for_each_run(forker: str) -> None:
+    """Return at once, unless this is the warm runner. Then return only in each forked child."""
+    folder = os.environ.get("WHYRED_HOOK_WARM")
     if not folder:
         return
-    if any(_is_in_project(_file_of(each)) for each in list(sys.modules.values())):
+    with open(os.path.join(folder, "preloads"), encoding="utf-8") as stream:
+        wanted, *preloads = stream.read().splitlines()
+    if wanted != forker:
+        return
+    del os.environ["WHYRED_HOOK_WARM"]
+    if any(_is_in_project(file_of(each)) for each in list(sys.modules.values())):
         _stop(folder, "the project has been loaded already")
-    _preload(os.path.join(folder, "preloads"))
+    _preload(preloads)
     importlib.import_module("ctypes").CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
     here = os.getcwd()
     gc.freeze()  # A collection in a child would otherwise copy every page.
@@ -58,6 +65,12 @@ def fork_for_each_run() -> None:
     importlib.invalidate_caches()
 
 
+def refuse_to_fork() -> None:
+    """A runner that is about to run the tests in question calls this, in case none has forked."""
+    if os.environ.get("WHYRED_HOOK_WARM"):
+        _stop(os.environ["WHYRED_HOOK_WARM"], "it is too late to fork")
+
+
 class _KeepProjectOut:
     """A library may import the project, as Django does its settings. That must wait for a fork."""
 
@@ -71,9 +84,7 @@ class _KeepProjectOut:
         return spec
 
 
-def _preload(file: str) -> None:
-    with open(file, encoding="utf-8") as stream:
-        names = stream.read().split()
+def _preload(names: list[str]) -> None:
     sys.meta_path.insert(0, _KeepProjectOut)
     failed: list[str] = []
     for name in names:
@@ -84,8 +95,9 @@ def _preload(file: str) -> None:
             failed.append(name + ".")
     sys.meta_path.remove(_KeepProjectOut)
     # pytest would warn that it can no longer rewrite the plugins' own assertions.
-    rewriting: Any = sys.modules["_pytest.assertion.rewrite"].AssertionRewritingHook
-    rewriting._warn_already_imported = _say_nothing
+    rewrite: Any = sys.modules.get("_pytest.assertion.rewrite")
+    if rewrite:
+        rewrite.AssertionRewritingHook._warn_already_imported = _say_nothing
     sys.stdout.flush()
     sys.stderr.flush()
 
@@ -127,14 +139,6 @@ def _stop(folder: str, words: str) -> NoReturn:
     _reply(folder, words)
     while True:
         time.sleep(3600)
-
-
-def _file_of(module: object) -> str:
-    """It asks the module for nothing, since a lazy one would load more."""
-    with suppress(AttributeError):
-        file = object.__getattribute__(module, "__dict__").get("__file__")
-        return file if isinstance(file, str) else ""
-    return ""
 
 
 def _is_in_project(path: str) -> bool:

@@ -1,23 +1,34 @@
 """Runs as a Python under a test command starts, which may be as old as 3.7 and lacks whyred.
 
-It gives pytest our plugin. In a scratch copy, it also sends each import that would come from the
-checkout, as those of an editable install do, to the copy instead.
+It hooks each runner, and each manager of environments, as the command imports it. In a scratch
+copy, it also sends each import that would come from the checkout, as those of an editable install
+do, to the copy instead.
 """
 
 from __future__ import annotations
 
 import os
 import sys
+from importlib import import_module
 from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import spec_from_file_location
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
 HERE = os.path.dirname(__file__)
 CHECKOUT, COPY = os.environ.get("WHYRED_HOOK_CHECKOUT"), os.environ.get("WHYRED_HOOK_COPY")
 OLDEST_PYTEST = (7, 0)
+# Once one of these modules has loaded, it is given to this function of ours.
+PATCHES = {
+    "unittest": "whyred_unittest.patch_unittest",
+    "django.test.runner": "whyred_unittest.patch_django",
+    "tox.tox_env.api": "whyred_venvs.patch_tox",
+    "nox.virtualenv": "whyred_venvs.patch_nox",
+    "hatch.cli.application": "whyred_venvs.patch_hatch",
+}
 
 KNOWN: dict[str, str] = {}  # Each import asks about every entry of the path.
 
@@ -38,15 +49,40 @@ def find_in_copy(path: str) -> str:
     return COPY + real[len(CHECKOUT) :]
 
 
+def find_after(finder: Any, name: str, path: Any, target: Any) -> Any:
+    finders = [each for each in sys.meta_path if hasattr(each, "find_spec")]
+    later = finders[finders.index(finder) + 1 :]
+    return next(filter(None, (each.find_spec(name, path, target) for each in later)), None)
+
+
+def with_mirrors(path: list[str]) -> list[str]:
+    """Put the mirror of an installed build of the project before the folder that holds it."""
+    lines = os.environ.get("WHYRED_HOOK_MIRRORS", "").splitlines()
+    mirrors = dict(zip(lines[::2], lines[1::2]))  # noqa: B905
+    found: list[str] = []
+    for entry in path:
+        mirror = mirrors and mirrors.get(os.path.realpath(entry))
+        found += [mirror, entry] if mirror else [entry]
+    return found
+
+
+class Start:
+    """How this process began, before a script could change any of it."""
+
+    folder = os.path.realpath("/proc/self/cwd") if os.path.isdir("/proc/self") else os.getcwd()
+    environment: Mapping[str, str] = os.environ.copy()
+    arguments: tuple[str, ...] = tuple(getattr(sys, "argv", ()))  # Python 3.7 has none yet.
+    line: tuple[str, ...] = tuple(getattr(sys, "orig_argv", ()))  # from Python 3.10
+    name = repr((folder, line or arguments)) if arguments else ""
+
+
 class Redirect:
     @classmethod
     def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         sys.path[:] = (
             [each and in_copy(str(each)) for each in sys.path] if path is None else sys.path
         )
-        finders = [each for each in sys.meta_path if hasattr(each, "find_spec")]
-        later = finders[finders.index(cls) + 1 :]
-        spec = next(filter(None, (each.find_spec(name, path, target) for each in later)), None)
+        spec = find_after(cls, name, path, target)
         if spec is None or not spec.origin or not spec.has_location:
             folders = list((spec and spec.submodule_search_locations) or ())
             if spec and folders != [in_copy(each) for each in folders]:
@@ -57,6 +93,42 @@ class Redirect:
         if not os.path.exists(in_copy(spec.origin)):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return spec_from_file_location(name, in_copy(spec.origin))
+
+
+class Hooks:
+    """Finds our own modules, which are not on the path, and patches those of `PATCHES`."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name.startswith("whyred_") and os.path.exists(os.path.join(HERE, name + ".py")):
+            return spec_from_file_location(name, os.path.join(HERE, name + ".py"))
+        spec = name in PATCHES and find_after(cls, name, path, target)
+        if not (spec and hasattr(spec.loader, "exec_module")):
+            return None
+        loader, execute = spec.loader, spec.loader.exec_module
+
+        def execute_and_patch(module: Any) -> None:
+            loader.exec_module = execute
+            execute(module)
+            patch(module)
+
+        loader.exec_module = execute_and_patch
+        return spec
+
+
+def patch(module: Any) -> None:
+    """A runner has taken the variable away by the time that its tests import anything."""
+    name: str = module.__name__
+    if name in PATCHES and os.environ.get("WHYRED_HOOK_REPORTS"):
+        hook, _, function = PATCHES[name].partition(".")
+        try:
+            getattr(import_module(hook), function)(module)
+        except Exception as error:
+            step_aside(name.partition(".")[0], repr(error))
+
+
+def step_aside(tool: str, reason: str) -> None:
+    sys.stderr.write(import_module("whyred_log").stepping_aside(tool, reason))
 
 
 class Plugin:
@@ -71,37 +143,26 @@ class Plugin:
             try:
                 add_plugin(vars(config))
             except Exception as error:
-                sys.stderr.write(load("whyred_log").stepping_aside(str(error)))
+                step_aside("pytest", str(error))
 
 
 def add_plugin(config: dict[str, Any]) -> None:
-    log = load("whyred_log")
     version: str = sys.modules["_pytest"].__version__
     if tuple(map(int, version.split(".")[:2])) < OLDEST_PYTEST:
-        log.mark_as_pending(os.environ["WHYRED_HOOK_REPORTS"])
+        import_module("whyred_log").mark_as_pending(os.environ["WHYRED_HOOK_REPORTS"])
         raise NotImplementedError("{} is older than {}.{}".format(version, *OLDEST_PYTEST))
-    for name in (
-        "whyred_bytecode",
-        "whyred_end",
-        "whyred_environment",
-        "whyred_fork",
-        "whyred_pytest",
-    ):
-        load(name)
+    import_module("whyred_pytest")
     config["default_plugins"] += ("whyred_pytest",)
 
 
-def load(name: str) -> Any:
-    """Import a file beside this one, which is not on the path."""
-    spec: Any = spec_from_file_location(name, os.path.join(HERE, name + ".py"))
-    module = sys.modules[name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
+sys.meta_path.insert(0, Hooks)
 if COPY:
-    sys.path[:] = [in_copy(each) for each in sys.path]
+    sys.path[:] = with_mirrors([in_copy(each) for each in sys.path])
     sys.meta_path.insert(0, Redirect)
-    load("whyred_bytecode").reuse_for_imports()
+    import_module("whyred_bytecode").reuse_for_imports()
 if os.environ.get("WHYRED_HOOK_REPORTS"):
     sys.meta_path.insert(0, Plugin)
+    if "unittest" in sys.modules:
+        patch(sys.modules["unittest"])
+    if os.environ.get("WHYRED_HOOK_WARM") and Start.name:
+        import_module("whyred_fork").fork_for_each_run(Start.name)

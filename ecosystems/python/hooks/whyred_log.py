@@ -1,4 +1,4 @@
-"""The file into which the pytest plugin logs its events, one line of JSON for each."""
+"""The file into which a runner's hook logs its events, one line of JSON for each."""
 
 from __future__ import annotations
 
@@ -21,14 +21,15 @@ class Log:
     deleted, because a log with a gap could show a failed test as passed.
     """
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, runner: str) -> None:
         self._write, self._close, self._remove = os.write, os.close, os.remove
         self._getpid, self._quoted = os.getpid, encode_basestring_ascii
-        self._folder, self._pid = folder, os.getpid()
+        self._folder, self._runner, self._pid = folder, runner, os.getpid()
         self._stem = ""
         self._file: int | None = None
         self._waiting = ""
-        self._nodeid, self._place = "", '"file":""'
+        self._place: tuple[str, ...] = ("",)
+        self._place_as_json = '"file":""'
         self._error = ""
 
     def __enter__(self) -> None:
@@ -41,37 +42,44 @@ class Log:
         if self._file is not None and self.is_in_own_process():
             file, self._file = self._file, None
             with self:
-                self._remove(self._stem + ".pytest")
+                self._remove(f"{self._stem}.{self._runner}")
             with self:
                 self._close(file)
         return True
 
     def is_in_own_process(self) -> bool:
-        """A test may fork, and the child may go on through pytest."""
+        """A test may fork, and the child may go on through the runner."""
         return self._getpid() == self._pid
+
+    def share_with_this_process(self) -> None:
+        """Let a forked worker add to the log."""
+        self._pid, self._waiting = self._getpid(), ""
 
     def open(self) -> None:
         self._stem = mark_as_pending(self._folder)
         flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
-        self._file = os.open(self._stem + ".pytest", flags, 0o600)
+        self._file = os.open(f"{self._stem}.{self._runner}", flags, 0o600)
 
     def add(
         self,
         when: str,
-        nodeid: str,
+        place: tuple[str, ...],
         texts: dict[str, str] | None = None,
         numbers: dict[str, Any] | None = None,
         can_wait: bool = False,
     ) -> None:
-        """An event can wait for the next one if a crash in between would tell the same story."""
+        """Log an event of a place, which is a file and the names of a test in it.
+
+        An event can wait for the next one if a crash in between would tell the same story.
+        """
         if self._file is None:
             return
         quoted = self._quoted
-        if nodeid != self._nodeid:
-            file, names = (nodeid, []) if when == "session" else split(nodeid)
+        if place != self._place:
+            file, *names = place
             listed = ",".join([quoted(name) for name in names])
-            self._nodeid, self._place = nodeid, f'"file":{quoted(file)},"names":[{listed}]'
-        line = f'{{"when":{quoted(when)},{self._place}'
+            self._place, self._place_as_json = place, f'"file":{quoted(file)},"names":[{listed}]'
+        line = f'{{"when":{quoted(when)},{self._place_as_json}'
         for name, text in texts.items() if texts else ():
             if text:
                 line += f',"{name}":{quoted(f"{text}")}'
@@ -98,15 +106,15 @@ class Log:
             self._close(file)
 
     def say_if_broken(self) -> None:
-        """Call this where pytest does not capture the output."""
+        """Call this where the runner does not capture the output."""
         if self._error:
             with self:
-                self._write(2, stepping_aside(self._error).encode())
+                self._write(2, stepping_aside(self._runner, self._error).encode())
             self._error = ""
 
 
-def stepping_aside(reason: str) -> str:
-    return f"whyred: the hook for pytest stepped aside, so only the output is read: {reason}\n"
+def stepping_aside(tool: str, reason: str) -> str:
+    return f"whyred: the hook for {tool} stepped aside, so only the output is read: {reason}\n"
 
 
 def mark_as_pending(folder: str) -> str:
@@ -114,12 +122,3 @@ def mark_as_pending(folder: str) -> str:
     stem = os.path.join(folder, f"{len(os.listdir(folder)):05}-{os.getpid()}")
     with open(stem + ".pending", "wb"):
         return stem
-
-
-def split(nodeid: str) -> tuple[str, list[str]]:
-    path, bracket, parameters = nodeid.partition("[")
-    file, *names = path.split("::")
-    if names:
-        return file, [*names[:-1], names[-1] + bracket + parameters]
-    file, _, name = nodeid.partition("::")  # The bracket, if any, is the folder's.
-    return file, split("x::" + name)[1] if name else []

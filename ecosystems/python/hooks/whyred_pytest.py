@@ -7,17 +7,16 @@ it is loaded in the middle of pytest's own imports.
 from __future__ import annotations
 
 import atexit
-import json
 import os
 import re
 import sys
-import threading
 
 from whyred_bytecode import reuse_for_plugins
-from whyred_end import Launch
 from whyred_environment import step_out
-from whyred_fork import fork_for_each_run, list_preloads
-from whyred_log import Log, split
+from whyred_fork import fork_for_each_run
+from whyred_launch import describe, program, without
+from whyred_log import Log
+from whyred_plan import Plan, stand_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +31,7 @@ INCIDENTAL = re.compile(
 )
 # These options name reports, which may lie outside the copy.
 OUTPUTS = ("xmlpath", "htmlpath", "json_report", "report_log", "ctrf", "allure_report_dir")
+XDIST_GROUP = re.compile(r"@[^\]]*$")  # `--dist loadgroup` ends an id with it.
 SEEDS = ("randomly_seed", "random_order_seed")
 USAGE_ERROR, NO_TESTS = 4, 5
 
@@ -47,17 +47,15 @@ def pytest_addoption(pluginmanager: Any) -> None:
     folder = os.environ.get("WHYRED_HOOK_REPORTS")
     if not folder:
         return
-    fork_for_each_run()
-    log = Log(folder)
+    fork_for_each_run("pytest")
+    log = Log(folder, "pytest")
     with log:
         log.open()
-        plan_file = os.environ.get("WHYRED_HOOK_PLAN")
         reporter = Reporter(log)
         pluginmanager.register(reporter, "whyred-log")
-        if plan_file:
+        if os.environ.get("WHYRED_HOOK_PLAN"):
             reuse_for_plugins()
-            with open(plan_file, encoding="utf-8") as stream:
-                pluginmanager.register(Experiment(json.load(stream), reporter), "whyred-plan")
+            pluginmanager.register(Experiment(Plan("pytest", log), reporter), "whyred-plan")
         reporter.former = step_out()
     log.say_if_broken()
 
@@ -72,6 +70,15 @@ class Reporter:
         self.environment = dict(os.environ)  # before the project's own code sets any
         self.former: dict[str, str] = {}
         self.setup_seconds: dict[str, float] = {}
+        self.rows: dict[str, list[str]] = {}  # the ids of each function that has parameters
+        self.renamed: dict[str, list[str]] = {}  # the planned names of tests that now have others
+        self.latest: tuple[str, tuple[str, ...]] = ("", ("",))
+
+    def place_of(self, nodeid: str) -> tuple[str, ...]:
+        if nodeid != self.latest[0]:
+            file, names = split(nodeid)
+            self.latest = nodeid, (file, *self.renamed.get(nodeid, names))
+        return self.latest[1]
 
     @wrapper
     def pytest_cmdline_main(self, config: Any) -> Generator[None, Any]:
@@ -91,22 +98,26 @@ class Reporter:
             is_shuffled = "randomly_seed" in seeds or getattr(option, "random_order_enabled", False)
             if any(re.match(r"--random(ly|-order)-seed", each) for each in given):
                 is_shuffled = False
-            flags = "\0".join(["", *(each for each in given if each not in option.file_or_dir)])
-            self.words = program(self.environment) + INCIDENTAL.sub("", flags).split("\0")[1:]
-            launch = {
-                "environment": self.environment,
-                "folder": str(invocation.dir),
-                "words": self.words,
-                "seeds": seeds,
-                "prefix": sys.prefix,
-                "has_fixed_order": not is_shuffled and not getattr(option, "numprocesses", None),
-            }
+            start = (
+                ["python", "-m", "pytest"] if sys.argv[0].endswith("__main__.py") else ["pytest"]
+            )
+            flags = without(INCIDENTAL, [each for each in given if each not in option.file_or_dir])
+            folder = str(invocation.dir)
+            self.words = program(start, self.environment, folder) + flags
+            has_fixed_order = not is_shuffled and not getattr(option, "numprocesses", None)
+            launch = describe(self.environment, folder)
+            launch.update(words=self.words, seeds=seeds, has_fixed_order=has_fixed_order)
             self.log.write_beside(".launch", launch)
-            self.log.add("session", self.root)
+            self.log.add("session", (self.root,))
+
+    def pytest_itemcollected(self, item: Any) -> None:
+        with self.log:
+            if item.nodeid.endswith("]"):
+                self.rows.setdefault(function_of(item.nodeid), []).append(item.nodeid)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         with self.log:
-            self.log.add("start", nodeid)
+            self.log.add("start", self.place_of(nodeid))
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
@@ -121,53 +132,44 @@ class Reporter:
                 return
             node = getattr(report, "node", None)
             texts = {"outcome": outcome, "worker": node.gateway.id if node else ""}
+            numbers = {"seconds": seconds}
             if outcome not in ("passed", "skipped"):
+                rows = self.rows.get(function_of(nodeid), [])
+                numbers.update(row=nodeid in rows and rows.index(nodeid) + 1, rows=len(rows))
+                numbers.update(renamed=int(nodeid in self.renamed))
                 crash = getattr(report.longrepr, "reprcrash", None)
                 texts["message"] = crash.message if crash else ""
                 texts["stack"] = report.longreprtext
                 texts["output"] = "\n".join(text for _, text in report.sections)
             can_wait = outcome == "passed" and when != "teardown"
-            self.log.add(when, nodeid, texts, {"seconds": seconds}, can_wait)
+            self.log.add(when, self.place_of(nodeid), texts, numbers, can_wait)
 
     def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
         with self.log:
             collected = session.testscollected if session.shouldfail or session.shouldstop else 0
-            self.log.add("finish", "", numbers={"status": int(exitstatus), "collected": collected})
+            self.log.add(
+                "finish", ("",), numbers={"status": int(exitstatus), "collected": collected}
+            )
 
 
 class Experiment:
     """Narrows the run to the plan's tests, among those that the user's command would have run."""
 
-    def __init__(self, plan: Any, reporter: Reporter) -> None:
+    def __init__(self, plan: Plan, reporter: Reporter) -> None:
         self.plan, self.reporter, self.log = plan, reporter, reporter.log
-        self.launch = Launch("pytest", sys.argv)
-        self.reports = os.environ["WHYRED_HOOK_REPORTS"]
-        self.files = (
-            [os.path.realpath(each) for each in plan["files"]] if all(plan["files"]) else []
-        )
         self.reported: set[str] = set()
-        self.called: set[Any] = set()
-        if plan["watches"]:
-            sys.settrace(self.note_call)
-            threading.settrace(self.note_call)
-
-    def note_call(self, frame: Any, _event: str, _value: object) -> None:
-        self.called.add((frame.f_code.co_filename, frame.f_code.co_name))
 
     def place_of(self, nodeid: str) -> tuple[str, ...]:
-        file, names = split(nodeid)
+        file, *names = self.reporter.place_of(nodeid)
+        if names and file.endswith(".py"):
+            names[-1] = XDIST_GROUP.sub("", names[-1])
         return (os.path.normpath(os.path.join(self.reporter.root, file)), *names)
-
-    def leads_to_plan(self, path: str) -> bool:
-        """Whether this file is one of the plan's, or this folder holds one."""
-        inside = os.path.join(os.path.realpath(path), "")
-        return any((file + os.sep).startswith(inside) for file in self.files)
 
     @wrapper
     def pytest_load_initial_conftests(
         self, early_config: Any, args: list[str]
     ) -> Generator[None, Any]:
-        if self.plan["tests"] and hasattr(early_config.known_args_namespace, "no_cov"):
+        if self.plan.is_narrow and hasattr(early_config.known_args_namespace, "no_cov"):
             early_config.known_args_namespace.no_cov = True
             args.append("--no-cov")
         outcome = yield
@@ -185,22 +187,22 @@ class Experiment:
             self.end(int(outcome.get_result() or 0))
 
     def configure(self, config: Any) -> None:
-        settings: dict[str, object] = {**self.plan["seeds"], **dict.fromkeys(OUTPUTS)}
-        if self.plan["tests"]:
+        settings: dict[str, object] = {**self.plan.seeds, **dict.fromkeys(OUTPUTS)}
+        if self.plan.is_narrow:
             settings.update(numprocesses=0, dist="no", tx=[], maxfail=0, reruns=0)
             settings.update(lf=False, stepwise=False, usepdb=False)
         for name, value in settings.items():
             if hasattr(config.option, name):
                 setattr(config.option, name, value)
-        if self.files and not config.option.pyargs:
+        if not self.plan.loads_all and not config.option.pyargs:
             config.args = [each for each in config.args if self.is_needed(str(each))]
 
     def is_needed(self, argument: str) -> bool:
         """pytest collects each of its arguments, and stops at one that this version lacks."""
         path, names = split(argument)
-        if not (os.path.exists(path) and self.leads_to_plan(path)):
+        if not (os.path.exists(path) and self.plan.loads(path)):
             return False
-        planned = (test["names"] for test in self.plan["tests"])
+        planned = (test["names"] for test in self.plan.tests)
         return any(
             all(one.partition("[")[0] == other.partition("[")[0] for one, other in zip(names, each))  # noqa: B905
             for each in planned
@@ -208,23 +210,33 @@ class Experiment:
 
     def pytest_ignore_collect(self, collection_path: Any) -> bool | None:
         """It never answers False, which would overrule the user's own exclusions."""
-        if self.files and collection_path.name != "__init__.py":
-            return None if self.leads_to_plan(str(collection_path)) else True
-        return None
+        is_loaded = collection_path.name == "__init__.py" or self.plan.loads(str(collection_path))
+        return None if is_loaded else True
 
     @wrapper
     def pytest_collection_modifyitems(self, items: list[Any]) -> Generator[None, Any]:
         yield
-        if self.plan["tests"]:
+        if self.plan.is_narrow:
             order: dict[tuple[str, ...], int] = {}
-            for n, test in enumerate(self.plan["tests"]):
+            for n, test in enumerate(self.plan.tests):
                 order.setdefault((test["file"], *test["names"]), n)
+            self.rename_rows()
 
             def turn(item: Any) -> int:
                 place = self.place_of(item.nodeid)
                 return order.get(place, order.get(place[:1], -1))
 
             items[:] = sorted((item for item in items if turn(item) >= 0), key=turn)
+
+    def rename_rows(self) -> None:
+        """Give the planned names to tests whose parameters are made anew at each collection."""
+        rows = {self.place_of(function): ids for function, ids in self.reporter.rows.items()}
+        for test in (each for each in self.plan.tests if each["position"]):
+            *classes, name = test["names"]
+            ids = rows.get((test["file"], *classes, name.partition("[")[0]), [])
+            row = stand_in(test, name, [split(each)[1][-1] for each in ids])
+            if row is not None:
+                self.reporter.renamed[ids[row]] = test["names"]
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
@@ -234,19 +246,11 @@ class Experiment:
         self.reported.add(report.nodeid)
 
     def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
-        if self.plan["tests"] and exitstatus == NO_TESTS:  # A later step may have them.
+        if self.plan.is_narrow and exitstatus == NO_TESTS:  # A later step may have them.
             session.exitstatus = 0
 
     def pytest_unconfigure(self) -> None:
-        if self.called:
-            sys.settrace(None)
-            with self.log:
-                list_preloads(os.path.join(self.reports, "preloads"))
-            ran: dict[str, list[str]] = {}
-            for file, function in list(self.called):
-                ran.setdefault(file, []).append(function)
-            with self.log:
-                self.log.write_beside(".ran", ran)
+        self.plan.finish(forker="pytest" if self.reported else "")
 
     def end(self, status: int) -> None:
         """A run that failed before it had any result stands for all the tests in its folder."""
@@ -255,18 +259,18 @@ class Experiment:
         ]
         if status not in (0, NO_TESTS) and not places:
             places = [(self.reporter.root or os.getcwd()).split(os.sep)]
-        if self.log.is_in_own_process():
-            self.launch.hold_if_reported(status, places, self.reporter.words)
+        self.plan.hold_if_reported(status, places, self.reporter.words)
 
 
-def program(environment: dict[str, str]) -> list[str]:
-    """The words that start pytest in this environment: by the user's wrapper, or by its path."""
-    words = ["python", "-m", "pytest"] if sys.argv[0].endswith("__main__.py") else ["pytest"]
-    if "UV_RUN_RECURSION_DEPTH" in environment:
-        return ["uv", "run", "--no-sync", *words]
-    if "WHYRED_HOOK_WRAPPER" in environment:
-        return [environment["WHYRED_HOOK_WRAPPER"], "run", *words]
-    folder = os.path.dirname(sys.executable)
-    if folder.startswith(os.getcwd() + os.sep) and folder not in os.get_exec_path():
-        words[0] = os.path.join(os.path.relpath(folder), words[0])
-    return words
+def split(nodeid: str) -> tuple[str, list[str]]:
+    path, bracket, parameters = nodeid.partition("[")
+    file, *names = path.split("::")
+    if names:
+        return file, [*names[:-1], names[-1] + bracket + parameters]
+    file, _, name = nodeid.partition("::")  # The bracket, if any, is the folder's.
+    return file, split("x::" + name)[1] if name else []
+
+
+def function_of(nodeid: str) -> str:
+    file, separator, names = nodeid.partition("::")
+    return file + separator + names.partition("[")[0]
