@@ -196,3 +196,25 @@ def test_the_prompt_has_our_frames_true_line_numbers_and_the_bodies_of_doubles(p
     assert "## Changed files\n```untrusted\nbooks.py\n" in prompt
     assert "def raw_decode" not in prompt
     assert "json/decoder.py" in prompt
+
+
+def test_an_action_or_a_pin_for_the_docs_is_no_suspect_beside_a_change_of_code(project):
+    workflow = "jobs:\n  test:\n    steps:\n      - uses: actions/checkout@v6\n"
+    project.commit(
+        files={
+            ".github/workflows/ci.yml": workflow,
+            "docs/requirements.txt": "theme==1.0\n",
+            "requirements-dev.txt": "sphinx==7.0\n",
+            "words.py": "COMMA = ', '\n",
+            "test_words.py": "def test_join():\n    assert __import__('wor' + 'ds').COMMA == ', '\n",
+        }
+    )
+    project.git("switch", "-c", "feature")
+    project.edit(".github/workflows/ci.yml", "v6", "v7")
+    project.edit("docs/requirements.txt", "1.0", "2.0")
+    project.edit("requirements-dev.txt", "7.0", "8.0")
+    project.edit("words.py", ",", ";")
+    project.commit()
+    result = whyred("run", project.pytest())
+    assert {each["path"] for each in result.failure["suspects"]} <= {"words.py", "test_words.py"}
+    assert "fix the setup" not in result.report

@@ -325,3 +325,45 @@ def test_the_command_keeps_the_flags_and_variables_that_matter(project):
     change(project, {"test_it.py": tests}, {})
     failure = probe("MODE='a b' pytest -q -k it --tb short -W error . -x", "--no-probe").failure
     assert failure["command"] == "MODE='a b' pytest -W error test_it.py::test_it"
+
+
+def test_a_test_whose_id_differs_in_each_run_is_found_by_its_position(project):
+    test = """
+        import os, pytest
+        from keys import is_key
+
+        @pytest.mark.parametrize("key", ["k" * 8, os.urandom(5).hex()])
+        def test_accepts(key): assert is_key(key)
+    """
+    base = {"keys.py": "def is_key(text):\n    return len(text) < 11\n", "test_keys.py": test}
+    change(project, base, {"keys.py": ("11", "9")})
+    failure = probe(PYTEST).failure
+    assert culprits(failure) == ["keys.py:2"]
+    assert failure["command"] == "python -m pytest test_keys.py::test_accepts"
+
+
+def test_another_row_that_failed_alike_at_the_base_does_not_acquit(project):
+    test = "import pytest\n\n@pytest.mark.parametrize('n', [1])\ndef test_odd(n): assert False\n"
+    change(project, {"test_n.py": test}, {"test_n.py": ("[1]", "[3]")})
+    assert probe(PYTEST).failure["mine"] is not False
+
+
+def test_a_test_in_a_group_of_xdist_keeps_its_id_and_is_selected(project):
+    grouped = "import pytest\npytestmark = pytest.mark.xdist_group('db')\n"
+    base = BROKEN | {
+        "tests/conftest.py": "",
+        "tests/test_db.py": f"{grouped}def test_db(): assert 0\n",
+    }
+    del base["tests/test_cart.py"]
+    change(project, base, {"README.md": "Shop\n"})
+    failure = probe(f"{PYTEST} -p xdist -n 1 --dist loadgroup").failure
+    assert (failure["id"], answers(failure)) == ("tests.test_db::test_db@db", (False, False))
+
+
+def test_the_command_of_a_failure_that_needs_every_file_loaded_fails(project):
+    base = {"api/test_a.py": "import os\ndef test_a(): assert 'URL' not in os.environ\n"}
+    change(project, base, {"api/test_b.py": "import os\nos.environ['URL'] = 'x'\n"})
+    shell(f"cd api && {PYTEST} --junitxml=../report.xml")
+    words = ("run", "report.xml", "--repo", "api", "--probe", f"cd api && {PYTEST}")
+    failure = process(*words, env=variables()).failure
+    assert "FAILED test_a.py::test_a" in shell(failure["command"]).stdout
