@@ -350,11 +350,12 @@ def test_another_row_that_failed_alike_at_the_base_does_not_acquit(project):
 
 def test_a_test_in_a_group_of_xdist_keeps_its_id_and_is_selected(project):
     grouped = "import pytest\npytestmark = pytest.mark.xdist_group('db')\n"
-    base = BROKEN | {
-        "tests/conftest.py": "",
-        "tests/test_db.py": f"{grouped}def test_db(): assert 0\n",
-    }
-    del base["tests/test_cart.py"]
+    conftest = """
+        def pytest_collection_modifyitems(config, items):  # as xdist does before 3.9
+            for item in items if hasattr(config, "workerinput") else ():
+                item._nodeid += "@db"
+    """
+    base = {"tests/conftest.py": conftest, "tests/test_db.py": f"{grouped}def test_db(): assert 0"}
     change(project, base, {"README.md": "Shop\n"})
     failure = probe(f"{PYTEST} -p xdist -n 1 --dist loadgroup").failure
     assert (failure["id"], answers(failure)) == ("tests.test_db::test_db@db", (False, False))
