@@ -15,11 +15,11 @@ from ..checkout.paths import PathMap
 from ..checkout.sealed_source import results_without_sealed
 from ..ecosystems.command.programs import STEP_RUNNER
 from ..ecosystems.hooking import Hooks
-from ..ecosystems.hooking.venvs import Venvs
 from ..ecosystems.log import completed
 from ..ecosystems.reading.printed import error_in, tail
 from ..ecosystems.reading.results import broken
 from ..ecosystems.runners import RUNNERS, UNKNOWN
+from ..ecosystems.venvs import Venvs
 from ..plumbing.late_secrets import learn_from_results
 from ..plumbing.sanitise import learn
 from ..schemas.run import Error, Launch

@@ -61,7 +61,7 @@ def with_mirrors(path: list[str]) -> list[str]:
     mirrors = dict(zip(lines[::2], lines[1::2]))  # noqa: B905
     found: list[str] = []
     for entry in path:
-        mirror = mirrors and mirrors.get(os.path.realpath(entry))
+        mirror = mirrors.get(os.path.realpath(entry)) if mirrors else ""
         found += [mirror, entry] if mirror else [entry]
     return found
 

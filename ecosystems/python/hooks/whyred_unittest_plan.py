@@ -116,7 +116,7 @@ def source_of(test: Any) -> str:
     elif hasattr(test, "_dt_test"):
         file = test._dt_test.filename or ""
     else:
-        file = file_of(sys.modules.get(getattr(test, "_testFunc", type(test)).__module__))
+        file = file_of(sys.modules.get(getattr(test, "_testFunc", test).__module__))
     return file and os.path.abspath(file)
 
 

@@ -54,16 +54,16 @@ class Recorder:
         self.is_listening, self._suite, self._result = True, suite, result
         for name, listener in self._listeners.items():
             if hasattr(result, name):
-                self._hidden[name] = vars(result).get(name)
-                vars(result)[name] = self._followed(getattr(result, name), listener)
+                self._hidden[name] = result.__dict__.get(name)
+                result.__dict__[name] = self._followed(getattr(result, name), listener)
 
     def stop_listening(self) -> None:
         self.is_listening = False
         while self._hidden:
             name, own = self._hidden.popitem()
-            vars(self._result).pop(name, None)
+            self._result.__dict__.pop(name, None)
             if own:
-                vars(self._result)[name] = own
+                self._result.__dict__[name] = own
 
     def finish(self, status: int, raised: BaseException | None) -> None:
         """An error of a fixture or an import passes where its tests ran, and it did not recur."""

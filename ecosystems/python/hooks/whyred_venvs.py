@@ -1,7 +1,7 @@
 """Carries the hooks through tox, nox and Hatch, into the virtual environments that they manage.
 
 In an experiment they build and install nothing. They get the environments of the first run, in
-which `hooking/venvs.py` has put the copy's code before the installed build of the project.
+which `ecosystems/venvs.py` has put the copy's code before the installed build of the project.
 """
 
 from __future__ import annotations
@@ -68,7 +68,10 @@ def patch_nox(virtualenv: Any) -> None:
         return [*_start("nox"), *options, "-rs", name, "--install-only"], []
 
     def reusing(create: Any) -> Any:
-        return lambda venv: not _borrow(venv.location) and create(venv)
+        def create_if_absent(venv: Any) -> bool:
+            return not _borrow(venv.location) and create(venv)
+
+        return create_if_absent
 
     _carry_hooks("nox", "NOX_CURRENT_SESSION", commands)
     for kind in (virtualenv.VirtualEnv, virtualenv.CondaEnv) if COPY else ():

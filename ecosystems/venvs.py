@@ -17,10 +17,10 @@ from filecmp import cmp
 from itertools import takewhile
 from pathlib import Path
 
-from ...checkout.files import Checkout
-from ...schemas.change import Role
-from ...schemas.run import TestResult
-from ..roles import role_of
+from ..checkout.files import Checkout
+from ..schemas.change import Role
+from ..schemas.run import TestResult
+from .roles import role_of
 
 _CONFIGURATIONS = ("tox.ini", "tox.toml", "setup.cfg", "pyproject.toml", "noxfile.py")
 # These files only tell Python where things are. None holds code or data of the project.
