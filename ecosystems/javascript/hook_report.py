@@ -29,7 +29,7 @@ class _Result(Struct, rename="camel"):
     errors: tuple[_Thrown, ...] = ()  # one for each failed attempt
     crash: str = ""  # what its process printed before it died
     is_outside_tests: bool = False  # as a hook is, which has a name but can't be selected
-    is_cancelled: bool = False
+    is_unfinished: bool = False  # It was cancelled, or it ended the run.
 
 
 class _Report(Struct, rename="camel"):
@@ -63,7 +63,7 @@ def _result(result: _Result, runner: str, paths: PathMap) -> TestResult:
         output=result.crash or " ".join(result.names) * result.is_outside_tests,
         scope=result.scope,
         line=result.line,
-        is_unfinished=result.is_cancelled,
+        is_unfinished=result.is_unfinished,
     )
 
 

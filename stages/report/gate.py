@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from ...ecosystems.runners import UNKNOWN
 from ...schemas.analysis import Origin
-from ...schemas.run import RUN_ID, UNEXPLAINED_ID, Status, TestResult
+from ...schemas.run import FROM_LOG, RUN_ID, UNEXPLAINED_ID, Status, TestResult
 from ...schemas.triage import GAPS, Reported, TriagedRun
 from ...schemas.verdict import QUADRANTS
 
@@ -26,6 +26,8 @@ def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
         return f"the run is red, and may hide other failures. {' '.join(gaps)}".removesuffix(".")
     if any(is_undescribed(e.failure.test) or e.failure.test.is_unfinished for e in run.reported):
         return "the run failed in a way that its report does not describe"
+    if any(each.failure.test.runner == FROM_LOG for each in run.reported):
+        return "a runner's failures are known only from its output, which may not show them all"
     judged = (each.entry for each in run.reported if not _passes_every_gate(each))
     if not set(kinds).isdisjoint(QUADRANTS) and not all(each.opinion for each in judged):
         return "a failure has no verdict"

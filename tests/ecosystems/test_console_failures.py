@@ -90,6 +90,7 @@ def test_an_unsteered_runner_shows_beside_a_steered_one_unless_a_test_only_quote
 def test_a_printed_failure_gets_a_culprit_from_the_whole_command(project):
     test = "require 'minitest/autorun'\nrequire './twice'\nclass T < Minitest::Test\n  def test_it = assert_equal(6, twice(3))\nend"
     change(project, {"twice.rb": "def twice(n) = n * 2\n", "t.rb": test}, {"twice.rb": ("*", "+")})
-    result = probe("ruby t.rb")
+    result = probe("ruby t.rb", "--fail-on", "flaky")
     assert (result.failure["title"], culprits(result.failure)) == ("T#test_it", ["twice.rb:1"])
+    assert "could not be decided" in result.stderr
     assert "0 passed" not in result.everything

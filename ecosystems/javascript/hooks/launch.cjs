@@ -33,7 +33,7 @@ module.exports = class Launch {
 
   writeResults(status) {
     const errors = [{ message: `The process exited with status ${status} during this test.` }];
-    if (this.running && status) this.results.push({ ...this.running, status: 'failed', errors, isCancelled: true });
+    if (this.running && status) this.results.push({ ...this.running, status: 'failed', errors, isUnfinished: true });
     if (!this.isAside) this.write('.json', { hookedRunner: this.runner, results: this.results });
   }
 

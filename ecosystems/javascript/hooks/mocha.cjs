@@ -64,7 +64,7 @@ function steer(mocha, launch, planned) {
       }
       this.files = files;
     } catch (error) {
-      launch.results.push({ file: loading, status: 'failed', errors: [launch.errorOf(error)] });
+      launch.results.push({ file: loading, status: 'failed', errors: [launch.errorOf(error)], isUnfinished: true });
       throw error;
     }
   };

@@ -80,7 +80,7 @@ function recorder(launch) {
     const groups = open.slice(0, data.nesting).map((each) => each.name);
     const inner = launch.results.slice(open[data.nesting]?.first ?? Infinity);
     const result = { file: open[0]?.file || file, names: [...groups, data.name], status, errors, milliseconds, line: data.line };
-    Object.assign(result, { scope: SELECTS_BY_GROUPS ? groups.join(' ') : '', isCancelled: error?.failureType === 'cancelledByParent' });
+    Object.assign(result, { scope: SELECTS_BY_GROUPS ? groups.join(' ') : '', isUnfinished: error?.failureType === 'cancelledByParent' });
     if (inner.length || kind === 'suite' ? failsByItself(result, inner, error) : true) launch.results.push(result);
   };
 }
@@ -90,7 +90,7 @@ function failsByItself(group, inner, error) {
   if (group.status === 'skipped') inner.forEach((each) => Object.assign(each, { status: 'skipped', errors: [] }));
   if (group.status !== 'failed') return false;
   if (error.failureType === 'subtestsFailed') return !inner.some((each) => each.status === 'failed');
-  const cancelled = inner.filter((each) => each.isCancelled);
-  for (const each of cancelled) Object.assign(each, { errors: group.errors, isCancelled: group.isCancelled });
+  const cancelled = inner.filter((each) => each.isUnfinished);
+  for (const each of cancelled) Object.assign(each, { errors: group.errors, isUnfinished: group.isUnfinished });
   return !cancelled.length;
 }

@@ -73,6 +73,7 @@ def test_a_file_that_mocha_cannot_load_fails_but_spoils_no_experiment_on_another
     project.write({"test/0.js": "require('./absent');"})
     [broken] = hooked(MOCHA).tests
     assert (broken.id, "Cannot find module" in broken.error.message) == ("test/0.js", True)
+    assert broken.is_unfinished  # No other test ran, so no gate may pass.
     assert hooked(MOCHA, planned).results == {"till sums (all) adds": "failed"}
 
 
