@@ -46,6 +46,9 @@ outputs:
   failed:
     description: How many failed.
     value: ${{ steps.run.outputs.failed }}
+  findings:
+    description: The number of findings of linters and other checks, which are no tests.
+    value: ${{ steps.run.outputs.findings }}
   flaky:
     description: How many passed on a retry.
     value: ${{ steps.run.outputs.flaky }}

@@ -10,7 +10,7 @@ from ..schemas.ci import Annotation
 from ..schemas.run import Status
 from ..schemas.triage import MISSING_TESTS, UNREADABLE, Triage
 from ..stages.report.annotations import annotations
-from ..stages.report.causes import causes
+from ..stages.report.causes import Cause, causes
 from ..stages.report.context import ReportContext
 from ..stages.report.headline import headline
 
@@ -26,11 +26,18 @@ def findings(triage: Triage, context: ReportContext) -> Iterator[tuple[str, Anno
 
 def _failures(triage: Triage, context: ReportContext) -> Iterator[tuple[object, Annotation]]:
     files = context.checkout.files
-    for cause in (each for each in causes(triage) if each.first.status is Status.FAILED):
+    for cause in (each for each in _comparable(triage) if each.first.status is Status.FAILED):
         key = min((each.id, each.cluster) for each in cause.members)
         test_file = cause.first.file if cause.first.file in files else ""
         for each in annotations([cause]):
             yield key, each if each.path in files else replace(each, path=test_file, line=1)
+
+
+def _comparable(triage: Triage) -> Iterator[Cause]:
+    """A check's findings are compared one by one, since the default branch may have some."""
+    for cause in causes(triage):
+        parts = [[each] for each in cause.members] if cause.first.check else [cause.members]
+        yield from (Cause(cause.blame, cause.text, members) for members in parts)
 
 
 def _gaps(triage: Triage, context: ReportContext) -> Iterator[tuple[object, Annotation]]:

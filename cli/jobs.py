@@ -52,6 +52,8 @@ def rendered(job: Job, run: TriagedRun, context: ReportContext) -> Rendered:
 
 
 def record(job: Job) -> bool:
+    """Adds the job's tests to the history, which has no place for the findings of checks."""
+    run, failures = job.run.of_tests, [each for each in job.failures if not each.test.check]
     return update_history(
-        job.inputs.history, lambda own: recording.record(own, job.key, job.run, job.failures)
+        job.inputs.history, lambda own: recording.record(own, job.key, run, failures)
     )

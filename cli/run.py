@@ -91,7 +91,7 @@ def run(
         written = terms.out
     except OSError as error:
         warn(f"the outputs could not be written to {terms.out} ({error.strerror})")
-    recorded = writes_history and bool(job.run.reports) and record(job)
+    recorded = writes_history and bool(job.run.of_tests.reports) and record(job)
     answers = {"new": len(gate.caught(result.reported, ["new"])), "history-written": recorded}
     answers |= {"rerun-helps": False}
     with sparing_the_rest("the summary"):

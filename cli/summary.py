@@ -8,11 +8,13 @@ from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
 from ..stages.report.causes import Blame, Cause, causes
+from ..stages.report.checks import place_of
 from ..stages.report.headline import headline, tally
 from .terminal import say
 
 _MOST_CAUSES = 5
 _MOST_CULPRITS = 5
+_MOST_FINDINGS = 3
 _COLOURS = {Blame.MINE: "red", Blame.OLDER: "blue", Blame.QUARANTINED: "blue"}
 
 
@@ -25,7 +27,7 @@ def show(triage: Triage, branch: str, out: Path | None) -> None:
     for number, cause in enumerate(found[:_MOST_CAUSES], 1):
         say()
         _show_title(number, cause)
-        _show_error(cause)
+        (_show_findings if cause.first.check else _show_error)(cause)
         _show_suspects(cause)
         _show_evidence(cause)
         _show_commands(cause)
@@ -40,8 +42,17 @@ def show(triage: Triage, branch: str, out: Path | None) -> None:
 def _show_title(number: int, cause: Cause) -> None:
     size = len(cause.members)
     tests = count(size, "test") if size > 1 else shorten(cause.first.title, 60)
+    if check := cause.first.check:
+        tests = shorten(check.tool, 40) + (f", {size:,} findings" if size > 1 else "")
     title = " · ".join(filter(None, (cause.label, tests, cause.text.next_step)))
     say(f"{number}. {title}", _COLOURS.get(cause.blame, "yellow"))
+
+
+def _show_findings(cause: Cause) -> None:
+    for each in cause.members[:_MOST_FINDINGS]:
+        say(f"   {shorten(' '.join(filter(None, (place_of(each), each.message))), 200)}")
+    if len(cause.members) > _MOST_FINDINGS:
+        say(f"   and {len(cause.members) - _MOST_FINDINGS:,} more")
 
 
 def _show_error(cause: Cause) -> None:
@@ -54,7 +65,7 @@ def _show_error(cause: Cause) -> None:
 
 
 def _show_suspects(cause: Cause) -> None:
-    suspect = next(iter(cause.first.suspects), None)
+    suspect = None if cause.first.check else next(iter(cause.first.suspects), None)
     if cause.culprits:
         say(f"   broken by {', '.join(map(_place, cause.culprits[:_MOST_CULPRITS]))}", "cyan")
         for line in cause.text.excerpt:
@@ -74,6 +85,8 @@ def _show_evidence(cause: Cause) -> None:
 def _show_commands(cause: Cause) -> None:
     if cause.first.command:
         say(f"   $ {cause.first.command}", dim=True)
+    if cause.fix_command:
+        say(f"   to fix it: {cause.fix_command}", dim=True)
     if cause.text.update_command:
         say(f"   if the change was meant: {cause.text.update_command}", dim=True)
 

@@ -14,6 +14,7 @@ from .. import forges
 from ..checkout.files import Checkout
 from ..checkout.sealed_source import log_to_keep
 from ..ecosystems.command import Invocation
+from ..ecosystems.command.checks import with_checks
 from ..ecosystems.hooking import STEERED, Hooks
 from ..ecosystems.log import completed
 from ..forges.forge import Forge
@@ -79,7 +80,10 @@ def _triage(
         ended.log,
         checkout.paths,
     )
-    if ended.status and not (hooks and hooks.were_loaded):
+    if ended.status and tested.invocation:
+        reports = with_checks(reports, tested.invocation, checkout)
+    has_findings = any(test.check for report in reports for test in report.tests[:1])
+    if ended.status and not (has_findings or (hooks and hooks.were_loaded)):
         warn(
             f"the command started none of {STEERED}, so only its output is read."
             " Where it can write a report, `whyred run REPORT` tells its tests apart."

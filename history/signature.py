@@ -72,7 +72,9 @@ def keys_of(test: TestResult) -> ErrorKeys:
         sample=shorten(" ".join([headline, *details]), 240),
         signature=f"{SIGNATURE_VERSION}:{digest(*said, *places, *stated)}",
         site=site_of(headline, own, error.stack),
-        cluster=digest(*said, _cause_place(test, headline, own)),
+        cluster=digest(test.check.tool, test.check.rule or said[0])
+        if test.check
+        else digest(*said, _cause_place(test, headline, own)),
     )
 
 

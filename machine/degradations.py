@@ -72,10 +72,13 @@ def _missing_tests(job: Job, past: Past) -> Iterator[Degradation]:
         detail = f"A crash ended its process before up to {count(hidden, 'other test')}."
         yield Degradation(MISSING_TESTS, 0, detail)
         return
+    reports = job.run.of_tests.reports
+    if job.failures and not reports:  # Only checks ran. The command's steps tell what is missing.
+        return
     absent, had = past.absent(
         is_red=any(each.test.status is Status.FAILED for each in job.failures)
     )
-    ends_red = any(t.status is Status.FAILED for each in job.run.reports for t in each.tests[-1:])
+    ends_red = any(t.status is Status.FAILED for each in reports for t in each.tests[-1:])
     fewest = 1 if ends_red else max(had * _SHARE_MISSING, _FEWEST_MISSING)
     if len(absent) >= fewest and job.change:
         hunks = [hunk for hunk in job.change.hunks if hunk.role is Role.TEST]
@@ -95,7 +98,7 @@ def _hidden_by_old_errors(job: Job, reported: Sequence[Reported]) -> Iterator[De
     old = [
         each.failure.test
         for each in reported
-        if each.entry.status is Status.FAILED and not each.failure.test.names
+        if each.entry.status is Status.FAILED and not (each.failure.test.names or each.entry.check)
         if each.entry.known or each.entry.mine is False or each.advice.is_excused
     ]
     if not old:

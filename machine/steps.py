@@ -17,11 +17,11 @@ from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
 from ..schemas.proof import Findings
 from ..schemas.run import Status
 from ..schemas.state import Analysed, Bundled, Fixed, Normalised, Progress, RootCaused, Triaged
-from ..schemas.triage import Entry, Reported
+from ..schemas.triage import CheckEntry, Entry, Reported
 from ..schemas.verdict import Suspect, Verdict
 from ..stages import fix, root_cause
 from ..stages.report.commands import rerun_command
-from ..stages.triage import data_race, model, rules
+from ..stages.triage import checks, data_race, model, rules
 from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
 from .context import Context
@@ -31,8 +31,12 @@ _T = TypeVar("_T")
 _MERE_GUESS = 0.3  # A fix for a root cause that its own author doubts so much would mislead.
 
 
-def lacks_history(_: Normalised, context: Context) -> bool:
-    return context.no_history is not None
+def lacks_history(value: Normalised, context: Context) -> bool:
+    return context.no_history is not None and not value.failure.test.check
+
+
+def is_finding(value: Bundled, _: Context) -> bool:
+    return value.failure.test.check is not None
 
 
 def is_known(value: Bundled, context: Context) -> bool:
@@ -55,7 +59,7 @@ def lacks_model(_: Bundled, context: Context) -> bool:
 def deserves_root_cause(value: Triaged, context: Context) -> bool:
     client = context.model
     is_wanted = isinstance(client, ModelClient) and client.looks_into(value.verdict)
-    return is_wanted and not is_known(value, context)
+    return is_wanted and not (is_known(value, context) or is_finding(value, context))
 
 
 def deserves_fix(value: RootCaused, _: Context) -> bool:
@@ -112,6 +116,11 @@ def take_proof(
 
 def triage_by_rules(value: Bundled, context: Context) -> tuple[Triaged, str]:
     return _triaged(value, value.hint, context)
+
+
+def triage_as_finding(value: Bundled, _: Context) -> tuple[Triaged, str]:
+    """A check has said what is wrong and where, so no model is asked."""
+    return Triaged(*astuple(value), verdict=value.hint), "a check's finding"
 
 
 def triage_as_known(value: Bundled, context: Context) -> tuple[Triaged, str]:
@@ -207,6 +216,8 @@ def report(value: Progress, context: Context) -> tuple[Reported, str]:
 
 def _conclusions(value: Bundled, context: Context) -> tuple[Verdict, Advice, tuple[Suspect, ...]]:
     """Return the verdict or else the rules' hint, with the advice and suspects that follow."""
+    if value.failure.test.check:
+        return value.hint, checks.advise(value.bundle), checks.suspects(value.bundle)
     race = data_race.find(value, context.checkout)
     hint = race.overrule(value.hint) if race else value.hint
     opinion = value.verdict if isinstance(value, Triaged) else hint
@@ -223,4 +234,9 @@ def report_barely(value: Progress) -> Reported:
     entry = Entry(
         failure.id, test.file, test.title, test.status, error.message, error.stack, failure.id
     )
+    if check := test.check:
+        found = CheckEntry(
+            check.tool, check.rule or None, test.line or None, check.fix_command or None
+        )
+        entry = replace(entry, check=found)
     return Reported(entry, Normalised(failure))

@@ -47,6 +47,7 @@ TABLE = (
     Row(BUNDLED, TRIAGED, steps.triage_as_known, when=steps.is_known),
     Ask(BUNDLED, PROBED, steps.ask_proof, steps.experiment, steps.take_proof, [PROBE_FAILED],
         when=steps.may_be_probed, width=lambda _: 1, urgency=steps.suspicion),
+    Row(READY, TRIAGED, steps.triage_as_finding, when=steps.is_finding),
     Row(READY, NO_KEY, steps.without_model, when=steps.lacks_model),
     Row(NO_KEY, TRIAGED, steps.triage_by_rules),
     Ask(READY, TRIAGED, steps.ask_verdict, steps.consult, steps.take_verdict, UNANSWERED),

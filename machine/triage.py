@@ -95,7 +95,12 @@ def _context(
     timeline = Timeline(stored.history.runs, job.checkout, change.base_commit if change else "")
     on_default_branch = bool(ci and ci.on_default_branch)
     past = Past(
-        stored, timeline, job.key, job.run, job.failures, on_default_branch=on_default_branch
+        stored,
+        timeline,
+        job.key,
+        job.run.of_tests,
+        job.failures,
+        on_default_branch=on_default_branch,
     )
     bundler = Bundler(sources, change)
     return Context(past, bundler, job.checkout, no_history, model, _probe_session(job), job.known)

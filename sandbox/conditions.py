@@ -18,6 +18,7 @@ class Conditions:
     earlier: tuple[TestResult, ...] = ()  # the tests that run first, in the same process
     collects_all: bool = False  # The runner loads every file of tests, which can have effects.
     runs_all: bool = False
+    command: str = ""  # It runs in place of the user's, and no runner's report ends it.
     setup: str | None = None  # a command that builds first, in place of `--probe-setup`
     absent_from_home: tuple[str, ...] = ()  # paths within the home folder
 

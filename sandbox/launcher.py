@@ -113,7 +113,7 @@ class CommandLauncher:
         if built.status != 0:
             self._discard_private_copies(built.accesses)
             return self._unbuilt(built, monotonic() - started)
-        order = self._order(trial, self._settings.command)
+        order = self._order(trial, trial.conditions.command or self._settings.command)
         if was_forked := self.can_fork(trial):
             status, accesses = self._warm.fork(is_over)
         else:
@@ -196,6 +196,7 @@ class CommandLauncher:
         return Observation(
             results=results_without_sealed(results, self._checkout),
             status=status,
+            log=log if trial.conditions.command and status is not None else "",
             was_steered=self._hooks.were_loaded,
             ran=self._hooks.ran(self.copy.root, self._venvs.source_of) if trial.watches else {},
         )
@@ -224,9 +225,9 @@ class CommandLauncher:
         variables |= {
             MARK: str(self._folder),
             "PWD": str(folder),
-            "WHYRED_HOOK_END": str(self._hooks.end_mark),
             "WHYRED_HOOK_MIRRORS": self._venvs.mirror(trial.tests, conditions.edits),
             "WHYRED_HOOK_FORCED": " ".join(conditions.variables),
+            "WHYRED_HOOK_END": "" if conditions.command else str(self._hooks.end_mark),
             **conditions.variables,
         }
         self._hooks.given = variables

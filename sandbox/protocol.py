@@ -43,6 +43,7 @@ class Observation:
     was_steered: bool = False  # A runner followed the plan.
     ran: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
     outside: Outside | None = None  # None where the system can't watch a process
+    log: str = ""  # unredacted, and only of a command that the conditions name
 
 
 class Leftovers(NamedTuple):

@@ -4,6 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .analysis import Frame
 
@@ -44,8 +45,19 @@ class Launch(Struct, frozen=True):
     venv: str = ""  # the name of its environment under tox, nox or Hatch
 
 
+class Check(Struct, frozen=True):
+    """This marks a result as a finding of a linter, a formatter, a compiler or a coverage floor."""
+
+    tool: str
+    rule: str = ""
+    fix_command: str = ""  # the tool's own, if it can fix the finding
+    is_direct: bool = False  # The result's launch is the tool itself, and no wrapper of it.
+    stands_alone: bool = False  # That launch needs nothing that an earlier step makes.
+    follows_failed_tests: bool = False
+
+
 class TestResult(Struct, frozen=True, gc=False):
-    """A result is one test with all its retries, or one error of a file or of the whole run."""
+    """A result is one test with all its retries, a check's finding, or an error outside both."""
 
     id: str
     file: str
@@ -66,9 +78,15 @@ class TestResult(Struct, frozen=True, gc=False):
     venv: str = ""  # as its launch has it
     position: tuple[int, int] | None = None  # its row among its test's parameters, and their number
     is_renamed: bool = False  # its id differs in each run, so it was found by its position
+    check: Check | None = None
 
     @property
     def title(self) -> str:
+        if self.check:
+            place = f"{self.file}:{self.line}" if self.line else self.file
+            return f"{self.check.tool} {place}".strip()
+        if self.is_unbuilt and self.scope:  # Its file only stands for the package.
+            return self.scope
         return TITLE_SEPARATOR.join(self.names) or self.file or RUN_ID
 
     @property
@@ -89,12 +107,13 @@ class Report(Struct, frozen=True):
     digest: bytes = b""  # of its file, if it was read from one
 
 
-class Totals(Struct, frozen=True):
+class Totals(Struct, frozen=True, omit_defaults=True):
     tests: int
     passed: int
     failed: int
     flaky: int
     skipped: int
+    findings: int = 0  # of checks, which are no tests
 
 
 class TestRun(Struct, frozen=True):
@@ -107,9 +126,15 @@ class TestRun(Struct, frozen=True):
     url: str = ""  # of its page at the forge
     time: datetime | None = None  # when whyred read it, unless it is an earlier run
 
+    @property
+    def of_tests(self) -> "TestRun":
+        """Returns the run without the findings of checks, which have a report of their own."""
+        reports = (each for each in self.reports if not (each.tests and each.tests[0].check))
+        return replace(self, reports=tuple(reports))
+
 
 class Failure(Struct, frozen=True):
-    """A failure is a failed or flaky test, with all its text sanitised."""
+    """A failure is a failed or flaky test or a check's finding, with all its text sanitised."""
 
     id: str  # the test's, unless that failed in several reports
     test: TestResult

@@ -22,6 +22,15 @@ UNEXPLAINED_STATUS = "unexplained_status"
 GAPS = (UNREADABLE, MISSING_TESTS, UNRUN_STEPS, UNEXPLAINED_STATUS)
 
 
+class CheckEntry(Struct, frozen=True):
+    """This is what a failure has besides, if it is a check's finding and no test."""
+
+    tool: str
+    rule: str | None
+    line: int | None
+    fix_command: str | None
+
+
 class Entry(Struct, frozen=True):
     id: str
     file: str
@@ -42,6 +51,7 @@ class Entry(Struct, frozen=True):
     command: str | None = None
     proof: Proof | None = None
     known: Quarantine | None = None
+    check: CheckEntry | None = None
 
     @property
     def opinion(self) -> Verdict | None:
@@ -66,7 +76,7 @@ class Triage(Struct, frozen=True, kw_only=True):
 
     @property
     def needs_attention(self) -> bool:
-        """Says whether a test failed that is not in quarantine."""
+        """Says whether anything failed that is not in quarantine."""
         return any(each.status is Status.FAILED and not each.known for each in self.failures)
 
 

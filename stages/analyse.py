@@ -92,11 +92,12 @@ class Past:
             if row[n] == Outcome.PASSED or self._failed_again(failure, n)
         )
         reruns = decided("".join([*attempts, *(LETTERS[t.status] for t in failure.reruns)]))
+        has_history = bool(self._earlier) and not failure.test.check
         return Analysis(
             keys=keys,
             cluster_size=self._cluster_sizes[keys.cluster],
-            has_history=bool(self._earlier),
-            origin=_origin(found, keys, stored, same) if self._earlier else Origin.UNKNOWN,
+            has_history=has_history,
+            origin=_origin(found, keys, stored, same) if has_history else Origin.UNKNOWN,
             precedent=found,
             outcomes=outcomes,
             flakiness=flakiness(outcomes or LETTERS[failure.test.status]),

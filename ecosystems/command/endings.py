@@ -56,11 +56,6 @@ ENDINGS = (
         configuration=r"\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|\.coveragerc",
         signs=(
             Sign(
-                UNEXPLAINED_STATUS,
-                _UNDER_FLOOR,
-                log=r"^(?:FAIL Required test coverage of|ERROR: Coverage failure:)",
-            ),
-            Sign(
                 UNRUN_STEPS,
                 _FLOOR_UNSEEN,
                 line=r"^(?!.* --(?:no-cov|cov-fail-under[= ]0)(?: |$))",
@@ -80,9 +75,6 @@ ENDINGS = (
         "vitest",
         configuration=r"vite(?:st)?\.config\.\w+",
         signs=(
-            Sign(
-                UNEXPLAINED_STATUS, _UNDER_FLOOR, log=r"^ERROR: (?:Coverage for|Uncovered) \w+ \("
-            ),
             Sign(  # By default, it measures no coverage once a test has failed.
                 UNRUN_STEPS,
                 _FLOOR_UNSEEN,
@@ -97,7 +89,6 @@ ENDINGS = (
         r"jest|(?:react-scripts|craco) test",
         configuration=r"jest\.config\.\w+|package\.json",
         signs=(
-            Sign(UNEXPLAINED_STATUS, _UNDER_FLOOR, log=r"^Jest: .*(?:[Cc]overage|Uncovered count)"),
             Sign(
                 UNRUN_STEPS,
                 _FLOOR_UNSEEN,

@@ -1,4 +1,4 @@
-"""Finds what the failed tests of a red run leave unexplained, and what they kept from running."""
+"""Finds what the failures of a red run leave unexplained, and what they kept from running."""
 
 import posixpath
 import re
@@ -8,20 +8,21 @@ from typing import NamedTuple
 from ...checkout.files import Checkout
 from ...checkout.folders import folders_above
 from ...plumbing.text import shorten
-from ...schemas.run import Report, Status, TestResult, TestRun
+from ...schemas.run import Status, TestResult, TestRun
 from ...schemas.triage import UNEXPLAINED_STATUS, UNRUN_STEPS
+from ..checks.streams import streams
+from ..checks.tools import shows, tool_named
 from ..runners import UNKNOWN
 from . import Invocation, make
+from .course import Course, course_of, line_of, tools_of
 from .endings import ENDINGS
-from .programs import name_of
-from .steps import Role, Step, roles
+from .steps import Step, roles
 from .unfolding import unfold
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _COMMENT = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
 _NAMED_STEPS = 4
 _OPTIONS_BY_VARIABLE = ("PYTEST_ADDOPTS", "MAVEN_ARGS")
-_SEVERAL_REPORTS = ("jvm", "go")  # One call may leave many, so the first call answers for all.
 
 
 class Gap(NamedTuple):
@@ -29,73 +30,42 @@ class Gap(NamedTuple):
     detail: str
 
 
-class Course(NamedTuple):
-    """This is what became of a command's steps, as far as the runners' reports show it."""
-
-    failed: list[Role]
-    never_ran: list[Step]
-    unsettled: list[Step]  # Each may have failed, or may have started the runner that did.
-
-
 def gaps(run: TestRun, status: int, invocation: Invocation | None, checkout: Checkout) -> list[Gap]:
     """A run that failed outside its tests has no gap here, since that is a failure of its own."""
-    failed = [
-        test for report in run.reports for test in report.tests if test.status is Status.FAILED
-    ]
-    if not any(test.names or test.runner != UNKNOWN.name for test in failed):
+    red = [test for report in run.reports for test in report.tests if test.status is Status.FAILED]
+    failed, findings = [e for e in red if not e.check], [e for e in red if e.check]
+    if not (findings or any(test.names or test.runner != UNKNOWN.name for test in failed)):
         return []
     if invocation is None:  # The user vouches for the status, but may have taken it from `make`.
         is_own = status in (0, 1, make.FAILED) or _is_runners_own(status, failed, run)
         return [] if is_own else [_foreign(status)]
-    course = course_of(list(roles(unfold(invocation, checkout))), run.reports)
+    log = "\n".join(each.text for each in streams(invocation.log, checkout.paths))
+    course = course_of(list(roles(unfold(invocation, checkout))), run.reports, log)
     signs = _signs([role.step for role in course.failed], invocation, checkout)
     if not status:  # The command ignores the runner's status, so only missing tests matter.
         return [gap for gap in signs if gap.reason not in (UNEXPLAINED_STATUS, UNRUN_STEPS)]
-    found = [*signs, *_of_steps(course)]
+    found = [*signs, *_of_steps(course, has_findings=bool(findings))]
+    found += _of_checks(findings, course, log, checkout)
     if odd := make.ODD_ENDING.search(_COLOURS.sub("", invocation.log)):
         detail = f"The failed tests do not account for what `make` says: {shorten(odd[1], 60)}."
         found.append(Gap(UNEXPLAINED_STATUS, detail))
     is_explained = any(
-        status == role.status if role.status else _is_runners_own(status, failed, run)
+        status == role.status
+        if role.status
+        else _is_checks_own(status, role.step, course)
+        or (role.step.runner and _is_runners_own(status, failed, run))
         for role in course.failed
         if role.counts
     )
     return found if is_explained or course.unsettled else [*found, _foreign(status)]
 
 
-def course_of(steps: Sequence[Role], reports: Sequence[Report]) -> Course:
-    """Gives each runner's reports to its steps in turn, and follows what each outcome implies."""
-    waiting = [report for report in reports if report.tests]
-    ran: list[Role] = []
-    failed: list[Role] = []
-    never_ran: list[Role] = []
-    for index, role in enumerate(steps):
-        if any(each.step in role.needs for each in failed):
-            never_ran.append(role)
-            continue
-        own = [each for each in waiting if each.tests[0].runner == role.step.runner]
-        is_last = all(later.step.runner != role.step.runner for later in steps[index + 1 :])
-        if own := own if is_last or role.step.runner in _SEVERAL_REPORTS else own[:1]:
-            waiting = [each for each in waiting if not any(each is taken for taken in own)]
-            ran.append(role)
-            if any(test.status is Status.FAILED for each in own for test in each.tests):
-                failed.append(role)
-    passed = {step for role in ran for step in role.needs}
-    unsettled = [
-        role.step
-        for role in steps
-        if role not in ran and role not in never_ran
-        if role.step.is_unknown or (role.counts and role.step not in passed)
-    ]
-    missed = [role.step for role in never_ran if role.counts or role.step.runner]
-    return Course(failed, missed, unsettled)
-
-
-def _of_steps(course: Course) -> Iterator[Gap]:
+def _of_steps(course: Course, *, has_findings: bool) -> Iterator[Gap]:
     if course.never_ran:
         after = _named([role.step for role in course.failed])
         yield Gap(UNRUN_STEPS, f"{_named(course.never_ran)} never ran, since {after} failed.")
-    if unknown := [step for step in course.unsettled if step.is_unknown or not course.failed]:
+    is_lost = not (course.failed or has_findings)
+    if unknown := [step for step in course.unsettled if step.is_unknown or is_lost]:
         detail = (
             f"whyred can't tell what {_named(unknown)} runs, so more may have failed or not run."
         )
@@ -104,10 +74,31 @@ def _of_steps(course: Course) -> Iterator[Gap]:
         yield Gap(UNEXPLAINED_STATUS, f"{_named(course.unsettled)} may have failed too.")
 
 
+def _of_checks(
+    findings: Sequence[TestResult], course: Course, log: str, checkout: Checkout
+) -> Iterator[Gap]:
+    if course.vague:
+        detail = f"{_named(course.vague)} may have failed for more than the findings in its output."
+        yield Gap(UNEXPLAINED_STATUS, detail)
+    said = "\n".join([*(line_of(role.step) for role in course.failed), log])
+    for name in dict.fromkeys(each.check.tool for each in findings if each.check):
+        if shows(tool_named(name).partial, said):
+            yield Gap(UNEXPLAINED_STATUS, f"`{name}` may have more findings than it has shown.")
+    for step in (role.step for role in course.failed):
+        for file, setting in (tool.stops for tool in tools_of(step)):
+            if any(shows(setting, each) for each in _configuration(step, file, checkout)):
+                yield Gap(UNRUN_STEPS, f"{_named([step])} is set to stop after a failure.")
+
+
+def _is_checks_own(status: int, step: Step, course: Course) -> bool:
+    """Says whether a check exits so. Of a step that is only partly read, enough has been said."""
+    return step in course.vague or any(status in tool.statuses for tool in tools_of(step))
+
+
 def _signs(failed: Sequence[Step], invocation: Invocation, checkout: Checkout) -> Iterator[Gap]:
     log = _COLOURS.sub("", invocation.log)
     for step in failed:
-        line = " ".join([name_of(step.words[0]), *step.words[1:]])
+        line = line_of(step)
         for ending in (each for each in ENDINGS if each.is_started_by(line)):
             files = _configuration(step, ending.configuration, checkout)
             options = [invocation.variables.get(name, "") for name in _OPTIONS_BY_VARIABLE]

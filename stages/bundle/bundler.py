@@ -18,6 +18,7 @@ from ...schemas.change import Change, Role
 from ...schemas.proof import Culprit, Findings
 from ...schemas.run import Failure, TestResult
 from . import message
+from .checks import bundle_of_check
 from .edits import Edits
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
@@ -37,7 +38,7 @@ _MOST_PRODUCT = 30
 class Bundler:
     def __init__(self, sources: Sources, change: Change | None) -> None:
         self._checkout = sources.checkout
-        self._sources = sources
+        self._sources, self._change = sources, change
         changed = frozenset(hunk.path for hunk in (change.hunks if change else ()))
         self._changed = PathMap(changed)
         self._graph = Graph(self._sources, changed)
@@ -59,6 +60,8 @@ class Bundler:
     def bundle(
         self, failure: Failure, analysis: Analysis, culprits: Sequence[Culprit] = ()
     ) -> Bundle:
+        if failure.test.check:
+            return bundle_of_check(failure, analysis, self._change, culprits)
         test, error = failure.test, failure.test.error
         stack = _stack_of(test)
         own = tuple(self._in_project(stack, test))[:_MOST_FRAMES]

@@ -59,8 +59,9 @@ def with_exit_code(run: TestRun, code: int) -> TestRun:
 
 
 def totals(run: TestRun) -> Totals:
-    counts = Counter(test.status for report in run.reports for test in report.tests)
-    return Totals(counts.total(), *(counts[status] for status in Status))
+    counts = Counter(test.status for report in run.of_tests.reports for test in report.tests)
+    findings = sum(len(report.tests) for report in run.reports) - counts.total()
+    return Totals(counts.total(), *(counts[status] for status in Status), findings)
 
 
 def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:
@@ -118,6 +119,9 @@ def _new_reports(run: TestRun, reruns: Sequence[TestRun]) -> Iterator[Report]:
 
 def _red_tests(report: Report) -> Iterator[tuple[TestResult, tuple[TestResult, ...]]]:
     """Yield each red test with the tests that ran before it in its worker."""
+    if report.tests and report.tests[0].check:  # Findings have no order that matters.
+        yield from ((test, ()) for test in report.tests)
+        return
     workers = {test.worker for test in report.tests if test.status in RED}
     ran = {worker: deque[TestResult](maxlen=_EARLIER_TESTS) for worker in workers}
     brief: dict[str, TestResult] = {}
@@ -155,6 +159,8 @@ def _sanitised(test: TestResult) -> TestResult:
         errors=tuple(map(_sanitised_error, test.errors[:_MOST_ERRORS])),
         output=sanitise(test.output, 3000),
         scope=sanitise(test.scope),
+        check=test.check
+        and replace(test.check, tool=sanitise(test.check.tool), rule=sanitise(test.check.rule)),
     )
 
 

@@ -14,4 +14,6 @@ returns None if it does not apply or learnt nothing. Otherwise it returns `case.
 what it learnt. It need not watch the time: once that has run out, every run comes back at once as
 not having run. It need not count either, since `findings.py` takes all counts from the log.
 `questions/hash_seed.py` is a short example, with an intervention of its own.
+
+The findings of a linter or another check need fewer questions, which `checks.py` asks.
 """

@@ -19,6 +19,7 @@ from ...schemas.change import Change, NoDiff
 from ...schemas.proof import Findings, Proof
 from ...schemas.run import RED, Failure, Status, TestResult, TestRun
 from .case import Case
+from .checks import study_checks
 from .experiments import Experiments, Request, Subject
 from .findings import count, findings_of, shared_with
 from .followers import followers
@@ -56,11 +57,14 @@ class ProbeSession(ExitStack):
             name: Subject(name, tests[n]) for name, (tests, n) in self._places.items()
         }
         self._found: dict[str, Findings] = {}
+        self._limit = None if settings.seconds is None else TimeBudget(settings.seconds)
         self._cut_change = cache(self._cut)
 
     def study(self, alike: Sequence[Bundle]) -> dict[str, Findings]:
         """Returns the findings for failures with one error. Raises CannotRun if there are none."""
         names = [each.failure.id for each in alike]
+        if alike[0].failure.test.check:
+            return {name: self._of_checks[name] for name in names}
         experiments = self._experiments
         # A test that the change left alone has a result at the base, so it goes first.
         unexplained = (e for e in sorted(alike, key=_is_edited) if e.failure.id not in self._found)
@@ -89,7 +93,7 @@ class ProbeSession(ExitStack):
         if isinstance(self._sandbox, CannotRun):
             raise self._sandbox
         settings, samples = self._settings, self._one_of_each_error()
-        budget = TimeBudget(settings.seconds, len(samples) or 1, settings.first_run_seconds or 0)
+        budget = self._limit or TimeBudget(None, len(samples) or 1, settings.first_run_seconds or 0)
         experiments = Experiments(self._sandbox, budget, settings.progress)
         # Two runs tell for all errors at once whether the change bears on them. If the time runs
         # out before an error's turn, that is its lead.
@@ -99,6 +103,20 @@ class ProbeSession(ExitStack):
             sides = ((), (UndoHunks.all_of(change.hunks),))
             list(experiments.run_each([Request("a first look", samples, each) for each in sides]))
         return experiments
+
+    @cached_property
+    def _of_checks(self) -> dict[str, Findings]:
+        """These are the findings about all checks, which are studied at once."""
+        if isinstance(self._sandbox, CannotRun):
+            raise self._sandbox
+        subjects = [each for each in self._subjects.values() if each.test.check]
+        if isinstance(change := self._cut_change(), NoChange):
+            return {each.id: Findings(Proof(stopped=change.reason)) for each in subjects}
+        settings = self._settings
+        # The default budget grows with the first run's length, which a quick check must not set.
+        budget = self._limit or TimeBudget(None, first_run=settings.first_run_seconds or 0)
+        experiments = Experiments(self._sandbox, budget, settings.progress)
+        return study_checks(subjects, settings.command, change, self._checkout, experiments)
 
     def _investigate(self, bundle: Bundle, alike: Sequence[str]) -> Findings:
         name, experiments = bundle.failure.id, self._experiments
@@ -152,7 +170,7 @@ class ProbeSession(ExitStack):
             each
             for each in subjects
             if each.test.status is Status.FAILED
-            and not (is_whole_run(each.test) or each.test.is_unfinished)
+            and not (is_whole_run(each.test) or each.test.is_unfinished or each.test.check)
         )
         return islice(fit, _MOST_AT_ONCE)
 

@@ -11,7 +11,7 @@ from ...schemas.fix_pack import Finding, FixPack, Severity, Stats
 from ...schemas.triage import Triage
 from ...schemas.verdict import Owner, Suspect, Verdict
 from ..fix_pack import pack
-from . import wording
+from . import checks, wording
 from .causes import label
 from .context import ReportContext
 from .grouping import FailureGroup
@@ -58,6 +58,12 @@ def fix_pack(
 
 
 def _finding(group: FailureGroup, verdict: Verdict, context: ReportContext) -> Finding:
+    if (entry := group.first.entry).check:
+        at, members = entry.suspects[0], [each.entry for each in group.members]
+        more = f" (and {len(members) - 1:,} more)" if len(members) > 1 else ""
+        issue = shorten(f"{entry.check.tool}: {checks.first_line(entry)}", 280) + more
+        prompt = checks.prompt(members, context.checkout)
+        return Finding(Severity.MAJOR, at.path, at.line or 1, issue, prompt, (verdict.classifier,))
     suspect = _place_to_fix(group)
     evidence = "\n".join(_evidence(group, verdict, suspect, context.checkout))
     return Finding(

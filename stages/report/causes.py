@@ -51,6 +51,11 @@ class Cause:
     def culprits(self) -> tuple[Culprit, ...]:
         return self.first.proof.culprits if self.first.proof else ()
 
+    @property
+    def fix_command(self) -> str | None:
+        """Returns a check's own command, if it can fix any of these findings."""
+        return next(filter(None, (e.check and e.check.fix_command for e in self.members)), None)
+
 
 def causes(triage: Triage) -> list[Cause]:
     """Puts every failure under its own answers, even if the texts omit it or contradict them."""

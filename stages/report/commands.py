@@ -25,6 +25,13 @@ _MOST_SUSPECTED = 3
 def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -> str | None:
     """Builds the command that repeats a failure, with its earlier tests and its seed."""
     runner, findings = runner_named(test.runner), bundle and bundle.findings
+    if test.check and not (findings and findings.whole_command):
+        step = test.launch
+        return (
+            _shell_line([*step.words], step, {})
+            if step and "$" not in "".join(step.words)
+            else None
+        )
     launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
     test = replace(test, is_renamed=True) if findings and findings.is_renamed else test
 

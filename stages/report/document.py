@@ -50,9 +50,10 @@ def heading(name: str, answer: str) -> str:
 def render_plainly(triage: Triage) -> str:
     """Writes a report from counts and titles alone, for when `render` fails."""
     totals = triage.totals
+    failed = totals.failed + totals.findings
     titles = "\n".join(f"- {code(entry.title)}" for entry in triage.failures[:100])
     return (
-        f"### {totals.failed:,} failed, {totals.flaky:,} flaky, {totals.passed:,} passed.\n"
+        f"### {failed:,} failed, {totals.flaky:,} flaky, {totals.passed:,} passed.\n"
         f"whyred could not write its full report; `triage.json` has the verdicts.\n\n{titles}\n"
     )
 

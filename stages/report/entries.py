@@ -1,20 +1,29 @@
 """Writes one cause as an entry of the report."""
 
+from collections.abc import Iterable, Sequence
+
 from ...plumbing.text import count
 from ...schemas.history import Outcome
 from ...schemas.known import KNOWN_FILE
+from ...schemas.triage import Entry
 from . import remedy
 from .causes import Cause
+from .checks import first_line
 from .context import Links
 from .markdown import block, code, details, link, place, prose, verbatim
 
 SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
 _NAMED_TESTS = 3
 _NAMED_CULPRITS = 5
+_OPEN_FINDINGS = 3
+_LISTED_FINDINGS = 50
+_MESSAGE_LINES = 6
 _OFFER = f"To quarantine it, merge this into <code>{KNOWN_FILE}</code>"
 
 
 def render(number: int, cause: Cause, links: Links) -> str:
+    if cause.first.check:
+        return _findings(number, cause, cause.first.check.tool, links)
     text, size = cause.text, len(cause.members)
     tests = count(size, "test") if size > 1 else code(cause.first.title, 100)
     title = (f"**{number}. {cause.label}**", tests, prose(text.next_step))
@@ -35,14 +44,51 @@ def render(number: int, cause: Cause, links: Links) -> str:
         text.update_command
         and f"If the change was meant, update {snapshots}: {verbatim(text.update_command)}",
     ]
-    blocks = (
-        "  \n".join(filter(None, top)),
-        block("\n".join(text.excerpt), "diff") if text.excerpt else "",
-        "  \n".join(filter(None, bottom)),
-    )
-    entry = ("\n" if text.excerpt else "  \n").join(filter(None, blocks))
+    entry = _around_excerpt(top, text.excerpt, bottom)
     offer = text.quarantine and details(_OFFER, block(text.quarantine, "toml"))
     return "\n\n".join(filter(None, (entry, remedy.render(cause.first, links.source_url), offer)))
+
+
+def _findings(number: int, cause: Cause, tool: str, links: Links) -> str:
+    """Writes the findings of one rule. The first stands in the title, and the rest follow it."""
+    text, size, command = cause.text, len(cause.members), cause.first.command
+    first, *rest = (_finding(each, links) for each in cause.members[:_LISTED_FINDINGS])
+    if size > _LISTED_FINDINGS:
+        rest.append(f"And {size - _LISTED_FINDINGS:,} more, in `triage.json`.")
+    is_folded = len(rest) > _OPEN_FINDINGS
+    title = (f"**{number}. {cause.label}**", code(tool, 40), first, prose(text.next_step))
+    more_lines = cause.first.message.split("\n")[1:_MESSAGE_LINES]
+    top = [
+        " · ".join(filter(None, title)),
+        *(code(line, 200) for line in more_lines),
+        *([] if is_folded else rest),
+        _culprits(cause, links),
+    ]
+    bottom = [
+        text.proved and f"Experiments: {prose(text.proved)}",
+        text.observed and f"Observed: {prose(text.observed)}",
+        _known_issue(cause, links),
+        cause.fix_command and f"Fix it: {verbatim(cause.fix_command)}",
+        command and f"Run it: {verbatim(command)}",
+    ]
+    others = is_folded and details(f"{size - 1:,} more like it", "  \n".join(rest))
+    return "\n\n".join(filter(None, (_around_excerpt(top, text.excerpt, bottom), others)))
+
+
+def _finding(entry: Entry, links: Links) -> str:
+    at = entry.file and place(entry.file, entry.check and entry.check.line, links.source_url)
+    return f"{at} {code(first_line(entry), 300)}".strip()
+
+
+def _around_excerpt(
+    top: Iterable[str | None], excerpt: Sequence[str], bottom: Iterable[str | None]
+) -> str:
+    blocks = (
+        "  \n".join(filter(None, top)),
+        block("\n".join(excerpt), "diff") if excerpt else "",
+        "  \n".join(filter(None, bottom)),
+    )
+    return ("\n" if excerpt else "  \n").join(filter(None, blocks))
 
 
 def _error(cause: Cause, links: Links) -> str:

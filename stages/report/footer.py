@@ -9,7 +9,7 @@ from .context import ReportContext
 
 
 def footer(triage: Triage, context: ReportContext) -> str:
-    judged = [each for each in triage.failures if not each.known]
+    judged = [each for each in triage.failures if not (each.known or each.check)]
     if not judged:
         return ""
     accuracy = _accuracy(context.calibration if context.is_measured_here else None)

@@ -20,9 +20,11 @@ def undecided(run: TriagedRun, kinds: Collection[str]) -> str | None:
     totals = run.triage.totals
     if not kinds:
         return None
-    if not (totals.passed or totals.flaky or any(e.failure.test.names for e in run.reported)):
+    has_tests = totals.passed or totals.flaky or any(e.failure.test.names for e in run.reported)
+    if not has_tests and (totals.tests or not totals.findings):  # A command may be checks alone.
         return "no test ran"
-    if totals.failed and (gaps := [e.detail for e in run.triage.degraded if e.reason in GAPS]):
+    is_red = totals.failed or totals.findings
+    if is_red and (gaps := [e.detail for e in run.triage.degraded if e.reason in GAPS]):
         return f"the run is red, and may hide other failures. {' '.join(gaps)}".removesuffix(".")
     if any(is_undescribed(e.failure.test) or e.failure.test.is_unfinished for e in run.reported):
         return "the run failed in a way that its report does not describe"

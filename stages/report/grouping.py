@@ -61,6 +61,9 @@ def group_by_cause(reported: Iterable[Reported]) -> list[FailureGroup]:
 
 def _source(reported: Reported) -> Hashable:
     """Returns the most exact thing that is known to bring a failure about."""
+    if reported.entry.check:  # All the findings of one rule go together, if the same is known.
+        proof, basis = reported.entry.proof, reported.advice.mine and reported.advice.mine.basis
+        return reported.entry.cluster, basis, proof and (proof.culprits, proof.stopped)
     return (
         (reported.bundle and reported.bundle.culprits)
         or (reported.entry.proof and reported.entry.proof.after)
@@ -75,11 +78,13 @@ def _most_urgent_first(group: FailureGroup) -> tuple[int, int, bool, int, float]
     return group.blame, -(group.basis or 0), rerun_helps, -len(group.members), -confidence
 
 
-def _best_explained_first(reported: Reported) -> tuple[bool, bool, float, str]:
+def _best_explained_first(reported: Reported) -> tuple[bool, bool, float, str, int]:
     entry, bundle = reported.entry, reported.bundle
+    if entry.check:
+        return True, True, 0, entry.file, entry.check.line or 0
     was_probed = bool(bundle and bundle.findings and bundle.findings.experiments)
     confidence = entry.opinion.confidence if entry.opinion else 0
-    return not entry.root_cause, not was_probed, -confidence, entry.id
+    return not entry.root_cause, not was_probed, -confidence, entry.id, 0
 
 
 def _breaking_line(reported: Reported) -> Suspect | None:

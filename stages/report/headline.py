@@ -87,6 +87,10 @@ def count_failures(group: Sequence[Cause], branch: str, noun: str = "") -> str:
 def _answer_mine(leading: Sequence[Cause], branch: str) -> str:
     is_likely = any(cause.basis is Basis.INFERRED for cause in leading)
     match leading[0].blame:
+        case Blame.MINE if any(cause.first.check for cause in leading):
+            return (
+                f"This change {'likely ' if is_likely else ''}breaks {_tests_and_checks(leading)}"
+            )
         case Blame.MINE:
             in_tests = all(cause.text.in_tests for cause in leading)
             what = count(_size(leading), "test") if in_tests else "the test run"
@@ -104,6 +108,18 @@ def _answer_mine(leading: Sequence[Cause], branch: str) -> str:
         case _:
             answer = "Likely not yours" if is_likely else "Not yours"
             return f"{answer}: {count_failures(leading, branch, 'failure')}"
+
+
+def _tests_and_checks(group: Sequence[Cause]) -> str:
+    tools = {cause.first.check.tool for cause in group if cause.first.check}
+    others = [cause for cause in group if not cause.first.check]
+    findings = _size(group) - _size(others)
+    checks = count(len(tools), "check")
+    checks += f", with {findings:,} findings" if findings > len(tools) else ""
+    if not others:
+        return checks
+    in_tests = all(cause.text.in_tests for cause in others)
+    return f"{count(_size(others), 'test') if in_tests else 'the test run'} and {checks}"
 
 
 def _answer_rerun(red: Sequence[Cause], leading: Sequence[Cause], gap: str) -> str:

@@ -7,7 +7,7 @@ from ...schemas.history import Outcome
 from ...schemas.narrative import CauseText, Narrative
 from ...schemas.triage import Reported, Triage
 from ...schemas.verdict import Suspect
-from . import quarantine, wording
+from . import checks, quarantine, wording
 from .commands import update_command
 from .context import ReportContext
 from .footer import footer
@@ -34,6 +34,8 @@ def narrative(
 
 
 def _describe(group: FailureGroup, context: ReportContext) -> CauseText:
+    if group.first.entry.check:
+        return _describe_findings(group)
     first, changed = group.first, wording.blamed_hunk(group)
     suspects = [Suspect(changed.at.path, changed.at.line)] if changed else first.entry.suspects
     return CauseText(
@@ -55,6 +57,20 @@ def _describe(group: FailureGroup, context: ReportContext) -> CauseText:
         outcomes=_outcomes(first),
         update_command=update_command(first),
         quarantine=quarantine.offer(group, context.today),
+    )
+
+
+def _describe_findings(group: FailureGroup) -> CauseText:
+    has_culprits = group.findings and group.findings.proof.culprits
+    return CauseText(
+        failures=tuple(member.entry.id for member in group.members),
+        basis=group.basis,
+        in_tests=False,
+        next_step=checks.next_step(group),
+        error=checks.first_line(group.first.entry),
+        excerpt=tuple(wording.excerpt(group)) if has_culprits else (),
+        proved=" ".join(checks.proved(group)),
+        observed=" ".join(checks.observed(group)),
     )
 
 

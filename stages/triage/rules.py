@@ -6,6 +6,7 @@ from ...plumbing.text import shorten
 from ...schemas.bundle import Bundle, Signal
 from ...schemas.state import Bundled
 from ...schemas.verdict import Determinism, Quadrant, Verdict
+from . import checks
 from .signals import find
 from .weights import OBSERVED, Weights, meanings, shipped, support
 
@@ -18,6 +19,8 @@ _WITHOUT_HISTORY = 0.9
 
 
 def weigh(bundle: Bundle, weights: Weights | None = None) -> Bundled:
+    if bundle.failure.test.check:
+        return checks.weigh(bundle)
     signals = tuple(find(bundle))
     return Bundled(bundle, signals, _verdict(bundle, signals, weights or shipped()))
 

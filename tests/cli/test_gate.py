@@ -70,7 +70,7 @@ def test_a_known_failure_does_not_explain_the_floor_of_pytest_cov(project, floor
     pytest.importorskip("pytest_cov")
     change(project, {**SUITE, ".whyred.toml": KNOWN}, UNTESTED)
     result = gated(f"pytest -p pytest_cov.plugin --cov=till --cov-fail-under={floor}")
-    assert (result.status, "coverage floor" in result.stderr) == (status, bool(status))
+    assert (result.status, "Required test coverage" in result.report) == (status, bool(status))
 
 
 @needs(ROOT / "tests/runners/node_modules")
@@ -86,7 +86,7 @@ def test_a_known_failure_does_not_explain_the_floor_of_jest(project, floor, stat
     }
     change(project, files, {"till.js": ("\n", "\nexports.refund = () => 1;\n")})
     result = gated("npm test")
-    assert (result.status, "coverage floor" in result.stderr) == (status, bool(status))
+    assert (result.status, "`jest coverage`" in result.report) == (status, bool(status))
 
 
 @pytest.mark.slow

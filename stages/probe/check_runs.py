@@ -1,0 +1,114 @@
+"""Runs a check in the sandbox, and reads its findings in a form that can be compared."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from io import BytesIO
+from typing import NamedTuple
+
+from ...ecosystems.checks.findings import Finding, Reading
+from ...ecosystems.checks.tools import Reach, Tool, shows, tool_named
+from ...sandbox.conditions import Conditions
+from ...schemas.run import TestResult
+from .experiments import Run
+from .hunks import Hunk
+
+_LINE_NUMBER = re.compile(r"(?<=\bline )\d+")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+
+@dataclass(frozen=True)
+class RunCommand:
+    """Runs this command in place of the user's, and to its end."""
+
+    command: str
+    label: str = "the check"
+
+    def apply(self, conditions: Conditions) -> Conditions:
+        return replace(conditions, command=self.command)
+
+
+class Mark(NamedTuple):
+    """A mark is what tells one finding from another."""
+
+    tool: Tool
+    path: str
+    line: int
+    words: str
+
+    @staticmethod
+    def of(finding: Finding) -> "Mark":
+        return _mark(finding.tool, finding.path, finding.line, finding.summary)
+
+    @staticmethod
+    def of_result(test: TestResult) -> "Mark":
+        tool = tool_named(test.check.tool if test.check else "")
+        return _mark(tool, test.file, test.line, test.error.message)
+
+    @property
+    def anywhere(self) -> "Mark":
+        """This is the same mark, on whichever line of its file."""
+        return self._replace(line=0)
+
+
+def _mark(tool: Tool, path: str, line: int, summary: str) -> Mark:
+    if tool.reach is Reach.TESTS:  # A floor is the same whatever the figure that misses it.
+        return Mark(tool, path, 0, _NUMBER.sub("#", summary))
+    words = _LINE_NUMBER.sub("#", summary) if path else summary.partition("\n")[0]
+    return Mark(tool, path, 0 if tool.reach is Reach.WHOLE_FILE else line, words)
+
+
+@dataclass(frozen=True)
+class CheckRun:
+    run: Run
+    reading: Reading
+
+    @cached_property
+    def findings(self) -> Mapping[Mark, list[Finding]]:
+        """These are the findings by their marks. What a passing check prints is no finding."""
+        found = defaultdict[Mark, list[Finding]](list)
+        for each in self.reading.findings if self.run.observation.status else ():
+            found[Mark.of(each)].append(each)
+        return dict(found)
+
+    @cached_property
+    def marks(self) -> Counter[Mark]:
+        return Counter({mark: len(found) for mark, found in self.findings.items()})
+
+    @cached_property
+    def marks_anywhere(self) -> Counter[Mark]:
+        return Counter(mark.anywhere for mark in self.marks.elements())
+
+    def is_complete(self, tool: Tool, *, has_run: bool) -> bool:
+        """Says whether a finding's absence shows anything: the tool ran, and hid nothing."""
+        if self.run.observation.status == 0:
+            return True
+        said = self.reading.said
+        return (has_run or shows(tool.passed, said)) and not shows(tool.partial, said)
+
+
+class LineMap:
+    """It tells where a line of the change was at the base."""
+
+    def __init__(self, hunks: Sequence[Hunk]) -> None:
+        self._by_path = defaultdict[str, list[Hunk]](list)
+        for hunk in hunks:
+            self._by_path[hunk.file.path].append(hunk)
+
+    def is_edited(self, path: str) -> bool:
+        return any(not each.is_move for each in self._by_path.get(path, ()))
+
+    def old_path(self, path: str) -> str:
+        return next((each.file.old_path for each in self._by_path.get(path, ())), path)
+
+    def at_base(self, mark: Mark) -> Mark | None:
+        """Returns None if the change wrote the line. A mark with no line has all of its file."""
+        line = mark.line
+        for hunk in (each for each in self._by_path.get(mark.path, ()) if not each.is_move):
+            if hunk.lines is None or not mark.line or mark.line - 1 in hunk.lines:
+                return None
+            if hunk.lines.stop < mark.line:
+                line += len(BytesIO(hunk.removed).readlines()) - len(hunk.lines)
+        return mark._replace(path=self.old_path(mark.path), line=line)

@@ -1,0 +1,315 @@
+"""Are a check's findings the change's? One run with the change and one without answer for all.
+
+A check gives the same answer each time, so nothing is repeated. Its own step runs alone where that
+gives the same findings, since an earlier step may be red at the base. Else the whole command runs.
+"""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ...checkout.files import Checkout
+from ...checkout.folders import relative
+from ...checkout.paths import PathMap
+from ...ecosystems.checks.findings import read
+from ...ecosystems.checks.tools import Reach, Tool, may_configure_a_check
+from ...ecosystems.languages import language_of
+from ...ecosystems.roles import role_of
+from ...plumbing.sanitise import sanitise
+from ...plumbing.text import count
+from ...sandbox.conditions import Intervention
+from ...sandbox.content import Content
+from ...schemas.change import Role
+from ...schemas.proof import Count, Experiment, Findings, Proof
+from ...schemas.run import RUN_ID, Status, TestResult
+from .check_runs import CheckRun, LineMap, Mark, RunCommand
+from .experiments import Experiments, Request, Subject
+from .hunks import CutChange, Hunk
+from .interventions import ReplaceFiles, UndoHunks
+from .minimise import minimise
+from .questions.base import outside_influence
+
+_GARBAGE = Content(b"\n) whyred broke this file, to see whether the check reads it (\n")
+_ALIKE = "the base has it too, but"
+_MOST_SEARCHES = 3
+_MOST_CULPRITS = 5
+_WHOLE_RUN = TestResult(RUN_ID, "", (), Status.FAILED)
+
+
+class _Answer(NamedTuple):
+    mine: bool | None = None
+    obstacle: str = ""
+    is_at_base: bool = False
+
+
+def study_checks(
+    subjects: Sequence[Subject],
+    command: str,
+    change: CutChange,
+    checkout: Checkout,
+    experiments: Experiments,
+) -> dict[str, Findings]:
+    """Returns what experiments show about each finding. `command` is the user's whole command."""
+    by_step = defaultdict[str, list[Subject]](list)
+    for each in subjects:
+        by_step[_step_of(each.test, experiments.sandbox.folder) or command].append(each)
+    found: dict[str, Findings] = {}
+    left = by_step.pop(command, [])
+    for step, own in by_step.items():
+        study = _Study(own, step, change, checkout, experiments, is_whole=False)
+        if study.reproduces_all():
+            found |= study.findings()
+        else:
+            left += own
+    if left:
+        is_step = all(each.test.launch for each in left) and command == _step_of(
+            left[0].test, experiments.sandbox.folder
+        )
+        study = _Study(left, command, change, checkout, experiments, is_whole=not is_step)
+        found |= study.findings()
+    return found
+
+
+def _step_of(test: TestResult, here: str) -> str:
+    """Returns the command that runs a finding's step alone, if that needs no other step."""
+    launch = test.launch
+    if not (launch and test.check and test.check.stands_alone) or "$" in "".join(launch.words):
+        return ""
+    line = shlex.join(launch.words)
+    folder = shlex.quote(f"./{relative(launch.folder, here)}")
+    return line if launch.folder == here else f"cd {folder} && {line}"
+
+
+class _Study:
+    """These are the experiments about all the findings of one command."""
+
+    def __init__(
+        self,
+        subjects: Sequence[Subject],
+        command: str,
+        change: CutChange,
+        checkout: Checkout,
+        experiments: Experiments,
+        *,
+        is_whole: bool,
+    ) -> None:
+        self._subjects, self._command, self._is_whole = subjects, command, is_whole
+        self._change, self._experiments = change, experiments
+        self._marks = {each: Mark.of_result(each.test) for each in subjects}
+        self._lines = LineMap(change.hunks)
+        self._undo_all = UndoHunks.all_of(change.hunks)
+        files = checkout.files | {each.file.old_path for each in change.hunks}
+        self._paths = PathMap(files, checkout.root.as_posix(), checkout.subfolder, checkout.read)
+        self._runs: dict[tuple[Intervention, ...], CheckRun] = {}
+        self._culprits: list[Sequence[Hunk]] = []  # that each search has found
+        self._doubt_about = cache(self._doubt)
+        self._is_settled = cache(self._base_is_complete)
+
+    def reproduces_all(self) -> bool:
+        return all(mark in self._head.marks for mark in self._marks.values())
+
+    def findings(self) -> dict[str, Findings]:
+        answers = {each: self._answer(each) for each in self._subjects}
+        culprits = {each: self._search(each) for each in self._subjects if answers[each].mine}
+        found = {e.id: self._findings(e, answers[e], culprits.get(e, ())) for e in self._subjects}
+        first, experiments = self._subjects[0].id, tuple(map(_as_experiment, self._runs.values()))
+        return found | {first: replace(found[first], experiments=experiments)}
+
+    def _findings(self, subject: Subject, answer: _Answer, culprits: Sequence[Hunk]) -> Findings:
+        repeats, budget = self._marks[subject] in self._head.marks, self._experiments.budget
+        why = budget.why_spent if budget.is_spent and answer.mine is None else answer.obstacle
+        proof = Proof(
+            head=Count(1, 1) if repeats else Count(),
+            base=None if answer.mine is None else Count(int(answer.is_at_base), 1),
+            culprits=tuple(each.place for each in culprits),
+            runs=len(self._runs),
+            stopped=sanitise(why, 700) or None,
+        )
+        return Findings(
+            proof,
+            answer.mine,
+            repeats=repeats or None,
+            fails_without_change=answer.is_at_base,
+            whole_command=sanitise(self._command) if self._is_whole else "",
+        )
+
+    @cached_property
+    def _head(self) -> CheckRun:
+        return self._run("does the check repeat?")
+
+    @cached_property
+    def _base(self) -> CheckRun:
+        return self._run("is it the change's?", self._undo_all)
+
+    @cached_property
+    def _gone(self) -> Counter[Mark]:
+        """These are the base's findings that the change no longer has on the same line."""
+        kept = Counter(map(self._lines.at_base, self._head.marks.elements()))
+        gone = (mark for mark, n in self._base.marks.items() if n > kept[mark])
+        return Counter(mark.anywhere for mark in gone)
+
+    def _answer(self, subject: Subject) -> _Answer:
+        mark = self._marks[subject]
+        if mark not in self._head.marks:
+            return _Answer(obstacle="the check did not give this finding in a copy of the checkout")
+        old = self._lines.at_base(mark)
+        if old and self._base.marks[old] >= self._head.marks[mark]:
+            if mark.tool.reach is Reach.TESTS and _is_lower(self._head, self._base, mark):
+                return _Answer(True, is_at_base=True)
+            doubt = self._why_not_acquitted(subject, old)
+            return _Answer(None if doubt else False, doubt and f"{_ALIKE} {doubt}", is_at_base=True)
+        if mark.anywhere._replace(path=self._lines.old_path(mark.path)) in self._gone or (
+            old in self._base.marks
+        ):
+            obstacle = "the base has such a finding too, in lines that the change edits"
+            return _Answer(obstacle=obstacle, is_at_base=True)
+        if self._is_settled(mark.tool):
+            return _Answer(True)
+        return _Answer(obstacle="with the change undone, the check did not run to its end")
+
+    def _base_is_complete(self, tool: Tool) -> bool:
+        """In a whole command, other findings of the tool may be those of an earlier step."""
+        own = {mark for mark in self._base.marks if mark.tool is tool}
+        if self._is_whole:
+            own &= {self._lines.at_base(mark) for mark in self._head.marks}
+        return self._base.is_complete(tool, has_run=bool(own))
+
+    def _why_not_acquitted(self, subject: Subject, old: Mark) -> str:
+        """Says how the change may still have brought about a finding that the base has too."""
+        tool, check = old.tool, subject.test.check
+        if not (old.path or tool.reach is Reach.TESTS):
+            return "it names no file, so more may be wrong now"
+        if tool.reach is Reach.TESTS and _figures_differ(self._head, self._base, old):
+            return "with another figure"
+        if setting := self._changed_setting:
+            return f"the change touches `{setting}`, which may set the check's version or its rules"
+        is_direct = bool(check and check.is_direct) and not self._is_whole
+        if tool.is_local and (is_direct or not self._lines.is_edited(subject.test.file)):
+            return ""
+        return self._doubt_about(tool)(old)
+
+    @cached_property
+    def _changed_setting(self) -> str:
+        paths = (path for e in self._change.hunks for path in (e.file.path, e.file.old_path))
+        settings = (
+            path
+            for path in paths
+            if role_of(path) in (Role.SETUP, Role.DEPENDENCIES) or may_configure_a_check(path)
+        )
+        return next(iter(self._change.not_undoable), "") or next(settings, "")
+
+    def _doubt(self, tool: Tool) -> Callable[[Mark], str]:
+        """Makes sure that the tool read the base, and no build, cache or installed copy."""
+        if not tool.is_local and (influence := outside_influence(self._base.run)):
+            return lambda _: influence
+        bare = self._base
+        if not tool.is_local and (ignored := self._experiments.sandbox.ignored_files):
+            removal = ReplaceFiles("without ignored files", dict.fromkeys(ignored))
+            bare = self._run("do ignored files matter?", self._undo_all, removal)
+        is_read = self._reads_the_copy(tool)
+
+        def doubt(mark: Mark) -> str:
+            if mark not in bare.marks or _figures_differ(bare, self._base, mark):
+                return "only with files that git ignores, which may be built from the change"
+            return "" if is_read else "nothing shows that the check read the base's version"
+
+        return doubt
+
+    def _reads_the_copy(self, tool: Tool) -> bool:
+        """Breaks the changed sources that bear on the findings, to see whether the tool notices."""
+        flagged = {mark.path for mark in self._base.marks if mark.tool is tool}
+        edited = {each.file.old_path for each in self._change.hunks if each.file.old}
+        languages = {language_of(path) for path in flagged if path}
+        sources = {
+            path
+            for path in edited
+            if not tool.is_local and role_of(path) is Role.PRODUCT
+            if (language_of(path) in languages if languages else language_of(path).is_parsed)
+        }
+        if not (files := sources or edited & flagged):
+            return True
+        breakage = ReplaceFiles(f"sources broken for {tool.name}", dict.fromkeys(files, _GARBAGE))
+        broken = self._run("does the check read the copy?", self._undo_all, breakage)
+        if tool.reach is Reach.TESTS:
+            return not _failed_tests(broken) <= _failed_tests(self._base)
+        new = (mark for mark in broken.marks if mark not in self._base.marks)
+        return any(mark.tool is tool and mark.path in files for mark in new)
+
+    def _search(self, subject: Subject) -> Sequence[Hunk]:
+        """Finds the hunks that bring about a finding which lies outside the change."""
+        mark = self._marks[subject]
+        if self._is_whole or not mark.path or self._lines.at_base(mark) is None:
+            return ()
+
+        def mends(hunks: Sequence[Hunk]) -> bool | None:
+            run = self._run("which hunks?", UndoHunks.of(hunks))
+            if run.run.was_cut:
+                return None
+            known = self._head.marks_anywhere + self._base.marks_anywhere
+            return (
+                run.is_complete(mark.tool, has_run=bool(run.marks))
+                and run.marks_anywhere[mark.anywhere] < self._head.marks_anywhere[mark.anywhere]
+                and all(each in known for each in run.marks_anywhere)
+            )
+
+        known = next((each for each in self._culprits if len(each) == 1 and mends(each)), ())
+        if known or len(self._culprits) >= _MOST_SEARCHES:
+            return known
+        nearest_first = sorted(self._change.hunks, key=lambda each: each.file.path != mark.path)
+        self._culprits.append(hunks := minimise(nearest_first, mends))
+        return () if len(hunks) > _MOST_CULPRITS or self._experiments.budget.is_spent else hunks
+
+    def _run(self, purpose: str, *more: Intervention) -> CheckRun:
+        """Runs the command under these interventions, unless it already has."""
+        if more not in self._runs:
+            tools = {mark.tool for mark in self._marks.values()}
+            is_audited = more == (self._undo_all,) and not all(each.is_local for each in tools)
+            subject = Subject(RUN_ID, replace(_WHOLE_RUN, check=self._subjects[0].test.check))
+            interventions = RunCommand(self._command), *more
+            request = Request(purpose, (subject,), interventions, is_audited=is_audited)
+            run = self._experiments.run(request)
+            launches = [e.test.launch for e in self._subjects if e.test.launch]
+            folders = [*dict.fromkeys(each.folder for each in launches)]
+            steps = [self._command, *{shlex.join(each.words) for each in launches}]
+            reading = read(
+                run.observation.log,
+                self._paths,
+                [*steps, *(tool.name for tool in tools)],
+                {tool.name: folders for tool in tools},
+            )
+            self._runs[more] = CheckRun(run, reading)
+        return self._runs[more]
+
+
+def _is_lower(one: CheckRun, other: CheckRun, floor: Mark) -> bool:
+    """Says whether one run has less coverage than another, where both miss a floor."""
+    pairs = zip(one.findings[floor], other.findings[floor], strict=False)
+    return any(
+        a.percent is not None and b.percent is not None and a.percent < b.percent for a, b in pairs
+    )
+
+
+def _figures_differ(one: CheckRun, other: CheckRun, mark: Mark) -> bool:
+    """Says whether a floor has other figures in one run, except for a better percentage."""
+    pairs = zip(one.findings[mark], other.findings[mark], strict=False)
+    is_unclear = any(a.percent is None and a.message != b.message for a, b in pairs)
+    return mark.tool.reach is Reach.TESTS and (is_unclear or _is_lower(one, other, mark))
+
+
+def _failed_tests(run: CheckRun) -> set[tuple[str, str]]:
+    failed = (each for each in run.run.observation.results if each.status is Status.FAILED)
+    return {(each.id, each.error.message) for each in failed if each.names or each.file}
+
+
+def _as_experiment(check: CheckRun) -> Experiment:
+    run, status = check.run, check.run.observation.status
+    label = ", ".join(each.label for each in run.request.interventions[1:]) or "with the change"
+    failed = f"failed: {count(check.marks.total(), 'finding')}"
+    outcome = "stopped" if status is None else failed if status else "passed"
+    return Experiment(
+        run.request.purpose, sanitise(label), 0, outcome, round(run.observation.seconds, 2)
+    )
