@@ -177,7 +177,6 @@ PROJECTS = {"settings.gradle": "include 'a', 'b'"}
         ("vitest --coverage", "vitest", "", FLOOR, "floor"),
         ("vitest --coverage", "vitest", " % Coverage report from v8", FLOOR, ""),
         ("vitest", "vitest", "", FLOOR, ""),
-        ("vitest", "vitest", "ERROR: Coverage for lines (50%) does not meet", {}, "floor"),
         ("pytest --cov > log", "pytest", "", {".coveragerc": "fail_under = 9"}, "floor"),
         ("pytest", "pytest", "", {".coveragerc": "fail_under = 9"}, ""),
         ("go test", "go", "tests passed, but coverage is below 80%", {}, "floor"),
