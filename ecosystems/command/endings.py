@@ -191,5 +191,6 @@ ENDINGS = (
         signs=(Sign(MISSING_TESTS, _STOPS, settings=(rf"{_BAIL}|\A.* -b\b",)),),
     ),
     Ending("node:test", r"(?:node|tsx)(?: \S+)* --test"),
+    Ending("unittest", r"unittest|(?:django(?:-admin)?|(?:python[\d.]* \S*)?manage\.py) test"),
     Ending("rspec", "rspec", signs=(Sign(MISSING_TESTS, _STOPS, line=" --fail-fast"),)),
 )

@@ -349,16 +349,13 @@ def test_another_row_that_failed_alike_at_the_base_does_not_acquit(project):
 
 
 def test_a_test_in_a_group_of_xdist_keeps_its_id_and_is_selected(project):
-    grouped = "import pytest\npytestmark = pytest.mark.xdist_group('db')\n"
-    conftest = """
-        def pytest_collection_modifyitems(config, items):  # as xdist does before 3.9
-            for item in items if hasattr(config, "workerinput") else ():
-                item._nodeid += "@db"
-    """
-    base = {"tests/conftest.py": conftest, "tests/test_db.py": f"{grouped}def test_db(): assert 0"}
-    change(project, base, {"README.md": "Shop\n"})
-    failure = probe(f"{PYTEST} -p xdist -n 1 --dist loadgroup").failure
-    assert (failure["id"], answers(failure)) == ("tests.test_db::test_db@db", (False, False))
+    change(project, {"test_db.py": "def test_db(): assert 0\n"}, {"README.md": "Shop\n"})
+    report = Path(project.pytest())
+    # Before version 3.9, `--dist loadgroup` names a test so.
+    report.write_text(report.read_text().replace(' name="test_db"', ' name="test_db@db"'))
+    command = f"{PYTEST} -p xdist -n 1 --dist loadgroup"
+    failure = process("run", report, "--probe", command, env=variables()).failure
+    assert (failure["id"], answers(failure)) == ("test_db::test_db@db", (False, False))
 
 
 def test_the_command_of_a_failure_that_needs_every_file_loaded_fails(project):

@@ -204,7 +204,9 @@ DEARER = {"site/shop/fees.py": ("* 2", "* 3")}
 
 def test_django_keeps_its_runner_and_is_proved_after_a_parallel_run(project):
     change(project, SITE, DEARER)
-    failure = probe("cd site && python manage.py test shop --parallel 2 --noinput 2>&1").failure
+    result = probe("cd site && python manage.py test shop --parallel 2 --noinput 2>&1")
+    failure = result.failure
+    assert "unexplained_status" not in result.degraded
     assert failure["id"] == "shop.tests.Fees::test_fee"
     assert (answers(failure), culprits(failure)) == ((True, False), ["site/shop/fees.py:5"])
     wanted = "cd site && python manage.py test --noinput shop.tests.Fees.test_fee"
