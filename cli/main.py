@@ -119,6 +119,25 @@ def run(
         )
 
 
+@app.command(context_settings={"allow_interspersed_args": False})
+def provoke(
+    command: Annotated[list[str], Argument(metavar="-- COMMAND...", help="Your test command.")],
+    pause: Annotated[
+        list[str] | None,
+        Option(metavar="FILE:LINE=50ms", help="Hold whoever reaches this line. Repeatable."),
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Seed the random generator.")] = None,
+    clock: Annotated[
+        str, Option(metavar="TIME", help="Start the clock here, as 2031-12-31T23:59:59.990.")
+    ] = "",
+    zone: Annotated[str, Option(metavar="NAME", help="Use this time zone.")] = "",
+) -> None:
+    """Run the tests under a flake's trigger, so that it fails on demand."""
+    from .provoke import provoke
+
+    raise Exit(provoke(command, pause or (), seed, clock, zone))
+
+
 @app.command()
 @o.grouped
 def batch(

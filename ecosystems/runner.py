@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
+from ..schemas.disturbance import Kind
 from ..schemas.run import RUN_ID, Error, Launch, Report, TestResult
 from .languages import language_of
 from .reading.junit_errors import FINAL, by_attempt
@@ -64,6 +65,7 @@ class Runner:
     stale_snapshot = ""  # a pattern for the error of a snapshot that no longer fits
     updates_snapshots = ""  # the flag that, at the end of a test's command, rewrites its snapshots
     seed_variable = ""  # that fixes the order of sets, which otherwise differs in each process
+    disturbances: frozenset[Kind] = frozenset()  # that its hook can apply, to provoke a flake
     goes_on = False  # after a failed assertion, so that a failure is all of a test's messages
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it
 

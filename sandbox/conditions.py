@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Protocol
 
+from ..schemas.disturbance import Disturbance
 from ..schemas.run import TestResult
 from .content import Content
 
@@ -21,6 +22,7 @@ class Conditions:
     command: str = ""  # It runs in place of the user's, and no runner's report ends it.
     setup: str | None = None  # a command that builds first, in place of `--probe-setup`
     absent_from_home: tuple[str, ...] = ()  # paths within the home folder
+    disturbance: Disturbance = field(default_factory=Disturbance)
 
 
 class Intervention(Protocol):

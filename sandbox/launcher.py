@@ -199,6 +199,7 @@ class CommandLauncher:
             log=log if trial.conditions.command and status is not None else "",
             was_steered=self._hooks.were_loaded,
             ran=self._hooks.ran(self.copy.root, self._venvs.source_of) if trial.watches else {},
+            record=self._hooks.record(self.copy.root, self._venvs.source_of),
         )
 
     def _order(self, trial: Trial, command: str) -> Order:
@@ -213,6 +214,7 @@ class CommandLauncher:
             collects_all=conditions.collects_all,
             watches=trial.watches,
             subjects=trial.tests,
+            disturbance=conditions.disturbance,
         )
         variables = {
             name: self._relocation.variable(name, value) for name, value in steering.items()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from ..schemas.disturbance import Record
 from ..schemas.run import TestResult
 from .conditions import Conditions
 from .content import Content
@@ -44,6 +45,7 @@ class Observation:
     ran: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
     outside: Outside | None = None  # None where the system can't watch a process
     log: str = ""  # unredacted, and only of a command that the conditions name
+    record: Record = field(default_factory=Record)  # if the disturbance asked for one
 
 
 class Leftovers(NamedTuple):

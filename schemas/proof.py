@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from .disturbance import Disturbance
 from .run import Launch, TestResult
 
 
@@ -27,6 +28,7 @@ class Trigger(Struct, frozen=True):
     line: int | None = None
     failed: int = 0
     of: int = 0
+    disturbance: Disturbance | None = None  # as `whyred provoke` applies it
 
 
 class Proof(Struct, frozen=True):

@@ -19,6 +19,7 @@ from ...checkout.files import Checkout
 from ...checkout.paths import PathMap
 from ...plumbing.sanitise import redact
 from ...plumbing.secrets import REDACTED
+from ...schemas.disturbance import Disturbance, Record
 from ...schemas.run import RED, Launch, Report, Status, TestResult
 from .. import report_formats
 from ..formats import junit
@@ -163,6 +164,7 @@ class Hooks:
         collects_all: bool,
         watches: bool,
         subjects: Sequence[TestResult] | None = None,
+        disturbance: Disturbance | None = None,
     ) -> dict[str, str]:
         """The environment that runs these tests, in this order, in a copy. No tests means all.
 
@@ -182,7 +184,8 @@ class Hooks:
         plan = self._folder / "plan.json"
         awaited = self._ending.awaited(tests if subjects is None else subjects, copy, self._reports)
         steering = {"tests": listed, "files": files, "seeds": launch.seeds, "watches": watches}
-        plan.write_bytes(json.encode(steering | {"awaited": awaited}))
+        more = {"awaited": awaited, "disturbance": disturbance or Disturbance()}
+        plan.write_bytes(json.encode(steering | more))
         return (
             self.environment()
             | _NO_INSTALLS
@@ -208,6 +211,28 @@ class Hooks:
         found = {in_copy(path): functions for path, functions in found.items()}
         inside = (path for path in found if path.startswith(f"{copy}/"))
         return {path.removeprefix(f"{copy}/"): found[path] for path in inside}
+
+    def record(self, copy: Path, in_copy: Callable[[str], str] = str) -> Record:
+        """What the processes of a run recorded, with the sites that lie in the copy."""
+        records: list[Record] = []
+        for file in sorted(self._reports.glob("*.sites")):
+            with suppress(DecodeError):
+                records.append(json.decode(file.read_bytes(), type=Record))
+        sites = (replace(site, path=in_copy(site.path)) for e in records for site in e.sites)
+        inside = (each for each in sites if each.path.startswith(f"{copy}/"))
+        return Record(
+            tuple(replace(each, path=each.path.removeprefix(f"{copy}/")) for each in inside),
+            tuple(dict.fromkeys(use for each in records for use in each.uses)),
+            next((each.seed for each in records if each.seed is not None), None),
+        )
+
+    def disturbing(self, disturbance: Disturbance) -> dict[str, str]:
+        """The environment for a run in the checkout itself, under a disturbance."""
+        variables = self.environment() | {
+            "WHYRED_HOOK_DISTURBANCE": json.encode(disturbance).decode(),
+            "WHYRED_HOOK_ROOT": str(self._hooking.root),
+        }
+        return variables | ({"TZ": disturbance.zone} if disturbance.zone else {})
 
     def _own(self, variables: Mapping[str, str]) -> dict[str, str]:
         """The variables that the command itself set, without our hooks and with no secret."""
