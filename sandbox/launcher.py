@@ -13,6 +13,7 @@ from msgspec.structs import replace as replace_fields
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
 from ..checkout.sealed_source import results_without_sealed
+from ..ecosystems.checks.confinement import private_stores
 from ..ecosystems.command.programs import STEP_RUNNER
 from ..ecosystems.hooking import Hooks
 from ..ecosystems.log import completed
@@ -222,6 +223,7 @@ class CommandLauncher:
         variables |= self._home.renew_temporary_folder()
         if not self._limits.allows_all:
             variables |= self._home.renew(conditions.absent_from_home)
+            variables |= private_stores(self._folder, self._settings.environment)
             for runner in RUNNERS:
                 variables |= runner.confine(self._folder, self._settings.environment, variables)
         variables |= {

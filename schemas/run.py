@@ -85,7 +85,7 @@ class TestResult(Struct, frozen=True, gc=False):
         if self.check:
             place = f"{self.file}:{self.line}" if self.line else self.file
             return f"{self.check.tool} {place}".strip()
-        if self.is_unbuilt and self.scope:  # Its file only stands for the package.
+        if self.is_unbuilt and self.scope and not self.line:  # Its file stands for a package.
             return self.scope
         return TITLE_SEPARATOR.join(self.names) or self.file or RUN_ID
 

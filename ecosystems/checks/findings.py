@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from ...checkout.paths import PathMap
@@ -37,7 +38,7 @@ class Reading(NamedTuple):
 
 
 def read(
-    log: str, paths: PathMap, steps: Sequence[str] = (), folders: Mapping[str, Sequence[str]] = {}
+    log: str, paths: PathMap, steps: Sequence[str], folders: Mapping[str, Sequence[str]]
 ) -> Reading:
     """Reads the findings that can fail a tool.
 
@@ -72,6 +73,7 @@ class _Reader:
         self._stream, self._paths, self._folders = stream, paths, folders
         self.found: list[tuple[int, Finding]] = []  # each with its position
         self.unread = stream.text
+        self._shows = cache(partial(shows, text=stream.text))
         for start, end in catalogue().quiet:
             self._blank(list(_spans_between(start, end, self.unread)))
 
@@ -104,7 +106,7 @@ class _Reader:
                 return None
             path = self._paths.place(groups["path"])
         lines = (line.strip() for line in groups["message"].split("\n"))
-        is_fixable = shows(tool.fixable, text) and shows(tool.fixable_when, self._stream.text)
+        is_fixable = shows(tool.fixable, text) and self._shows(tool.fixable_when)
         return Finding(
             tool,
             path,
@@ -130,7 +132,8 @@ class _Reader:
         pieces: list[str] = []
         done = 0
         for start, end in spans:
-            pieces += self.unread[done:start], re.sub(".", " ", self.unread[start:end])
+            lines = self.unread[start:end].split("\n")
+            pieces += self.unread[done:start], "\n".join(" " * len(each) for each in lines)
             done = end
         self.unread = "".join([*pieces, self.unread[done:]])
 

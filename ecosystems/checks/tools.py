@@ -2,8 +2,8 @@
 
 import re
 from enum import StrEnum
-from functools import cache
-from importlib.resources import files
+from functools import cache, lru_cache
+from pathlib import Path
 
 from msgspec import Struct, toml
 
@@ -70,15 +70,17 @@ class Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def catalogue() -> Catalogue:
-    return toml.decode(files(__package__).joinpath("tools.toml").read_bytes(), type=Catalogue)
+    return toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=Catalogue)
 
 
+@lru_cache(256)
 def tool_named(name: str) -> Tool:
     """Returns the tool of this name, or else the nameless one that stands for any other."""
     tools = {each.name: each for each in catalogue().tools}
     return tools.get(name, tools[""])
 
 
+@lru_cache(8192)
 def may_configure_a_check(path: str) -> bool:
     return bool(re.search(catalogue().settings, path))
 

@@ -61,7 +61,7 @@ def with_exit_code(run: TestRun, code: int) -> TestRun:
 def totals(run: TestRun) -> Totals:
     counts = Counter(test.status for report in run.of_tests.reports for test in report.tests)
     findings = sum(len(report.tests) for report in run.reports) - counts.total()
-    return Totals(counts.total(), *(counts[status] for status in Status), findings)
+    return replace(Totals(counts.total(), *(counts[each] for each in Status)), findings=findings)
 
 
 def failures(run: TestRun, reruns: Sequence[TestRun] = ()) -> list[Failure]:

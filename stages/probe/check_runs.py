@@ -60,7 +60,7 @@ def _mark(tool: Tool, path: str, line: int, summary: str) -> Mark:
     return Mark(tool, path, 0 if tool.reach is Reach.WHOLE_FILE else line, words)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CheckRun:
     run: Run
     reading: Reading

@@ -21,6 +21,7 @@ from ...ecosystems.languages import language_of
 from ...ecosystems.roles import role_of
 from ...plumbing.sanitise import sanitise
 from ...plumbing.text import count
+from ...sandbox.allowances import MOST_NEEDS, advice_on
 from ...sandbox.conditions import Intervention
 from ...sandbox.content import Content
 from ...schemas.change import Role
@@ -107,6 +108,7 @@ class _Study:
         self._runs: dict[tuple[Intervention, ...], CheckRun] = {}
         self._culprits: list[Sequence[Hunk]] = []  # that each search has found
         self._doubt_about = cache(self._doubt)
+        self._is_telling = cache(self._hides_nothing)
         self._is_settled = cache(self._base_is_complete)
 
     def reproduces_all(self) -> bool:
@@ -122,12 +124,16 @@ class _Study:
     def _findings(self, subject: Subject, answer: _Answer, culprits: Sequence[Hunk]) -> Findings:
         repeats, budget = self._marks[subject] in self._head.marks, self._experiments.budget
         why = budget.why_spent if budget.is_spent and answer.mine is None else answer.obstacle
+        outside = None if repeats else self._head.run.observation.outside
+        if needs := outside.needs[:MOST_NEEDS] if outside else ():
+            why = f"{why}. {advice_on(needs)}"
         proof = Proof(
             head=Count(1, 1) if repeats else Count(),
             base=None if answer.mine is None else Count(int(answer.is_at_base), 1),
             culprits=tuple(each.place for each in culprits),
             runs=len(self._runs),
             stopped=sanitise(why, 700) or None,
+            needs=tuple(map(sanitise, needs)),
         )
         return Findings(
             proof,
@@ -249,12 +255,8 @@ class _Study:
             run = self._run("which hunks?", UndoHunks.of(hunks))
             if run.run.was_cut:
                 return None
-            known = self._head.marks_anywhere + self._base.marks_anywhere
-            return (
-                run.is_complete(mark.tool, has_run=bool(run.marks))
-                and run.marks_anywhere[mark.anywhere] < self._head.marks_anywhere[mark.anywhere]
-                and all(each in known for each in run.marks_anywhere)
-            )
+            now, before = (each.marks_anywhere[mark.anywhere] for each in (run, self._head))
+            return now < before and self._is_telling(run, mark.tool)
 
         known = next((each for each in self._culprits if len(each) == 1 and mends(each)), ())
         if known or len(self._culprits) >= _MOST_SEARCHES:
@@ -262,6 +264,12 @@ class _Study:
         nearest_first = sorted(self._change.hunks, key=lambda each: each.file.path != mark.path)
         self._culprits.append(hunks := minimise(nearest_first, mends))
         return () if len(hunks) > _MOST_CULPRITS or self._experiments.budget.is_spent else hunks
+
+    def _hides_nothing(self, run: CheckRun, tool: Tool) -> bool:
+        """Half of a change may have errors of its own, behind which a finding can vanish."""
+        known = self._head.marks_anywhere + self._base.marks_anywhere
+        has_nothing_new = all(each in known for each in run.marks_anywhere)
+        return has_nothing_new and run.is_complete(tool, has_run=bool(run.marks))
 
     def _run(self, purpose: str, *more: Intervention) -> CheckRun:
         """Runs the command under these interventions, unless it already has."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...plumbing.text import count, shorten
 from ...schemas.ci import Annotation
-from ...schemas.triage import Entry
+from ...schemas.triage import CheckEntry, Entry
 from .causes import Blame, Cause
 
 _MESSAGE_LINES = 6
@@ -17,7 +17,7 @@ def annotations(causes: Sequence[Cause]) -> Iterator[Annotation]:
         if entry.known:
             continue
         if entry.check:
-            yield _of_finding(cause, entry)
+            yield _of_finding(cause, entry, entry.check)
             continue
         title = f"{cause.label} ({count(len(cause.members), 'test')})"
         lines = (entry.title, cause.text.error, f"Next: {cause.text.next_step}")
@@ -28,14 +28,15 @@ def annotations(causes: Sequence[Cause]) -> Iterator[Annotation]:
         yield Annotation(_LEVELS.get(cause.blame, "warning"), title, message, path, line)
     # A forge shows only so many, so the further findings of a rule wait for all other causes.
     for cause in (each for each in causes if each.first.check and not each.first.known):
-        yield from (_of_finding(cause, entry) for entry in cause.members[1:])
+        yield from (
+            _of_finding(cause, each, each.check) for each in cause.members[1:] if each.check
+        )
 
 
-def _of_finding(cause: Cause, entry: Entry) -> Annotation:
-    assert entry.check
-    fix = entry.check.fix_command
+def _of_finding(cause: Cause, entry: Entry, check: CheckEntry) -> Annotation:
+    fix = check.fix_command
     lines = [*entry.message.split("\n")[:_MESSAGE_LINES], *([f"Fix it: {fix}"] if fix else [])]
     message = "\n".join(shorten(line, 300) for line in lines)
-    title = f"{cause.label} ({shorten(entry.check.tool, 40)})"
+    title = f"{cause.label} ({shorten(check.tool, 40)})"
     level = _LEVELS.get(cause.blame, "warning")
-    return Annotation(level, title, message, entry.file, entry.check.line or 1)
+    return Annotation(level, title, message, entry.file, check.line or 1)

@@ -22,7 +22,7 @@ def render(triage: Triage, links: Links) -> str:
     """Writes the report. Every string of the triage stays text, since a fork may choose it."""
     found = causes(triage)
     title = heading(triage.report.name, headline(triage, links.branch))
-    top = f"{title}\n{tally(triage, links.branch)}"
+    top = f"{title}\n{tally(triage, links.branch)}".rstrip()
     small_print = prose(triage.report.footer)
     bottom = [_notes(triage), small_print and f"<sub>{small_print}</sub>"]
 

@@ -71,7 +71,7 @@ def _findings(number: int, cause: Cause, tool: str, links: Links) -> str:
         cause.fix_command and f"Fix it: {verbatim(cause.fix_command)}",
         command and f"Run it: {verbatim(command)}",
     ]
-    others = is_folded and details(f"{size - 1:,} more like it", "  \n".join(rest))
+    others = details(f"{size - 1:,} more like it", "  \n".join(rest)) if is_folded else ""
     return "\n\n".join(filter(None, (_around_excerpt(top, text.excerpt, bottom), others)))
 
 

@@ -18,7 +18,7 @@ OF_TESTS = {
     "TestExits": "The test's process exited: no settings file",
     "initp/initp_test.go": "panic: no driver",
 }
-OF_BUILDS = dict.fromkeys(["typo/typo_test.go", "user/user_test.go"], "undefined: totl")
+OF_BUILDS = dict.fromkeys(["example.com/zoo/typo", "example.com/zoo/user"], "undefined: totl")
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_a_build_error_is_placed_where_the_compiler_stopped(zoo):
 def test_before_go_1_24_a_build_error_is_text_among_the_events(zoo):
     passed = "".join(e for e in EVENTS.read_text().splitlines(True) if "zoo/again" in e)
     text = f"# example.com/zoo/typo\n./typo.go:3:25: undefined: totl\n{passed}FAIL\texample.com/zoo/typo [build failed]\n"
-    assert errors(saved(text)) == {"typo/typo_test.go": "undefined: totl"}
+    assert errors(saved(text)) == {"example.com/zoo/typo": "undefined: totl"}
 
 
 def test_a_race_is_named_by_its_two_accesses(zoo):

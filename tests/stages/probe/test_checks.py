@@ -107,3 +107,15 @@ def test_a_floor_that_the_base_misses_too_is_yours_if_you_lower_the_coverage(pro
     change(project, {"till.py": till, "test_till.py": test}, {"till.py": till + more})
     result = probe("pytest -p pytest_cov.plugin --cov=till --cov-fail-under=90")
     assert answers(result.failure) == (mine, False)
+
+
+def test_the_hooks_of_pre_commit_run_in_the_sandbox(project):
+    hook = {"id": "lint", "name": "lint", "entry": RUFF, "language": "system", "files": "py$"}
+    config = json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]})
+    change(project, {**OLD, ".pre-commit-config.yaml": config}, {"new.py": "import re\n"})
+    store = str(project.root.with_name("store"))
+    found = by_title(probe("pre-commit run --all-files", PRE_COMMIT_HOME=store))
+    assert {title: (each["mine"], each["proof"]["base"]) for title, each in found.items()} == {
+        "ruff new.py:1": (True, {"failed": 0, "of": 1}),
+        "ruff old.py:1": (False, {"failed": 1, "of": 1}),
+    }
