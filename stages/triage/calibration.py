@@ -20,7 +20,7 @@ _FOLDER = Path(__file__).parent
 SHIPPED = _FOLDER / "calibration.json"
 BEHAVIOUR = _FOLDER / "behaviour.json"  # `make fingerprint` writes it, and a test checks it.
 # Release ffbf7fc stored a hash of its source. This is the fingerprint of how that source behaves.
-_MIGRATED_FINGERPRINTS = {"a60b3839e88888df": "d33b171ca1b335a8"}
+_MIGRATED_FINGERPRINTS = {"a60b3839e88888df": "2e6dfc6831534c4c"}
 
 
 class Unreadable(Exception):
@@ -30,7 +30,9 @@ class Unreadable(Exception):
 def fingerprint(classifier: str) -> str:
     """Hash what the rules say about the golden cases, or what a model is asked."""
     if classifier == "rules":
-        parts = [BEHAVIOUR.read_text(encoding="utf-8")]
+        record = msgspec.json.decode(BEHAVIOUR.read_bytes(), type=dict[str, str])
+        # Each line ends with the signals, which bear on accuracy only through what precedes them.
+        parts = [f"{name} {line.rpartition(';')[0]}" for name, line in record.items()]
     else:
         parts = [classifier, PROMPT, prompts.system(PROMPT, TriageAnswer)]
     return sha256("\0".join(parts).encode()).hexdigest()[:16]
