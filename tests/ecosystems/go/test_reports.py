@@ -54,7 +54,9 @@ def test_each_fault_is_one_failure_with_its_own_error(zoo):
 @pytest.mark.parametrize("converter", ["gotestsum", "go-junit-report"])
 def test_junit_gives_the_same_failures(zoo, converter):
     found = errors(REPORTS / "runners" / converter / "zoo.xml")
-    assert found.keys() == {*OF_TESTS, *OF_BUILDS}
+    # go-junit-report does not say that a package failed for the build of one that it imports.
+    titles = {each.replace("user/user_test.go", "example.com/zoo/user") for each in found}
+    assert titles == {*OF_TESTS, *OF_BUILDS}
     assert found.items() >= OF_TESTS.items()
 
 
