@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from ..checkout.files import Checkout
 from ..checkout.paths import PathMap
-from ..schemas.disturbance import Kind
+from ..schemas.disturbance import Disturbance, Kind
 from ..schemas.run import RUN_ID, Error, Launch, Report, TestResult
 from .languages import language_of
 from .reading.junit_errors import FINAL, by_attempt
@@ -52,6 +52,7 @@ class Hooking(NamedTuple):
     read_junit: Callable[[str, PathMap], list[TestResult]]
     tests: Sequence[TestResult] = ()  # to run, in this order; none means all
     is_experiment: bool = False
+    disturbance: Disturbance = Disturbance()
 
 
 class Runner:

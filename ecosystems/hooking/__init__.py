@@ -175,7 +175,10 @@ class Hooks:
         self._ending.remember()
         shutil.rmtree(self._reports)
         self._reports.mkdir()
-        self._hooking = self._hooking._replace(root=copy, tests=tests, is_experiment=True)
+        disturbance = disturbance or Disturbance()
+        self._hooking = self._hooking._replace(
+            root=copy, tests=tests, is_experiment=True, disturbance=disturbance
+        )
         listed = [
             {"file": t.file and str(copy / t.file)} | {name: getattr(t, name) for name in _PLANNED}
             for t in tests
@@ -184,7 +187,7 @@ class Hooks:
         plan = self._folder / "plan.json"
         awaited = self._ending.awaited(tests if subjects is None else subjects, copy, self._reports)
         steering = {"tests": listed, "files": files, "seeds": launch.seeds, "watches": watches}
-        more = {"awaited": awaited, "disturbance": disturbance or Disturbance()}
+        more = {"awaited": awaited, "disturbance": disturbance}
         plan.write_bytes(json.encode(steering | more))
         return (
             self.environment()
@@ -228,6 +231,7 @@ class Hooks:
 
     def disturbing(self, disturbance: Disturbance) -> dict[str, str]:
         """The environment for a run in the checkout itself, under a disturbance."""
+        self._hooking = self._hooking._replace(disturbance=disturbance)
         variables = self.environment() | {
             "WHYRED_HOOK_DISTURBANCE": json.encode(disturbance).decode(),
             "WHYRED_HOOK_ROOT": str(self._hooking.root),

@@ -58,13 +58,13 @@ class NodeTest(NpmRunner):
     def hook(self, hooking: Hooking) -> dict[str, str]:
         """Lists the patterns that select the tests of each file. An empty one selects them all."""
         if not hooking.tests:
-            return {}
+            return super().hook(hooking)
         patterns = defaultdict[str, list[str]](list)
         for test in (each for each in hooking.tests if each.runner in (self.name, Runner.name)):
             pattern = _pattern(test, hooking.original) if test.names else ""
             patterns[test.file and str(hooking.root / test.file)].append(pattern)
         (plan := hooking.home / "node-test-plan.json").write_bytes(json.encode(patterns))
-        return {"WHYRED_HOOK_NODE_TEST_PLAN": str(plan)}
+        return super().hook(hooking) | {"WHYRED_HOOK_NODE_TEST_PLAN": str(plan)}
 
 
 def _pattern(test: TestResult, checkout: Checkout) -> str:

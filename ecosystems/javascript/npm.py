@@ -11,9 +11,11 @@ from msgspec import DecodeError, Struct, json
 
 from ...checkout.files import Checkout
 from ...checkout.folders import folders_above
+from ...schemas.disturbance import Kind
 from ...schemas.run import Launch, TestResult
 from .. import stacks
-from ..runner import Runner, Target, with_earlier_titles
+from ..runner import SCRIPT, Hooking, Runner, Target, with_earlier_titles
+from .waiting import with_wait
 
 _TEST_FILES = (  # the surer first
     re.compile(r"[._-](?:test|spec)\.[cm]?[jt]sx?$"),
@@ -34,6 +36,7 @@ class NpmRunner(Runner):
     in_script = ""  # a pattern for the word that starts it in a script of `package.json`
     settings = ""  # a pattern for its flags that take a value, and that a test may depend on
     switches = ""  # likewise, for those that take none
+    disturbances = frozenset(Kind)
 
     def is_configured_in(self, folder: str, checkout: Checkout) -> bool:
         """Whether a folder has settings of its own for this runner."""
@@ -48,6 +51,16 @@ class NpmRunner(Runner):
 
     def after(self, words: list[str], earlier: list[list[str]], launch: Launch) -> list[str]:
         return with_earlier_titles(words, earlier)
+
+    def hook(self, hooking: Hooking) -> dict[str, str]:
+        """Node can't hold a test at a line, so the hook loads a version of its file that waits."""
+        wait = hooking.disturbance.wait
+        if not wait or not SCRIPT.search(wait.path) or not (hooking.root / wait.path).is_file():
+            return {}
+        source = (hooking.root / wait.path).read_text(encoding="utf-8", errors="replace")
+        version = hooking.home / "waiting-file"
+        version.write_text(with_wait(wait.path, source, wait.line), encoding="utf-8")
+        return {"WHYRED_HOOK_WAITING_FILE": str(version)}
 
     def start(self, target: Target) -> list[str]:
         """The runner with its settings: as it was seen to start, or as its package starts it."""

@@ -19,7 +19,7 @@ const WITHOUT_HOOK = /\/node_modules\/(ava|jasmine|tap|tape|uvu)\//;
 function stepOut() {
   const { env } = process;
   delete env.WHYRED_HOOK_REPORTS;
-  if (env.WHYRED_HOOK_PLAN) return;
+  if (env.WHYRED_HOOK_PLAN || env.WHYRED_HOOK_DISTURBANCE) return;
   removeAdditions(() => true);
   for (const name of Object.keys(env)) if (name.startsWith('WHYRED_HOOK_')) delete env[name];
 }
@@ -59,6 +59,7 @@ function hook(launch, script) {
   const handedOver = environment.WHYRED_HOOK_RESTART;
   const restart = handedOver ? JSON.parse(handedOver) : (runner.restart || require('./restart.cjs'))(script, words, runner);
   Object.assign(launch, { environment, plan, restart });
+  if (plan?.disturbance?.records || plan?.disturbance?.seeks_seed) require('./disturb-sites.cjs').gatherAtExit(launch);
   if (plan && mark) require('./end.cjs').holdAtExit(launch, { mark, awaited: plan.awaited, words, restart });
   requireSupported(runner, script);
   const isShuffled = [...process.execArgv, ...words].some((word) => /shuffle|randomize|^--parallel$/.test(word));
@@ -74,6 +75,7 @@ const script = file ? fs.realpathSync(file).replace(/\\/g, '/') : '';
 const named = (patterns) => Object.keys(patterns).find((each) => patterns[each].test(script));
 const isNodeTest = process.execArgv.includes('--test');
 const name = isNodeTest ? process.env.WHYRED_HOOK_REPORTS && 'node:test' : named(RUNNERS);
+if (process.env.WHYRED_HOOK_PLAN || process.env.WHYRED_HOOK_DISTURBANCE) require('./disturb.cjs')(process.argv[1] ?? '');
 // A thread, such as that of a module loader, runs this file again.
 if (require('worker_threads').isMainThread) {
   const launchOf = (runner) => new (require('./launch.cjs'))(runner);

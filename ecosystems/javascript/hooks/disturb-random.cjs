@@ -1,0 +1,43 @@
+// Seeds `Math.random` anew for each test. The runner's own draws stay random, and so shift nothing.
+'use strict';
+const { createHash } = require('crypto');
+const { inEachContext, now, runningTest, wrap } = require('./disturb-patching.cjs');
+const repeating = require('./disturb-repeating.cjs');
+
+const { queueMicrotask } = globalThis;
+const LONG_STREAK = 100; // draws by the project, after which the rest of the tick is taken for its own
+
+// The nth number depends only on the seed and on n.
+const draw = (seed, n) => createHash('sha256').update(`${seed} ${n}`).digest().readUIntBE(0, 6) / 2 ** 48;
+
+module.exports = function seedRandom(stack, sites, { seed, seeks_seed: seconds }) {
+  let [lastTest, draws, streak, deadline] = [null, 0, 0, null];
+
+  function isProjects() {
+    if (streak < LONG_STREAK && !stack.read().frames.length) return false;
+    if (++streak === 1) queueMicrotask(() => (streak = 0));
+    return true;
+  }
+
+  inEachContext((global) => {
+    // Says whether a test that has just run is to run again, with the next seed.
+    function goesOn(hasFailed) {
+      if (!draws || runningTest(global) !== lastTest) return false;
+      deadline ??= now() + seconds * 1000;
+      if (hasFailed) sites.note({ seed });
+      if (hasFailed || now() > deadline) return false;
+      [seed, draws] = [seed + 1, 0];
+      return true;
+    }
+
+    if (seconds) repeating.beforeTests(global, goesOn);
+    wrap(global.Math, 'random', (random) => {
+      if (!isProjects()) return random();
+      if (streak === 1) sites.note({ use: 'random' });
+      if (seed === undefined) return random();
+      if (runningTest(global) !== lastTest) [lastTest, draws] = [runningTest(global), 0];
+      if (seconds && !draws) repeating.duringTest(global, goesOn);
+      return draw(seed, draws++);
+    });
+  });
+};
