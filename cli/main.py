@@ -131,11 +131,17 @@ def provoke(
         str, Option(metavar="TIME", help="Start the clock here, as 2031-12-31T23:59:59.990.")
     ] = "",
     zone: Annotated[str, Option(metavar="NAME", help="Use this time zone.")] = "",
+    overlap: Annotated[
+        str,
+        Option(
+            metavar="FILE:LINE", help="Of two tests, run the first while the second waits here."
+        ),
+    ] = "",
 ) -> None:
     """Run the tests under a flake's trigger, so that it fails on demand."""
     from .provoke import provoke
 
-    raise Exit(provoke(command, pause or (), seed, clock, zone))
+    raise Exit(provoke(command, pause or (), seed, clock, zone, overlap))
 
 
 @app.command()

@@ -13,7 +13,7 @@ from .. import forges
 from ..checkout.files import Checkout
 from ..ecosystems.hooking import Hooks
 from ..sandbox.janitor import workplace
-from ..schemas.disturbance import Disturbance, Pause
+from ..schemas.disturbance import Disturbance, Overlap, Pause
 from . import environment, forge
 from .terminal import warn
 from .test import as_program
@@ -26,12 +26,17 @@ _NOT_FOUND = 127
 
 
 def provoke(
-    words: Sequence[str], pauses: Sequence[str], seed: int | None, clock: str, zone: str
+    words: Sequence[str],
+    pauses: Sequence[str],
+    seed: int | None,
+    clock: str,
+    zone: str,
+    overlap: str,
 ) -> int:
     """Returns the command's exit status."""
     root = Checkout(Path()).root
     disturbance = Disturbance(
-        tuple(_pause(each, root) for each in pauses), seed, _clock(clock), zone
+        tuple(_pause(each, root) for each in pauses), seed, _clock(clock), zone, _overlap(overlap)
     )
     variables = forge.environment_of_tests(forges.detect(environment.variable), comments=False)
     with workplace() as folder:
@@ -53,6 +58,14 @@ def _pause(text: str, root: Path) -> Pause:
     seconds = float(found["length"]) / (1000 if found["unit"] == "ms" else 1)
     thread, hit = found["thread"] or "", int(found["hit"] or 0)
     return Pause(found["path"], int(found["line"]), seconds, thread, hit)
+
+
+def _overlap(text: str) -> Overlap | None:
+    if found := re.fullmatch(r"(.+):([1-9]\d*)(,first)?", text):
+        return Overlap(found[1], int(found[2]), holds_other=bool(found[3]))
+    if text:
+        raise BadParameter(f"`{text}` is not like tests/test_a.py:12", param_hint="--overlap")
+    return None
 
 
 def _clock(text: str) -> str:

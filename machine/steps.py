@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import astuple, replace
 
+from ..ecosystems.runners import runner_named
 from ..history.known_issues.register import verdict_of
 from ..plumbing.sanitise import sanitise
 from ..plumbing.text import count
@@ -44,7 +45,10 @@ def is_known(value: Bundled, context: Context) -> bool:
 
 
 def may_be_probed(value: Bundled, context: Context) -> bool:
-    return context.session is not None and value.failure.test.status is Status.FAILED
+    """A test that passed on a retry is probed only to provoke it, which takes its error."""
+    test = value.failure.test
+    may_be_provoked = bool(test.error.message and runner_named(test.runner).disturbances)
+    return context.session is not None and (test.status is Status.FAILED or may_be_provoked)
 
 
 def suspicion(value: Bundled) -> float:

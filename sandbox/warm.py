@@ -60,8 +60,10 @@ class WarmRunner:
             reply = self._await_reply(is_over)
         accesses = (self._process.accesses() or [])[self._accesses_seen :]
         self._accesses_seen += len(accesses)
-        if len(reply) != 1:  # It hangs, or it left something running.
+        if len(reply) > 1:  # It left something running.
             self.give_up()
+        elif not reply:  # It hangs, as a provoked deadlock does. The next run starts another.
+            self.end()
         return int(reply[0]) if reply else None, accesses
 
     def give_up(self) -> None:

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+MAIN = "main"  # the label of the thread or the task that runs the test
+
 
 class Kind(StrEnum):
     """These are the kinds of disturbance that a runner's hook may support."""
@@ -12,6 +14,7 @@ class Kind(StrEnum):
     SEED = "seed"
     CLOCK = "clock"
     ZONE = "zone"
+    OVERLAP = "overlap"
     PATIENCE = "patience"
     WAIT = "wait"
 
@@ -26,15 +29,50 @@ class Pause(Struct, frozen=True, omit_defaults=True):
     hit: int = 0  # Only this arrival is held. With 0 all are, up to a limit on the total delay.
 
 
+class Overlap(Struct, frozen=True, omit_defaults=True):
+    """The first of two tests runs in another process. One waits at a line for the other."""
+
+    path: str
+    line: int
+    holds_other: bool = False  # The first test is the one that is held.
+
+
 class Disturbance(Struct, frozen=True, omit_defaults=True):
     pauses: tuple[Pause, ...] = ()
     seed: int | None = None  # for the language's random generator, before each test
     clock: str = ""  # a local time just before a boundary, which falls between two readings
     zone: str = ""
+    overlap: Overlap | None = None
     patience: int = 1  # It multiplies the sleeps and timeouts that the test's own files ask for.
     wait: Pause | None = None  # It holds the test before a line of its own.
     records: bool = False
     seeks_seed: float = 0  # the seconds for which a hook may go on from `seed` until one fails
+
+    @property
+    def flags(self) -> list[str]:
+        """These are the options with which `whyred provoke` applies it."""
+        overlap = self.overlap
+        options = (
+            *(("--pause", _as_option(each)) for each in self.pauses),
+            ("--seed", "" if self.seed is None else str(self.seed)),
+            ("--clock", self.clock),
+            ("--zone", self.zone),
+            (
+                "--overlap",
+                f"{overlap.path}:{overlap.line}{',first' * overlap.holds_other}" if overlap else "",
+            ),
+        )
+        return [word for option in options if option[1] for word in option]
+
+
+def length_of(seconds: float, gap: str = "") -> str:
+    return f"{seconds * 1000:g}{gap}ms" if seconds < 1 else f"{seconds:g}{gap}s"
+
+
+def _as_option(pause: Pause) -> str:
+    hit = f",hit={pause.hit}" if pause.hit else ""
+    thread = pause.thread and f",thread={pause.thread}"
+    return f"{pause.path}:{pause.line}={length_of(pause.seconds)}{hit}{thread}"
 
 
 class Site(Struct, frozen=True):
@@ -42,7 +80,7 @@ class Site(Struct, frozen=True):
 
     path: str
     line: int
-    thread: str = "main"  # a label that is the same in each run
+    thread: str = MAIN  # a label that is the same in each run
     hits: int = 1
 
 
@@ -52,3 +90,6 @@ class Record(Struct, frozen=True):
     sites: tuple[Site, ...] = ()  # in the order of their first arrivals
     uses: tuple[str, ...] = ()  # of "random", "clock", "threads" and "tasks", and others
     seed: int | None = None  # that it settled on, if it was to seek one
+    resources: dict[
+        str, dict[str, bool]
+    ] = {}  # each test's files and ports; True if it changes one

@@ -1,5 +1,7 @@
 """Defines what experiments showed about a failure."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 from .disturbance import Disturbance
@@ -19,6 +21,45 @@ class Culprit(Struct, frozen=True):
     end: int
 
 
+class Race(StrEnum):
+    """This is what experiments under a trigger showed about a race."""
+
+    NO_WAIT_CURES = "no-wait-cures"
+    RETURNS_EARLY = "returns-early"
+    WAITS_TOO_BRIEFLY = "waits-too-briefly"
+    DOES_NOT_WAIT = "does-not-wait"
+    MUST_BE_QUICK = "must-be-quick"
+    DEMANDS_AN_ORDER = "demands-an-order"
+    SHARES = "shares"
+
+    @property
+    def is_in_the_product(self) -> bool:
+        return self in (Race.NO_WAIT_CURES, Race.RETURNS_EARLY)
+
+    @property
+    def sentence(self) -> str:
+        return _RACES[self]
+
+
+_RACES = {
+    Race.NO_WAIT_CURES: "Waiting longer in the test is no cure.",
+    Race.RETURNS_EARLY: "The test asks the product to wait, and that call returns too early.",
+    Race.WAITS_TOO_BRIEFLY: "It passes if its own sleeps and timeouts are ten times as long.",
+    Race.DOES_NOT_WAIT: "It passes if it waits before it reads the result.",
+    Race.MUST_BE_QUICK: "It fails whenever the test itself is a little slow.",
+    Race.DEMANDS_AN_ORDER: "It gets the right items, and demands an order that timing decides.",
+    Race.SHARES: "Tests that may run at the same time need a file or a port each.",
+}
+
+
+class Side(Struct, frozen=True):
+    """A side is one of the lines that race with each other."""
+
+    path: str
+    line: int
+    text: str
+
+
 class Trigger(Struct, frozen=True):
     """A trigger makes a flaky test fail on demand."""
 
@@ -29,6 +70,8 @@ class Trigger(Struct, frozen=True):
     failed: int = 0
     of: int = 0
     disturbance: Disturbance | None = None  # as `whyred provoke` applies it
+    race: Race | None = None
+    sides: tuple[Side, ...] = ()  # The paused line comes first.
 
 
 class Proof(Struct, frozen=True):
@@ -43,6 +86,7 @@ class Proof(Struct, frozen=True):
     leads: tuple[Culprit, ...] = ()  # with which undone it passed, where that is not proved
     trigger: Trigger | None = None
     needs: tuple[str, ...] = ()  # what the sandbox refused it, as values for `--probe-allow`
+    base_rate: Count | None = None  # of a flake that has no trigger, with the change undone
 
 
 class Experiment(Struct, frozen=True):
@@ -62,6 +106,7 @@ class Findings(Struct, frozen=True):
     fails_without_change: bool = False  # in the copy, whether or not that acquits
     commit: str = ""  # of the branch, back to which the culprits were undone, if not to the base
     after: tuple[TestResult, ...] = ()
+    beside: tuple[TestResult, ...] = ()  # that its trigger runs in another process
     variables: dict[str, str] = {}  # under which it fails
     whole_command: str = ""  # the user's own, where it takes more than some tests to fail
     whole_folder: str = ""  # in which that ran, from the root

@@ -187,13 +187,16 @@ class Hooks:
         plan = self._folder / "plan.json"
         awaited = self._ending.awaited(tests if subjects is None else subjects, copy, self._reports)
         steering = {"tests": listed, "files": files, "seeds": launch.seeds, "watches": watches}
+        disturbance = disturbance or Disturbance()
         more = {"awaited": awaited, "disturbance": disturbance}
+        disturbing = "" if disturbance == Disturbance() else json.encode(disturbance).decode()
         plan.write_bytes(json.encode(steering | more))
         return (
             self.environment()
             | _NO_INSTALLS
             | {
                 "WHYRED_HOOK_PLAN": str(plan),
+                "WHYRED_HOOK_DISTURBANCE": disturbing,
                 "WHYRED_HOOK_CHECKOUT": str(checkout),
                 "WHYRED_HOOK_COPY": str(copy),
                 "PYTHONPYCACHEPREFIX": str(self._folder / "bytecode"),
@@ -227,6 +230,7 @@ class Hooks:
             tuple(replace(each, path=each.path.removeprefix(f"{copy}/")) for each in inside),
             tuple(dict.fromkeys(use for each in records for use in each.uses)),
             next((each.seed for each in records if each.seed is not None), None),
+            {test: used for each in records for test, used in each.resources.items()},
         )
 
     def disturbing(self, disturbance: Disturbance) -> dict[str, str]:

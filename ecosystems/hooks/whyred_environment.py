@@ -17,10 +17,10 @@ def step_out() -> dict[str, str]:
     """Change this process's environment, and return the former values.
 
     An experiment keeps all but the folder for reports, since its subprocesses must find the copy.
-    Either way, a runner that the tests start does not report.
+    So does a disturbed run. Either way, a runner that the tests start does not report.
     """
     former = {"WHYRED_HOOK_REPORTS": os.environ.pop("WHYRED_HOOK_REPORTS", "")}
-    if "WHYRED_HOOK_PLAN" in os.environ:
+    if "WHYRED_HOOK_PLAN" in os.environ or "WHYRED_HOOK_DISTURBANCE" in os.environ:
         return former
     additions: dict[str, list[str]] = json.loads(os.environ.get("WHYRED_HOOK_ADDITIONS", "{}"))
     for name, value in list(os.environ.items()):

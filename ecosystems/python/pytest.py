@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ...checkout.files import Checkout
 from ...checkout.paths import PathMap
 from ...plumbing.same_error import has_incidentals
+from ...schemas.disturbance import Kind
 from ...schemas.run import Error, Launch, Status, TestResult
 from ..reading.junit_errors import by_attempt
 from ..reading.results import as_attempts, interrupted, joined
@@ -36,6 +37,7 @@ class Pytest(Runner):
     stale_snapshot = r"\[[-+] snapshot\]"  # syrupy's
     updates_snapshots = "--snapshot-update"
     seed_variable = "PYTHONHASHSEED"
+    disturbances = frozenset(Kind)
     suite_output = False
 
     def signs(self, case: Case) -> bool:

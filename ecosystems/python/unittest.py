@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ...checkout.files import Checkout
 from ...checkout.paths import PathMap
+from ...schemas.disturbance import Kind
 from ...schemas.run import Launch, TestResult
 from ..reading.xml_cases import Case
 from ..runner import Identity, Runner, Target
@@ -27,6 +28,7 @@ class Unittest(Runner):
     name = "unittest"
     steered_as = "unittest, Django"
     seed_variable = "PYTHONHASHSEED"
+    disturbances = frozenset(Kind) - {Kind.OVERLAP}
     suite_output = False
 
     def signs(self, case: Case) -> bool:

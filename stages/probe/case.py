@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...sandbox.conditions import Intervention, Interventions
 from ...sandbox.settings import ProbeSettings
 from ...schemas.bundle import Bundle
-from ...schemas.proof import Trigger
+from ...schemas.proof import Count, Trigger
 from ...schemas.run import Status, TestResult
 from .contrast import RUNS, RUNS_FOR_A_FLAKE, Contrast, contrast
 from .experiments import Experiments, Request, Run, Subject
@@ -44,6 +44,7 @@ class Finding:
     leads: Sequence[Hunk] = ()  # likewise, where there was no time to prove it
     commit: str = ""  # of the branch, back to which those were undone, if not to the base
     fails_at_base: bool = False  # with the same error, whether or not that acquits the change
+    base_rate: Count | None = None  # of a flake that has no trigger
     controls: tuple[Control, ...] = ()  # on which an acquittal rests
     doubt: str = ""  # why its passing in the copy would not mean that a rerun passes
     obstacle: str = ""  # why no more can be found out
@@ -58,6 +59,13 @@ class Case:
     settings: ProbeSettings
     experiments: Experiments
     found: Finding = field(default_factory=Finding)
+    beside: Sequence[TestResult] = ()  # the tests that other workers may have run meanwhile
+    waiting: int = 0  # the causes that have yet to be studied
+
+    @property
+    def free_seconds(self) -> float:
+        """The time for a flake, which leaves enough to prove the causes that are waiting."""
+        return self.experiments.budget.seconds_beyond(self.waiting)
 
     @property
     def test(self) -> TestResult:
@@ -82,6 +90,9 @@ class Case:
 
     def run(self, purpose: str, *more: Intervention, watches: bool = False) -> Run:
         return self.experiments.run(self.request(purpose, *more, watches=watches))
+
+    def quick_run(self, purpose: str, *more: Intervention) -> Run:
+        return self.experiments.run(replace(self.request(purpose, *more), may_fork=True))
 
     def request(self, purpose: str, *more: Intervention, watches: bool = False) -> Request:
         return Request(purpose, (self.subject,), (*self.failing, *more), watches)

@@ -8,6 +8,7 @@ from random import Random
 from ...sandbox.conditions import Conditions, Interventions, conditions_of
 from ...sandbox.content import text_of
 from ...sandbox.protocol import Observation, Sandbox, Trial
+from ...schemas.disturbance import Disturbance
 from ...schemas.run import Status, TestResult
 from .outcomes import HUNG, NOT_RUN, Seen, is_whole_run, seen_in
 from .time_budget import TimeBudget
@@ -123,17 +124,20 @@ class Experiments:
     def _patience(self, request: Request) -> float:
         """Failing takes longer than passing, so only a red run tells how long is too long."""
         hangs, extent = request.subjects[0].test.is_unfinished, _extent(request.interventions)
+        disturbance = conditions_of(request.interventions).disturbance
+        is_disturbed = disturbance != Disturbance()  # A pause may well bring about a deadlock.
         took = [
             run.observation.seconds
             for run in self.log
             if run.request.subjects == request.subjects
             and run.observation.status is not None
             and not run.observation.was_forked
-            and (hangs or run.seen.status is Status.FAILED)
+            and (hangs or is_disturbed or run.seen.status is Status.FAILED)
             and _extent(run.request.interventions) >= extent
         ]
         if took:
-            return 3 * max(took) + _SLACK
+            delay = _delay(disturbance, request.subjects[0].test) if is_disturbed else 0
+            return 3 * max(took) + _SLACK + delay
         return self.budget.seconds_left / (4 if hangs else 1)
 
     def _read(self, request: Request, conditions: Conditions, observation: Observation) -> Run:
@@ -149,6 +153,13 @@ class Experiments:
         status, all_results = observation.status, observation.results
         results = {each: seen_in(all_results, each.test, status, line) for each in request.subjects}
         return Run(request, observation, results)
+
+
+def _delay(disturbance: Disturbance, test: TestResult) -> float:
+    """Returns the seconds that a disturbance may add to a run which does not hang."""
+    pauses = (*disturbance.pauses, *filter(None, [disturbance.wait]))
+    failing = 0 if test.is_unfinished else test.seconds * max(disturbance.patience, 2)
+    return sum(4 * each.seconds for each in pauses) + disturbance.seeks_seed + failing
 
 
 def _not_run(request: Request, *, was_cut: bool = False) -> Run:

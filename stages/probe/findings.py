@@ -25,6 +25,8 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
     heads = case.experiments.runs_of(case.subject, found.setup)
     head = count(heads, case.subject)
     is_flaky = bool(found.provocation) or head.failed < head.of
+    beside = conditions.earlier if conditions.disturbance.overlap else ()
+    conditions = conditions_of(found.setup) if beside else conditions
     after = conditions.earlier if len(conditions.earlier) <= _MOST_NAMED else ()
     results = (each.results[case.subject].result for each in heads)
     launch = next((each.launch for each in results if each), None)
@@ -44,6 +46,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         leads=tuple(each.place for each in leads[:_MOST_LEADS]),
         trigger=_trigger(case),
         needs=tuple(map(sanitise, needs)),
+        base_rate=found.base_rate,
     )
     needs_whole_run = conditions.runs_all or conditions.collects_all or after != conditions.earlier
     return Findings(
@@ -55,6 +58,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         fails_without_change=found.fails_at_base,
         commit=found.commit,
         after=tuple(map(_named, after)),
+        beside=tuple(map(_named, beside)),
         variables=dict(conditions.variables),
         whole_command=sanitise(case.settings.command)
         if needs_whole_run or is_whole_run(case.test)
@@ -104,6 +108,8 @@ def _has_failed(case: Case) -> bool:
 
 def _base(case: Case, subject: Subject) -> Count | None:
     """Counts the runs at the base, if they bear out the answer to "is it mine?"."""
+    if case.found.base_rate:
+        return None
     if case.found.mine is None or not isinstance(change := case.change(), CutChange):
         return None
     at_base = (*case.failing, UndoHunks.all_of(change.hunks))

@@ -21,6 +21,8 @@ def followers(case: Case, others: Sequence[Subject]) -> Sequence[Subject]:
     found = case.found
     if not (found.proofs or found.mine is False) or found.leads or is_whole_run(case.test):
         return []
+    if found.provocation and found.provocation.trigger.disturbance:  # Each flake has its own.
+        return []
     for proof in reversed(found.proofs):
         others = _sharing_the_proof(case, others, proof)
     if found.mine is False and others and isinstance(change := case.change(), CutChange):

@@ -147,6 +147,26 @@ def undone(hunks: Collection[Hunk]) -> dict[str, Content | None]:
     return edits
 
 
+def lines_once_undone(hunks: Collection[Hunk], path: str, line: int) -> tuple[str, range]:
+    """Says where a line is with these hunks undone.
+
+    For a line of theirs, that is the lines that come back, or else the line that follows.
+    """
+    own = [each for each in hunks if each.file.path == path]
+    if any(each.is_move for each in own):
+        path = own[0].file.old_path
+    shift = 0
+    spans = [(each.lines, each.removed) for each in own if each.lines is not None]
+    for span, removed in sorted(spans, key=lambda each: each[0].start):
+        size = len(BytesIO(removed).readlines())
+        if line - 1 in span:
+            first = span.start + shift + 1
+            return path, range(first, first + max(size, 1))
+        if span.stop < line:
+            shift += size - len(span)
+    return path, range(line + shift, line + shift + 1)
+
+
 def _file(changed: ChangedFile, base: str, copy: ScratchCopy, clone: Clone) -> File | None:
     """Returns both sides of a file, or None if it was only touched."""
     new = copy.read(changed.path)

@@ -3,12 +3,19 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
+
+from msgspec.structs import replace as replace_fields
 
 from ...plumbing.text import count
-from ...sandbox.conditions import Conditions
+from ...sandbox.conditions import Conditions, Interventions
 from ...sandbox.content import Content
+from ...schemas.disturbance import Disturbance, Overlap, Pause
 from ...schemas.run import TestResult
-from .hunks import Hunk, undone
+from .hunks import Hunk, lines_once_undone, undone
+
+_Placed = TypeVar("_Placed", Pause, Overlap)
+_MOST_STAND_INS = 5  # lines, that each get the pause of a line which they replace
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,45 @@ class UndoHunks:
         return undone(self.hunks)
 
     def apply(self, conditions: Conditions) -> Conditions:
-        return replace(conditions, edits={**conditions.edits, **self.edits})
+        """The lines that are already disturbed move along with the code."""
+        disturbance = conditions.disturbance
+        if disturbance.pauses or disturbance.overlap:
+            pauses = tuple(moved for each in disturbance.pauses for moved in self._moved(each))
+            overlaps = self._moved(disturbance.overlap) if disturbance.overlap else []
+            overlap = overlaps[0] if overlaps else disturbance.overlap
+            disturbance = replace_fields(disturbance, pauses=pauses, overlap=overlap)
+        edits = {**conditions.edits, **self.edits}
+        return replace(conditions, edits=edits, disturbance=disturbance)
+
+    def _moved(self, at: _Placed) -> list[_Placed]:
+        path, lines = lines_once_undone(self.hunks, at.path, at.line)
+        return [replace_fields(at, path=path, line=line) for line in lines[:_MOST_STAND_INS]]
+
+
+@dataclass(frozen=True)
+class Disturb:
+    disturbance: Disturbance
+
+    @staticmethod
+    def unless_empty(disturbance: Disturbance) -> Interventions:
+        return () if disturbance == Disturbance() else (Disturb(disturbance),)
+
+    @property
+    def label(self) -> str:
+        how, pauses = self.disturbance, self.disturbance.pauses
+        if len(pauses) > 2:
+            return f"with a pause spread over {len(pauses):,} lines of {pauses[0].thread}"
+        words = (
+            *how.flags,
+            "with a record" * how.records,
+            "and later seeds" * bool(how.seeks_seed),
+            f"and {how.patience} times the patience" * (how.patience > 1),
+            f"and a wait at {how.wait.path}:{how.wait.line}" if how.wait else "",
+        )
+        return " ".join(filter(None, words))
+
+    def apply(self, conditions: Conditions) -> Conditions:
+        return replace(conditions, disturbance=self.disturbance)
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,23 @@ class Seen(NamedTuple):
         is_at_same_place = places[0] == places[1] != 0 and ours.split(":")[0] == shape.split(":")[0]
         return ours[:80] in shape or shape[:80] in ours or is_at_same_place
 
+    def has_error_of(self, reported: TestResult) -> bool:
+        """Whether it has the report's error at the report's statement, which a trigger must."""
+        if not self.is_failure_of(reported) or self.is_unfinished:
+            return self.is_failure_of(reported)
+        theirs = _sample(reported.error.message)
+        ours, shape = shape_of(self.sample), shape_of(theirs)
+        places = {_place_in_test(each) for each in (self.result or reported, reported)}
+        is_at_same_statement = len(places - {0}) < 2 or bool(
+            self.statement and f"> {self.statement}" in " ".join(reported.error.stack.split())
+        )
+        is_same = ours.endswith(shape) or shape.endswith(ours) or is_same_error(self.sample, theirs)
+        return bool(ours and shape) and is_same and is_at_same_statement
+
+    def has_values_of(self, reported: TestResult) -> bool:
+        theirs = _sample(reported.error.message)
+        return self.sample.endswith(theirs) or theirs.endswith(self.sample)
+
 
 HUNG = Seen(Status.FAILED, "it did not end in time", is_unfinished=True)
 NOT_RUN = Seen(None)

@@ -1,5 +1,6 @@
 """All the experiments of one run, under one budget of time."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -33,6 +34,7 @@ _MOST_AT_ONCE = 200
 _MOST_CASES = 3  # of one group, after which its other tests are left alone
 _MOST_EARLIER = 5000
 _FEWEST_TO_SURVEY = 3  # kinds of error
+_IN_PARALLEL = re.compile(r" (?:-n ?|--numprocesses[ =])\w")
 _START_UP = 5  # seconds that a runner is taken to need before its first test
 
 
@@ -57,6 +59,7 @@ class ProbeSession(ExitStack):
             name: Subject(name, tests[n]) for name, (tests, n) in self._places.items()
         }
         self._found: dict[str, Findings] = {}
+        self._studied: set[str] = set()  # the failures whose error has had its turn
         self._limit = None if settings.seconds is None else TimeBudget(settings.seconds)
         self._cut_change = cache(self._cut)
 
@@ -122,9 +125,18 @@ class ProbeSession(ExitStack):
         name, experiments = bundle.failure.id, self._experiments
         subject = self._subjects[name]
         first_run = len(experiments.log) if self._found else 0
+        self._studied.update(alike)
+        waiting = [each for each in self._one_of_each_error() if each.id not in self._studied]
         case = investigate(
             Case(
-                subject, bundle, self._earlier(name), self._cut_change, self._settings, experiments
+                subject,
+                bundle,
+                self._earlier(name),
+                self._cut_change,
+                self._settings,
+                experiments,
+                beside=self._beside(name),
+                waiting=len(waiting),
             )
         )
         others = (each for each in self._unexplained([*alike, *self._subjects]) if each != subject)
@@ -186,6 +198,15 @@ class ProbeSession(ExitStack):
         before = (each for each in tests[:place] if each.worker == tests[place].worker)
         ran = [each for each in before if each.names and each.status is not Status.SKIPPED]
         return ran[-_MOST_EARLIER:]
+
+    def _beside(self, name: str) -> list[TestResult]:
+        """Returns the tests that other workers ran, or may have, where the report names none."""
+        tests, place = self._places[name]
+        test = tests[place]
+        if not (test.worker or _IN_PARALLEL.search(self._settings.command)):
+            return []
+        others = (e for e in tests if e is not test and (not e.worker or e.worker != test.worker))
+        return [each for each in others if each.names and each.status is not Status.SKIPPED]
 
     def _first_run_began(self) -> float:
         """Where whyred did not start the run, the time is reckoned back from its reports."""

@@ -44,6 +44,12 @@ class TimeBudget:
         latest = self._durations[-3:]
         return self.seconds_left > runs * sum(latest) / max(len(latest), 1)
 
+    def seconds_beyond(self, causes: int) -> float:
+        """What is left once so many more causes are proved, or else a small share."""
+        causes = min(causes, _MOST_CAUSES)
+        kept = causes * _RUNS_FOR_A_PROOF * sum(self._durations[:1])
+        return max(self.seconds_left - kept, self.seconds_left / (causes + 1) / 2)
+
     def spend(self, seconds: float, runs: int) -> None:
         if seconds:
             self._durations += [seconds / runs] * runs

@@ -106,6 +106,10 @@ def _proved(findings: Findings) -> str:
         facts.append(f"it fails only after {count(len(proof.after), 'other test')}")
     if proof.trigger:
         facts.append(f"it fails every time with {proof.trigger.description}")
+    if proof.trigger and (race := proof.trigger.race):
+        facts.append(f"under that trigger: {race.sentence.lower().rstrip('.')}")
+    if rate := proof.base_rate:
+        facts.append(f"without the change it failed {rate.failed} of {rate.of} times")
     return "; ".join(facts)
 
 

@@ -34,17 +34,21 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
         )
     launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
     test = replace(test, is_renamed=True) if findings and findings.is_renamed else test
+    trigger = findings and findings.proof.trigger
+    flags = trigger.disturbance.flags if trigger and trigger.disturbance else []
+    provoking = ["whyred", "provoke", *flags, "--"] if flags else []
 
     def after(earlier: Sequence[TestResult]) -> str | None:
         own, *others = (runner.command(_target(t, launch, checkout)) for t in (test, *earlier))
         words = runner.after(own, others, launch) if own and all(others) else []
-        return _shell_line(words, launch, findings.variables if findings else {}) if words else None
+        variables = findings.variables if findings else {}
+        return _shell_line([*provoking, *words], launch, variables) if words else None
 
     if findings and findings.whole_command:
-        words = _as_one_command(findings.whole_command)
+        words = [*provoking, *_as_one_command(findings.whole_command)]
         return _shell_line(words, Launch(findings.whole_folder), findings.variables)
-    if findings and findings.after:
-        return after(findings.after)
+    if findings and (findings.after or trigger):
+        return after(findings.after or findings.beside)
     suspected = _suspected_polluters(bundle) if bundle else []
     return after(suspected) or after(())
 

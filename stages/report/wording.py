@@ -35,6 +35,8 @@ def next_step(group: FailureGroup) -> str:
         return "read the test runner's log"
     if findings and findings.after and group.blame is not Blame.OLDER:
         return "undo what the earlier test leaves behind"
+    if step := _step_for_a_race(group):
+        return step
     match group.blame:
         case Blame.MINE:
             return _step_to_fix(group)
@@ -51,6 +53,16 @@ def next_step(group: FailureGroup) -> str:
             return "rebase" if is_mended else "nothing to do in this change"
         case Blame.QUARANTINED:
             return f"in quarantine until {known and known.until}"
+
+
+def _step_for_a_race(group: FailureGroup) -> str:
+    trigger, verdict = group.findings and group.findings.proof.trigger, group.opinion
+    if not (trigger and trigger.race and verdict) or group.blame is Blame.QUARANTINED:
+        return ""
+    if verdict.owner is not Owner.APP_CODE:
+        return "a race, likely in the test"
+    hides = "the retry hid" if group.blame is Blame.RETRIED else "a rerun would hide"
+    return f"a race, likely in the product, so {hides} a real bug"
 
 
 def _step_to_fix(group: FailureGroup) -> str:
@@ -99,19 +111,24 @@ def proved(group: FailureGroup) -> Iterator[str]:
         yield f"A lead, and no proof: it passed with {places}{among} {undone}."
     elif findings.mine and proof.base:
         yield f"It passes with the change {undone}."
+    if trigger := proof.trigger:
+        also = ", also at the base" if findings.mine is False else ""
+        yield f"It fails {trigger.failed} of {trigger.of} times with {trigger.description}{also}."
+        if trigger.race:
+            yield trigger.race.sentence
     if proof.head.of:
         times = f"{proof.head.failed or proof.head.of} of {proof.head.of} times"
         did = "failed" if proof.head.failed else "passed"
-        yield f"{'One of them' if several else 'It'} {did} {times}."
-    if findings.mine is False:
+        subject = "One of them" if several else "Left alone, it" if trigger else "It"
+        yield f"{subject} {did} {times}."
+    if rate := proof.base_rate:
+        yield f"With the change undone, it failed {rate.failed} of {rate.of} times."
+    if findings.mine is False and not trigger:
         yield "It fails alike at the base, and the base's code is what ran."
     if findings.after:
         polluter, *others = findings.after
         more = f" and {len(others):,} more" if others else ""
         yield f"It passes alone, and fails after `{shorten(polluter.title, 80)}`{more}."
-    if trigger := proof.trigger:
-        times = f" {trigger.failed} of {trigger.of} times" if trigger.of else ""
-        yield f"With {trigger.description}, it failed{times}."
     if proof.stopped:
         yield f"{proof.stopped[:1].upper()}{proof.stopped[1:]}."
 
@@ -222,11 +239,17 @@ def _holds(ranked: RankedHunk, path: str, line: int | None) -> bool:
 
 
 def excerpt(group: FailureGroup) -> list[str]:
-    """Quotes the blamed hunk and the next culprits, since any of them may hold the mistake."""
+    """Quotes the blamed hunk and the next culprits, since any of them may hold the mistake.
+
+    For a provoked race, it quotes both sides.
+    """
+    trigger = group.findings and group.findings.proof.trigger
+    sides = [f"  {at.path}:{at.line}  {at.text}" for at in trigger.sides] if trigger else []
     if not (group.first.bundle and (blamed := blamed_hunk(group))):
-        return []
+        return sides
     others = _culprit_hunks(group.first.bundle)[1:_EXCERPT_HUNKS]
-    return _lines_of(blamed) + [line for each in others for line in ("  …", *_lines_of(each))]
+    more = [line for each in others for line in ("  …", *_lines_of(each))]
+    return [*_lines_of(blamed), *more, *sides]
 
 
 def _lines_of(changed: RankedHunk) -> list[str]:

@@ -15,6 +15,7 @@ _MOST_QUOTES = 4
 _SUREST = 0.97
 _SUREST_WITHOUT_A_REASON = 0.45
 _SUREST_OF_AN_UNSEEN_FLAKE = 0.75
+_SUREST_OF_A_RACES_OWNER = 0.8  # It turns on what the product promises, which no run shows.
 _WITHOUT_HISTORY = 0.9
 
 
@@ -31,6 +32,8 @@ def _verdict(bundle: Bundle, signals: tuple[Signal, ...], weights: Weights) -> V
     confidence = min(chance, _SUREST if reasons else _SUREST_WITHOUT_A_REASON)
     if quadrant.determinism is Determinism.INTERMITTENT and not any(map(is_observed, reasons)):
         confidence = min(confidence, _SUREST_OF_AN_UNSEEN_FLAKE)
+    if any(each.name.startswith("provoked_race") for each in reasons):
+        confidence = min(confidence, _SUREST_OF_A_RACES_OWNER)
     confidence *= 1 if bundle.analysis.has_history else _WITHOUT_HISTORY
     evidence = [shorten(signal.evidence.text, 200) for signal in reasons[:_MOST_QUOTES]]
     return Verdict(

@@ -48,6 +48,7 @@ def fork_for_each_run(forker: str) -> None:
         _stop(folder, "the project has been loaded already")
     _preload(preloads)
     importlib.import_module("ctypes").CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
+    disturbances = importlib.import_module("whyred_disturbance")
     here = os.getcwd()
     gc.freeze()  # A collection in a child would otherwise copy every page.
     with open(os.path.join(folder, "requests"), "r+b", buffering=0) as requests:
@@ -63,6 +64,7 @@ def fork_for_each_run(forker: str) -> None:
     os.setpgid(0, 0)
     os.chdir(here)
     importlib.invalidate_caches()
+    disturbances.disturb_as_planned()
 
 
 def refuse_to_fork() -> None:

@@ -15,7 +15,7 @@ from importlib.util import spec_from_file_location
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any
 
 HERE = os.path.dirname(__file__)
@@ -30,6 +30,7 @@ PATCHES = {
     "hatch.cli.application": "whyred_venvs.patch_hatch",
 }
 
+AWAITED: dict[str, Callable[[Any], None]] = {}  # Likewise, for `when_loaded`.
 KNOWN: dict[str, str] = {}  # Each import asks about every entry of the path.
 
 
@@ -102,7 +103,7 @@ class Hooks:
     def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name.startswith("whyred_") and os.path.exists(os.path.join(HERE, name + ".py")):
             return spec_from_file_location(name, os.path.join(HERE, name + ".py"))
-        spec = name in PATCHES and find_after(cls, name, path, target)
+        spec = (name in PATCHES or name in AWAITED) and find_after(cls, name, path, target)
         if not (spec and hasattr(spec.loader, "exec_module")):
             return None
         loader, execute = spec.loader, spec.loader.exec_module
@@ -111,9 +112,18 @@ class Hooks:
             loader.exec_module = execute
             execute(module)
             patch(module)
+            if name in AWAITED:
+                AWAITED.pop(name)(module)
 
         loader.exec_module = execute_and_patch
         return spec
+
+
+def when_loaded(name: str, action: Callable[[Any], None]) -> None:
+    if name in sys.modules:
+        action(sys.modules[name])
+    else:
+        AWAITED[name] = action
 
 
 def patch(module: Any) -> None:
@@ -160,6 +170,8 @@ if COPY:
     sys.path[:] = with_mirrors([in_copy(each) for each in sys.path])
     sys.meta_path.insert(0, Redirect)
     import_module("whyred_bytecode").reuse_for_imports()
+if os.environ.get("WHYRED_HOOK_DISTURBANCE") and not os.environ.get("WHYRED_HOOK_WARM"):
+    import_module("whyred_disturbance").disturb()
 if os.environ.get("WHYRED_HOOK_REPORTS"):
     sys.meta_path.insert(0, Plugin)
     if "unittest" in sys.modules:

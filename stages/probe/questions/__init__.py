@@ -3,21 +3,25 @@
 from dataclasses import replace
 
 from ..case import Case, Question
-from . import base, built, hash_seed, leftovers, order, repeats, which_hunks
+from . import base, built, hash_seed, leftovers, order, rates, repeats, trigger, which_hunks
 
-_WHOSE: tuple[Question, ...] = (which_hunks.ask, base.ask)
+_WHOSE: tuple[Question, ...] = (trigger.holds_at_base, which_hunks.ask, base.ask)
 
 QUESTIONS: tuple[Question, ...] = (
     repeats.fails_alone,
     leftovers.fails_without_home_files,
     leftovers.fails_without_leftovers,
+    trigger.ask_before_a_slow_suite,
     order.fails_after_others,
+    trigger.ask,
     order.fails_among_all,
     built.ask,
     *_WHOSE,
     hash_seed.ask,
+    trigger.ask,  # It may only now have shown that it comes and goes.
     *_WHOSE,  # A flake that now fails on demand gets the ordinary questions.
     repeats.how_often,
+    rates.ask,
 )
 
 

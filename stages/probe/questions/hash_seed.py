@@ -1,14 +1,19 @@
 """Does the order of a set decide? Python draws a new seed for that order in each process."""
 
+import re
 from dataclasses import dataclass, replace
 
 from ....ecosystems.runners import runner_named
 from ....sandbox.conditions import Conditions
+from ....schemas.bundle import Trait
 from ....schemas.proof import Trigger
 from ..case import Case, Finding, Provocation
 from ..outcomes import Outcome
+from ..provoking.owner import is_reordering
 
-_SEEDS = range(1, 9)
+_SEEDS, _SEEDS_WHERE_SUSPECTED = 8, 24
+_SHARE = 0.6  # of the time that is free
+_SET = re.compile(r"\b(?:frozen)?set\(|\bhash\(|(?<![\w\"'])\{[^:{}\n]+(?:,| for )[^:{}\n]+\}")
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,10 @@ def ask(case: Case) -> Finding | None:
     if case.is_steady or case.found.provocation or not variable or is_fixed:
         return None
     seeds: dict[Outcome, HashSeed] = {}
-    for seed in (HashSeed(variable, each) for each in _SEEDS):
+    ends_at = case.experiments.budget.seconds_left - case.free_seconds * _SHARE
+    for seed in (HashSeed(variable, each) for each in range(1, _worth_trying(case) + 1)):
+        if case.experiments.budget.seconds_left < ends_at:
+            return None
         seeds.setdefault(case.outcome("does the hash seed decide?", seed), seed)
         if Outcome.SAME_ERROR in seeds and Outcome.PASSED in seeds:
             break
@@ -49,3 +57,14 @@ def ask(case: Case) -> Finding | None:
         provocation=Provocation((failing,), trigger),
         proofs=(*case.found.proofs, proof),
     )
+
+
+def _worth_trying(case: Case) -> int:
+    """Each seed takes a whole run, so many are tried only where the order of a set may show."""
+    bundle = case.bundle
+    code = [*filter(None, [bundle.test]), *bundle.helpers, *bundle.product]
+    traits = {mark.trait for each in code for mark in each.marks}
+    if traits & {Trait.UNORDERED, Trait.RETURNS_SET} or is_reordering(case.test.error.message):
+        return _SEEDS_WHERE_SUSPECTED
+    may_use_a_set = not bundle.test or bundle.unfollowed or any(_SET.search(e.text) for e in code)
+    return _SEEDS if may_use_a_set or case.comes_and_goes() else 0

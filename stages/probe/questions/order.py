@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....sandbox.conditions import Intervention, Interventions
-from ....schemas.run import TestResult
+from ....schemas.run import Status, TestResult
 from ..case import REPEATS, Case, Finding
 from ..interventions import CollectAll, RunAfter, RunAll
 from ..minimise import minimise
@@ -37,6 +37,8 @@ def fails_among_all(case: Case) -> Finding | None:
 
 
 def _passes_alone(case: Case) -> bool:
+    if case.test.status is Status.FLAKY:  # It passed on a retry, after the very same tests.
+        return False
     outcomes = {case.judge(each) for each in case.runs()}
     return not case.found.failure and outcomes == {Outcome.PASSED}
 
