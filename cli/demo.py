@@ -9,9 +9,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..checkout.files import Checkout
 from ..forges.forge import Forge
 from ..golden.case import git
 from ..machine.job import Inputs, Job
+from ..sandbox.snapshot import take_snapshot
 from .environment import variable
 from .jobs import record
 from .options import Terms, Triaging
@@ -63,7 +65,8 @@ def _tested_now(repo: Path) -> Tested:
         f"{shlex.quote(sys.executable)} -m pytest {_STEADY_TESTS}",
         repo.with_name("report.xml"),
     )
+    before = take_snapshot(Checkout(repo))
     subprocess.run(
         [*shlex.split(command), f"--junitxml={report}"], cwd=repo, capture_output=True, check=False
     )
-    return Tested(reports=(str(report),), command=command, folder=repo)
+    return Tested(reports=(str(report),), command=command, folder=repo, snapshot=before)

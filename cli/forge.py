@@ -5,9 +5,8 @@ from pathlib import Path
 
 from ..checkout.files import Checkout
 from ..forges.forge import Forge, ForgeError
-from ..machine.outputs import CODE_QUALITY
+from ..machine import outputs
 from ..plumbing.sanitise import redact
-from ..plumbing.storage import write_atomically
 from ..plumbing.text import slug
 from ..schemas.ci import Annotation
 from . import environment
@@ -22,7 +21,7 @@ def environment_of_tests(forge: Forge, *, comments: bool) -> dict[str, str]:
 
 def write_code_quality(forge: Forge, findings: Iterable[tuple[str, Annotation]], out: Path) -> None:
     if document := forge.code_quality(findings):
-        write_atomically(out / CODE_QUALITY, document)
+        outputs.write_code_quality(out, document)
 
 
 def annotate(
@@ -32,10 +31,10 @@ def annotate(
         emit(line)
 
 
-def hand_over(forge: Forge, summary: str, outputs: Mapping[str, int]) -> None:
+def hand_over(forge: Forge, summary: str, answers: Mapping[str, int]) -> None:
     """Outputs are only numbers and booleans, since later steps may paste them into a shell."""
     try:
-        forge.hand_over(summary, outputs)
+        forge.hand_over(summary, answers)
     except ForgeError as error:
         warn(str(error))
 

@@ -20,7 +20,6 @@ from ..ecosystems.log import completed
 from ..forges.forge import Forge
 from ..machine import outputs
 from ..plumbing.sanitise import learn
-from ..plumbing.storage import write_atomically
 from ..sandbox.janitor import MARK, workplace
 from ..sandbox.snapshot import take_snapshot
 from ..schemas.run import RUN_ID, Report, Status, TestResult, TestRun
@@ -102,5 +101,5 @@ def _triage(
     status = run(tested, options, terms, checkout, host)
     if ended.status:
         with suppress(OSError):  # That the outputs can't be written has been said.
-            write_atomically(terms.out / outputs.LOG, log_to_keep(ended.log, checkout).encode())
+            outputs.write_log(terms.out, log_to_keep(ended.log, checkout))
     return status

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from project import vitest, whyred
+from project import process, vitest, whyred
 
 from whyred.machine import outputs
 
@@ -55,3 +55,15 @@ def test_the_outputs_of_a_release_that_kept_no_record_are_known_by_their_content
     (OUT / "code-quality.json").write_text('[{"check_name": "whyred"}]')
     outputs.clear(OUT)
     assert contents() == []
+
+
+@pytest.mark.slow
+def test_the_commands_own_log_of_that_name_stays():
+    OUT.mkdir()
+    process(
+        "test", "--no-probe", "--out", OUT, "--", "echo theirs >out/test.log; echo ours; exit 1"
+    )
+    assert [(OUT / each).read_text() for each in ("test.log", "whyred-test.log")] == [
+        "theirs\n",
+        "ours\n",
+    ]

@@ -273,7 +273,8 @@ def test_the_recipe_proves_a_failure_in_a_note_and_keeps_the_token_from_every_te
     shop.edit("shop/prices.py", ">=", ">")
     head = shop.commit()
 
-    played = play_pipeline(*lab.job())
+    checkout, variables = lab.job()
+    played = play_pipeline(checkout, variables | {"WHYRED_PROBE_ALLOW": f"{tmp_path}/seen"})
     (posted,) = lab.notes
     assert (played.status, places(played.code_quality)) == (1, [("shop/prices.py", 2)])
     assert posted["body"].endswith(played.report.strip()[-40:])
