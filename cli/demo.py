@@ -10,18 +10,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..checkout.files import Checkout
+from ..ecosystems.hooking import Hooks
 from ..forges.forge import Forge
 from ..golden.case import git
 from ..machine.job import Inputs, Job
 from ..sandbox.snapshot import take_snapshot
-from .environment import variable
+from ..schemas.disturbance import Disturbance, Pause
+from .environment import everything, variable
 from .jobs import record
 from .options import Terms, Triaging
 from .run import Tested, run
 from .terminal import WRONG_INPUT, say, warn
 
 _DEMO = Path(__file__).with_name("sample")
-_STEADY_TESTS = "-k 'not at_once'"
+# The shop's race would show once in many runs, so its first run gets that bad luck.
+_BAD_LUCK = Disturbance((Pause("shop/stock.py", 8, 0.1),))
 
 
 def demo(out: Path, *, probes: bool) -> int:
@@ -54,19 +57,20 @@ def demo(out: Path, *, probes: bool) -> int:
 
 
 def _tested_now(repo: Path) -> Tested:
-    """Make the shop a repository whose change is not yet committed, and run its steady tests."""
+    """Make the shop a repository whose change is not yet committed, and run its tests."""
     git(repo, "init")
     git(repo, "apply", "--reverse", str(_DEMO / "change.diff"))
     (repo / ".gitignore").write_text("__pycache__\n.pytest_cache\n")
     git(repo, "add", "--all")
     git(repo, "commit", "--message=Open the shop")
     git(repo, "apply", str(_DEMO / "change.diff"))
-    command, report = (
-        f"{shlex.quote(sys.executable)} -m pytest {_STEADY_TESTS}",
-        repo.with_name("report.xml"),
-    )
+    command, report = f"{shlex.quote(sys.executable)} -m pytest", repo.with_name("report.xml")
     before = take_snapshot(Checkout(repo))
     subprocess.run(
-        [*shlex.split(command), f"--junitxml={report}"], cwd=repo, capture_output=True, check=False
+        [*shlex.split(command), f"--junitxml={report}"],
+        cwd=repo,
+        env=Hooks(repo.parent, repo.resolve(), everything()).disturbing(_BAD_LUCK),
+        capture_output=True,
+        check=False,
     )
     return Tested(reports=(str(report),), command=command, folder=repo, snapshot=before)

@@ -134,6 +134,7 @@ def test_what_the_docs_take_from_the_code_is_current(path):
     "command",
     [
         *["test", "run", "batch", "review", "eval", "backtest", "trace", "demo"],
+        "provoke",
         "history add",
         "history merge",
         "history show",

@@ -8,7 +8,7 @@ from ...plumbing.sanitise import sanitise
 from ...sandbox.allowances import MOST_NEEDS, advice_on
 from ...sandbox.conditions import conditions_of
 from ...schemas.proof import Count, Experiment, Findings, Proof, Trigger
-from ...schemas.run import Status, TestResult
+from ...schemas.run import Launch, Status, TestResult
 from .case import Case
 from .experiments import Run, Subject
 from .hunks import CutChange
@@ -28,8 +28,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
     beside = conditions.earlier if conditions.disturbance.overlap else ()
     conditions = conditions_of(found.setup) if beside else conditions
     after = conditions.earlier if len(conditions.earlier) <= _MOST_NAMED else ()
-    results = (each.results[case.subject].result for each in heads)
-    launch = next((each.launch for each in results if each), None)
+    launch = _launch(case, heads)
     has_fixed_order = all(each.has_fixed_order for each in (case.test.launch, launch) if each)
     is_steady = head.failed > 1 and case.is_steady and (has_fixed_order or not conditions.earlier)
     is_doubtful = bool(found.doubt) and not _has_failed(case)
@@ -92,6 +91,17 @@ def as_experiment(run: Run) -> Experiment:
         "stopped" if run.was_cut else outcome,
         round(run.observation.seconds, 2),
     )
+
+
+def _launch(case: Case, heads: Sequence[Run]) -> Launch | None:
+    """Only a failure has a launch, so a flake may have one only under its trigger."""
+    results = (each.results[case.subject].result for each in (*heads, *case.runs()))
+    launch = next((each.launch for each in results if each and each.launch), None)
+    if launch and conditions_of(case.failing).disturbance.zone:  # The trigger sets that itself.
+        return replace(
+            launch, environment={k: v for k, v in launch.environment.items() if k != "TZ"}
+        )
+    return launch
 
 
 def _trigger(case: Case) -> Trigger | None:

@@ -1,7 +1,7 @@
 """A simulated project, with planted causes, behind the sandbox's protocol. No process is started."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
@@ -10,6 +10,7 @@ from whyred.sandbox.content import Content
 from whyred.sandbox.protocol import Leftovers, Observation, Outside
 from whyred.sandbox.settings import ProbeSettings
 from whyred.schemas.bundle import Bundle, Comparison
+from whyred.schemas.disturbance import Disturbance, Record
 from whyred.schemas.run import Error, Failure, Launch, Status, TestResult
 from whyred.stages.probe.case import Case
 from whyred.stages.probe.experiments import Experiments, Subject
@@ -58,6 +59,12 @@ class World:
     number: int  # of this run
     chance: float  # drawn anew for each run, from 0 to 1
     is_fork: bool
+    disturbance: Disturbance
+
+    def pause_at(self, line, thread):
+        """The seconds for which a thread is held at a line."""
+        pauses = self.disturbance.pauses
+        return sum(e.seconds for e in pauses if e.line == line and e.thread in ("", thread))
 
 
 @dataclass
@@ -67,10 +74,13 @@ class SimulatedProject:
     earlier: int = 0
     seed: int = 0
     width: int = 1
+    record: Record = field(default_factory=Record)  # of the test, if a run asks for one
+    error: str = FAILED.error.message
     ignored_files = left_out = ()
 
     def __post_init__(self):
         self.runs = 0
+        self._failed = _test("test_it", Status.FAILED, self.error)
         self._random = Random(self.seed)
         self._paths = [f"app/m{n}.py" for n in range(self.hunks)]
 
@@ -81,7 +91,7 @@ class SimulatedProject:
         change = CutChange("base", hunks, PathMap(frozenset(self._paths)), since=None)
         experiments = Experiments(self, TimeBudget(seconds), random=Random(self.seed + 1))
         case = Case(
-            Subject(FAILED.id, FAILED),
+            Subject(FAILED.id, self._failed),
             NO_HINTS,
             [_test(f"test_{n}") for n in range(self.earlier)],
             lambda: change,
@@ -113,12 +123,19 @@ class SimulatedProject:
             self.runs,
             self._random.random(),
             trial.may_fork,
+            conditions.disturbance,
         )
         if set(texts.values()) - {OLD, NEW}:
             result = _test("test_it", Status.FAILED, "SyntaxError: unmatched ')'")
         else:
-            result = FAILED if self.fails(world) else _test("test_it")
+            result = self._failed if self.fails(world) else _test("test_it")
         status = int(result.status is Status.FAILED)
         return Observation(
-            [result], status, 1, was_forked=trial.may_fork, was_steered=True, outside=Outside()
+            [result],
+            status,
+            1,
+            was_forked=trial.may_fork,
+            was_steered=True,
+            outside=Outside(),
+            record=self.record if conditions.disturbance.records else Record(),
         )

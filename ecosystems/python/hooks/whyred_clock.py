@@ -29,6 +29,7 @@ class Clock:
     def __init__(self, start: str, record: Record) -> None:
         self._record, self._real = record, time.time
         self._start = datetime.fromisoformat(start).timestamp() if start else None
+        self._began = self._real()
         self._latest: tuple[float, float] | None = None  # a reading, and the real time of it
         if start or record.is_wanted:
             self._replace_functions()
@@ -51,16 +52,18 @@ class Clock:
         return now if self._latest else real + self._start - self._began
 
     def _replace_functions(self) -> None:
-        self._began = self._real()
-        localtime, strftime, monotonic = time.localtime, time.strftime, time.monotonic
+        localtime, strftime = time.localtime, time.strftime
 
         def with_default(convert: Any) -> Any:
             return _Function(lambda when=None: convert(self.now() if when is None else when))
 
-        def stopwatch() -> float:
-            if self._record.is_asked_by_the_project():
-                self._record.uses.add("stopwatch")
-            return monotonic()
+        def noted(stopwatch: Callable[[], float]) -> Any:
+            def read() -> float:
+                if self._record.is_asked_by_the_project():
+                    self._record.uses.add("stopwatch")
+                return stopwatch()
+
+            return _Function(read)
 
         vars(time).update(
             time=self.now,
@@ -68,7 +71,8 @@ class Clock:
             strftime=_Function(lambda form, when=None: strftime(form, when or time.localtime())),  # pyright: ignore
             localtime=with_default(localtime),
             gmtime=with_default(time.gmtime),
-            monotonic=_Function(stopwatch),
+            monotonic=noted(time.monotonic),
+            perf_counter=noted(time.perf_counter),
         )
 
     def _replace_methods(self) -> None:

@@ -6,7 +6,8 @@ The first test runs in a fork. One of the two is held at a line, while the other
 from __future__ import annotations
 
 import os
-from importlib.util import find_spec
+
+from whyred_imports import when_loaded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +24,8 @@ class Overlap:
         self.runs_elsewhere = False  # The fork has the current test.
         self._pipes: tuple[int, int] | None = None  # from the other side, and to it
         self._has_reached = False
-        if overlap and find_spec("xdist"):
-            os.environ["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} -n0"
+        if overlap:
+            when_loaded("_pytest.config", _keep_to_one_process)
 
     def begin(self, is_last: bool) -> None:
         self.runs_elsewhere = False
@@ -59,3 +60,15 @@ class Overlap:
     def _await_turn(self) -> bool:
         """Return False if the other side has ended."""
         return bool(self._pipes and os.read(self._pipes[0], 1))
+
+
+def _keep_to_one_process(module: Any) -> None:
+    """The project's settings may ask for xdist, which would part the two tests."""
+    parse = module.Config.parse
+
+    def parse_without_workers(config: Any, *arguments: Any, **options: Any) -> None:
+        parse(config, *arguments, **options)
+        if hasattr(config.option, "numprocesses"):
+            vars(config.option).update(numprocesses=0, dist="no", tx=[])
+
+    module.Config.parse = parse_without_workers

@@ -18,10 +18,17 @@ from .search import LONG_DELAY, Search
 
 _PATIENCE = 10
 _LINES_BEFORE = 3  # of the test, in which a call of the product may have promised to wait
-_COMPARISON = re.compile(r"(?:assert|Error:|differ:) (?!.*(?:assert|differ:) )(.+) [=!]= (.+)")
+_COMPARISON = re.compile(r"([\[(].+) (?:[=!]=|to \w* ?equal) (.+)")
 _BLOCKING_NAME = re.compile(
-    r"(?i)(?:^|_)a?(?:flush|join|close|drain|wait|stop|shutdown|finish|sync|settle|complete)"
+    r"(?:^|_)(?:flush|join|a?close|drain|wait|stop|shutdown|finish|sync|settle)(?![a-z])"
 )
+_DOES_NOT_BLOCK = re.compile(
+    r"(?i)(?:not|n't|never|without) (?:wait|block)|returns? (?:at once|immediately)|no_?wait"
+)
+_SIGNAL = re.compile(r"(\w+)\.set\(\)|\.(set_result|task_done)\(")
+_AWAITS = {"set_result": r"\.result\(|\bawait \w+$", "task_done": r"\.join\("}
+_POLLS = re.compile(r"(?m)^\s*while\b")
+_TIME_LIMIT = re.compile(r"(?i)timeout|deadline|\.(?:join|wait)\(\d")
 _PROMISES_TO_WAIT = re.compile(
     r"(?i)\b(?:blocks?|waits?|returns?)(?: only)? (?:until|once|after)\b"
 )
@@ -35,11 +42,19 @@ _ATTRIBUTE = re.compile(r"\b(?:self|cls|this)\.(\w+)")
 
 
 def is_mere_slowness(search: Search, trigger: Disturbance) -> bool:
-    """Whether it took a long pause to exceed a timeout of the test's, as it would in any test."""
+    """Whether it took a long pause to use up a timeout, as it would in a healthy test.
+
+    If only a long pause works and waiting cures it, then something did wait for a long time.
+    That is healthy, unless it was a fixed sleep.
+    """
     test = search.case.bundle.test
-    if search.delay(trigger.pauses) < LONG_DELAY or (test and _SLEEPS.search(test.text)):
+    has_fixed_sleep = test and _SLEEPS.search(test.text) and not _POLLS.search(test.text)
+    if search.delay(trigger.pauses) < LONG_DELAY or has_fixed_sleep:
         return False
-    return _is_cured_by_patience(search, trigger)
+    if trigger.pauses[0].seconds >= 1 and not search.is_timeout and search.mentions(_TIME_LIMIT):
+        return True
+    cured = Race.WAITS_TOO_BRIEFLY, Race.DOES_NOT_WAIT, Race.RETURNS_EARLY
+    return _race_of(search, trigger) in cured
 
 
 def race_of(search: Search, trigger: Disturbance) -> Race | None:
@@ -72,7 +87,9 @@ def _race_of(search: Search, trigger: Disturbance) -> Race:
     seconds = round(2 * search.delay(trigger.pauses) + 0.2, 2)
     for path, line in _readings(search) if Kind.WAIT in search.kinds else ():
         if _passes(search, Disturbance(trigger.pauses, wait=Pause(path, line, seconds))):
-            is_broken_promise = _has_asked_to_wait(search, line)
+            is_broken_promise = _has_asked_to_wait(search, line) or _was_told_too_early(
+                search, trigger.pauses[0], line
+            )
             return Race.RETURNS_EARLY if is_broken_promise else Race.DOES_NOT_WAIT
     return Race.MUST_BE_QUICK if _must_be_quick(search, trigger) else Race.NO_WAIT_CURES
 
@@ -123,13 +140,27 @@ def _has_asked_to_wait(search: Search, line: int) -> bool:
     for _, text in before[:_LINES_BEFORE]:
         called = re.findall(r"(\w+)\(", text)
         if own := [each for each in product if each.name.rpartition(".")[2] in called]:
-            if any(map(_should_block, own)):
+            if any(map(_should_block, own)) and not re.search(r"(?i)(?:wait|block)\W+false", text):
                 return True
             if not re.search(r"assert|expect", text):
                 break
     is_after_a_block = any(re.match(r"(?:async )?with ", text) for _, text in before)
     exits = (each for each in product if re.search(r"def __a?exit__", each.text))
     return is_after_a_block and _has_left_the_block(search, line) and any(exits)
+
+
+def _was_told_too_early(search: Search, pause: Pause, line: int) -> bool:
+    """Whether the test waited for a signal that the product gives just before the paused line."""
+    waits = [text for _, text in _test_lines_before(search, line)[:_LINES_BEFORE]]
+    above = (search.text(pause.path, pause.line - n) for n in range(1, _LINES_BEFORE + 1))
+    signals = filter(None, map(_SIGNAL.search, above))
+    patterns = (
+        _AWAITS[found[2]] if found[2] else rf"\.{found[1]}\.wait\("
+        for found in signals
+        if not re.search(r"start|beg[aiu]n|running", found[0])
+    )
+    is_awaited = any(re.search(pattern, text) for pattern in patterns for text in waits)
+    return is_awaited and role_of(pause.path) is not Role.TEST
 
 
 def _has_left_the_block(search: Search, line: int) -> bool:
@@ -142,8 +173,9 @@ def _has_left_the_block(search: Search, line: int) -> bool:
 def _should_block(function: Snippet) -> bool:
     name = function.name.rpartition(".")[2]
     waits = any(each.trait in (Trait.WAIT, Trait.POLL, Trait.SLEEP) for each in function.marks)
-    is_named_so = bool(_BLOCKING_NAME.search(name)) and (waits or "stop" not in name.lower())
-    return is_named_so or bool(_PROMISES_TO_WAIT.search(function.text))
+    is_named_so = _BLOCKING_NAME.search(name) and (waits or "stop" not in name)
+    is_promised = is_named_so or _PROMISES_TO_WAIT.search(function.text)
+    return bool(is_promised) and not _DOES_NOT_BLOCK.search(function.text)
 
 
 def _must_be_quick(search: Search, trigger: Disturbance) -> bool:

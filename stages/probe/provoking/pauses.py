@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from ....ecosystems.roles import role_of
 from ....schemas.change import Role
 from ....schemas.disturbance import MAIN, Disturbance, Kind, Pause, Site, length_of
-from .search import Candidate, Search
+from .search import LONG_DELAY, Candidate, Search
 
 Pauses = tuple[Pause, ...]
 
@@ -34,11 +34,21 @@ _OPENS_A_WINDOW = re.compile(
 _TOUCHES_STATE = re.compile(r"\b(?:self|cls|this)\.|\w\[|\bawait\b|\.(?:append|add|write)\(")
 
 
-def pauses(search: Search) -> Iterator[Candidate]:
-    uses = set(search.record.uses)
-    if Kind.PAUSE not in search.kinds or not uses & (_CONCURRENCY | _TIME):
-        return
-    for group in _Groups(search).likeliest_first(is_concurrent=bool(uses & _CONCURRENCY)):
+def likely_pauses(search: Search) -> Iterator[Candidate]:
+    if Kind.PAUSE in search.kinds and _CONCURRENCY.intersection(search.record.uses):
+        yield from _among(search, _Groups(search).likely())
+
+
+def further_pauses(search: Search) -> Iterator[Candidate]:
+    """A test with one thread can only race against the clock."""
+    if Kind.PAUSE in search.kinds and _CONCURRENCY.intersection(search.record.uses):
+        yield from _among(search, _Groups(search).further())
+    elif Kind.PAUSE in search.kinds and _TIME.intersection(search.record.uses):
+        yield from _among(search, chain(*map(_Groups(search).spread, (_SHORT, _MEDIUM))))
+
+
+def _among(search: Search, groups: Iterator[Pauses]) -> Iterator[Candidate]:
+    for group in groups:
         if search.is_over:
             return
         if _fails(search, group) and (few := _narrowed(search, group)):
@@ -66,19 +76,16 @@ class _Groups:
         }
         self._ranked = sorted(search.record.sites, key=self._score.__getitem__)[::-1]
 
-    def likeliest_first(self, *, is_concurrent: bool) -> Iterator[Pauses]:
-        if not is_concurrent:
-            return chain(*map(self._spread, (_SHORT, _MEDIUM, _LONG)))
-        return chain(
-            self._spread(_SHORT),
-            islice(self._single(_SHORT), _FIRST_LINES),
-            self._spread(_MEDIUM),
-            islice(self._single(_MEDIUM), _FIRST_LINES),
-            self._spread(_LONG),
-            islice(self._single(_SHORT), _FIRST_LINES, _MOST_LINES),
-            islice(self._pairs(), _MOST_PAIRS),
-            islice(self._single(_LONG), _MOST_LONG),
-        )
+    def likely(self) -> Iterator[Pauses]:
+        for seconds in (_SHORT, _MEDIUM):
+            yield from self.spread(seconds)
+            yield from islice(self._single(seconds), _FIRST_LINES)
+
+    def further(self) -> Iterator[Pauses]:
+        yield from self.spread(_LONG)
+        yield from islice(self._single(_SHORT), _FIRST_LINES, _MOST_LINES)
+        yield from islice(self._pairs(), _MOST_PAIRS)
+        yield from islice(self._single(_LONG), _MOST_LONG)
 
     def _suspicion(self, site: Site, earlier: Site | None) -> int:
         """`earlier` is the line that the same thread ran before it."""
@@ -95,7 +102,7 @@ class _Groups:
             + (len(self._threads_at[site.path, site.line]) > 1)
         )
 
-    def _spread(self, seconds: float) -> Iterator[Pauses]:
+    def spread(self, seconds: float) -> Iterator[Pauses]:
         threads = dict.fromkeys(each.thread for each in self._ranked if each.thread != MAIN)
         in_order = sorted(islice(threads, _MOST_THREADS), key=list(self._by_thread).index)
         for thread in (*in_order, MAIN):
@@ -151,6 +158,8 @@ def _plainest(search: Search, group: Pauses) -> Pauses:
     """Drops a second pause, a thread's label and an arrival's number, where they are not needed."""
     singles = [(each,) for each in group] if len(group) > 1 else []
     group = next((each for each in singles if _works(search, each)), group)
+    if search.delay(group) >= LONG_DELAY and search.arrivals(group[0]) > 1 and not group[0].hit:
+        return _at_one_arrival(search, group)
     for plainer in (
         tuple(replace(each, thread="", hit=0) for each in group),
         tuple(replace(each, hit=0) for each in group),
@@ -158,6 +167,13 @@ def _plainest(search: Search, group: Pauses) -> Pauses:
         if search.delay(plainer) <= search.delay(group) and _works(search, plainer):
             return plainer
     return group
+
+
+def _at_one_arrival(search: Search, group: Pauses) -> Pauses:
+    """Pauses at a line that runs often add up, which would hide how short one may be."""
+    first, *others = group
+    single = ((replace(first, hit=hit), *others) for hit in (1, 2, search.arrivals(first)))
+    return next((each for each in single if _works(search, each)), group)
 
 
 def _shortest(search: Search, group: Pauses) -> Pauses:

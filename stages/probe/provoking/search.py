@@ -103,18 +103,13 @@ class Search:
 
     def delay(self, pauses: Sequence[Pause]) -> float:
         """Estimates for how long these pauses hold the test in all."""
+        held = ((1 if each.hit else self.arrivals(each), each.seconds) for each in pauses)
+        return sum(min(times * seconds, max(3 * seconds, 1)) for times, seconds in held)
 
-        def of(pause: Pause) -> float:
-            hits = (
-                site.hits
-                for site in self.record.sites
-                if (site.path, site.line) == (pause.path, pause.line)
-                and pause.thread in ("", site.thread)
-            )
-            held = 1 if pause.hit else max(hits, default=1)
-            return min(held * pause.seconds, max(3 * pause.seconds, 1))
-
-        return sum(map(of, pauses))
+    def arrivals(self, pause: Pause) -> int:
+        """How often the busiest thread that a pause holds reaches its line."""
+        at = (e for e in self.record.sites if (e.path, e.line) == (pause.path, pause.line))
+        return max((each.hits for each in at if pause.thread in ("", each.thread)), default=1)
 
     def text(self, path: str, line: int) -> str:
         return "".join(self.lines(path)[line - 1 : line]).strip()

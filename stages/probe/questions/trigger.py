@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from ....ecosystems.runners import runner_named
 from ....sandbox.conditions import Interventions, conditions_of
@@ -16,11 +17,12 @@ from ..provoking import overlaps, owner, pauses, values
 from ..provoking.search import Candidate, Search
 
 _WAYS: tuple[Callable[[Search], Iterator[Candidate]], ...] = (
+    overlaps.overlaps,
+    pauses.likely_pauses,
     values.zones,
     values.clocks,
     values.seeds,
-    overlaps.overlaps,
-    pauses.pauses,
+    pauses.further_pauses,
 )
 _SHARE = 0.6  # of the time that is free. The rest is for the proof and the further questions.
 _MOST_RUNS, _MOST_RUNS_AT_BASE = 220, 40
@@ -60,7 +62,7 @@ def holds_at_base(case: Case) -> Finding | None:
         return None
     at_base = replace(case, found=Finding(setup=(*case.found.setup, base)))
     search = Search(at_base, case.free_seconds * _SHARE, _MOST_RUNS_AT_BASE)
-    if candidate := next(pauses.pauses(search), None):
+    if candidate := next(chain(pauses.likely_pauses(search), pauses.further_pauses(search)), None):
         obstacle = f"the base fails alike, with {candidate.description} of its own version"
         return replace(case.found, fails_at_base=True, obstacle=obstacle)
     is_edited = any(
