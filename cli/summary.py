@@ -1,5 +1,6 @@
 """Prints a short summary of a run in the terminal."""
 
+from itertools import zip_longest
 from pathlib import Path
 
 from ..plumbing.text import count, shorten
@@ -8,7 +9,7 @@ from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
 from ..stages.report.causes import Blame, Cause, causes
-from ..stages.report.checks import place_of
+from ..stages.report.checks import first_line, more_lines, place_of
 from ..stages.report.headline import headline, tally
 from .terminal import say
 
@@ -49,8 +50,11 @@ def _show_title(number: int, cause: Cause) -> None:
 
 
 def _show_findings(cause: Cause) -> None:
-    for each in cause.members[:_MOST_FINDINGS]:
-        say(f"   {shorten(' '.join(filter(None, (place_of(each), each.message))), 200)}")
+    shown = cause.members[:_MOST_FINDINGS]
+    for each, following in zip_longest(shown, map(more_lines, shown[1:])):
+        say(f"   {shorten(' '.join(filter(None, (place_of(each), first_line(each)))), 200)}")
+        for line in more_lines(each) if more_lines(each) != following else ():
+            say(f"     {line}", dim=True)
     if len(cause.members) > _MOST_FINDINGS:
         say(f"   and {len(cause.members) - _MOST_FINDINGS:,} more")
 

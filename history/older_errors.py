@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from ..ecosystems import stacks
 from ..ecosystems.go.errors import CRASH
+from ..ecosystems.javascript.language import QUOTED_SOURCE
+from ..ecosystems.reading.printed import TELLING_WORDS
 from ..schemas.analysis import ErrorKeys, Frame
 from ..schemas.history import PastError
 from ..schemas.run import TestResult
@@ -28,11 +30,12 @@ def same_in_earlier_releases(
     """Find today's error among the stored ones whose signature an earlier release made its way."""
     ending = f"+{digest(today.signature)}"  # Release ffbf7fc wrote some signatures so.
     from_xml = _signatures_in_xml(test) if stored and test.runner == "unittest" else ()
+    as_cut = _signatures_as_cut_before(test) if stored else ()
     found = [
         each
         for each in stored
         if each.signature.endswith(ending)
-        or each.signature in from_xml
+        or each.signature in (*from_xml, *as_cut)
         or _was_decoded(today, each)
     ]
     precise = [each for each in stored if not each.is_rough]
@@ -56,6 +59,20 @@ def _signatures_in_xml(test: TestResult) -> list[str]:
     error = test.error
     message = error.message if test.names else error.stack
     errors = (replace(error, message=e) for e in (message, re.sub(r"[\t\n]", " ", message)))
+    return [keys_of(replace(test, errors=(each,))).signature for each in errors]
+
+
+def _signatures_as_cut_before(test: TestResult) -> list[str]:
+    """Return the signatures of an error whose message began elsewhere in release ffbf7fc.
+
+    It began a printed line at its telling words, and kept the source that Node quotes.
+    """
+    error, messages = test.error, list[str]()
+    if words := TELLING_WORDS.search(error.message.partition("\n")[0]):
+        messages.append(error.message[words.start() :])
+    if source := QUOTED_SOURCE.match(error.stack):
+        messages.append(source[0] + error.message)
+    errors = (replace(error, message=each) for each in messages)
     return [keys_of(replace(test, errors=(each,))).signature for each in errors]
 
 

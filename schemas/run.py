@@ -54,6 +54,7 @@ class Check(Struct, frozen=True):
     is_direct: bool = False  # The result's launch is the tool itself, and no wrapper of it.
     stands_alone: bool = False  # That launch needs nothing that an earlier step makes.
     follows_failed_tests: bool = False
+    hook: str = ""  # the id of the hook that printed it, if its launch is pre-commit
 
 
 class TestResult(Struct, frozen=True, gc=False):

@@ -4,13 +4,15 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
+from textwrap import dedent
 from typing import NamedTuple
 
 from ...checkout.paths import PathMap
+from .diffs import diffs_in
 from .streams import Stream, streams
 from .tools import Format, Reach, Tool, catalogue, shows
 
-_NO_GROUPS = dict.fromkeys(("path", "line", "rule", "message", "percent", "warning"), "")
+_NO_GROUPS = dict.fromkeys(("path", "line", "rule", "message", "detail", "percent", "warning"), "")
 
 
 class Finding(NamedTuple):
@@ -25,6 +27,8 @@ class Finding(NamedTuple):
     folder: str | None  # in which the tool ran, if the log tells
     percent: float | None  # of coverage
     is_fixable: bool
+    detail: str = ""  # such as a diff, or the rows of a table
+    hook: str = ""  # the id of the hook of pre-commit that printed it
 
     @property
     def summary(self) -> str:
@@ -59,7 +63,7 @@ def read(
         reader = _Reader(stream, paths, folders)
         for tool, each, is_strict in formats:
             reader.apply(tool, each, is_strict=is_strict)
-        findings += (finding for _, finding in sorted(reader.found, key=lambda each: each[0]))
+        findings += reader.findings()
         rest.append(re.sub(catalogue().summaries, "", reader.unread, flags=re.MULTILINE))
     return Reading(findings, "\n".join(rest), said)
 
@@ -71,11 +75,28 @@ class _Reader:
         self, stream: Stream, paths: PathMap, folders: Mapping[str, Sequence[str]]
     ) -> None:
         self._stream, self._paths, self._folders = stream, paths, folders
-        self.found: list[tuple[int, Finding]] = []  # each with its position
+        self._found: list[tuple[int, Finding]] = []  # each with its position
         self.unread = stream.text
         self._shows = cache(partial(shows, text=stream.text))
         for start, end in catalogue().quiet:
             self._blank(list(_spans_between(start, end, self.unread)))
+
+    def findings(self) -> Iterator[Finding]:
+        """Yields the findings in the log's order, each with what other lines say about it."""
+        text = self._stream.text
+        hooks = list(re.finditer(catalogue().hook, text, re.MULTILINE))
+        diffs = {self._paths.place(path): diff for path, diff in diffs_in(text)}
+        rewritten = {each.path for _, each in self._found if each.tool.runs_others}
+        unclaimed = [diff for path, diff in diffs.items() if path not in rewritten]
+        for at, finding in sorted(self._found, key=lambda each: each[0]):
+            more: list[str] = []
+            if finding.tool.reach is Reach.TESTS:
+                more = re.findall(finding.tool.table, text, re.MULTILINE)
+            elif finding.tool.reach is Reach.WHOLE_FILE and finding.is_fixable:
+                more = [diffs.get(finding.path, "")] if finding.path else unclaimed
+            hook = next((each["id"] for each in hooks if each.start() <= at < each.end()), "")
+            detail = "\n".join(filter(None, (finding.detail, *dict.fromkeys(more))))
+            yield finding._replace(detail=detail, hook=hook)
 
     def apply(self, tool: Tool, form: Format, *, is_strict: bool) -> None:
         # A runner prints its floor in the midst of its own output.
@@ -87,13 +108,13 @@ class _Reader:
             groups = _NO_GROUPS | {
                 name: value for each in (block, match) for name, value in _groups(each)
             }
-            if is_reread and any(start <= at < end for at, _ in self.found):
+            if is_reread and any(start <= at < end for at, _ in self._found):
                 continue
             if groups["warning"] and not is_strict:
                 spans.append((start, end))
             elif finding := self._finding(tool, form, groups, match[0]):
                 spans.append((start, end))
-                self.found.append((start + match.start() * (match is not block), finding))
+                self._found.append((start + match.start() * (match is not block), finding))
         self._blank(list(dict.fromkeys(spans)))
 
     def _finding(
@@ -106,17 +127,21 @@ class _Reader:
                 return None
             path = self._paths.place(groups["path"])
         lines = (line.strip() for line in groups["message"].split("\n"))
+        message, detail = "\n".join(filter(None, lines)) or form.message, _tidy(groups["detail"])
+        if not message:
+            message, _, detail = detail.partition("\n")
         is_fixable = shows(tool.fixable, text) and self._shows(tool.fixable_when)
         return Finding(
             tool,
             path,
             int(groups["line"][:9] or 0),
             groups["rule"],
-            "\n".join(filter(None, lines)) or form.message,
+            form.lead + (message or "It failed, and printed nothing"),
             text.strip("\n").rstrip(),
             self._stream.folder,
             float(groups["percent"]) if re.fullmatch(r"\d+\.?\d*", groups["percent"]) else None,
             bool(tool.fix) and is_fixable,
+            detail,
         )
 
     def _locate(self, tool: Tool, printed: str) -> str | None:
@@ -136,6 +161,13 @@ class _Reader:
             pieces += self.unread[done:start], "\n".join(" " * len(each) for each in lines)
             done = end
         self.unread = "".join([*pieces, self.unread[done:]])
+
+
+def _tidy(detail: str) -> str:
+    """Drops the empty lines, and the asides unless they are all that there is."""
+    rest = re.sub(catalogue().asides, "", detail, flags=re.MULTILINE)
+    lines = (rest if rest.strip() else detail).expandtabs(2).split("\n")
+    return dedent("\n".join(line.rstrip() for line in lines if line.strip(" |")))
 
 
 def _matches(form: Format, text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:

@@ -22,13 +22,15 @@ class Reach(StrEnum):
 class Format(Struct, frozen=True, forbid_unknown_fields=True):
     """A format is one way in which a tool prints a finding.
 
-    Its groups are `path`, `line`, `rule`, `message`, `percent` (of coverage) and `warning`, which
-    matches if the finding does not fail the tool by default. All are optional.
+    Its groups are `path`, `line`, `rule`, `message`, `detail` (the lines to show below the
+    message), `percent` (of coverage) and `warning`, which matches if the finding does not fail the
+    tool by default. All are optional.
     """
 
     pattern: str
     within: str = ""  # A block that holds several findings, and gives them its own groups.
-    message: str = ""  # if the tool prints none
+    message: str = ""  # if the tool prints none; without either, it is the detail's first line
+    lead: str = ""  # the words to put before the message
     when: str = ""  # It applies only if this is in the log or in the command's steps.
     is_last_resort: bool = False  # It applies only to text that holds no other finding.
 
@@ -46,12 +48,13 @@ class Tool(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     passed: str = _NEVER  # It ran to its end, and may have found nothing.
     lenient: str = _NEVER  # With this option, no finding fails it.
     strict: str = _NEVER  # Its warnings fail it too.
-    partial: str = _NEVER  # It has not looked for all findings, or has not shown them.
+    partial: str = _NEVER  # It has not looked for all findings, or not shown `hidden` of them.
     stops: tuple[str, str] = (_NEVER, _NEVER)  # a file, and its setting that stops the tool early
-    usual: str = ""  # its command line, for where the user's own is not known
-    fix: tuple[str, str] | None = None  # the substitution that makes a command line fix findings
+    usual: str = ""  # its command line before the files, for where the user's own is not known
+    fix: tuple[tuple[str, str], ...] = ()  # the substitutions that make a command line fix findings
     fixable: str = ""  # in the text of a finding that it can fix
     fixable_when: str = ""
+    table: str = _NEVER  # a line of its table of coverage that is worth showing
 
     @property
     def is_local(self) -> bool:
@@ -64,6 +67,8 @@ class Tool(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
 class Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
     settings: str
     summaries: str
+    asides: str
+    hook: str
     quiet: tuple[tuple[str, str], ...]
     tools: tuple[Tool, ...]
 

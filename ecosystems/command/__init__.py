@@ -1,8 +1,8 @@
 """Reads the user's command without running it, to tell what a red run leaves unexplained.
 
-`unfolding` turns a command into the tree that `steps` defines, with `shell`, `make` and
-`package_scripts` for the files that it leads to. `course` lays the run's reports over that
-tree, `checks` gives each finding in the log to its step, and `gaps` says what is left unexplained.
+`unfolding` turns a command into the tree that `steps` defines, with `shell`, `make`,
+`package_scripts`, `tox` and `coverage` for what it leads to. `course` lays the run's reports over
+that tree, `checks` gives each finding in the log to its step, and `gaps` says what is unexplained.
 To see through a new wrapper, add it to `programs`. To teach a runner's habits, add to `endings`.
 """
 

@@ -7,24 +7,27 @@ ignored, and that which a test printed.
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from ...checkout.files import Checkout
+from ...checkout.folders import relative
 from ...plumbing.sanitise import redact
 from ...schemas.run import RED, Check, Error, Launch, Report, Status, TestResult
 from ..checks.findings import Finding, Reading, read
-from ..checks.tools import Tool, catalogue, shows
+from ..checks.tools import Reach, Tool, catalogue, shows
 from ..reading.printed import error_in
 from ..reading.results import as_namesakes, broken
 from ..runners import UNKNOWN
 from . import Invocation
-from .course import course_of, launch_of, line_of, tools_of
+from .course import course_of, launch_of, line_of, tools_of, with_one_hook
 from .programs import name_of
 from .steps import Role, Step, roles
 from .unfolding import unfold
 
 _NAMELESS = "check"
+_MOST_FILES_TO_FIX = 20
 
 
 def with_checks(reports: list[Report], invocation: Invocation, checkout: Checkout) -> list[Report]:
@@ -36,7 +39,13 @@ def with_checks(reports: list[Report], invocation: Invocation, checkout: Checkou
     found = list(steps.sources(reading))
     if not found:
         return reports
-    results = as_namesakes([_result(each, role, steps) for each, role in found])
+    fixable = defaultdict[tuple[Tool, str | None], set[str]](set)
+    for each, _ in found:
+        if each.is_fixable and each.path:
+            fixable[each.tool, each.folder].add(each.path)
+    results = as_namesakes(
+        [_result(each, role, steps, fixable[each.tool, each.folder]) for each, role in found]
+    )
     with_findings = [*of_tests, Report("the checks", results)]
     course = course_of(steps.roles, with_findings, reading.said)
     # Where steps have passed and all else is known, a further error is likely the noise of those.
@@ -57,7 +66,9 @@ class _Steps:
     def __init__(self, steps: Sequence[Role], reports: Sequence[Report]) -> None:
         self.roles = steps
         course = course_of(steps, reports)
-        self._open = [role for role in steps if role.step in course.unsettled or role in course.ran]
+        passed = {step for role in course.ran for step in role.needs}
+        self._ran = [role for role in course.ran if role.step not in passed]
+        self._open = [role for role in steps if role.step in course.unsettled or role in self._ran]
         red = [test for report in reports for test in report.tests if test.status in RED]
         self.has_failed_tests = any(test.status is Status.FAILED for test in red)
         texts = (text for test in red for text in (test.output, *(e.stack for e in test.errors)))
@@ -97,7 +108,9 @@ class _Steps:
                 yield finding, possible[0] if len(possible) == 1 else None
 
     def _own_steps(self, tool: Tool) -> list[Role]:
-        own = (role for role in self._open if role.counts and tool in tools_of(role.step))
+        own = [role for role in self._open if role.counts and tool in tools_of(role.step)]
+        if tool.reach is Reach.TESTS:  # A runner that checks its floor has also left a report.
+            own = [role for role in own if role in self._ran] or own
         return [role for role in own if not shows(tool.lenient, line_of(role.step))]
 
     def _hosts(self, tool: Tool, left: Sequence[Role]) -> list[Role]:
@@ -128,48 +141,61 @@ def _likeliest(finding: Finding, steps: Sequence[Role]) -> Sequence[Role]:
     return named or [role for role in steps if holds(role.step, ["."])] or steps
 
 
-def _result(finding: Finding, role: Role | None, steps: _Steps) -> TestResult:
+def _result(
+    finding: Finding, role: Role | None, steps: _Steps, fixable: Collection[str]
+) -> TestResult:
     tool, step = finding.tool, role and role.step
     is_direct = step is not None and tool in tools_of(step)
     earlier = steps.roles[: steps.roles.index(role)] if role else ()
     is_unprepared = all(each.step.runner or tools_of(each.step) for each in earlier)
     launch = step and launch_of(step)
-    name = tool.name or _name_of(step)
+    hook = finding.hook if step and _runs_others(step) else ""
+    name = tool.name or _name_of(step, finding.hook)
+    own_launch = with_one_hook(launch, hook) if launch and is_direct else None
     check = Check(
         name,
         finding.rule,
-        fix_command=_fix_command(finding, launch if is_direct else None),
+        fix_command=_fix_command(finding, own_launch, fixable),
         is_direct=is_direct and not tool.runs_others,
         stands_alone=launch is not None and (tool.is_local or is_unprepared),
         follows_failed_tests=steps.has_failed_tests,
+        hook=hook,
     )
     return TestResult(
         "::".join(filter(None, (name, finding.path, finding.rule))),
         finding.path,
         (),
         Status.FAILED,
-        errors=(Error(finding.summary, finding.text),),
+        errors=(Error(f"{finding.summary}\n{finding.detail}".rstrip(), finding.text),),
         line=finding.line,
         launch=launch,
         check=check,
     )
 
 
-def _name_of(step: Step | None) -> str:
-    """Names an unknown tool after its program. It must not pass for a tool that is known."""
-    if step is None or step.is_unknown or tools_of(step):
-        return _NAMELESS
-    name = name_of(step.words[0])
+def _name_of(step: Step | None, hook: str) -> str:
+    """Names an unknown tool after its hook or program. It must not pass for a known tool."""
+    is_program = step and not (step.is_unknown or tools_of(step))
+    name = name_of(step.words[0]) if step and is_program else hook
     return _NAMELESS if any(name == tool.name for tool in catalogue().tools) else name
 
 
-def _fix_command(finding: Finding, launch: Launch | None) -> str:
-    """Rewrites the user's own command line where that is known, so that its options are kept."""
+def _fix_command(finding: Finding, launch: Launch | None, fixable: Collection[str]) -> str:
+    """Rewrites the user's own command line where that is known, so that its options are kept.
+
+    Otherwise the command names the files with findings, so that it rewrites no others.
+    """
     tool = finding.tool
-    if not (tool.fix and finding.is_fixable):
+    if not finding.is_fixable:
         return ""
     if launch is None or any("$" in word for word in launch.words):
-        launch = Launch(finding.folder or "", (*tool.launcher.split(), *tool.usual.split()))
-    line = re.sub(*tool.fix, shlex.join(launch.words))
+        if not (finding.path and len(fixable) <= _MOST_FILES_TO_FIX):
+            return ""
+        folder = finding.folder or ""
+        files = sorted(re.sub("^(?=[-@])", "./", relative(path, folder)) for path in fixable)
+        launch = Launch(folder, (*tool.launcher.split(), *tool.usual.split(), *files))
+    line = shlex.join(launch.words)
+    for pattern, replacement in tool.fix:
+        line = re.sub(pattern, replacement, line)
     line = f"cd {shlex.quote(f'./{launch.folder}')} && {line}" if launch.folder else line
     return line if line.isprintable() and redact(line) == line else ""

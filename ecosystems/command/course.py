@@ -1,8 +1,12 @@
 """Lays a run's reports over the steps of its command, to tell what became of each step."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ...plumbing.sanitise import redact
 from ...schemas.run import Launch, Report, Status, TestResult
@@ -11,6 +15,7 @@ from .programs import name_of
 from .steps import Role, Step
 
 _SEVERAL_REPORTS = ("jvm", "go")  # One call may leave many, so the first call answers for all.
+_TAKES_NO_VALUE = re.compile(r"run|-[av]+|--(?:all-files|verbose|show-diff-on-failure|.+=.*)")
 
 
 class Course(NamedTuple):
@@ -32,7 +37,7 @@ def course_of(steps: Sequence[Role], reports: Sequence[Report], log: str = "") -
     never_ran: list[Role] = []
     vague: list[Step] = []
     for index, role in enumerate(steps):
-        if any(each.step in role.needs for each in failed):
+        if role.step.is_unrun or any(each.step in role.needs for each in failed):
             never_ran.append(role)
             continue
         own = [each for each in waiting if each.tests[0].runner == role.step.runner]
@@ -72,9 +77,21 @@ def launch_of(step: Step) -> Launch | None:
     """Says how to start a step by itself, if its folder is known."""
     if step.folder is None:
         return None
-    is_bare = not step.wrappers and "/" not in step.words[0]
+    is_bare = not (step.wrappers or step.entry) and "/" not in step.words[0]
     launcher = next((tool.launcher for tool in tools_of(step) if is_bare), "")
-    return Launch(step.folder, (*launcher.split(), *map(redact, (*step.wrappers, *step.words))))
+    words = map(redact, (*step.entry, *step.wrappers, *step.words))
+    return Launch(step.folder, (*launcher.split(), *words))
+
+
+def with_one_hook(launch: Launch, hook: str) -> Launch:
+    """Narrows a launch of pre-commit to one hook, unless it already chooses one."""
+    if not hook or "run" not in launch.words:
+        return launch
+    at = len(launch.words) - launch.words[::-1].index("run")
+    pairs = pairwise(launch.words[at - 1 :])
+    if any(_TAKES_NO_VALUE.fullmatch(one) and not other.startswith("-") for one, other in pairs):
+        return launch
+    return replace(launch, words=(*launch.words[:at], hook, *launch.words[at:]))
 
 
 def findings_of(step: Step, findings: Sequence[TestResult]) -> list[TestResult]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...checkout.files import Checkout
 from ...checkout.folders import folders_above
-from ...plumbing.text import shorten
+from ...plumbing.text import count, shorten
 from ...schemas.run import Status, TestResult, TestRun
 from ...schemas.triage import UNEXPLAINED_STATUS, UNRUN_STEPS
 from ..checks.streams import streams
@@ -62,7 +62,7 @@ def gaps(run: TestRun, status: int, invocation: Invocation | None, checkout: Che
 
 def _of_steps(course: Course, *, has_findings: bool) -> Iterator[Gap]:
     if course.never_ran:
-        after = _named([role.step for role in course.failed])
+        after = _named([role.step for role in course.failed]) or "an earlier step"
         yield Gap(UNRUN_STEPS, f"{_named(course.never_ran)} never ran, since {after} failed.")
     is_lost = not (course.failed or has_findings)
     if unknown := [step for step in course.unsettled if step.is_unknown or is_lost]:
@@ -78,12 +78,20 @@ def _of_checks(
     findings: Sequence[TestResult], course: Course, log: str, checkout: Checkout
 ) -> Iterator[Gap]:
     if course.vague:
-        detail = f"{_named(course.vague)} may have failed for more than the findings in its output."
+        checks = (each.check for each in findings if each.check)
+        hooks = {each.hook for each in checks if not tool_named(each.tool).name}
+        is_one_hook = len(course.vague) == len(hooks) == 1 and all(hooks)
+        subject = f"The hook `{min(hooks)}`" if is_one_hook else _named(course.vague)
+        detail = f"{subject} may have failed for more than the findings in its output."
         yield Gap(UNEXPLAINED_STATUS, detail)
     said = "\n".join([*(line_of(role.step) for role in course.failed), log])
     for name in dict.fromkeys(each.check.tool for each in findings if each.check):
-        if shows(tool_named(name).partial, said):
-            yield Gap(UNEXPLAINED_STATUS, f"`{name}` may have more findings than it has shown.")
+        if partial := re.search(tool_named(name).partial, said, re.MULTILINE):
+            hidden = partial.groupdict().get("hidden")
+            more = (
+                f"has {count(int(hidden), 'more finding')}" if hidden else "may have more findings"
+            )
+            yield Gap(UNEXPLAINED_STATUS, f"`{name}` {more} than it has shown.")
     for step in (role.step for role in course.failed):
         for file, setting in (tool.stops for tool in tools_of(step)):
             if any(shows(setting, each) for each in _configuration(step, file, checkout)):

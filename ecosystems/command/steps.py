@@ -16,6 +16,8 @@ class Step:
     runner: str = ""  # the test runner that it is
     is_unknown: bool = False  # it may start further steps, which whyred could not read
     wrappers: tuple[str, ...] = ()  # their words, without the variables that they set
+    entry: tuple[str, ...] = ()  # the words that start a program in its environment, as under tox
+    is_unrun: bool = False  # The log shows that it never started.
 
     @property
     def text(self) -> str:
@@ -68,6 +70,8 @@ class Place:
     read_file: Callable[[str], str | None]
     unfold: Callable[[Sequence[str], "Place"], Tree]
     keeps_going: bool = False  # `make` goes on after a failure here, or runs recipes in parallel
+    wrappers: tuple[str, ...] = ()  # of the program that is being unfolded
+    log: str = ""  # of the whole command, without colour
 
     def path(self, name: str) -> str | None:
         if self.folder is None or "$" in name:

@@ -6,16 +6,21 @@ from dataclasses import replace
 from itertools import count, filterfalse
 
 from ...checkout.files import Checkout
+from ..checks.streams import plain
 from . import Invocation, programs
+from .coverage import unfold_coverage
 from .make import KEEPS_GOING, unfold_make
 from .package_scripts import unfold_package_script
 from .shell import ASSIGNMENT, unfold_file, unfold_shell
 from .steps import NOTHING, Place, Step, Tree, Unreadable
+from .tox import unfold_tox
 
 _READERS = {
     **dict.fromkeys(("sh", "bash", "dash", "zsh"), unfold_shell),
     **dict.fromkeys(("make", "gmake"), unfold_make),
     **dict.fromkeys(("npm", "pnpm", "yarn"), unfold_package_script),
+    **dict.fromkeys(("nyc", "c8"), unfold_coverage),
+    "tox": unfold_tox,
 }
 _SHEBANG = re.compile(r"#!.*\b(?:ba|da|z)?sh\b(.*)")
 _BUILD_WRAPPERS = ("mvnw", "gradlew")
@@ -35,15 +40,15 @@ def unfold(invocation: Invocation, checkout: Checkout) -> Tree:
         unknown = Step(tuple(words), place.folder, is_unknown=True)
         if len(open_calls) > _DEEPEST or next(started) > _MOST_PROGRAMS:
             return unknown
+        wrappers = tuple(filterfalse(ASSIGNMENT.match, written[: -len(words)]))
         open_calls.append(words)
         try:
-            tree = _program(words, place)
+            tree = _program(words, replace(place, wrappers=wrappers))
         except (Unreadable, RecursionError):
             tree = unknown
         open_calls.pop()
         if isinstance(tree, Step) and tree.words == tuple(words):
-            wrappers = filterfalse(ASSIGNMENT.match, written[: -len(words)])
-            return replace(tree, wrappers=tuple(wrappers))
+            return replace(tree, wrappers=wrappers)
         return tree
 
     def read(path: str) -> str | None:
@@ -52,7 +57,8 @@ def unfold(invocation: Invocation, checkout: Checkout) -> Tree:
     here, root = invocation.folder.resolve(), checkout.root
     folder = "/".join(here.relative_to(root).parts) if here.is_relative_to(root) else None
     keeps_going = bool(KEEPS_GOING.search(invocation.variables.get("MAKEFLAGS", "")))
-    return guarded(invocation.words, Place(folder, read, guarded, keeps_going))
+    place = Place(folder, read, guarded, keeps_going, log=plain(invocation.log))
+    return guarded(invocation.words, place)
 
 
 def _sets_make_going(word: str) -> bool:

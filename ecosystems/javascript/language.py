@@ -21,6 +21,8 @@ _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>", re.DOTALL)
 _MOST_MANIFESTS = 50
 _ALIAS = re.compile(r"^[@~#$]\w*/")
 _AT = r"(?P<path>.+):(?P<line>\d{1,9}):\d+"
+# Node puts the place and the line of source before an error that it met while loading a file.
+QUOTED_SOURCE = re.compile(r"\A.+\.[cm]?js:\d+\n.*\n[ \t]*\^*\n\n?(?=\w*Error\b)")
 
 
 class _Manifest(Struct, rename="camel"):
@@ -59,7 +61,10 @@ class JavaScript(Language):
             r"(?:\W{0,4}\[ ?)?(?P<path>\S+\.[cm]?[jt]sx?):(?P<line>\d{1,9}):\d+(?::| ?\]| - )"
         ),
     )
-    stopped_at = r"SyntaxError: (\S+\.[cm]?[jt]sx?): .*\((\d{1,9}):\d+\)"
+    stopped_at = (
+        r"SyntaxError: (\S+\.[cm]?[jt]sx?): .*\((\d{1,9}):\d+\)"
+        r"|^(?:file://)?(/.+\.[cm]?js):(\d{1,9})$"
+    )
     chained = r"(?m:^ *(?:\[cause\]|Caused by): (.+))"
 
     imports = r"import "
@@ -93,6 +98,9 @@ class JavaScript(Language):
             r"\b(?P<name>\w+)'?\)? (?:is not (?:defined|a function|a constructor))",
         ],
     }
+
+    def last_error(self, text: str) -> str:
+        return QUOTED_SOURCE.sub("", text)
 
     def parses(self, path: str, source: str) -> bool:
         """An outline puts up with a small error, which the runner would not."""

@@ -9,6 +9,8 @@ from .results import error_from
 
 _LINES_BEFORE, _LINES_AFTER = 40, 60
 CRASH = re.compile(r"Fatal \w+ error: |^panic: |FATAL ERROR: |^E +[\w.]+: ")
+# These make sense only with the rest of their line.
+TELLING_WORDS = re.compile(r"Segmentation fault|: (?:command )?not found|does not meet|not met")
 # The more telling first. A wrapper's own complaint comes last in a log, and says the least.
 _ERRORS = [
     re.compile(pattern)
@@ -16,7 +18,7 @@ _ERRORS = [
         CRASH.pattern,
         r"(?:^|[\s\[])[\w.]*(?:Error|Exception)(?: \[\w+\])?: (?!.*ELIFECYCLE)",
         r"(?i)^(?!npm |make\b)(?:.*\berror(?: ?\[?[A-Z]+\d+\]?)?:|\S+:\d+:(?:\d+:)? )",
-        r"Segmentation fault|: (?:command )?not found|\bFAIL|does not meet|not met",
+        rf"^(?=.*(?:{TELLING_WORDS.pattern}))|\bFAIL",
     )
 ]
 

@@ -54,10 +54,12 @@ class Mark(NamedTuple):
 
 
 def _mark(tool: Tool, path: str, line: int, summary: str) -> Mark:
+    headline = summary.partition("\n")[0]
     if tool.reach is Reach.TESTS:  # A floor is the same whatever the figure that misses it.
-        return Mark(tool, path, 0, _NUMBER.sub("#", summary))
-    words = _LINE_NUMBER.sub("#", summary) if path else summary.partition("\n")[0]
-    return Mark(tool, path, 0 if tool.reach is Reach.WHOLE_FILE else line, words)
+        return Mark(tool, path, 0, _NUMBER.sub("#", headline))
+    if tool.reach is Reach.WHOLE_FILE or not path:
+        return Mark(tool, path, 0, headline)
+    return Mark(tool, path, line, _LINE_NUMBER.sub("#", summary))
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from ...checkout.folders import relative
 from ...checkout.paths import PathMap
 from ...ecosystems.checks.findings import read
 from ...ecosystems.checks.tools import Reach, Tool, may_configure_a_check
+from ...ecosystems.command.course import with_one_hook
 from ...ecosystems.languages import language_of
 from ...ecosystems.roles import role_of
 from ...plumbing.sanitise import sanitise
@@ -80,7 +81,7 @@ def _step_of(test: TestResult, here: str) -> str:
     launch = test.launch
     if not (launch and test.check and test.check.stands_alone) or "$" in "".join(launch.words):
         return ""
-    line = shlex.join(launch.words)
+    line = shlex.join(with_one_hook(launch, test.check.hook).words)
     folder = shlex.quote(f"./{relative(launch.folder, here)}")
     return line if launch.folder == here else f"cd {folder} && {line}"
 
@@ -99,7 +100,7 @@ class _Study:
         is_whole: bool,
     ) -> None:
         self._subjects, self._command, self._is_whole = subjects, command, is_whole
-        self._change, self._experiments = change, experiments
+        self._change, self._experiments, self._tracked = change, experiments, checkout.tracked
         self._marks = {each: Mark.of_result(each.test) for each in subjects}
         self._lines = LineMap(change.hunks)
         self._undo_all = UndoHunks.all_of(change.hunks)
@@ -200,7 +201,10 @@ class _Study:
 
     @cached_property
     def _changed_setting(self) -> str:
-        paths = (path for e in self._change.hunks for path in (e.file.path, e.file.old_path))
+        """Names a setting that the change touches. An earlier step may leave untracked files."""
+        files = (each.file for each in self._change.hunks)
+        own = (file for file in files if file.old or file.path in self._tracked)
+        paths = (path for file in own for path in (file.path, file.old_path))
         settings = (
             path
             for path in paths

@@ -54,6 +54,8 @@ class Cause:
     @property
     def fix_command(self) -> str | None:
         """Returns a check's own command, if it can fix any of these findings."""
+        if self.blame is Blame.OLDER:  # The change should leave them alone.
+            return None
         return next(filter(None, (e.check and e.check.fix_command for e in self.members)), None)
 
 

@@ -1,5 +1,6 @@
 """Puts a check's findings into words."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
 from ...checkout.files import Checkout
@@ -11,6 +12,8 @@ from .causes import Blame
 from .grouping import FailureGroup
 
 _MOST_IN_A_PROMPT = 20
+_MOST_MORE_LINES = 12
+_LONGEST_LINE = 200
 
 
 def place_of(entry: Entry) -> str:
@@ -20,6 +23,18 @@ def place_of(entry: Entry) -> str:
 
 def first_line(entry: Entry) -> str:
     return entry.message.partition("\n")[0]
+
+
+def more_lines(entry: Entry) -> list[str]:
+    """Returns the rest of a finding's message. Of a long one, both ends and the suspects stay."""
+    lines = [cap(line, _LONGEST_LINE) for line in entry.message.split("\n")[1:]]
+    names = [posixpath.basename(each.path) for each in entry.suspects]
+
+    def priority(n: int) -> tuple[bool, int]:
+        return not any(name in lines[n] for name in names), min(n, len(lines) - n)
+
+    kept = set(sorted(range(len(lines)), key=priority)[:_MOST_MORE_LINES])
+    return [line if n in kept else "…" for n, line in enumerate(lines) if kept & {n - 1, n}]
 
 
 def next_step(group: FailureGroup) -> str:

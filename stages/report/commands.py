@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ...checkout.files import Checkout
 from ...checkout.folders import relative
+from ...ecosystems.command.course import with_one_hook
 from ...ecosystems.runner import Target
 from ...ecosystems.runners import runner_named
 from ...plumbing.sanitise import redact
@@ -26,7 +27,7 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
     """Builds the command that repeats a failure, with its earlier tests and its seed."""
     runner, findings = runner_named(test.runner), bundle and bundle.findings
     if test.check and not (findings and findings.whole_command):
-        step = test.launch
+        step = test.launch and with_one_hook(test.launch, test.check.hook)
         return (
             _shell_line([*step.words], step, {})
             if step and "$" not in "".join(step.words)

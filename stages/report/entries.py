@@ -8,7 +8,7 @@ from ...schemas.known import KNOWN_FILE
 from ...schemas.triage import Entry
 from . import remedy
 from .causes import Cause
-from .checks import first_line
+from .checks import first_line, more_lines
 from .context import Links
 from .markdown import block, code, details, link, place, prose, verbatim
 
@@ -17,7 +17,6 @@ _NAMED_TESTS = 3
 _NAMED_CULPRITS = 5
 _OPEN_FINDINGS = 3
 _LISTED_FINDINGS = 50
-_MESSAGE_LINES = 6
 _OFFER = f"To quarantine it, merge this into <code>{KNOWN_FILE}</code>"
 
 
@@ -57,10 +56,10 @@ def _findings(number: int, cause: Cause, tool: str, links: Links) -> str:
         rest.append(f"And {size - _LISTED_FINDINGS:,} more, in `triage.json`.")
     is_folded = len(rest) > _OPEN_FINDINGS
     title = (f"**{number}. {cause.label}**", code(tool, 40), first, prose(text.next_step))
-    more_lines = cause.first.message.split("\n")[1:_MESSAGE_LINES]
+    printed = more_lines(cause.first)
+    heading = " · ".join(filter(None, title))
     top = [
-        " · ".join(filter(None, title)),
-        *(code(line, 200) for line in more_lines),
+        "" if printed else heading,
         *([] if is_folded else rest),
         _culprits(cause, links),
     ]
@@ -72,7 +71,8 @@ def _findings(number: int, cause: Cause, tool: str, links: Links) -> str:
         command and f"Run it: {verbatim(command)}",
     ]
     others = details(f"{size - 1:,} more like it", "  \n".join(rest)) if is_folded else ""
-    return "\n\n".join(filter(None, (_around_excerpt(top, text.excerpt, bottom), others)))
+    opening = heading + "\n" + block("\n".join(printed), "text") + "\n" if printed else ""
+    return "\n\n".join(filter(None, (opening + _around_excerpt(top, text.excerpt, bottom), others)))
 
 
 def _finding(entry: Entry, links: Links) -> str:

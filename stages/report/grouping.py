@@ -1,9 +1,10 @@
 """Groups failures by cause, and orders the groups by how much they need the developer."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
+from ...ecosystems.checks.tools import Reach, tool_named
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Precedent
 from ...schemas.bundle import Link
@@ -55,15 +56,31 @@ def group_by_cause(reported: Iterable[Reported]) -> list[FailureGroup]:
         is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
         answers = blame_of(entry), entry.rerun_helps, entry.known, is_mended
         found[*answers, _source(each)].append(each)
-    groups = (FailureGroup(key[0], members) for key, members in found.items())
+    merged = defaultdict[tuple[Blame, *tuple[Hashable, ...]], list[Reported]](list)
+    for key, members in found.items():
+        merged[key[0], *key[1:-1], _one_statement(members) or key[-1]] += members
+    groups = (FailureGroup(key[0], members) for key, members in merged.items())
     return sorted(groups, key=_most_urgent_first)
+
+
+def _one_statement(members: Sequence[Reported]) -> Hashable:
+    """Returns the test and the line in which all these fail, as subtests do with their own values.
+
+    Failures that the change may have caused stay apart, since each error may need its own mending.
+    """
+    if any(e.entry.mine is not False or e.entry.check or not e.entry.command for e in members):
+        return None
+    places = {(e.entry.command, e.bundle.frames[:1] if e.bundle else ()) for e in members}
+    return places.pop() if len(places) == 1 and min(places)[1] else None
 
 
 def _source(reported: Reported) -> Hashable:
     """Returns the most exact thing that is known to bring a failure about."""
     if reported.entry.check:  # All the findings of one rule go together, if the same is known.
         proof, basis = reported.entry.proof, reported.advice.mine and reported.advice.mine.basis
-        return reported.entry.cluster, basis, proof and (proof.culprits, proof.stopped)
+        tool = tool_named(reported.entry.check.tool)
+        rule = tool if tool.reach is Reach.TESTS else reported.entry.cluster
+        return rule, basis, proof and (proof.culprits, proof.stopped)
     return (
         (reported.bundle and reported.bundle.culprits)
         or (reported.entry.proof and reported.entry.proof.after)
@@ -81,7 +98,7 @@ def _most_urgent_first(group: FailureGroup) -> tuple[int, int, bool, int, float]
 def _best_explained_first(reported: Reported) -> tuple[bool, bool, float, str, int]:
     entry, bundle = reported.entry, reported.bundle
     if entry.check:
-        return True, True, 0, entry.file, entry.check.line or 0
+        return True, True, not entry.file, entry.file, entry.check.line or 0
     was_probed = bool(bundle and bundle.findings and bundle.findings.experiments)
     confidence = entry.opinion.confidence if entry.opinion else 0
     return not entry.root_cause, not was_probed, -confidence, entry.id, 0

@@ -13,7 +13,7 @@ from .causes import Blame, Cause, causes
 _GAPS = {
     MISSING_TESTS: "Tests are missing",
     UNRUN_STEPS: "A part of the command never ran",
-    UNEXPLAINED_STATUS: "The command may have failed for another reason too",
+    UNEXPLAINED_STATUS: "The command may have failed for more than is shown here",
 }
 
 
@@ -43,10 +43,11 @@ def tally(triage: Triage, branch: str) -> str:
     for cause in causes(triage):
         groups[cause.blame].append(cause)
     in_headline = next((each for each in groups if each is not Blame.RETRIED), Blame.RETRIED)
-    if in_headline > Blame.UNKNOWN and _gap(triage):
-        in_headline = None
+    is_displaced = in_headline > Blame.UNKNOWN and _gap(triage)
     parts = [
-        count_failures(group, branch) for blame, group in groups.items() if blame is not in_headline
+        count_failures(group, branch, "failure" if blame is in_headline else "")
+        for blame, group in groups.items()
+        if is_displaced or blame is not in_headline
     ]
     if triage.totals.passed:  # Where only a log was read, the passes are not known.
         parts.append(f"{triage.totals.passed:,} passed")

@@ -69,6 +69,9 @@ def _step_to_fix(group: FailureGroup) -> str:
     entry, findings = group.first.entry, group.findings
     if entry.rerun_helps:
         return "a rerun may pass, but this change makes it flaky"
+    error = group.first.failure.test.error
+    if error.message.startswith("SyntaxError") and stacks.stopped_at(error.stack):
+        return "fix the syntax error"
     if findings and {at.path for at in findings.proof.culprits} == {entry.file}:
         return "fix the edited test, or the code that it checks"
     if side := group.first.advice.side:

@@ -49,6 +49,7 @@ SCRIPTS = {
     "poste2e": "size-limit",
     "cover": "jest --coverage --bail",
 }
+NYC_FLOOR = {".nycrc": '{"check-coverage": true}'}
 FILES = {
     "Makefile": MAKEFILE,
     "package.json": json.dumps({"scripts": SCRIPTS}),
@@ -117,6 +118,8 @@ def test_a_failed_runner_explains_a_command_in_which_all_else_has_passed(left_op
         ),
         *((each, {"runner": "vitest"}) for each in ("npm test", "npm run -s ci", "pnpm test")),
         *((each, {"runner": "jest"}) for each in ("yarn unit", "yarn jest", "pnpm exec jest")),
+        ("npx nyc -r lcov --reporter=text npm test", {"runner": "vitest"}),
+        ("c8 --100 mocha", {"runner": "mocha", "log": "All files | 100 |"}),
         ("npm ci && npx --no-install jest@30", {"runner": "jest"}),
         ("node --expose-gc node_modules/jest/bin/jest.js", {"runner": "jest"}),
         ("go vet ./... && go test ./...", {"runner": "go", "reports": "PF"}),
@@ -154,6 +157,8 @@ def test_the_usual_commands_are_explained(left_open, command, more):
         ("make looping", {"status": 2}, "can't tell what `make looping` runs"),
         ("make itself", {"status": 2}, "can't tell"),
         ("tox", {}, "can't tell what `tox` runs"),
+        ("nyc mocha", {"runner": "mocha", "files": NYC_FLOOR}, "`nyc mocha` may have failed"),
+        ("c8 mocha --bail", {"runner": "mocha"}, "is set to stop"),
         ("mystery", {}, "can't tell what `mystery` runs"),
         ("python ci/unit.py && pytest", {}, "can't tell what `python ci/unit.py` runs"),
         ("if true; then pytest; fi", {}, "can't tell"),

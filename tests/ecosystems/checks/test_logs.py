@@ -7,6 +7,7 @@ from whyred.ecosystems.command import Invocation
 from whyred.ecosystems.command.checks import with_checks
 from whyred.ecosystems.command.gaps import gaps
 from whyred.ecosystems.log import completed
+from whyred.ecosystems.reading.printed import error_in
 from whyred.schemas import run as schema
 
 FILES = {
@@ -116,3 +117,59 @@ def test_a_tool_that_stopped_early_does_not_explain_the_run(read):
 
 def test_another_exit_status_is_not_explained_by_findings(read):
     assert "exit status 3" in read("mypy .", MYPY, status=3)[1]
+
+
+def test_a_missing_program_is_named():
+    assert error_in("building\nsh: 1: go: not found\n").message == "sh: 1: go: not found"
+
+
+def test_the_findings_that_a_tool_held_back_are_counted(read):
+    log = "a.py:1:1 lint/a ━━━\n\n  × No.\n\nDiagnostics not shown: 7.\n"
+    assert read("biome lint", log)[1] == "`biome` has 7 more findings than it has shown."
+
+
+def test_a_floor_is_that_of_the_runner_which_left_a_report(read):
+    log = "FAIL Required test coverage of 90% not reached. Total coverage: 50.00%\n"
+    _, left = read("pytest a && pytest b", log, run_of("passed"))
+    assert left == "`pytest b` never ran, since `pytest a` failed."
+
+
+def test_the_floor_of_nyc_explains_its_failure(read):
+    log = "ERROR: Coverage for lines (50%) does not meet global threshold (90%)\n"
+    assert read("nyc --check-coverage pytest", log, run_of("passed")) == (["nyc"], "")
+
+
+TOX_LOG = f"""lint: commands[0]> flake8
+{FLAKE8}lint: exit 1 (0.1 seconds) ROOT> flake8 pid=7
+lint: commands[1]> mypy .
+{MYPY}lint: exit 1 (0.1 seconds) ROOT> mypy . pid=8
+  lint: FAIL code 1 (0.3=setup[0.1]+cmd[0.1,0.1] seconds)
+  evaluation failed :( (0.4 seconds)
+"""
+TOX_INI = "[testenv:lint]\ncommands =\n  - flake8\n  mypy \\\n    .\n"
+TOX_TOML = '[tool.tox.env.lint]\ncommands = [["-", "flake8"], ["mypy", "."], ["pyright"]]\n'
+UNREAD = "`tox -e lint` may have failed for more than the findings in its output."
+
+
+@pytest.mark.parametrize(
+    ("files", "left"),
+    [
+        ({"tox.ini": TOX_INI}, ""),
+        ({"tox.ini": f"{TOX_INI}  pyright\n"}, "`pyright` never ran, since `mypy .` failed."),
+        ({"pyproject.toml": TOX_TOML}, "`pyright` never ran, since `mypy .` failed."),
+        ({"tox.ini": f"{TOX_INI}  py39: pyright\n"}, UNREAD),
+        ({"tox.ini": f"{TOX_INI}  {{[base]commands}}\n"}, UNREAD),
+        ({"tox.ini": f"{TOX_INI}ignore_errors = true\n"}, UNREAD),
+        ({}, UNREAD),
+    ],
+)
+def test_the_steps_of_tox_are_known_where_its_settings_are_plain(project, read, files, left):
+    project.write(files)
+    titles, said = read("tox -e lint", TOX_LOG)
+    assert (titles[-1], len(titles), said) == ("mypy a.py:4", 1 + (left == UNREAD), left)
+
+
+def test_an_environment_of_tox_that_failed_before_its_commands_is_not_explained(project, read):
+    project.write({"tox.ini": TOX_INI})
+    log = TOX_LOG.replace("  evaluation", "  docs: FAIL code 1 (0.1 seconds)\n  evaluation")
+    assert "may have failed for more" in read("tox", log)[1]

@@ -1,6 +1,7 @@
 """Each tool is run for real, and its findings are read from what it printed."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -73,7 +74,11 @@ def test_ruff_in_each_of_its_formats(found, options):
 )
 def test_a_formatter_names_the_file_and_keeps_its_options_in_the_fix(found, line, fix):
     (only,) = found(line, UNTIDY)
-    assert (only.file, only.error.message) == ("shop/a.py", "File would be reformatted")
+    assert (only.file, only.error.message.split("\n")[0]) == (
+        "shop/a.py",
+        "File would be reformatted",
+    )
+    assert "concise" in line or re.search(r"- *x=1\n.*\+ *x = 1", only.error.message)
     assert only.check.fix_command == fix
 
 
@@ -105,6 +110,7 @@ def test_pyright_without_its_warnings(found):
 def test_pythons_coverage_floors(found, line, tool, said):
     (only,) = found(line, HALF_TESTED)
     assert (only.title, said in only.error.message) == (tool, True)
+    assert [row.split()[0] for row in only.error.message.split("\n")[1:]] == ["Name", "till.py"]
 
 
 def test_each_hook_of_pre_commit(found):
@@ -114,16 +120,32 @@ def test_each_hook_of_pre_commit(found):
     hooks = [
         hook("lenient", "ruff check --select E225 --preview --exit-zero") | {"verbose": True},
         hook("lint", RUFF_FIX),
-        hook("secrets", "sh -c 'echo a key is committed; exit 1'"),
+        hook("secrets", "sh -c 'echo a.py:2: a key; exit 1'"),
+        hook("licence", "sh -c 'echo warning: old option; echo none was found; exit 1'"),
         hook("tidy", "ruff format -q"),
     ]
     config = json.dumps({"repos": [{"repo": "local", "hooks": hooks}]})
     files = {"a.py": "import os\nx=1\n", ".pre-commit-config.yaml": config}
-    assert brief(found("pre-commit run --all-files", files)) == [
-        ("ruff a.py:1", "F401: `os` imported but unused", "ruff check --fix"),
-        ("pre-commit", "secrets: a key is committed", ""),
-        ("pre-commit", "tidy: files were modified by this hook", "pre-commit run --all-files"),
+    options = "--all-files --show-diff-on-failure"
+    assert brief(found(f"pre-commit run {options}", files)) == [
+        ("ruff a.py:1", "F401: `os` imported but unused", "ruff check a.py --fix"),
+        ("secrets a.py:2", "a key", ""),
+        ("pre-commit", "licence: none was found", ""),
+        (
+            "pre-commit",
+            "tidy: files were modified by this hook\na.py:2\n-x=1\n+\n+x = 1",
+            f"pre-commit run tidy {options}",
+        ),
     ]
+
+
+def test_a_hook_that_fixes_its_findings_names_the_file_and_the_rule(found):
+    entry = f"{RUFF_FIX} --fix --show-fixes"
+    hook = {"id": "lint", "name": "lint", "entry": entry, "language": "system", "files": "a.py"}
+    config = json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]})
+    (only,) = brief(found("pre-commit run lint -a", {**UNUSED, ".pre-commit-config.yaml": config}))
+    said = "lint: The hook fixed 1 × F401 (unused-import)"
+    assert only == ("pre-commit shop/a.py", said, "pre-commit run lint -a")
 
 
 @needs(MODULES / "typescript")
@@ -161,6 +183,12 @@ def test_eslints_warnings_count_only_where_they_fail_it(found, options, size):
     )
 
 
+@needs(MODULES / "eslint")
+def test_a_crash_of_eslint_is_its_own_failure(found):
+    files = {"package.json": "{}", "eslint.config.mjs": 'throw new Error("no rules");\n'}
+    assert brief(found("eslint .", files)) == [("eslint", "ESLint crashed: Error: no rules", "")]
+
+
 @needs(MODULES / "prettier")
 @pytest.mark.parametrize("option", ["--check", "-l"])
 def test_prettier(found, option):
@@ -178,8 +206,9 @@ def test_biome_without_its_warnings(found, verb):
     results = found(f"biome {verb} a.js", files)
     assert [(e.title, e.check.rule, e.check.fix_command) for e in results] == [
         ("biome a.js:2", "lint/suspicious/noDebugger", ""),
-        ("biome format a.js", "format", "npx biome check --write a.js"),
+        ("biome format a.js:2", "format", "npx biome format --write a.js"),
     ]
+    assert "debugger;" in results[1].error.message
 
 
 @needs(MODULES / "@vitest/coverage-v8")
@@ -200,6 +229,7 @@ def test_javascripts_coverage_floors(found, runner, options):
     }
     (only,) = found(f"{runner} {options}", files)
     assert (only.title, "50%" in only.error.message) == (f"{runner} coverage", True)
+    assert "\n till.js " in only.error.message
 
 
 @needs("go")

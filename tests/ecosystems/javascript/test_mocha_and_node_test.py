@@ -9,6 +9,8 @@ import pytest
 from hooking import INSTALLED, bare, hooked, needs_runners
 from probing import answers, change, culprits, probe, shell
 
+from whyred.ecosystems.stacks import stopped_at
+
 pytestmark = needs_runners
 
 MOCHA = "node_modules/.bin/mocha"
@@ -75,6 +77,15 @@ def test_a_file_that_mocha_cannot_load_fails_but_spoils_no_experiment_on_another
     assert (broken.id, "Cannot find module" in broken.error.message) == ("test/0.js", True)
     assert broken.is_unfinished  # No other test ran, so no gate may pass.
     assert hooked(MOCHA, planned).results == {"till sums (all) adds": "failed"}
+
+
+def test_a_syntax_error_is_the_message_and_not_the_source_that_node_quotes(project):
+    project.write({"test/a.js": "require('../fee');", "fee.js": "// Fees\nfunction fee(rate {}\n"})
+    [broken] = hooked(MOCHA).tests
+    assert broken.error.message == "SyntaxError: Unexpected token '{'"
+    assert [(Path(at.path).name, at.line) for at in stopped_at(broken.error.stack)] == [
+        ("fee.js", 2)
+    ]
 
 
 @pytest.mark.parametrize("is_newest", [False, True])

@@ -119,3 +119,24 @@ def test_the_hooks_of_pre_commit_run_in_the_sandbox(project):
         "ruff new.py:1": (True, {"failed": 0, "of": 1}),
         "ruff old.py:1": (False, {"failed": 1, "of": 1}),
     }
+
+
+def test_what_an_earlier_step_left_untracked_is_no_setting_of_the_change(project):
+    change(project, OLD, HARMLESS)
+    project.write({"output/1.json": "{}"})
+    result = probe(RUFF, "--fail-on", "new")
+    assert (result.status, result.failure["mine"]) == (0, False)
+    assert "Fix it" not in result.report
+
+
+def test_a_step_of_tox_runs_alone_in_its_environment(project):
+    settings = f"""
+        [testenv:lint]
+        skip_install = true
+        allowlist_externals = ruff
+        commands = {RUFF} old.py
+    """
+    change(project, {**OLD, ".gitignore": ".tox\n", "tox.ini": settings}, HARMLESS)
+    result = probe("tox -e lint", "--fail-on", "new")
+    assert (result.status, result.failure["mine"]) == (0, False)
+    assert result.failure["check"]["fix_command"] == f"tox exec -e lint -- {RUFF} old.py --fix"
