@@ -39,6 +39,7 @@ class Target(NamedTuple):
     name: str  # its own, without its groups
     launch: Launch
     checkout: Checkout
+    disturbance: Disturbance = Disturbance()  # of the trigger that makes it fail
 
 
 class Hooking(NamedTuple):

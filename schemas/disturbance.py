@@ -47,6 +47,8 @@ class Disturbance(Struct, frozen=True, omit_defaults=True):
     wait: Pause | None = None  # It holds the test before a line of its own.
     records: bool = False
     seeks_seed: float = 0  # the seconds for which a hook may go on from `seed` until one fails
+    repeats: int = 1  # Go runs the test so often, or until it fails.
+    detects_races: bool = False  # Go runs it under its race detector.
 
     @property
     def flags(self) -> list[str]:

@@ -114,4 +114,5 @@ class Findings(Struct, frozen=True):
     comes_and_goes: bool = False  # It both passed and failed under the same conditions.
     is_renamed: bool = False  # The test has another id in each run.
     launch: Launch | None = None
+    race_report: str = ""  # that a race detector printed in an experiment
     experiments: tuple[Experiment, ...] = ()

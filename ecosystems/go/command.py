@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from ...schemas.disturbance import Disturbance
 from ..runner import Target, literal
 from .modules import modules_of
 from .results import ancestors
@@ -26,6 +27,12 @@ def pattern(names: Iterable[str]) -> str:
     )
 
 
+def flags_for(disturbance: Disturbance) -> list[str]:
+    """Gives the flags that repeat a test until it fails, and that look for data races."""
+    repeating = [f"-count={disturbance.repeats}", "-failfast"] if disturbance.repeats > 1 else []
+    return ["-race", *repeating] if disturbance.detects_races else repeating
+
+
 def words_for(target: Target) -> list[str]:
     test, modules = target.test, modules_of(target.checkout.paths)
     package = test.scope or (test.file and modules.package_of(test.file))
@@ -36,6 +43,8 @@ def words_for(target: Target) -> list[str]:
     if (is_elsewhere and not target.launch.words) or target.name.startswith("Benchmark"):
         return []
     name = target.name or "".join(test.names).partition("/")[0]
+    if provoking := flags_for(target.disturbance):
+        flags = [*provoking, *(each for each in flags if not each.startswith("-count="))]
     once = [] if any(each.startswith("-count=") for each in flags) else ["-count=1"]
     return ["go", "test", package, *(["-run", pattern([name])] if name else []), *once, *flags]
 

@@ -20,7 +20,7 @@ from ..reading.results import as_attempts
 from ..runner import Hooking
 from ..stand_in import write_stand_in
 from . import events as go_test
-from .command import pattern
+from .command import flags_for, pattern
 from .results import RUNNER
 
 # It steps off the PATH, so that neither a version manager nor a test can call it again.
@@ -61,7 +61,10 @@ def install(hooking: Hooking) -> dict[str, str]:
     plan = hooking.home / "go-plan.json"
     plan.write_bytes(json.encode(dict(_selections(hooking)) if hooking.tests else None))
     # A recipe's `go install` must not replace the user's programs with the copy's.
-    return {"WHYRED_HOOK_GO_PLAN": str(plan), "GOBIN": str(hooking.home / "go-bin")}
+    variables = {"WHYRED_HOOK_GO_PLAN": str(plan), "GOBIN": str(hooking.home / "go-bin")}
+    if hooking.disturbance.detects_races:  # Else each run would build the standard library anew.
+        variables["GOCACHE"] = str(hooking.home / "go-race-cache")
+    return variables
 
 
 def _selections(hooking: Hooking) -> Iterator[tuple[str, list[str]]]:
@@ -75,7 +78,7 @@ def _selections(hooking: Hooking) -> Iterator[tuple[str, list[str]]]:
         chosen = [f"-run={pattern(names)}", "-vet=off"] if all(names) else []
         words = (word for each in tests if each.launch for word in each.launch.words)
         shuffled = [word for word in words if word.startswith(_SHUFFLE)][-1:]
-        yield package, [*chosen, *shuffled]
+        yield package, [*chosen, *shuffled, *flags_for(hooking.disturbance)]
 
 
 def reports(hooking: Hooking, paths: PathMap) -> list[Report]:

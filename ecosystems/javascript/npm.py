@@ -36,7 +36,9 @@ class NpmRunner(Runner):
     in_script = ""  # a pattern for the word that starts it in a script of `package.json`
     settings = ""  # a pattern for its flags that take a value, and that a test may depend on
     switches = ""  # likewise, for those that take none
-    disturbances = frozenset(Kind)
+    disturbances = frozenset(
+        {Kind.PAUSE, Kind.SEED, Kind.CLOCK, Kind.ZONE, Kind.PATIENCE, Kind.WAIT}
+    )
 
     def is_configured_in(self, folder: str, checkout: Checkout) -> bool:
         """Whether a folder has settings of its own for this runner."""

@@ -43,6 +43,7 @@ class Finding:
     culprits: Sequence[Hunk] = ()  # with which undone it is proved to pass, the likeliest first
     leads: Sequence[Hunk] = ()  # likewise, where there was no time to prove it
     commit: str = ""  # of the branch, back to which those were undone, if not to the base
+    race_report: str = ""  # that a race detector printed in an experiment
     fails_at_base: bool = False  # with the same error, whether or not that acquits the change
     base_rate: Count | None = None  # of a flake that has no trigger
     controls: tuple[Control, ...] = ()  # on which an acquittal rests

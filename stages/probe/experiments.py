@@ -167,7 +167,8 @@ def _not_run(request: Request, *, was_cut: bool = False) -> Run:
 
 
 @lru_cache(64)
-def _extent(interventions: Interventions) -> tuple[bool, int, bool]:
-    """Orders runs by how much of the suite they take in."""
+def _extent(interventions: Interventions) -> tuple[bool, bool, int, bool]:
+    """Orders runs by how much of the suite they take in. A race detector must first be built."""
     conditions = conditions_of(interventions)
-    return conditions.runs_all, len(conditions.earlier), conditions.collects_all
+    detects_races = conditions.disturbance.detects_races
+    return detects_races, conditions.runs_all, len(conditions.earlier), conditions.collects_all

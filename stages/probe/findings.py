@@ -64,6 +64,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         else "",
         is_renamed=bool(found.failure and found.failure.is_renamed),
         launch=launch,
+        race_report=sanitise(found.race_report, 20_000),
         experiments=tuple(map(as_experiment, runs)),
     )
 

@@ -15,6 +15,7 @@ from ...ecosystems.runners import runner_named
 from ...plumbing.sanitise import redact
 from ...plumbing.secrets import REDACTED
 from ...schemas.bundle import Bundle, Snippet
+from ...schemas.disturbance import Disturbance
 from ...schemas.run import Launch, TestResult
 from ...schemas.triage import Reported
 
@@ -36,11 +37,12 @@ def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -
     launch = test.launch or (findings and findings.launch) or Launch(runner.folder(test, checkout))
     test = replace(test, is_renamed=True) if findings and findings.is_renamed else test
     trigger = findings and findings.proof.trigger
-    flags = trigger.disturbance.flags if trigger and trigger.disturbance else []
-    provoking = ["whyred", "provoke", *flags, "--"] if flags else []
+    disturbance = (trigger and trigger.disturbance) or Disturbance()
+    provoking = ["whyred", "provoke", *disturbance.flags, "--"] if disturbance.flags else []
 
     def after(earlier: Sequence[TestResult]) -> str | None:
-        own, *others = (runner.command(_target(t, launch, checkout)) for t in (test, *earlier))
+        targets = (_target(each, launch, checkout) for each in (test, *earlier))
+        own, *others = (runner.command(each._replace(disturbance=disturbance)) for each in targets)
         words = runner.after(own, others, launch) if own and all(others) else []
         variables = findings.variables if findings else {}
         return _shell_line([*provoking, *words], launch, variables) if words else None

@@ -77,7 +77,8 @@ def find(value: Bundled, checkout: Checkout) -> DataRace | None:
     """Finds a reported race. One in the product is preferred, and one in the tests comes last."""
     test, frames = value.failure.test, value.bundle.frames
     languages = dict.fromkeys(map(language_of, (test.file, *(each.path for each in frames))))
-    texts = (test.error.stack, test.output)
+    findings = value.bundle.findings
+    texts = (test.error.stack, test.output, findings.race_report if findings else "")
     found = (
         DataRace(value.bundle, tuple(filter(None, (_access(each, checkout) for each in race))))
         for language in languages

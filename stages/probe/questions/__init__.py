@@ -3,7 +3,18 @@
 from dataclasses import replace
 
 from ..case import Case, Question
-from . import base, built, hash_seed, leftovers, order, rates, repeats, trigger, which_hunks
+from . import (
+    base,
+    built,
+    go_flakes,
+    hash_seed,
+    leftovers,
+    order,
+    rates,
+    repeats,
+    trigger,
+    which_hunks,
+)
 
 _WHOSE: tuple[Question, ...] = (trigger.holds_at_base, which_hunks.ask, base.ask)
 
@@ -17,11 +28,13 @@ QUESTIONS: tuple[Question, ...] = (
     order.fails_among_all,
     built.ask,
     *_WHOSE,
+    go_flakes.fails_when_repeated,
     hash_seed.ask,
     trigger.ask,  # It may only now have shown that it comes and goes.
     *_WHOSE,  # A flake that now fails on demand gets the ordinary questions.
     repeats.how_often,
     rates.ask,
+    go_flakes.has_data_race,
 )
 
 
