@@ -67,6 +67,11 @@ class Disturbance(Struct, frozen=True, omit_defaults=True):
         return [word for option in options if option[1] for word in option]
 
 
+def is_request(thread: str) -> bool:
+    """Says whether a site's label names a browser's request, as `GET /api/cart` does."""
+    return " /" in thread
+
+
 def length_of(seconds: float, gap: str = "") -> str:
     return f"{seconds * 1000:g}{gap}ms" if seconds < 1 else f"{seconds:g}{gap}s"
 

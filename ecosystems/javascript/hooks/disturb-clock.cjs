@@ -4,17 +4,23 @@
 const { inEachContext, runningTest, wrap } = require('./disturb-patching.cjs');
 
 const NEAR = 12; // frames, within which a library such as dayjs has the line that called it
+const STEP = 10; // milliseconds
+const MOST_STEPS = 10;
 const { now: realTime, parse } = Date;
 
 const stall = (milliseconds) => milliseconds && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
-// In each test, the project's first reading is `start`. The clock then runs on from the next whole second.
+// In each test, the project's first reading is `start`. Just before a whole second, each of its
+// readings also moves the clock on by a step, so `start` says after which one the second ends.
 function clockFrom(start) {
-  let [lastTest, offset] = [null, start - realTime()];
+  const stepsToGo = (1000 - (start % 1000)) / STEP;
+  let [lastTest, offset, steps] = [null, start - realTime(), 0];
   return (test, isProjects) => {
-    if (!isProjects || test === lastTest) return realTime() + offset;
-    [lastTest, offset] = [test, Math.ceil(start / 1000) * 1000 - realTime()];
-    return start;
+    const time = realTime();
+    if (!isProjects) return time + offset;
+    if (test !== lastTest) [lastTest, offset, steps] = [test, start - time, stepsToGo < MOST_STEPS ? stepsToGo : 0];
+    else if (steps-- > 0) offset += STEP;
+    return time + offset;
   };
 }
 
@@ -27,7 +33,7 @@ module.exports = function answerReadings(stack, sites, { clock, patience }) {
     return () => {
       const { frames, isDirect, isRunners, isNodes } = stack.read(NEAR);
       if (isRunners) return origin + (real() - origin) / patience;
-      if (isDirect) stall(sites.arrive(frames, 'clock'));
+      if (isDirect) stall(sites.arrive(frames, { use: 'stopwatch' }));
       return shifted && !isNodes ? shifted(frames.length > 0) : real();
     };
   }

@@ -37,7 +37,7 @@ module.exports = function delayOperations(stack, sites) {
     wrap(owner, name, (call, values, self) => {
       if (isInside || !applies(values, self)) return call(...values);
       const { frames } = stack.read();
-      const [before, after] = [sites.arrive(frames), READS.test(name) ? sites.arrive(frames, 'result') : 0];
+      const [before, after] = [sites.arrive(frames), READS.test(name) ? sites.arrive(frames, { thread: 'result' }) : 0];
       return before || after ? late(inside(call), values, { before, after }, self) : inside(call)(...values);
     });
   }

@@ -24,10 +24,10 @@ module.exports = function seedRandom(stack, sites, { seed, seeks_seed: seconds }
     function goesOn(hasFailed) {
       if (!draws || runningTest(global) !== lastTest) return false;
       deadline ??= now() + seconds * 1000;
-      if (hasFailed) sites.note({ seed });
-      if (hasFailed || now() > deadline) return false;
-      [seed, draws] = [seed + 1, 0];
-      return true;
+      const isOver = hasFailed || now() > deadline;
+      if (isOver) sites.note({ seed });
+      else [seed, draws] = [seed + 1, 0];
+      return !isOver;
     }
 
     if (seconds) repeating.beforeTests(global, goesOn);

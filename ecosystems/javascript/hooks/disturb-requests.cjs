@@ -18,7 +18,7 @@ module.exports = function delayRequests(stack, sites) {
     const name = nameOf(request);
     const isAsset = !FOR_DATA.test(request.resourceType());
     if (isAsset && assets.size < MOST_ASSETS) assets.add(name);
-    if (step && (!isAsset || assets.has(name))) sites.note({ lines: [step], thread: name });
+    if (step && (!isAsset || assets.has(name))) sites.note({ lines: [step], thread: name, use: 'tasks' });
   }
 
   async function send(route, request) {

@@ -1,20 +1,21 @@
 // Counts the arrivals at the project's lines, says which of them are paused, and records them.
 //
 // Node has one thread, so a site's `thread` says what a pause there holds up:
-//   main    The operation that the line starts takes effect late.
+//   main    The operation that the line starts takes effect late. A line that reads the clock
+//           starts none, so there the whole process stalls.
 //   result  The line reads a file at once, and gets the result late, when it may be stale.
-//   clock   The whole process stalls before the line reads the clock.
 //   GET /x  The browser sends this request late. The line only says where the test was by then.
-// A pause that names no thread holds `main` and `clock`.
+// A pause that names no thread holds `main`.
 'use strict';
 const { appendFileSync, existsSync, readFileSync, unlinkSync } = require('fs');
 const path = require('path');
 const { now } = require('./disturb-patching.cjs');
 
-const LONGEST_DELAY = 2000; // milliseconds, after which a pause lets further arrivals pass
 const MOST_RECORDED = 50; // arrivals by one way
 const CALLERS = 2;
 
+// A line that runs often is held three times, or until its pauses add up to a second.
+const isSpent = (pause) => pause.spent >= Math.max(2.5 * pause.seconds, 1) * 1000;
 const nameOf = (place) => `${place.path}:${place.line}`;
 
 // A line such as that of a `sleep` serves many callers, so a pause may name one of those instead.
@@ -34,12 +35,12 @@ exports.Sites = class Sites {
   }
 
   // Returns the milliseconds by which the work that these frames start is to be late.
-  arrive(frames, thread = 'main') {
+  arrive(frames, { thread = 'main', use = 'tasks' } = {}) {
     if (!frames.length) return 0;
     const lines = linesOf(frames);
-    this.note({ lines, thread });
+    this.note({ lines, thread, use });
     const isHere = (pause) => lines.some((each) => nameOf(each) === nameOf(pause));
-    return this.#delay((pause) => (pause.thread ? pause.thread === thread : thread !== 'result') && isHere(pause));
+    return this.#delay((pause) => (pause.thread || 'main') === thread && isHere(pause));
   }
 
   // Returns the milliseconds by which a browser's request is to be late.
@@ -57,7 +58,7 @@ exports.Sites = class Sites {
   }
 
   #delay(applies) {
-    const due = this.pauses.filter(applies).filter((pause) => (pause.hit ? ++pause.arrivals === pause.hit : pause.spent < LONGEST_DELAY));
+    const due = this.pauses.filter(applies).filter((pause) => (pause.hit ? ++pause.arrivals === pause.hit : !isSpent(pause)));
     for (const pause of due) {
       const until = now() + pause.seconds * 1000;
       Object.assign(pause, { spent: pause.spent + until - Math.max(pause.until, now()), until }); // Delays that overlap count once.
@@ -74,7 +75,7 @@ exports.gatherAtExit = (launch) => {
     if (!existsSync(file)) return;
     const notes = readFileSync(file, 'utf8').split('\n').slice(0, -1).map((line) => JSON.parse(line));
     unlinkSync(file);
-    const uses = [...new Set(notes.map((note) => (note.lines ? 'tasks' : note.use)).filter(Boolean))];
+    const uses = [...new Set(notes.map((note) => note.use).filter(Boolean))];
     launch.write('.sites', { sites: sitesOf(notes.filter((note) => note.lines)), uses, seed: notes.find((note) => 'seed' in note)?.seed });
   });
 };

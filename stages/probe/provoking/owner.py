@@ -37,7 +37,7 @@ _PROMISES_AN_ORDER = re.compile(
     r"(?! (?:to|of (?:arr|com)|(?:in which )?they (?:come|arrive|finish|complete)))"
     r"|\bFIFO\b|\b(?:keep|preserv)\w* .{0,20}order"
 )
-_SLEEPS = re.compile(r"(?i)sleep\(|setTimeout\(|delay\(")
+_SLEEPS = re.compile(r"(?i)sleep\(|(?:set|waitFor)Timeout\(|delay\(")
 _ATTRIBUTE = re.compile(r"\b(?:self|cls|this)\.(\w+)")
 
 

@@ -13,8 +13,10 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from ....ecosystems.roles import role_of
+from ....plumbing.sanitise import sanitise
+from ....plumbing.text import shorten
 from ....schemas.change import Role
-from ....schemas.disturbance import MAIN, Disturbance, Kind, Pause, Site, length_of
+from ....schemas.disturbance import MAIN, Disturbance, Kind, Pause, Site, is_request, length_of
 from .search import LONG_DELAY, Candidate, Search
 
 Pauses = tuple[Pause, ...]
@@ -31,6 +33,7 @@ _OPENS_A_WINDOW = re.compile(
     r"^(?:if|elif|while)\b|\.(?:start|submit|set|put\w*|release|notify\w*|clear|pop\w*|cancel|close"
     r"|create_task|ensure_future|call_soon\w*)\(|= .*\b(?:self|this)\."
 )
+_ASSET = re.compile(r"\.(?!json)\w+$")
 _TOUCHES_STATE = re.compile(r"\b(?:self|cls|this)\.|\w\[|\bawait\b|\.(?:append|add|write)\(")
 
 
@@ -104,6 +107,7 @@ class _Groups:
 
     def spread(self, seconds: float) -> Iterator[Pauses]:
         threads = dict.fromkeys(each.thread for each in self._ranked if each.thread != MAIN)
+        threads = (each for each in threads if not is_request(each))
         in_order = sorted(islice(threads, _MOST_THREADS), key=list(self._by_thread).index)
         for thread in (*in_order, MAIN):
             likeliest = {*islice((e for e in self._ranked if e.thread == thread), _MOST_SPREAD)}
@@ -113,10 +117,19 @@ class _Groups:
     def _single(self, seconds: float) -> Iterator[Pauses]:
         """A line that several threads run is tried for all of them, and for the first alone."""
         first = {(each.path, each.line): each for each in reversed(self._search.record.sites)}
-        for place in dict.fromkeys((each.path, each.line) for each in self._ranked):
+        yield from self._requests(seconds)
+        lines = (each for each in self._ranked if not is_request(each.thread))
+        for place in dict.fromkeys((each.path, each.line) for each in lines):
             yield (Pause(*place, seconds),)
             if len(self._threads_at[place]) > 1:
                 yield (Pause(*place, seconds, first[place].thread),)
+
+    def _requests(self, seconds: float) -> Iterator[Pauses]:
+        """A browser's run is slow, and a short pause is lost in it. The last requests go first."""
+        first = [sites[0] for thread, sites in self._by_thread.items() if is_request(thread)]
+        data_first = sorted(reversed(first), key=lambda site: bool(_ASSET.search(site.thread)))
+        for site in data_first if seconds > _SHORT else ():
+            yield (Pause(site.path, site.line, seconds, site.thread),)
 
     def _pairs(self) -> Iterator[Pauses]:
         """One thread is held in a window, and another just long enough to arrive within it."""
@@ -186,6 +199,12 @@ def _shortest(search: Search, group: Pauses) -> Pauses:
 
 
 def _describe(group: Pauses) -> str:
-    return " and ".join(
-        f"a {length_of(each.seconds, ' ')} pause at `{each.path}:{each.line}`" for each in group
-    )
+    return " and ".join(map(_in_words, group))
+
+
+def _in_words(pause: Pause) -> str:
+    length, place = length_of(pause.seconds, " "), f"`{pause.path}:{pause.line}`"
+    if is_request(pause.thread):
+        request = shorten(sanitise(pause.thread), 100).replace("`", "'")
+        return f"a {length} delay of the request `{request}`, which follows {place}"
+    return f"a {length} pause {'after' if pause.thread == 'result' else 'at'} {place}"
