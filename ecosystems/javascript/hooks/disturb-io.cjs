@@ -66,6 +66,12 @@ module.exports = function delayOperations(stack, sites) {
     return stream;
   }
 
+  function lateChanges(call, values, { before }) {
+    const watcher = call(...values);
+    wrap(watcher, 'emit', (emit, event) => (event[0] === 'change' ? later(before, () => watcher._handle && emit(...event)) : emit(...event)));
+    return watcher;
+  }
+
   function lateConnection(call, values, { before }) {
     const socket = call(...values);
     for (const name of ['connect', 'connect6']) {
@@ -103,6 +109,7 @@ module.exports = function delayOperations(stack, sites) {
   for (const [owner, names] of withPromises) for (const name of names) delay(owner, name, latePromise);
   for (const name of ['createReadStream', 'createWriteStream']) delay(fs, name, lateStream);
   for (const name of ['_write', '_writev']) delay(net.Socket.prototype, name, lateCall, (_values, socket) => !socket._isStdio);
+  delay(fs, 'watch', lateChanges);
   delay(dns, 'lookup', lateCallback, ([host]) => !net.isIP(host));
   delay(net.Socket.prototype, 'connect', lateConnection);
   delay(http.Agent.prototype, 'addRequest', lateCall);

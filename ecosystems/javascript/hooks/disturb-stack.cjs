@@ -8,7 +8,7 @@ const DEEPEST = 40;
 const RUNNER = /^node:internal\/(test_runner|modules)\/|\/node_modules\/(@vitest|vitest|vite|vite-node|@jest|jest-[\w-]+|mocha|@playwright|playwright(-core)?|tsx)\//;
 const INSTALLED = /\/(node_modules|\.yarn)\/|\/\.pnp\./;
 const TEST_FILE = /[._-](test|spec)s?\.[cm]?[jt]sx?$|\/(tests?|specs?|e2e|__tests__|__mocks__|test-?(utils|helpers))[/.]/i;
-const PASSES_CALLS_ON = /\/node_modules\/(jsdom|happy-dom)\//;
+const PASSES_CALLS_ON = /\/node_modules\/(jsdom|happy-dom|@vitest\/spy|jest-mock)\//;
 const PRINTED_PLACE = /(?:\(|at (?:async )?)((?:file:\/\/|\/|\w:[\\/]).*):(\d+):\d+\)?$/;
 
 const { Error } = globalThis;

@@ -54,6 +54,7 @@ OPERATIONS = {
     "missing file": "writeFile('no/such', '').catch((error) => error.code === 'ENOENT' && 'x')",
     "open file": "handle.readFile('utf8')",
     "stream": "text(fs.createReadStream('x'))",
+    "watcher": "new Promise((done) => { fs.watch('x', () => done('x')); fs.utimesSync('x', 1, 1); })",
     "timer": "new Promise((done) => setTimeout(done, 1, 'x'))",
     "promised timer": "sleep(1, 'x')",
     "immediate": "new Promise((done) => setImmediate(done, 'x'))",
