@@ -96,6 +96,11 @@ def _race_of(search: Search, trigger: Disturbance) -> Race:
 
 def is_reordering(message: str) -> bool:
     """Whether a comparison failed between the same items in two orders."""
+    removed, added = (
+        sorted(re.findall(rf"(?m)^{sign}  +(\S.*)", message)) for sign in ("-", r"\+")
+    )
+    if removed and removed == added and message.startswith(("expect(", "Error: expect(")):
+        return True  # Jest shows only a diff.
     found = _COMPARISON.search(message.partition("\n")[0])
     one, other = (re.findall(r"\w+", side) for side in found.groups()) if found else ([], [])
     is_list = bool(found and "," in found[1])

@@ -61,7 +61,8 @@ def triage(project, product):
     change(project, base, {"NOTES.md": "A note.\n"})
     output = {"Action": "output", "Output": "    till_test.go:7: got 1, want 2\n"}
     events = [{"Action": "run"}, output, {"Action": "fail"}]
-    lines = (json.dumps(each | {"Package": "till", "Test": "TestTotal"}) for each in events)
+    events = [*(each | {"Test": "TestTotal"} for each in events), {"Action": "fail"}]
+    lines = (json.dumps(each | {"Package": "till"}) for each in events)
     (report := project.root.with_name("report.json")).write_text("\n".join(lines))
     options = ("--probe", "go test -count=1 ./...", "--probe-seconds", 600)
     return process("run", report, *options, env=variables()).failure

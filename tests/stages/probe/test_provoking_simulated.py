@@ -128,6 +128,11 @@ def test_a_pause_moves_with_its_line_when_hunks_are_undone(line, moved):
         ("AssertionError: assert [('b', 2), ('a', 1)] == [('a', 1), ('b', 2)]", True),
         ("AssertionError: Lists differ: ['b', 'a'] != ['a', 'b']", True),
         ("AssertionError: expected [ 'b', 'a' ] to deeply equal [ 'a', 'b' ]", True),
+        (
+            "expect(received).toEqual(expected)\n- Expected\n+ Received\n-   1,\n    2,\n+   1,",
+            True,
+        ),
+        ("expect(received).toEqual(expected)\n- Expected\n+ Received\n-   1,\n+   2,", False),
         ("assert [1, 1] == [1, 2]", False),
         ("assert 1.2 == 2.1", False),
     ],
