@@ -41,7 +41,7 @@ def provoke(
     variables = forge.environment_of_tests(forges.detect(environment.variable), comments=False)
     with workplace() as folder:
         variables = Hooks(folder, root, variables).disturbing(disturbance)
-        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the runner or its debugger.
+        signal.signal(signal.SIGINT, lambda _number, _frame: None)  # Ctrl-C is the debugger's.
         try:
             status = subprocess.run(as_program(words), env=variables, check=False).returncode
         except OSError as error:

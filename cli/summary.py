@@ -70,10 +70,14 @@ def _show_error(cause: Cause) -> None:
 
 def _show_suspects(cause: Cause) -> None:
     suspect = None if cause.first.check else next(iter(cause.first.suspects), None)
+    trigger = cause.first.proof and cause.first.proof.trigger
     if cause.culprits:
         say(f"   broken by {', '.join(map(_place, cause.culprits[:_MOST_CULPRITS]))}", "cyan")
         for line in cause.text.excerpt:
             say(f"     {line}", "green" if line.startswith("+") else "red")
+    elif trigger and trigger.sides:
+        for side in trigger.sides:
+            say(f"     {side.path}:{side.line}  {side.text}", "cyan")
     elif suspect and suspect != cause.text.raised_at and cause.first.mine is not False:
         say(f"   suspect: {_place(suspect)}", "cyan")
 

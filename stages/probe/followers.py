@@ -32,6 +32,7 @@ def followers(case: Case, others: Sequence[Subject]) -> Sequence[Subject]:
 
 def _sharing_the_proof(case: Case, others: Sequence[Subject], proof: Contrast) -> list[Subject]:
     """One run picks out those that pass. Each further kind of error is then proved by one test."""
+    others = [each for each in others if not _has_passed(case, each, proof.failing)]
     if not others:
         return []
     screening = _run(case, others, proof.passing)
@@ -69,6 +70,11 @@ def _acquitted(case: Case, others: Sequence[Subject], base: UndoHunks) -> list[S
         )
 
     return list(filter(is_acquitted, others))
+
+
+def _has_passed(case: Case, subject: Subject, interventions: Interventions) -> bool:
+    runs = case.experiments.runs_of(subject, interventions)
+    return any(each.results[subject].status is Status.PASSED for each in runs)
 
 
 def _run(case: Case, subjects: Sequence[Subject], interventions: Interventions) -> Run:

@@ -55,7 +55,10 @@ class Clock:
         localtime, strftime = time.localtime, time.strftime
 
         def with_default(convert: Any) -> Any:
-            return _Function(lambda when=None: convert(self.now() if when is None else when))
+            def converted(when: float | None = None) -> Any:
+                return convert(self.now() if when is None else when)
+
+            return _Function(converted)
 
         def noted(stopwatch: Callable[[], float]) -> Any:
             def read() -> float:
@@ -65,7 +68,7 @@ class Clock:
 
             return _Function(read)
 
-        vars(time).update(
+        time.__dict__.update(
             time=self.now,
             time_ns=_Function(lambda: int(self.now() * 1e9)),
             strftime=_Function(lambda form, when=None: strftime(form, when or time.localtime())),  # pyright: ignore

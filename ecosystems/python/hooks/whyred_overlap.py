@@ -69,6 +69,6 @@ def _keep_to_one_process(module: Any) -> None:
     def parse_without_workers(config: Any, *arguments: Any, **options: Any) -> None:
         parse(config, *arguments, **options)
         if hasattr(config.option, "numprocesses"):
-            vars(config.option).update(numprocesses=0, dist="no", tx=[])
+            config.option.__dict__.update(numprocesses=0, dist="no", tx=[])
 
     module.Config.parse = parse_without_workers

@@ -117,7 +117,8 @@ class _Watched:
     """Awaits something, and notes whether that gave way to the event loop."""
 
     def __init__(self, awaitable: Any) -> None:
-        self._steps, self.has_suspended = _awaiting(awaitable), False
+        self._steps: Any = _awaiting(awaitable)
+        self.has_suspended = False
 
     def __await__(self) -> Generator[Any, Any, Any]:
         __tracebackhide__ = True

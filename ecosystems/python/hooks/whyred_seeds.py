@@ -91,7 +91,7 @@ class Seeds:
             is_open = a is None and is_ours()
             seed(generator, self._entropy.getrandbits(64) if is_open else a, version)
 
-        vars(os)["urandom"] = vars(random)["_urandom"] = seeded_bytes
+        os.__dict__["urandom"] = random.__dict__["_urandom"] = seeded_bytes
         random.Random.seed = seed_unless_given  # pyright: ignore[reportAttributeAccessIssue]
 
 

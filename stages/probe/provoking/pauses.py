@@ -171,7 +171,8 @@ def _plainest(search: Search, group: Pauses) -> Pauses:
     """Drops a second pause, a thread's label and an arrival's number, where they are not needed."""
     singles = [(each,) for each in group] if len(group) > 1 else []
     group = next((each for each in singles if _works(search, each)), group)
-    if search.delay(group) >= LONG_DELAY and search.arrivals(group[0]) > 1 and not group[0].hit:
+    is_repeated = any(search.arrivals(each) > 1 and not each.hit for each in group[:1])
+    if is_repeated and search.delay(group) >= LONG_DELAY:
         return _at_one_arrival(search, group)
     for plainer in (
         tuple(replace(each, thread="", hit=0) for each in group),
