@@ -1,5 +1,6 @@
 """Holds the steps that `run`, `batch` and `history add` each take with a job."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -9,7 +10,7 @@ from ..history import recording
 from ..machine.job import Job
 from ..machine.rendering import Rendered, render
 from ..schemas.ci import Ci
-from ..schemas.triage import TriagedRun
+from ..schemas.triage import Reported, TriagedRun
 from ..stages.report.context import ReportContext
 from ..stages.report.markdown import bare
 from ..stages.triage import calibration
@@ -51,9 +52,10 @@ def rendered(job: Job, run: TriagedRun, context: ReportContext) -> Rendered:
     return found
 
 
-def record(job: Job) -> bool:
+def record(job: Job, reported: Sequence[Reported] = ()) -> bool:
     """Adds the job's tests to the history, which has no place for the findings of checks."""
     run, failures = job.run.of_tests, [each for each in job.failures if not each.test.check]
+    findings = {e.failure.id: e.bundle.findings for e in reported if e.bundle and e.bundle.findings}
     return update_history(
-        job.inputs.history, lambda own: recording.record(own, job.key, run, failures)
+        job.inputs.history, lambda own: recording.record(own, job.key, run, failures, findings)
     )

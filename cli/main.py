@@ -144,6 +144,18 @@ def provoke(
     raise Exit(provoke(command, pause or (), seed, clock, zone, overlap))
 
 
+@app.command(context_settings={"allow_interspersed_args": False})
+@o.grouped
+def verify(
+    command: Annotated[list[str], Argument(metavar="-- COMMAND...", help="Your test command.")],
+    options: o.Verifying = o.VERIFYING,
+) -> None:
+    """Say whether the last run's failures are fixed in the working tree."""
+    from .verify import verify
+
+    raise Exit(verify(command, options))
+
+
 @app.command()
 @o.grouped
 def batch(

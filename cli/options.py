@@ -69,6 +69,9 @@ ProbeAllow = Annotated[
         " repeatable.  [env var: WHYRED_PROBE_ALLOW]",
     ),
 ]
+ProbeSetup = Annotated[
+    str, setting("probe-setup", "Builds what the tests need, in each version.", "COMMAND")
+]
 # A comma or a line break ends a value. A space does so only before what can begin one.
 _BETWEEN_ALLOWANCES = re.compile(r"\s*[,\n]\s*|\s+(?=[/~]|\.\.?/|[\w.-]+:\d+\b|all$)")
 
@@ -132,9 +135,7 @@ class Triaging:
         amount("probe-seconds", "For all experiments. Default: 120, or more for slow tests.", "N"),
     ] = None
     probe_allow: ProbeAllow = None
-    probe_setup: Annotated[
-        str, setting("probe-setup", "Builds what the tests need, in each version.", "COMMAND")
-    ] = ""
+    probe_setup: ProbeSetup = ""
     history: HistoryFile = None
     write_history: Annotated[
         bool | None,
@@ -153,7 +154,24 @@ class Triaging:
         return parse_gate(self.fail_on) if self.fail_on else ()
 
 
+@dataclass(frozen=True)
+class Verifying:
+    """The options of `verify`."""
+
+    out: Out = FOLDER
+    repo: Repo = Path()
+    all: Annotated[
+        bool, Option("--all", help="Also count the failures that are not this change's.")
+    ] = False
+    probe_seconds: Annotated[
+        float | None, amount("probe-seconds", "For all runs. Default: 900.", "N")
+    ] = None
+    probe_allow: ProbeAllow = None
+    probe_setup: ProbeSetup = ""
+
+
 TERMS, PATIENT_TERMS, TRIAGING = Terms(), Terms(deadline=24 * 3600), Triaging()
+VERIFYING = Verifying()
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

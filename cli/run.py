@@ -1,5 +1,7 @@
 """`whyred run`."""
 
+import os
+import shlex
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -22,12 +24,13 @@ from ..stages.normalise.change import ChangeSource
 from ..stages.report import gate
 from ..stages.report.annotations import annotations
 from ..stages.report.causes import causes
+from ..stages.report.commands import Verify
 from ..stages.report.headline import rerun_helps
 from . import environment, forge, summary
 from .code_quality import findings
 from .jobs import announce, context_of, record, rendered
 from .models import ModelSettings, answers_folder, consulting
-from .options import Terms, Triaging, history_file, parse_allowances
+from .options import FOLDER, Terms, Triaging, history_file, parse_allowances
 from .terminal import progress_shown, say, show_progress, sparing_the_rest, warn
 
 _PREFIXES = [name for each in LANGUAGES for name in each.environment_variables]
@@ -83,6 +86,7 @@ def run(
     with consulting(models) as client, progress_shown():
         (result,) = triage([job], client)
     context = replace(context_of(job.checkout, models, host.ci), name=options.name)
+    context = replace(context, verify=_verify(tested, options, terms, job.checkout, host))
     documents = rendered(job, result, context)
     report = documents.report
     written = None
@@ -91,7 +95,7 @@ def run(
         written = terms.out
     except OSError as error:
         warn(f"the outputs could not be written to {terms.out} ({error.strerror})")
-    recorded = writes_history and bool(job.run.of_tests.reports) and record(job)
+    recorded = writes_history and bool(job.run.of_tests.reports) and record(job, result.reported)
     answers = {"new": len(gate.caught(result.reported, ["new"])), "history-written": recorded}
     answers |= {"rerun-helps": False}
     with sparing_the_rest("the summary"):
@@ -140,6 +144,20 @@ def _probe_settings(
         first_run_seconds=tested.seconds,
         progress=show_progress,
     )
+
+
+def _verify(
+    tested: Tested, options: Triaging, terms: Terms, checkout: Checkout, host: Forge
+) -> Verify:
+    """The fix may be made on another machine, where no path of the CI's means anything."""
+    command = tested.command or shlex.join(tested.invocation.words if tested.invocation else ())
+    root, out, here = checkout.root, terms.out.resolve(), tested.folder.resolve()
+    here = here if command and here.is_relative_to(root) else root
+    elsewhere = str(FOLDER if host.ci else out)
+    place = os.path.relpath(out, here) if out.is_relative_to(root) else elsewhere
+    given = {"--out": "" if place == str(FOLDER) else place, "--probe-setup": options.probe_setup}
+    words = (word for option in given.items() if option[1] for word in option)
+    return Verify(command, "/".join(here.relative_to(root).parts), tuple(words))
 
 
 def _gate(result: TriagedRun, kinds: tuple[str, ...]) -> int:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ..schemas.analysis import ErrorKeys
 from ..schemas.history import History, Outcome, PastError, PastRun
 from ..schemas.run import RUN_ID, UNEXPLAINED_ID
+from . import triggers
 from .flakes import FlakesAndBreaks, Result
 from .likeness import same_errors
 from .lineage import Lineage, Namesakes
@@ -110,7 +111,8 @@ def _distinct(stored: list[PastError]) -> list[PastError]:
             cluster="",
         )
         same = same_errors(keys, stored, moved=False)
-        found.append(replace(last, runs=tuple(n for each in same for n in each.runs)))
+        runs = tuple(n for each in same for n in each.runs)
+        found.append(replace(last, runs=runs, trigger=triggers.latest(same)))
         stored = [each for each in stored if each not in same]
     return found + stored[::-1]
 

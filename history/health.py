@@ -21,6 +21,7 @@ from ..schemas.health import (
     Run,
 )
 from ..schemas.history import History, Outcome, RunKey
+from . import triggers
 from .failing_tests import TroubledTest, troubled_tests
 from .flakes import FlakesAndBreaks
 from .outcomes import WORST_LAST, decided
@@ -162,6 +163,7 @@ class _ListBuilder:
         ends_in_break = found.breaks and found.breaks[-1][-1] == found.last_trouble
         last_ran = self._runs[found.results[-1].run]
         can_link = last_ran.commit and file in self._checkout.files
+        described = trigger.description if (trigger := triggers.latest(test.errors)) else ""
         return ListedTest(
             id=_shown(test.id),
             file=_shown(file),
@@ -170,6 +172,7 @@ class _ListBuilder:
             outcomes=test.pattern.outcomes,
             errors=self._errors(test),
             flakes=self._flakes(found) if found.flakes else None,
+            trigger=_shown(" ".join(described.replace("`", "").split())),
             last_break=self._last_break(found) if ends_in_break else None,
             last_ran=last_ran,
             passing_since=self._runs[found.results[-found.passes].run] if found.passes else None,

@@ -8,6 +8,7 @@ from msgspec import json
 from msgspec.structs import asdict, replace
 
 from ..schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun
+from . import triggers
 from .outcomes import WORST_LAST
 from .recording import KEPT_RUNS
 from .timeline import serial
@@ -104,7 +105,8 @@ def _errors(histories: Sequence[History], runs: dict[_Name, PastRun]) -> dict[st
     errors: dict[str, list[PastError]] = {}
     for (test, _), records in alike.items():
         seen_in = tuple(sorted({number for each in records for number in each.runs}))
-        errors.setdefault(test, []).append(replace(max(records, key=_recency), runs=seen_in))
+        merged = replace(max(records, key=_recency), runs=seen_in, trigger=triggers.latest(records))
+        errors.setdefault(test, []).append(merged)
     return {test: sorted(past, key=_recency) for test, past in errors.items()}
 
 

@@ -2,13 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from ..plumbing.sanitise import identity
-from ..schemas.history import HISTORY_VERSION, History, Outcome, PastError, PastRun, RunKey
+from ..schemas.history import (
+    HISTORY_VERSION,
+    History,
+    Outcome,
+    PastError,
+    PastRun,
+    RunKey,
+    StoredTrigger,
+)
+from ..schemas.proof import Findings
 from ..schemas.run import RED, Failure, Status, TestResult, TestRun
+from . import triggers
 from .migration import with_todays_ids
 from .outcomes import WORST_LAST
 from .signature import keys_of
@@ -49,8 +59,17 @@ def report_marks(run: TestRun) -> dict[str, str]:
     return {identity(t.id): r.digest[:4].hex() for r in read for t in r.tests if t.status in RED}
 
 
-def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failure]) -> History:
-    """Add a run. One that is there already is merged test by test, so that shards add up."""
+def record(
+    history: History,
+    key: RunKey,
+    run: TestRun,
+    failures: Sequence[Failure],
+    findings: Mapping[str, Findings] | None = None,
+) -> History:
+    """Add a run. One that is there already is merged test by test, so that shards add up.
+
+    `findings` are those of experiments, by the failure's id. Only their triggers are kept.
+    """
     tests = [test for report in run.reports for test in report.tests]
     history = with_todays_ids(history, (test.id for test in tests))
     runs, rows = list(history.runs), history.tests
@@ -71,8 +90,10 @@ def record(history: History, key: RunKey, run: TestRun, failures: Sequence[Failu
 
     errors = dict(history.errors)
     for failure in failures:
+        found = (findings or {}).get(failure.id)
+        trigger = triggers.to_store(found, run.time) if found else None
         errors[failure.test.id] = _with_error(
-            errors.get(failure.test.id, []), failure.test, runs[index].number
+            errors.get(failure.test.id, []), failure.test, runs[index].number, trigger
         )
     return _without_oldest_runs(History(HISTORY_VERSION, runs, rows, errors))
 
@@ -102,16 +123,15 @@ def _with_pace(run: PastRun, tests: list[TestResult]) -> PastRun:
     return replace(run, pace=round(merged, 6), timed=total)
 
 
-def _with_error(errors: list[PastError], test: TestResult, number: int) -> list[PastError]:
+def _with_error(
+    errors: list[PastError], test: TestResult, number: int, trigger: StoredTrigger | None
+) -> list[PastError]:
     found = keys_of(test)
-    others = [error for error in errors if error.signature != found.signature]
-    runs = {run for error in errors if error.signature == found.signature for run in error.runs}
-    return [
-        *others,
-        PastError(
-            found.signature, found.site, found.sample, (*sorted({*runs, number}),), test.file
-        ),
-    ]
+    same = [error for error in errors if error.signature == found.signature]
+    runs = tuple(sorted({number, *(run for error in same for run in error.runs)}))
+    error = PastError(found.signature, found.site, found.sample, runs, test.file)
+    others = [each for each in errors if each.signature != found.signature]
+    return [*others, replace(error, trigger=trigger or triggers.latest(same))]
 
 
 def _without_oldest_runs(history: History) -> History:

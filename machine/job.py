@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from ..checkout import stored_files as stored
 from ..checkout.files import Checkout
+from ..checkout.fingerprint import fingerprint
 from ..ecosystems.command import Invocation
-from ..ecosystems.languages import LANGUAGES
+from ..ecosystems.languages import LANGUAGES, language_of
 from ..history.known_issues import source
 from ..history.known_issues.parsing import Broken
 from ..history.known_issues.register import Register
@@ -42,6 +43,11 @@ class Inputs:
     prefixes: Sequence[Path] | None = None  # where packages may be installed; None not to look
     is_merged: bool = False  # the run is of the default branch
     anonymous: bool = False  # the reports are not of the commit that is checked out
+
+
+def tree_of(checkout: Checkout) -> str | None:
+    """Returns a hash of the working tree, which changes with any edit of its sources."""
+    return fingerprint(checkout, lambda path: language_of(path).is_parsed)
 
 
 class Job:
@@ -104,6 +110,10 @@ class Job:
             return {}
         suspects = stored.may_be_edited(files, self.checkout)
         return stored.as_at_base(suspects, self.change_or_cause, self.checkout) if suspects else {}
+
+    @cached_property
+    def tree(self) -> str | None:
+        return tree_of(self.checkout) if self.failures and not self.inputs.anonymous else None
 
     @cached_property
     def key(self) -> RunKey:

@@ -125,6 +125,7 @@ def _result(job: Job, context: Context, walks: "list[Walk]") -> TriagedRun:
         usage=sum((walk.usage for walk in walks), Usage()),
         failures=tuple(each.entry for each in reported),
         notices=tuple(map(sanitise, notices(job.known, job.failures, context.past.rows_of))),
+        tree=job.tree,
     )
     return without_late_secrets(TriagedRun(summary, reported, trace))
 

@@ -95,7 +95,8 @@ def _hidden_id(test_id: str) -> str:
 
 
 def _with_hidden_text(error: PastError) -> PastError:
-    return structs.replace(error, sample=sanitise.hide_known(error.sample))
+    trigger = _changed(error.trigger, sanitise.hide_known)
+    return structs.replace(error, sample=sanitise.hide_known(error.sample), trigger=trigger)
 
 
 def _joined(row: str, other: str) -> str:

@@ -47,10 +47,13 @@ class Allowances:
                 yield from (Server(str(address[0]), port) for *_, address in found)
 
 
+def flags_for(needs: Sequence[str]) -> str:
+    return " ".join(f"--probe-allow {shlex.quote(each)}" for each in needs[:MOST_NEEDS])
+
+
 def advice_on(needs: Sequence[str]) -> str:
     """Returns a sentence, without its full stop, with the flags that would open these."""
-    flags = " ".join(f"--probe-allow {shlex.quote(each)}" for each in needs[:MOST_NEEDS])
     return (
         "The tests tried to use something outside the sandbox. If they may use it a dozen more"
-        f" times, with parts of the change undone, pass `{flags}`"
+        f" times, with parts of the change undone, pass `{flags_for(needs)}`"
     )

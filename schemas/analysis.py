@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from .history import StoredTrigger
+
 
 class Frame(Struct, frozen=True, gc=False):
     path: str
@@ -91,6 +93,7 @@ class Analysis(Struct, frozen=True):
     failed_reruns: int
     slowdown: float | None  # this run's pace against that of earlier runs
     upgrades: tuple[Upgrade, ...] = ()  # since the test last passed
+    trigger: StoredTrigger | None = None  # that provoked the test on the default branch
 
 
 class FailureAnalysis(Struct, frozen=True):

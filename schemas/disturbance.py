@@ -82,6 +82,13 @@ def _as_option(pause: Pause) -> str:
     return f"{pause.path}:{pause.line}={length_of(pause.seconds)}{hit}{thread}"
 
 
+class Surroundings(Struct, frozen=True):
+    """These are short hashes of the lines around a pause, by which it is found after an edit."""
+
+    before: str
+    rest: str  # from its own line on
+
+
 class Site(Struct, frozen=True):
     """A site is a line of the project at which a pause would have an effect."""
 

@@ -65,6 +65,7 @@ class ListedTest(Struct, frozen=True, kw_only=True):
     outcomes: str  # one Outcome for each of the runs
     errors: tuple[DistinctError, ...]  # the latest first
     flakes: Flakes | None
+    trigger: str  # which completes "It fails with"; empty where none is known
     last_break: Break | None  # unless a flake came after it
     last_ran: Run
     passing_since: Run | None

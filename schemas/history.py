@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from .disturbance import Disturbance, Surroundings
+
 HISTORY_VERSION = 1
 
 
@@ -33,6 +35,16 @@ class PastRun(Struct, frozen=True, omit_defaults=True):
     time: datetime | None = None  # when whyred read its results
 
 
+class StoredTrigger(Struct, frozen=True, omit_defaults=True):
+    """This made a flaky test fail on demand, with the error that holds it."""
+
+    description: str = ""  # which completes "It fails with"
+    disturbance: Disturbance | None = None
+    surroundings: tuple[Surroundings, ...] = ()  # of each pause
+    hash_seed: int | None = None
+    time: datetime | None = None  # when it last worked
+
+
 class PastError(Struct, frozen=True, omit_defaults=True):
     signature: str
     site: str
@@ -40,6 +52,7 @@ class PastError(Struct, frozen=True, omit_defaults=True):
     runs: tuple[int, ...]  # by number
     file: str = ""  # the test's, which its id may not name
     is_rough: bool = False  # release 57c193a read it, so its sample may not be the error itself
+    trigger: StoredTrigger | None = None
 
 
 class History(Struct, frozen=True):

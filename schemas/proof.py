@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from .disturbance import Disturbance
+from .disturbance import Disturbance, Surroundings
 from .run import Launch, TestResult
 
 
@@ -99,6 +99,17 @@ class Experiment(Struct, frozen=True):
     seconds: float
 
 
+class Setup(Struct, frozen=True, omit_defaults=True):
+    """This is what else it takes to repeat a failure later, in an edited checkout."""
+
+    build: str = ""  # a command
+    loads_all: bool = False  # Every file of tests is loaded, though only some tests run.
+    absent_files: tuple[str, ...] = ()
+    absent_from_home: tuple[str, ...] = ()
+    surroundings: tuple[Surroundings, ...] = ()  # of each line at which the trigger holds it
+    usual_seconds: float = 0  # that the test takes when it passes
+
+
 class Findings(Struct, frozen=True):
     proof: Proof
     mine: bool | None = None
@@ -115,4 +126,5 @@ class Findings(Struct, frozen=True):
     is_renamed: bool = False  # The test has another id in each run.
     launch: Launch | None = None
     race_report: str = ""  # that a race detector printed in an experiment
+    setup: Setup = Setup()
     experiments: tuple[Experiment, ...] = ()

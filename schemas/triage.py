@@ -73,6 +73,7 @@ class Triage(Struct, frozen=True, kw_only=True):
     failures: tuple[Entry, ...]
     notices: tuple[str, ...] = ()  # on the upkeep of `.whyred.toml`
     report: Narrative = Narrative()
+    tree: str | None = None  # a hash of the working tree, if anything failed in it
 
     @property
     def needs_attention(self) -> bool:

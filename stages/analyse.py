@@ -7,6 +7,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
+from ..history import triggers
 from ..history.likeness import same_errors, same_values
 from ..history.lineage import Lineage, Namesakes
 from ..history.migration import with_todays_ids
@@ -78,8 +79,8 @@ class Past:
         if not failure.test.names:  # A file or the run is in a report only while it fails.
             row = row.replace(Outcome.ABSENT, Outcome.PASSED) if row.strip(Outcome.ABSENT) else row
         ran, outcomes, numbers = self._read(row)
-        stored = [error for each in ids for error in self._history.errors.get(each, ())]
-        stored = [error for error in stored if not numbers.isdisjoint(error.runs)]
+        all_stored = [error for each in ids for error in self._history.errors.get(each, ())]
+        stored = [error for error in all_stored if not numbers.isdisjoint(error.runs)]
         may_hide_anything = failure.test.id == UNEXPLAINED_ID or failure.test.is_unfinished
         same: list[PastError] = []
         if stored and not may_hide_anything:
@@ -110,6 +111,7 @@ class Past:
             failed_reruns=reruns.count(Outcome.FAILED),
             slowdown=self._slowdown,
             upgrades=self._upgrades(next((n for n in ran[::-1] if row[n] == Outcome.PASSED), None)),
+            trigger=triggers.to_try(same) or triggers.to_try(all_stored),
         )
 
     def absent(self, *, is_red: bool) -> tuple[list[str], int]:

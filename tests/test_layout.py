@@ -135,6 +135,7 @@ def test_what_the_docs_take_from_the_code_is_current(path):
     [
         *["test", "run", "batch", "review", "eval", "backtest", "trace", "demo"],
         "provoke",
+        "verify",
         "history add",
         "history merge",
         "history show",

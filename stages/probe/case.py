@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...sandbox.conditions import Intervention, Interventions
 from ...sandbox.settings import ProbeSettings
 from ...schemas.bundle import Bundle
+from ...schemas.history import StoredTrigger
 from ...schemas.proof import Count, Trigger
 from ...schemas.run import Status, TestResult
 from .contrast import RUNS, RUNS_FOR_A_FLAKE, Contrast, contrast
@@ -62,6 +63,7 @@ class Case:
     found: Finding = field(default_factory=Finding)
     beside: Sequence[TestResult] = ()  # the tests that other workers may have run meanwhile
     waiting: int = 0  # the causes that have yet to be studied
+    stored_trigger: StoredTrigger | None = None  # from the history
 
     @property
     def free_seconds(self) -> float:

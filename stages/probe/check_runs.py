@@ -1,6 +1,7 @@
 """Runs a check in the sandbox, and reads its findings in a form that can be compared."""
 
 import re
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,11 +9,14 @@ from functools import cached_property
 from io import BytesIO
 from typing import NamedTuple
 
-from ...ecosystems.checks.findings import Finding, Reading
+from ...checkout.folders import relative
+from ...checkout.paths import PathMap
+from ...ecosystems.checks.findings import Finding, Reading, read
 from ...ecosystems.checks.tools import Reach, Tool, shows, tool_named
-from ...sandbox.conditions import Conditions
-from ...schemas.run import TestResult
-from .experiments import Run
+from ...ecosystems.command.course import with_one_hook
+from ...sandbox.conditions import Conditions, Interventions
+from ...schemas.run import RUN_ID, Status, TestResult
+from .experiments import Experiments, Request, Run, Subject
 from .hunks import Hunk
 
 _LINE_NUMBER = re.compile(r"(?<=\bline )\d+")
@@ -89,6 +93,38 @@ class CheckRun:
             return True
         said = self.reading.said
         return (has_run or shows(tool.passed, said)) and not shows(tool.partial, said)
+
+
+def step_of(test: TestResult, here: str) -> str:
+    """Returns the command that runs a finding's step alone, if that needs no other step."""
+    launch = test.launch
+    if not (launch and test.check and test.check.stands_alone) or "$" in "".join(launch.words):
+        return ""
+    line = shlex.join(with_one_hook(launch, test.check.hook).words)
+    folder = shlex.quote(f"./{relative(launch.folder, here)}")
+    return line if launch.folder == here else f"cd {folder} && {line}"
+
+
+def run_check(
+    experiments: Experiments,
+    purpose: str,
+    command: str,
+    findings: Sequence[TestResult],
+    paths: PathMap,
+    more: Interventions = (),
+    *,
+    is_audited: bool = False,
+) -> CheckRun:
+    """Runs a command that gave these findings, and reads what it gives now."""
+    subject = Subject(RUN_ID, TestResult(RUN_ID, "", (), Status.FAILED, check=findings[0].check))
+    request = Request(purpose, (subject,), (RunCommand(command), *more), is_audited=is_audited)
+    run = experiments.run(request)
+    tools = {Mark.of_result(each).tool for each in findings}
+    launches = [each.launch for each in findings if each.launch]
+    folders = [*dict.fromkeys(each.folder for each in launches)]
+    steps = [command, *{shlex.join(each.words) for each in launches}]
+    said = [*steps, *(tool.name for tool in tools)]
+    return CheckRun(run, read(run.observation.log, paths, said, {e.name: folders for e in tools}))
 
 
 class LineMap:

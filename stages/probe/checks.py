@@ -4,7 +4,6 @@ A check gives the same answer each time, so nothing is repeated. Its own step ru
 gives the same findings, since an earlier step may be red at the base. Else the whole command runs.
 """
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
@@ -13,11 +12,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ...checkout.files import Checkout
-from ...checkout.folders import relative
 from ...checkout.paths import PathMap
-from ...ecosystems.checks.findings import read
 from ...ecosystems.checks.tools import Reach, Tool, may_configure_a_check
-from ...ecosystems.command.course import with_one_hook
 from ...ecosystems.languages import language_of
 from ...ecosystems.roles import role_of
 from ...plumbing.sanitise import sanitise
@@ -27,9 +23,9 @@ from ...sandbox.conditions import Intervention
 from ...sandbox.content import Content
 from ...schemas.change import Role
 from ...schemas.proof import Count, Experiment, Findings, Proof
-from ...schemas.run import RUN_ID, Status, TestResult
-from .check_runs import CheckRun, LineMap, Mark, RunCommand
-from .experiments import Experiments, Request, Subject
+from ...schemas.run import Status
+from .check_runs import CheckRun, LineMap, Mark, run_check, step_of
+from .experiments import Experiments, Subject
 from .hunks import CutChange, Hunk
 from .interventions import ReplaceFiles, UndoHunks
 from .minimise import minimise
@@ -39,7 +35,6 @@ _GARBAGE = Content(b"\n) whyred broke this file, to see whether the check reads 
 _ALIKE = "the base has it too, but"
 _MOST_SEARCHES = 3
 _MOST_CULPRITS = 5
-_WHOLE_RUN = TestResult(RUN_ID, "", (), Status.FAILED)
 
 
 class _Answer(NamedTuple):
@@ -58,7 +53,7 @@ def study_checks(
     """Returns what experiments show about each finding. `command` is the user's whole command."""
     by_step = defaultdict[str, list[Subject]](list)
     for each in subjects:
-        by_step[_step_of(each.test, experiments.sandbox.folder) or command].append(each)
+        by_step[step_of(each.test, experiments.sandbox.folder) or command].append(each)
     found: dict[str, Findings] = {}
     left = by_step.pop(command, [])
     for step, own in by_step.items():
@@ -68,22 +63,12 @@ def study_checks(
         else:
             left += own
     if left:
-        is_step = all(each.test.launch for each in left) and command == _step_of(
+        is_step = all(each.test.launch for each in left) and command == step_of(
             left[0].test, experiments.sandbox.folder
         )
         study = _Study(left, command, change, checkout, experiments, is_whole=not is_step)
         found |= study.findings()
     return found
-
-
-def _step_of(test: TestResult, here: str) -> str:
-    """Returns the command that runs a finding's step alone, if that needs no other step."""
-    launch = test.launch
-    if not (launch and test.check and test.check.stands_alone) or "$" in "".join(launch.words):
-        return ""
-    line = shlex.join(with_one_hook(launch, test.check.hook).words)
-    folder = shlex.quote(f"./{relative(launch.folder, here)}")
-    return line if launch.folder == here else f"cd {folder} && {line}"
 
 
 class _Study:
@@ -280,20 +265,10 @@ class _Study:
         if more not in self._runs:
             tools = {mark.tool for mark in self._marks.values()}
             is_audited = more == (self._undo_all,) and not all(each.is_local for each in tools)
-            subject = Subject(RUN_ID, replace(_WHOLE_RUN, check=self._subjects[0].test.check))
-            interventions = RunCommand(self._command), *more
-            request = Request(purpose, (subject,), interventions, is_audited=is_audited)
-            run = self._experiments.run(request)
-            launches = [e.test.launch for e in self._subjects if e.test.launch]
-            folders = [*dict.fromkeys(each.folder for each in launches)]
-            steps = [self._command, *{shlex.join(each.words) for each in launches}]
-            reading = read(
-                run.observation.log,
-                self._paths,
-                [*steps, *(tool.name for tool in tools)],
-                {tool.name: folders for tool in tools},
+            tests, paths = [each.test for each in self._subjects], self._paths
+            self._runs[more] = run_check(
+                self._experiments, purpose, self._command, tests, paths, more, is_audited=is_audited
             )
-            self._runs[more] = CheckRun(run, reading)
         return self._runs[more]
 
 

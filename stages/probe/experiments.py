@@ -10,7 +10,7 @@ from ...sandbox.content import text_of
 from ...sandbox.protocol import Observation, Sandbox, Trial
 from ...schemas.disturbance import Disturbance
 from ...schemas.run import Status, TestResult
-from .outcomes import HUNG, NOT_RUN, Seen, is_whole_run, seen_in
+from .outcomes import HUNG, NOT_RUN, Seen, is_whole_run, results_of, seen_in
 from .time_budget import TimeBudget
 
 _SLACK = 5  # seconds, beyond three times the longest run, after which a run is taken to hang
@@ -47,6 +47,11 @@ class Run:
     def seen(self) -> Seen:
         """What its first subject did."""
         return self.results[self.request.subjects[0]]
+
+    def seconds_of(self, subject: Subject) -> float:
+        """Returns how long the test itself took, as its runner measured it."""
+        own = results_of(subject.test, self.observation.results)
+        return max((each.seconds for each in own), default=0)
 
     @property
     def label(self) -> str:

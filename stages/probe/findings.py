@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ...checkout.surroundings import surroundings_of
 from ...plumbing.sanitise import sanitise
 from ...sandbox.allowances import MOST_NEEDS, advice_on
 from ...sandbox.conditions import conditions_of
-from ...schemas.proof import Count, Experiment, Findings, Proof, Trigger
+from ...sandbox.content import text_of
+from ...schemas.proof import Count, Experiment, Findings, Proof, Setup, Trigger
 from ...schemas.run import Launch, Status, TestResult
 from .case import Case
 from .experiments import Run, Subject
@@ -17,6 +19,7 @@ from .outcomes import Seen, is_whole_run
 
 _MOST_NAMED = 50  # culprits, or earlier tests
 _MOST_LEADS = 5
+_MOST_ABSENT = 1000
 
 
 def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
@@ -65,6 +68,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         is_renamed=bool(found.failure and found.failure.is_renamed),
         launch=launch,
         race_report=sanitise(found.race_report, 20_000),
+        setup=_setup(case),
         experiments=tuple(map(as_experiment, runs)),
     )
 
@@ -108,6 +112,22 @@ def _launch(case: Case, heads: Sequence[Run]) -> Launch | None:
 def _trigger(case: Case) -> Trigger | None:
     provocation, provoked = case.found.provocation, count(case.runs(), case.subject)
     return provocation and replace(provocation.trigger, failed=provoked.failed, of=provoked.of)
+
+
+def _setup(case: Case) -> Setup:
+    conditions, read = conditions_of(case.failing), case.experiments.sandbox.read
+    absent = [path for path, content in conditions.edits.items() if content is None]
+    places = conditions.disturbance.pauses or [conditions.disturbance.overlap]
+    plain = case.experiments.runs_of(case.subject, case.found.setup)
+    passes = (run for run in plain if run.results[case.subject].status is Status.PASSED)
+    return Setup(
+        build=sanitise(case.settings.setup if conditions.setup is None else conditions.setup),
+        loads_all=conditions.collects_all and len(conditions.earlier) <= _MOST_NAMED,
+        absent_files=tuple(map(sanitise, absent[:_MOST_ABSENT])),
+        absent_from_home=tuple(map(sanitise, conditions.absent_from_home)),
+        surroundings=tuple(surroundings_of(text_of(read(e.path)), e.line) for e in places if e),
+        usual_seconds=min((run.seconds_of(case.subject) for run in passes), default=0),
+    )
 
 
 def _has_failed(case: Case) -> bool:

@@ -137,6 +137,13 @@ def seen_in(
     return Seen(Status.PASSED if any(each.status is Status.PASSED for each in own) else None)
 
 
+def results_of(test: TestResult, results: Sequence[TestResult]) -> list[TestResult]:
+    """Picks out a test's own results. For a file or the run, those are all that it holds."""
+    if test.names:
+        return [each for each in results if _is_same_test(each, test)]
+    return [each for each in results if not test.file or _are_together(each, test)]
+
+
 def _are_together(test: TestResult, whole: TestResult) -> bool:
     """Whether a test is part of the file or the scope that failed as a whole."""
     return test.file == whole.file or test.scope == whole.scope != ""

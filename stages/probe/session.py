@@ -137,6 +137,7 @@ class ProbeSession(ExitStack):
                 experiments,
                 beside=self._beside(name),
                 waiting=len(waiting),
+                stored_trigger=bundle.analysis.trigger,
             )
         )
         others = (each for each in self._unexplained([*alike, *self._subjects]) if each != subject)

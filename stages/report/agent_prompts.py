@@ -13,6 +13,7 @@ from ...schemas.verdict import Owner, Suspect, Verdict
 from ..fix_pack import pack
 from . import checks, wording
 from .causes import label
+from .commands import verify_command
 from .context import ReportContext
 from .grouping import FailureGroup
 
@@ -30,6 +31,10 @@ _SOURCES = {True: "this change", False: "before this change", None: "a cause tha
 _FLAKY = (
     "It fails only at times. Remove the dependence on timing or order."
     " Add no retry and no longer sleep."
+)
+_VERIFY = (
+    "When you are done, this must list it as fixed. It reads this run's outputs, so if it finds"
+    " none, download them from CI to where it looks."
 )
 
 
@@ -62,7 +67,7 @@ def _finding(group: FailureGroup, verdict: Verdict, context: ReportContext) -> F
         at, members = entry.suspects[0], [each.entry for each in group.members]
         more = f" (and {len(members) - 1:,} more)" if len(members) > 1 else ""
         issue = shorten(f"{entry.check.tool}: {checks.first_line(entry)}", 280) + more
-        prompt = checks.prompt(members, context.checkout)
+        prompt = checks.prompt(members, context.checkout) + _last_step(group, context)
         return Finding(Severity.MAJOR, at.path, at.line or 1, issue, prompt, (verdict.classifier,))
     suspect = _place_to_fix(group)
     evidence = "\n".join(_evidence(group, verdict, suspect, context.checkout))
@@ -71,7 +76,7 @@ def _finding(group: FailureGroup, verdict: Verdict, context: ReportContext) -> F
         suspect.path,
         suspect.line or 1,
         shorten(_issue(group), 300),
-        _prompt(group, evidence),
+        _prompt(group, evidence) + _last_step(group, context),
         (verdict.classifier,),
     )
 
@@ -103,7 +108,8 @@ def _prompt(group: FailureGroup, evidence: str) -> str:
     entry, side = group.first.entry, group.first.advice.side
     tests, command = count(len(group.members), "failing test"), entry.command
     task = _FLAKY if entry.rerun_helps else _TASKS[side] if side else _BOTH_WAYS
-    times = " twenty times in a row" if entry.rerun_helps else ""
+    is_rare = entry.rerun_helps and not (entry.proof and entry.proof.trigger)
+    times = " twenty times in a row" if is_rare else ""
     likely = "likely " if group.basis is Basis.INFERRED else ""
     paragraphs = (
         f"CI has {tests}, {likely}from {_SOURCES[entry.mine]}. {task}",
@@ -115,6 +121,16 @@ def _prompt(group: FailureGroup, evidence: str) -> str:
         "Do not skip, delete or weaken the test.",
     )
     return "\n\n".join(paragraphs)
+
+
+def _last_step(group: FailureGroup, context: ReportContext) -> str:
+    """Where the run's own command is not known, the failure's will do for that failure."""
+    entry, verify = group.first.entry, context.verify
+    if not verify.command:
+        verify = verify._replace(command=entry.command or "")
+    if not (line := verify.command and verify_command(verify, counts_all=entry.mine is False)):
+        return ""
+    return f"\n\n{_VERIFY}\n{fenced(line, 'sh')}"
 
 
 def _evidence(

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,6 +23,20 @@ from ...schemas.triage import Reported
 _LONGEST_NAME = 300
 _LONGEST_COMMAND = 1000
 _MOST_SUSPECTED = 3
+
+
+class Verify(NamedTuple):
+    """This is what `whyred verify` must be told about a run."""
+
+    command: str = ""  # for a shell; empty where it is not known
+    folder: str = ""  # in which it ran, from the root
+    options: tuple[str, ...] = ()
+
+
+def verify_command(verify: Verify, *, counts_all: bool) -> str | None:
+    options = [*verify.options, "--all"] if counts_all else verify.options
+    words = ["whyred", "verify", *options, "--", *_as_one_command(verify.command)]
+    return _shell_line(words, Launch(verify.folder), {})
 
 
 def rerun_command(test: TestResult, checkout: Checkout, bundle: Bundle | None) -> str | None:

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 
 from ...checkout.files import Checkout
 from ...schemas.calibration import Calibration
+from .commands import Verify
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,7 @@ class ReportContext(Links):
     checkout: Checkout
     name: str = ""
     model: str | None = None
+    verify: Verify = field(default_factory=Verify)
     calibration: Calibration | None = None
     is_measured_here: bool = True  # whether the calibration covers the failures' languages
     today: date = field(default_factory=lambda: datetime.now(UTC).date())

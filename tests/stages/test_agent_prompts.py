@@ -17,7 +17,8 @@ def test_a_confident_verdict_of_the_rules_becomes_a_prompt(shop):
     assert "assert 20 == 15" in prompt
     assert "> 2     if quantity > 10:" in prompt
     assert "only names:\n```sh\npytest tests/test_cart.py::test_bulk_order\n```" in prompt
-    assert prompt.endswith("Do not skip, delete or weaken the test.")
+    assert "Do not skip, delete or weaken the test." in prompt
+    assert prompt.endswith("sh\nwhyred verify -- pytest tests/test_cart.py::test_bulk_order\n```")
     assert f"Prompt for a coding agent</summary>\n\n````text\n{prompt}\n````" in result.report
 
 

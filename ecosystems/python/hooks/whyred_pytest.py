@@ -187,7 +187,8 @@ class Experiment:
             self.end(int(outcome.get_result() or 0))
 
     def configure(self, config: Any) -> None:
-        settings: dict[str, object] = {**self.plan.seeds, **dict.fromkeys(OUTPUTS)}
+        seeds = {name: self.plan.seeds[name] for name in SEEDS if name in self.plan.seeds}
+        settings: dict[str, object] = {**seeds, **dict.fromkeys(OUTPUTS)}
         if self.plan.is_narrow:
             settings.update(numprocesses=0, dist="no", tx=[], maxfail=0, reruns=0)
             settings.update(lf=False, stepwise=False, usepdb=False)

@@ -58,7 +58,7 @@ def _among(search: Search, groups: Iterator[Pauses]) -> Iterator[Candidate]:
             few = _shortest(search, _plainest(search, few))
             harmless = (e for e in reversed(search.harmless) if len(e.pauses) == 1)
             controls = [Disturbance(), *islice(harmless, 6)]
-            yield Candidate(Kind.PAUSE, _describe(few), Disturbance(few), controls)
+            yield Candidate(Kind.PAUSE, describe(few), Disturbance(few), controls)
 
 
 class _Groups:
@@ -199,7 +199,7 @@ def _shortest(search: Search, group: Pauses) -> Pauses:
     return next((lasting(each) for each in safe if _works(search, lasting(each))), group)
 
 
-def _describe(group: Pauses) -> str:
+def describe(group: Pauses) -> str:
     return " and ".join(map(_in_words, group))
 
 

@@ -47,18 +47,17 @@ def seeds(search: Search) -> Iterator[Candidate]:
             if not run.seen.sample:
                 return
         if search.is_the_failure(run) and search.always_fails(Disturbance(seed=seed)):
-            others = [Disturbance(seed=seed + step) for step in (-1, 1, 2, 3)]
-            yield Candidate(Kind.SEED, f"the random seed {seed}", Disturbance(seed=seed), others)
+            yield with_seed(seed)
         seed += 1
 
 
 def clocks(search: Search) -> Iterator[Candidate]:
     if Kind.CLOCK not in search.kinds or "clock" not in search.record.uses:
         return
-    for time, description in _CLOCKS.items():
+    for time in _CLOCKS:
         disturbance = Disturbance(clock=time)
         if search.fails("does the clock decide?", disturbance) and search.always_fails(disturbance):
-            yield Candidate(Kind.CLOCK, description, disturbance, [_ORDINARY_TIME])
+            yield with_clock(time)
 
 
 def zones(search: Search) -> Iterator[Candidate]:
@@ -70,5 +69,19 @@ def zones(search: Search) -> Iterator[Candidate]:
         clock = time if sets_clock else ""
         disturbance = Disturbance(zone=zone, clock=clock)
         if search.fails("does the zone decide?", disturbance) and search.always_fails(disturbance):
-            controls = [Disturbance(zone=each, clock=clock) for each in reversed(_ZONES)]
-            yield Candidate(Kind.ZONE, f"the time zone `{zone}`", disturbance, controls)
+            yield with_zone(zone, clock)
+
+
+def with_seed(seed: int) -> Candidate:
+    others = [Disturbance(seed=seed + step) for step in (-1, 1, 2, 3)]
+    return Candidate(Kind.SEED, f"the random seed {seed}", Disturbance(seed=seed), others)
+
+
+def with_clock(time: str) -> Candidate:
+    description = _CLOCKS.get(time, f"the clock at {time}")
+    return Candidate(Kind.CLOCK, description, Disturbance(clock=time), [_ORDINARY_TIME])
+
+
+def with_zone(zone: str, clock: str) -> Candidate:
+    trigger, *controls = (Disturbance(zone=e, clock=clock) for e in (zone, *reversed(_ZONES)))
+    return Candidate(Kind.ZONE, f"the time zone `{zone}`", trigger, controls)

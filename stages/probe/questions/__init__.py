@@ -22,6 +22,7 @@ QUESTIONS: tuple[Question, ...] = (
     repeats.fails_alone,
     leftovers.fails_without_home_files,
     leftovers.fails_without_leftovers,
+    hash_seed.ask_with_the_stored_seed,
     trigger.ask_before_a_slow_suite,
     order.fails_after_others,
     trigger.ask,

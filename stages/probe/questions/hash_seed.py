@@ -1,6 +1,7 @@
 """Does the order of a set decide? Python draws a new seed for that order in each process."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ....ecosystems.runners import runner_named
@@ -30,7 +31,17 @@ class HashSeed:
         return replace(conditions, variables=variables)
 
 
+def ask_with_the_stored_seed(case: Case) -> Finding | None:
+    """A seed from the history is tried before any search."""
+    seed = case.stored_trigger.hash_seed if case.stored_trigger else None
+    return None if seed is None else _among(case, [seed, *range(1, _SEEDS + 1)])
+
+
 def ask(case: Case) -> Finding | None:
+    return _among(case, range(1, _worth_trying(case) + 1))
+
+
+def _among(case: Case, numbers: Sequence[int]) -> Finding | None:
     """Looks for one seed under which a flake always fails, and one under which it always passes."""
     variable = runner_named(case.test.runner).seed_variable
     is_fixed = case.settings.environment.get(variable, "").isdecimal()
@@ -38,7 +49,7 @@ def ask(case: Case) -> Finding | None:
         return None
     seeds: dict[Outcome, HashSeed] = {}
     ends_at = case.experiments.budget.seconds_left - case.free_seconds * _SHARE
-    for seed in (HashSeed(variable, each) for each in range(1, _worth_trying(case) + 1)):
+    for seed in (HashSeed(variable, each) for each in numbers):
         if case.experiments.budget.seconds_left < ends_at:
             return None
         seeds.setdefault(case.outcome("does the hash seed decide?", seed), seed)

@@ -13,10 +13,11 @@ from ..case import Case, Finding, Provocation
 from ..hunks import CutChange
 from ..interventions import Disturb, UndoHunks
 from ..outcomes import Outcome, is_whole_run
-from ..provoking import overlaps, owner, pauses, values
+from ..provoking import overlaps, owner, pauses, remembered, values
 from ..provoking.search import Candidate, Search
 
 _WAYS: tuple[Callable[[Search], Iterator[Candidate]], ...] = (
+    remembered.remembered,
     overlaps.overlaps,
     pauses.likely_pauses,
     values.zones,

@@ -35,6 +35,8 @@ def lines(health: Health) -> Iterator[tuple[str, list[str]]]:
         for item in items:
             found.append(f"  {item.outcomes[-width:]:>{width}}  {item.test.id}")
             found.append(" " * (width + 4) + " · ".join([item.fact, *item.test.owners]))
+            if item.test.trigger:
+                found.append(" " * (width + 4) + f"fails on demand with {item.test.trigger}")
         yield heading, found
 
 
@@ -82,7 +84,8 @@ def _stopped(test: ListedTest, name: _Naming) -> str:
 def _bullet(item: _Item) -> str:
     strip = "".join(SQUARES[Outcome(each)] for each in item.outcomes[-_SQUARES_SHOWN:])
     owners = map(code, item.test.owners[:_OWNERS_SHOWN])
-    return " · ".join([f"- {strip} {code(item.test.id)}", item.fact, *owners])
+    trigger = [f"fails on demand with {code(item.test.trigger)}"] if item.test.trigger else []
+    return " · ".join([f"- {strip} {code(item.test.id)}", item.fact, *trigger, *owners])
 
 
 def _linked(run: Run) -> str:
