@@ -48,7 +48,7 @@ class Flake:
         self._tries = 0
 
     def judge(self) -> Judgement:
-        if self._old != Disturbance() and self._kind not in self._runner.disturbances:
+        if self._old.flags and self._kind not in self._runner.disturbances:
             return unchecked(f"whyred can't apply a trigger of the kind `{self._kind}` here")
         judgement = self._under_the_trigger() or self._nearby() or self._with_longer_pauses()
         budget = self._experiments.budget
@@ -63,7 +63,7 @@ class Flake:
         for repeat in range(_REPEATS):
             run = self._run("does its trigger still work?", trigger, may_fork=bool(repeat))
             if run.seen.status is Status.FAILED:
-                is_same = run.seen.is_failure_of(self._subject.test)
+                is_same = run.seen.is_failure_of(self._subject.test) or self._old.detects_races
                 standing = Standing.STILL_FAILS if is_same else Standing.FAILS_OTHERWISE
                 return Judgement(standing, _failure(run))
             if not (run.seen.status or run.was_cut):

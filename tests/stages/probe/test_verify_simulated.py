@@ -130,6 +130,11 @@ def test_a_fix_that_only_moves_the_bad_seed_is_none():
     assert hashed.verify(findings).standing is Standing.STILL_FAILS
 
 
+def test_a_trigger_that_only_repeats_the_test_is_tried_too():
+    project = EditedProject(lambda run: run.disturbance.repeats > 1)
+    assert project.verify(flake("count", Disturbance(repeats=99))).standing is Standing.STILL_FAILS
+
+
 def test_a_search_that_ran_out_of_time_calls_nothing_fixed():
     assert EditedProject(lambda _: False).verify(RACE, seconds=8).standing is Standing.UNCHECKED
 
