@@ -127,7 +127,8 @@ class _Groups:
     def _requests(self, seconds: float) -> Iterator[Pauses]:
         """A browser's run is slow, and a short pause is lost in it. The last requests go first."""
         first = [sites[0] for thread, sites in self._by_thread.items() if is_request(thread)]
-        data_first = sorted(first[::-1], key=lambda site: bool(_ASSET.search(site.thread)))
+        first.reverse()
+        data_first = sorted(first, key=lambda site: bool(_ASSET.search(site.thread)))
         for site in data_first if seconds > _SHORT else ():
             yield (Pause(site.path, site.line, seconds, site.thread),)
 
