@@ -26,6 +26,7 @@ _LENGTHS = (_SHORT, 0.1, _MEDIUM, 0.6)  # to which a pause that works may be sho
 _MARGIN = 0.7  # A pause must also work at this share of its length, for faster machines.
 _MOST_THREADS, _MOST_SPREAD = 5, 150
 _FIRST_LINES, _MOST_LINES, _MOST_PAIRS, _MOST_LONG = 16, 70, 30, 3
+_FEW_SITES = 5  # which take no more runs singly than by halves
 _CONCURRENCY = {"threads", "tasks", "processes"}
 _TIME = {"clock", "stopwatch"}
 _PURPOSE = "does a pause provoke it?"
@@ -80,8 +81,11 @@ class _Groups:
         self._ranked = sorted(search.record.sites, key=self._score.__getitem__)[::-1]
 
     def likely(self) -> Iterator[Pauses]:
-        for seconds in (_SHORT, _MEDIUM):
-            yield from self.spread(seconds)
+        """Where each run starts anew, a pause costs little and a run much, so few are tried."""
+        is_slow = not self._search.recording.observation.was_forked
+        for seconds in (_MEDIUM, _SHORT) if is_slow else (_SHORT, _MEDIUM):
+            if not is_slow or len(self._ranked) > _FEW_SITES:
+                yield from self.spread(seconds)
             yield from islice(self._single(seconds), _FIRST_LINES)
 
     def further(self) -> Iterator[Pauses]:
