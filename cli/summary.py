@@ -52,7 +52,7 @@ def _show_title(number: int, cause: Cause) -> None:
 def _show_findings(cause: Cause) -> None:
     shown = cause.members[:_MOST_FINDINGS]
     for each, following in zip_longest(shown, map(more_lines, shown[1:])):
-        say(f"   {shorten(' '.join(filter(None, (place_of(each), first_line(each)))), 200)}")
+        say(f"   {shorten(': '.join(filter(None, (place_of(each), first_line(each)))), 200)}")
         for line in more_lines(each) if more_lines(each) != following else ():
             say(f"     {line}", dim=True)
     if len(cause.members) > _MOST_FINDINGS:

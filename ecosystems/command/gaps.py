@@ -88,10 +88,9 @@ def _of_checks(
     for name in dict.fromkeys(each.check.tool for each in findings if each.check):
         if partial := re.search(tool_named(name).partial, said, re.MULTILINE):
             hidden = partial.groupdict().get("hidden")
-            more = (
-                f"has {count(int(hidden), 'more finding')}" if hidden else "may have more findings"
-            )
-            yield Gap(UNEXPLAINED_STATUS, f"`{name}` {more} than it has shown.")
+            more = hidden and f"has {count(int(hidden), 'more finding')} than it has shown"
+            more = more or "may have more findings once these are mended"
+            yield Gap(UNEXPLAINED_STATUS, f"`{name}` {more}.")
     for step in (role.step for role in course.failed):
         for file, setting in (tool.stops for tool in tools_of(step)):
             if any(shows(setting, each) for each in _configuration(step, file, checkout)):

@@ -218,3 +218,20 @@ def test_a_script_that_takes_no_labels_is_printed_whole(project):
     result = watched("cd site && python runtests.py 2>&1")
     assert result.triage["totals"]["passed"] == 1
     assert result.failure["command"] == "cd site && python runtests.py"
+
+
+def test_old_subtests_that_fail_on_one_line_are_one_cause(project):
+    test = """
+        import unittest, names
+
+        class Names(unittest.TestCase):
+            def test_all(self):
+                for name in ("ann", "bob"):
+                    with self.subTest(name):
+                        self.assertEqual(names.title(name), name.title())
+    """
+    base = {"names.py": "def title(name):\n    return name\n\n\nX = 1\n", "test_names.py": test}
+    change(project, base, {"names.py": ("X = 1", "X = 2")})
+    result = probe(f"{UNITTEST} 2>&1")
+    assert [each["mine"] for each in result.failures] == [False, False]
+    assert len(result.triage["report"]["causes"]) == 1
