@@ -155,7 +155,8 @@ def test_a_race_is_kept_in_the_history_and_verified_in_another_clone(project, mo
     project.git("checkout", "test_writer.py")
     project.edit("writer.py", "join(0.02)", "join(5)")
     project.commit("Wait for the line")
-    assert verify("--out", "../downloaded").status == 0
+    mended = verify("--out", "../downloaded")
+    assert mended.status == 0, mended.stdout
 
 
 @pytest.mark.slow
