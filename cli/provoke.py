@@ -52,7 +52,9 @@ def provoke(
 
 def _pause(text: str, root: Path) -> Pause:
     if not (found := _PAUSE.fullmatch(text)):
-        raise BadParameter(f"`{text}` is not like jobs/queue.py:41=50ms", param_hint="--pause")
+        raise BadParameter(
+            f"`{text}` is not FILE:LINE and a time, as in `=50ms`", param_hint="--pause"
+        )
     if not (root / found["path"]).is_file():
         raise BadParameter(f"there is no `{found['path']}` in {root}", param_hint="--pause")
     seconds = float(found["length"]) / (1000 if found["unit"] == "ms" else 1)
@@ -64,7 +66,7 @@ def _overlap(text: str) -> Overlap | None:
     if found := re.fullmatch(r"(.+):([1-9]\d*)(,first)?", text):
         return Overlap(found[1], int(found[2]), holds_other=bool(found[3]))
     if text:
-        raise BadParameter(f"`{text}` is not like tests/test_a.py:12", param_hint="--overlap")
+        raise BadParameter(f"`{text}` is not FILE:LINE", param_hint="--overlap")
     return None
 
 

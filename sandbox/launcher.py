@@ -85,7 +85,12 @@ class CommandLauncher:
         )
         tools = [*_tool_folders(settings.environment), *self._package_folders()]
         self.outside = OutsideWorld(
-            self._home, tools, settings.allowances.paths, since, self._venvs.holds_change
+            self._home,
+            tools,
+            settings.allowances.paths,
+            since,
+            self._venvs.holds_change,
+            is_exact=bool(settings.snapshot),
         )
 
     @property

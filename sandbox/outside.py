@@ -19,12 +19,15 @@ class OutsideWorld:
         allowed: Sequence[str],
         since: float,
         holds_change: Callable[[str], bool | None] = lambda _: None,
+        *,
+        is_exact: bool = True,
     ) -> None:
         """`tools` are folders of installed programs, and `since` is the first run's start.
 
         `holds_change` says whether an installed file was built from the change, if it knows.
+        Unless `since` is exact, it may lie before the step that installed the packages.
         """
-        self._holds_change = holds_change
+        self._holds_change, self._is_exact = holds_change, is_exact
         self._home, self._allowed, self._since = home, allowed, since
         self._tools = [each for each in tools if not home.real.is_relative_to(each)]
 
@@ -75,7 +78,8 @@ class OutsideWorld:
                 return is_built
             case Action.READ if self._is_installed(access) and not access.is_refused:
                 # The command may have installed the change's own code.
-                return not TOOL_DATA.search(access.target) and self.is_recent(access.target)
+                is_new = self._is_exact and self.is_recent(access.target)
+                return is_new and not TOOL_DATA.search(access.target)
             case other:
                 return other is Action.READ
 

@@ -37,6 +37,9 @@ def _is_observed_flake(reported: Reported) -> bool:
     entry, bundle = reported.entry, reported.bundle
     if entry.known or entry.mine or not (bundle and reported.failure.test.names):
         return False
+    trigger = entry.proof and entry.proof.trigger
+    if trigger and trigger.race and trigger.race.is_in_the_product:  # That would hide a real bug.
+        return False
     head = entry.proof.head if entry.proof else None
     return (
         entry.status is Status.FLAKY

@@ -25,6 +25,13 @@ _SIDES = {
     Owner.ENVIRONMENT: "fix the setup or the dependencies",
 }
 
+_DEPENDS_ON = {
+    "seed": "random values",
+    "hash-seed": "the order of a set",
+    "clock": "the time of the run",
+    "zone": "the machine's time zone",
+}
+
 
 def next_step(group: FailureGroup) -> str:
     """Says what the developer should do about a cause."""
@@ -57,8 +64,11 @@ def next_step(group: FailureGroup) -> str:
 
 def _step_for_a_race(group: FailureGroup) -> str:
     trigger, verdict = group.findings and group.findings.proof.trigger, group.opinion
-    if not (trigger and trigger.race and verdict) or group.blame is Blame.QUARANTINED:
+    if not (trigger and verdict) or group.blame is Blame.QUARANTINED:
         return ""
+    if not trigger.race:
+        cause = _DEPENDS_ON.get(trigger.kind)
+        return f"it depends on {cause}" if cause and group.blame is not Blame.MINE else ""
     if verdict.owner is not Owner.APP_CODE:
         return "a race, likely in the test"
     hides = "the retry hid" if group.blame is Blame.RETRIED else "a rerun would hide"
@@ -121,6 +131,7 @@ def proved(group: FailureGroup) -> Iterator[str]:
             yield trigger.race.sentence
     if proof.head.of:
         times = f"{proof.head.failed or proof.head.of} of {proof.head.of} times"
+        times = "once" if proof.head.of == 1 else times
         did = "failed" if proof.head.failed else "passed"
         subject = "One of them" if several else "Left alone, it" if trigger else "It"
         yield f"{subject} {did} {times}."

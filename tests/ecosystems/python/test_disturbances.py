@@ -163,7 +163,7 @@ def test_the_first_test_can_be_held_with_its_file_while_the_second_runs(project)
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        (["--pause", "counter.py:9"], "is not like"),
+        (["--pause", "counter.py:9"], "is not FILE:LINE"),
         (["--pause", "gone.py:9=50ms"], "there is no `gone.py`"),
         (["--clock", "midnight"], "--clock"),
     ],

@@ -1,6 +1,7 @@
 """Experiments change nothing outside their copy, and nothing outside it misleads them."""
 
 import json
+import os
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -209,3 +210,21 @@ def test_the_report_gives_the_flag_that_opens_a_real_postgresql(project, postgre
 def postgresql():
     with running_server() as server:
         yield server
+
+
+def test_packages_that_were_installed_just_before_the_run_are_no_leftovers(project, tmp_path):
+    (packages := tmp_path / "site-packages").mkdir()
+    (packages / "fresh.py").write_text("")
+    red = SHOP | {
+        "conftest.py": "import fresh\n",
+        "shop/prices.py": "def discount(n):\n    return 0\n",
+    }
+    change(project, red, {"shop/cart.py": ("quantity):", "quantity):  # in cents")})
+    given = variables(PYTHONPATH=str(packages))
+    subprocess.run(
+        f"{PYTEST} --junitxml=report.xml", shell=True, env=os.environ | given, capture_output=True
+    )
+    assert answers(process("run", "report.xml", "--probe", PYTEST, env=given).failure) == (
+        False,
+        False,
+    )
