@@ -7,9 +7,9 @@ from pathlib import Path
 from ..checkout.files import Checkout
 from ..checkout.git import Git, GitError
 from ..golden.backtest import mining
-from ..golden.backtest.case_store import CaseStore
+from ..golden.backtest.case_store import CaseStore, projects_in
 from ..golden.backtest.replay import Replay
-from ..golden.case import Case, CaseError
+from ..golden.case import Case, CaseError, find
 from ..plumbing.text import count, slug
 from ..sandbox.allowances import Allowances
 from ..sandbox.janitor import workplace
@@ -40,6 +40,8 @@ def backtest(
     )
     try:
         cases = _mine(settings, out.resolve(), refs, most)
+        others = (each for each in projects_in(out.resolve()) if each != cases[0].app)
+        cases += [each for project in others for each in find(project)]
     except KeyboardInterrupt:
         warn(f"interrupted. Run it again to go on, or `whyred eval {out}` to score what it has.")
         return INTERRUPTED
@@ -63,14 +65,17 @@ def _mine(settings: ProbeSettings, out: Path, refs: Sequence[str], most: int) ->
             raise CannotRun(
                 "`--commits` names no commit with a parent. In `A..B`, A is the older one"
             )
-        if cases := list(mining.mine(commits, most, replay, store)):
-            mining.probe(cases if settings.seconds else (), replay, store)
-            return cases
-    raise CannotRun(
-        f"none of {count(len(commits), 'commit')} gave a case. That takes commits which change both"
-        " code and tests, and a command"
-        f" that runs the checkout's code and not an installed copy of it.{replay.advice}"
-    )
+        cases = list(mining.mine(commits, most, replay, store))
+        mining.probe(cases if settings.seconds else (), replay, store)
+    for why, times in mining.commonest_reasons(commits, store):
+        warn(f"{count(times, 'commit')} gave no case, since {why.rstrip('.')}.")
+    if not cases:
+        raise CannotRun(
+            f"none of {count(len(commits), 'commit')} gave a case. That takes commits which change"
+            " both code and tests, and a command that runs the checkout's code and not an"
+            f" installed copy of it.{replay.advice}"
+        )
+    return cases
 
 
 def _by_hashes(ref: str, git: Git) -> str:

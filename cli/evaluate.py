@@ -52,11 +52,8 @@ def score(
     except (case.CaseError, OSError) as error:
         warn(str(error))
         return WRONG_INPUT
-    table(
-        count(len(cases), "case"),
-        ["", *(each.classifier for each in every)],
-        [row for row in tables.headline_rows(every) if set(row[1:]) != {"-"}],
-    )
+    header, rows = tables.headline(every)
+    table(count(len(cases), "case"), header, [row for row in rows if set(row[1:]) != {"-"}])
     say(f"{every[-1].classifier.capitalize()}: {tables.summary(every[-1])}")
     if every[-1].answered.value < 1:
         warn(

@@ -89,9 +89,7 @@ def score(classifier: str, trials: Sequence[Judged], verdicts: Sequence[Verdict 
             for each in every
             if each.truth.determinism is Determinism.DETERMINISTIC
         ),
-        constant_guess=max(
-            (share(each.truth is q for each in every) for q in Quadrant), key=lambda s: s.hits
-        ),
+        constant_guess=_commonest([each.truth for each in every]),
         both_answers_right=share(
             each.answers == each.true_answers for each in every if None not in each.true_answers
         ),
@@ -124,7 +122,27 @@ def score(classifier: str, trials: Sequence[Judged], verdicts: Sequence[Verdict 
         applications=_by(every, lambda each: each.trial.case.project),
         misses=[Miss(e.trial.case.name, e.truth.label, e.said) for e in every if not e.right],
         ablation={},
+        constants=_constants(every),
     )
+
+
+def _constants(every: list[_Outcome]) -> dict[str, Share]:
+    """Scores the best constant answer to each question, which is always the commonest truth."""
+    answers = [each.true_answers for each in every]
+    return {
+        "mine_right": _commonest([mine for mine, _ in answers if mine is not None]),
+        "rerun_helps_right": _commonest([helps for _, helps in answers]),
+        "both_answers_right": _commonest([each for each in answers if None not in each]),
+        "joint": _commonest([each.truth for each in every]),
+        "owner": _commonest([each.truth.owner for each in every]),
+        "determinism": _commonest([each.truth.determinism for each in every]),
+        "race_precision": share(each.truth is Quadrant.PRODUCT_RACE for each in every),
+    }
+
+
+def _commonest(truths: Sequence[object]) -> Share:
+    best = max(truths, key=truths.count, default=None)
+    return share(each == best for each in truths)
 
 
 def _right(every: list[_Outcome], answer: int) -> Share:

@@ -1,6 +1,7 @@
 """Writes `eval.md`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 
 from ..schemas.evaluation import Evaluation, Scores, Share
 from ..schemas.verdict import Determinism, Owner, Quadrant
@@ -26,7 +27,6 @@ _ROWS: dict[str, Callable[[Scores], str]] = {
     "`rerun_helps` is right": lambda s: figure(s.rerun_helps_right),
     "Both are answered, and right": lambda s: figure(s.both_answers_right),
     "Right on both axes": lambda s: figure(s.joint),
-    "The best constant guess": lambda s: figure(s.constant_guess),
     "Owner": lambda s: figure(s.owner),
     "Determinism": lambda s: figure(s.determinism),
     "Product races: recall": lambda s: figure(s.race_recall),
@@ -47,9 +47,29 @@ _MODEL_ROWS: dict[str, Callable[[Scores], str]] = {
 }
 
 
-def headline_rows(every: Sequence[Scores]) -> list[list[str]]:
+_CONSTANTS = {  # the rows that a constant answer can score in, and their keys in `constants`
+    "`mine` is right": "mine_right",
+    "`rerun_helps` is right": "rerun_helps_right",
+    "Both are answered, and right": "both_answers_right",
+    "Right on both axes": "joint",
+    "Owner": "owner",
+    "Determinism": "determinism",
+    "Product races: precision": "race_precision",
+}
+
+
+def headline(every: Sequence[Scores]) -> tuple[list[str], list[list[str]]]:
+    """Returns the header and the rows. Each set of cases has its own best constant answer."""
     rows = _ROWS | (_MODEL_ROWS if any(each.model for each in every) else {})
-    return [[name, *map(cell, every)] for name, cell in rows.items()]
+    columns = [["", *rows]]
+    for _, group in groupby(every, key=lambda each: each.constants):
+        alike = list(group)
+        columns += [[each.classifier, *(cell(each) for cell in rows.values())] for each in alike]
+        constants = {"joint": alike[0].constant_guess} | alike[0].constants
+        cells = (figure(constants.get(_CONSTANTS.get(name, ""))) for name in rows)
+        columns.append(["best constant answer", *cells])
+    header, *body = map(list, zip(*columns, strict=True))
+    return header, body
 
 
 def summary(scores: Scores) -> str:
@@ -62,9 +82,12 @@ def summary(scores: Scores) -> str:
             '"Is it mine?" and "Will a rerun help?" were both answered, and right, in'
             f" {answers.hits} of {answers.of}."
         )
+        if constant := scores.constants.get("both_answers_right"):
+            sentences.append(f"The best constant answer gets {constant.hits}.")
     sentences.append(
         "The verdict (where the fix goes, and whether it is intermittent) was right in"
         f" {joint.hits} of {joint.of}{kinds and f': {kinds}'}."
+        f" The best constant verdict gets {scores.constant_guess.hits}."
     )
     if joint.of < _FEW:
         sentences.append("So few cases say little: see the intervals.")
@@ -77,7 +100,7 @@ def render(evaluation: Evaluation) -> str:
     parts = [
         "# Evaluation",
         "Generated. In brackets: the counts, and Wilson's 95% interval.",
-        _table(["", *names], headline_rows(every)),
+        _table(*headline(every)),
         "![The reliability curve](reliability.svg)",
     ]
     groups = {

@@ -1,6 +1,6 @@
 """Defines `eval.json`. Other programs read it, so fields may only be added."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from .model import Usage
 
@@ -65,6 +65,8 @@ class Scores(Struct, frozen=True, kw_only=True):
     misses: list[Miss]
     ablation: dict[str, Share]  # joint accuracy, by variant
     model: ModelFigures | None = None
+    # What the best constant answer scores on the same cases, by the name of the figure's field.
+    constants: dict[str, Share] = field(default_factory=dict[str, Share])
 
 
 class Evaluation(Struct, frozen=True, kw_only=True):

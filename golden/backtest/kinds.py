@@ -1,76 +1,61 @@
-"""Makes three kinds of case from a commit. Each is kept only if real runs bear it out."""
+"""Makes four kinds of case from a commit, or says why the commit gives none."""
 
-import posixpath
-import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import filterfalse
+from collections.abc import Callable, Sequence
+from itertools import filterfalse, takewhile
 
 from ...ecosystems import stacks
 from ...ecosystems.roles import named_as_test
-from ...plumbing.sanitise import sanitise
 from ...schemas.bundle import MissingKind
 from ...schemas.change import Role
 from ...schemas.run import Status, TestResult
 from ...schemas.verdict import Quadrant
 from ...stages.bundle import message
+from .evidence import (
+    Made,
+    NoCase,
+    Red,
+    edited_tests,
+    failing_alone,
+    newly_red,
+    only,
+    proving_tests,
+    unless_unrun,
+)
 from .replay import Replay, Results
-from .trees import Commit, Edit
+from .trees import Commit, Version
 
-_FIX = re.compile(r"(?i)\b(?:fix|bug|regress|crash|broke|incorrect|wrong|restore)")
-_MOST_FILES = 6  # of tests, in one run
-_MOST_FIXED_FILES = 3  # A larger commit is more than a fix.
 _MOST_AUTHORS = 3
 _MOST_NEIGHBOURS = 8
 
 
-@dataclass(frozen=True)
-class Red:
-    """This test passes in `base`, and fails in `tree` both among others and alone."""
-
-    base: str
-    tree: str
-    test: TestResult
-    before: Results
-    after: Results
-
-
-@dataclass(frozen=True)
-class Made:
-    red: Red
-    quadrant: Quadrant
-    commit: Commit  # that is under test
-    culprit: str | None
-    why: str
-
-
-def stale_test(commit: Commit, replay: Replay) -> Made | None:
+def stale_test(commit: Commit, replay: Replay) -> Made | NoCase:
     """Makes a case from a commit by undoing its edits to existing tests."""
     edits = [each for each in commit.edits_to(Role.TEST) if each.old]
-    if not commit.edits_to(Role.PRODUCT) or not (
-        files := _test_files(edits, commit.parent, replay)
-    ):
-        return None
+    files = edited_tests(edits, commit.parent, replay)
+    if not commit.edits_to(Role.PRODUCT) or not files:
+        return NoCase("it does not edit both the product and a test")
     tree = replay.trees.undoing(commit.hash, edits) or commit.hash
     if not (after := replay.run_files(tree, files)).failed:
-        return None
+        return unless_unrun(after, "the tests pass without its edits to them")
     updated = replay.run_files(commit.hash, files)
-    mended = [each for each in after.failed if updated.status_of(each) is not Status.FAILED]
-    if not (red := _confirmed(commit.parent, tree, mended, after, replay)):
-        return None
+    kept = replay.trees.files(commit.hash)
+    mended = [e for e in after.failed if e.file not in kept or updated.passes_or_lacks(e)]
+    if not mended:
+        return unless_unrun(updated, "its own version of the test fails too, or is skipped")
+    if isinstance(red := newly_red(commit.parent, tree, mended, after, replay), NoCase):
+        return red
     paths = [each.path for each in edits]
     why = f"{commit.hash[:10]} changed this behaviour, and updated or removed the test."
-    culprit = red.test.file if red.test.file in paths else _only(paths)
+    culprit = red.test.file if red.test.file in paths else only(paths)
     return Made(red, Quadrant.STALE_TEST, commit, culprit, why)
 
 
-def regression(fix: Commit, replay: Replay) -> Made | None:
+def regression(fix: Commit, replay: Replay) -> Made | NoCase:
     """Makes a case from the commit that introduced a bug and the test that its fix added."""
     trees, fixed = replay.trees, fix.edits_to(Role.PRODUCT)
-    if not (tests := _proving(fix, replay)):
-        return None
+    if isinstance(tests := proving_tests(fix, replay), NoCase):
+        return tests
 
     def with_test(commit: str) -> str:
         return trees.grafting(commit, (each for each in fix.edits_to(Role.TEST) if each.new))
@@ -81,7 +66,7 @@ def regression(fix: Commit, replay: Replay) -> Made | None:
     authors = map(trees.commit, trees.authors_of(fix, fixed)[:_MOST_AUTHORS])
     good = ((author, passed) for author in authors if (passed := passing(author.parent, tests)))
     if not (found := next(good, None)):
-        return None
+        return NoCase("its test does not pass before the commits that wrote the lines it fixes")
     author, (test, *_) = found
     line = trees.line(f"{author.parent}..{fix.parent}")[::-1]
     first_red = 0
@@ -89,52 +74,94 @@ def regression(fix: Commit, replay: Replay) -> Made | None:
         first_red = bisect_left(line, True, 1, len(line) - 1, key=lambda c: not passing(c, [test]))
     commit = trees.commit(line[min(first_red, len(line) - 1)])
     if not (broken := {each.path for each in commit.edits_to(Role.PRODUCT)}):
-        return None
+        return NoCase("the commit at which its test turns red does not edit the product")
+    if _was_meant(commit, test, replay):
+        return NoCase("it takes back a change that was meant, and that had updated the test")
     after = replay.run_files(tree := with_test(commit.hash), [test.file])
-    failed = [each for each in after.failed if each.id == test.id]
-    if not (red := _confirmed(with_test(commit.parent), tree, failed, after, replay)):
-        return None
+    red = newly_red(with_test(commit.parent), tree, after.failed_among([test]), after, replay)
+    if isinstance(red, NoCase):
+        return red
     why = f"{commit.hash[:10]} broke it, and {fix.hash[:10]} fixed it and added the test."
-    culprit = _only(broken) or _only(broken & {each.path for each in fixed})
+    culprit = only(broken) or only(broken & {each.path for each in fixed})
     return Made(red, Quadrant.REGRESSION, commit, culprit, why)
 
 
-def undone_fix(fix: Commit, replay: Replay) -> Made | None:
+def undone_fix(fix: Commit, replay: Replay) -> Made | NoCase:
     """Makes a case by undoing a fix among the work of a commit that came soon after it."""
     trees, fixed = replay.trees, fix.edits_to(Role.PRODUCT)
-    later = map(trees.commit, trees.line(f"{fix.hash}..{replay.head}")[::-1][:_MOST_NEIGHBOURS])
-    commit = next((each for each in later if each.edits_to(Role.PRODUCT)), None)
-    if not commit or not (tests := [*filterfalse(_needs_new_interface, _proving(fix, replay))]):
-        return None
+    if isinstance(tests := _tests_of_a_bug(fix, replay), NoCase):
+        return tests
+    if not (commit := next((e for e in _after(fix, replay) if e.edits_to(Role.PRODUCT)), None)):
+        return NoCase("no commit soon after it edits the product")
     if not (tree := trees.undoing(commit.hash, fixed)):
-        return None
+        return NoCase("later work conflicts with undoing it")
     if not (tests := [*filter(replay.run(commit.hash, tests).passes, tests)]):
-        return None
+        return NoCase("its test does not pass at the later commit")
     after = replay.run_files(tree, dict.fromkeys(each.file for each in tests))
-    failed = [each for each in after.failed if any(each.id == test.id for test in tests)]
-    if not (red := _confirmed(commit.parent, tree, failed, after, replay)):
-        return None
+    red = newly_red(commit.parent, tree, after.failed_among(tests), after, replay)
+    if isinstance(red, NoCase):
+        return red
     why = f"The fix {fix.hash[:10]} is undone among {commit.hash[:10]}, which passes with it."
-    return Made(red, Quadrant.REGRESSION, commit, _only([each.path for each in fixed]), why)
+    return Made(red, Quadrant.REGRESSION, commit, only([each.path for each in fixed]), why)
 
 
-KINDS: dict[str, Callable[[Commit, Replay], Made | None]] = {
+def red_base(fix: Commit, replay: Replay) -> Made | NoCase:
+    """Makes a case in which one later commit undoes a fix, and a still later one is the change."""
+    trees, fixed = replay.trees, fix.edits_to(Role.PRODUCT)
+    if isinstance(tests := _tests_of_a_bug(fix, replay), NoCase):
+        return tests
+    later = [each for each in _after(fix, replay) if each.edits]
+    unfixed = [*takewhile(bool, (trees.undoing(each.hash, fixed) or "" for each in later))]
+    if len(unfixed) < 2:
+        return NoCase("it can't be undone in the two commits after it")
+    # The fix's hash draws both commits, so that no kind of change is preferred.
+    last = 1 + int(fix.hash[:8], 16) % (len(unfixed) - 1)
+    first = int(fix.hash[8:16], 16) % last
+    commit, base, tree = later[last], unfixed[last - 1], unfixed[last]
+    files = dict.fromkeys(each.file for each in tests)
+    mended = replay.run_files(commit.hash, files)
+    after = replay.run_files(tree, files).without_those_red_in(mended)
+    if not (failed := [*filter(mended.passes, after.failed_among(tests))]):
+        return unless_unrun(after, "its test does not depend on it at the later commit")
+    if isinstance(test := failing_alone(tree, failed, after, replay), NoCase):
+        return test
+    if not replay.run(base, [test]).fails_as(test):
+        return NoCase("the later commit changes how the test fails")
+    main = [
+        Version(later[0].parent, "Earlier work"),
+        *(Version(each.hash, each.message) for each in later[:first]),
+        *(Version(unfixed[n], later[n].message, n == first) for n in range(first, last)),
+    ]
+    why = (
+        f"The fix {fix.hash[:10]} is undone among {later[first].hash[:10]}. The test fails alike"
+        f" before and after {commit.hash[:10]}, which passes with the fix."
+    )
+    return Made(
+        Red(base, tree, test, Results(), after), Quadrant.REGRESSION, commit, None, why, main
+    )
+
+
+# A case's name holds its kind's place here, so a new kind goes last.
+KINDS: dict[str, Callable[[Commit, Replay], Made | NoCase]] = {
     "stale-test": stale_test,
     "regression": regression,
     "undone-fix": undone_fix,
+    "red-base": red_base,
 }
 
 
-@lru_cache(maxsize=1)
-def _proving(fix: Commit, replay: Replay) -> list[TestResult]:
-    """Returns the tests that pass at a commit which calls itself a fix, and fail without it."""
-    fixed, edits = fix.edits_to(Role.PRODUCT), fix.edits_to(Role.TEST)
-    if not (_FIX.search(fix.message) and 0 < len(fixed) <= _MOST_FIXED_FILES):
-        return []
-    files = _test_files(edits, fix.hash, replay)
-    unfixed = replay.run_files(replay.trees.undoing(fix.hash, fixed) or fix.hash, files)
-    tests = [each for each in unfixed.failed if each.names]
-    return [*filter(replay.run(fix.hash, tests).passes, tests)]
+def _after(fix: Commit, replay: Replay) -> list[Commit]:
+    """Lists the next commits of the main line. For a branch's commit, those follow its merge."""
+    line = replay.trees.line_after(fix.hash, replay.head)
+    return [*map(replay.trees.commit, line[:_MOST_NEIGHBOURS])]
+
+
+def _tests_of_a_bug(fix: Commit, replay: Replay) -> list[TestResult] | NoCase:
+    if isinstance(tests := proving_tests(fix, replay), NoCase):
+        return tests
+    return [*filterfalse(_needs_new_interface, tests)] or NoCase(
+        "it is a feature: its tests use an interface that it adds"
+    )
 
 
 def _needs_new_interface(failed: TestResult) -> bool:
@@ -145,34 +172,8 @@ def _needs_new_interface(failed: TestResult) -> bool:
     return bool(lacking and lacking.kind is not MissingKind.KEY and is_in_test)
 
 
-def _confirmed(
-    base: str, tree: str, failed: Sequence[TestResult], after: Results, replay: Replay
-) -> Red | None:
-    if not failed:
-        return None
-    before = replay.run_files(base, dict.fromkeys(each.file for each in after if each.file))
-    after = after.without_those_red_in(before)  # They need other packages, or later code.
-    titles = [sanitise(each.title) for each in after if each.errors]
-    # A label names its test by a part of the title.
-    named = (
-        each
-        for each in failed
-        if sanitise(each.title) == each.title and sum(each.title in title for title in titles) == 1
-    )
-    test = next(filter(before.passes, named), None)
-    if not test or replay.run(tree, [test]).status_of(test) is not Status.FAILED:
-        return None
-    return Red(base, tree, test, before.without_those_red_in(before), after)
-
-
-def _test_files(edits: Iterable[Edit], tree: str, replay: Replay) -> list[str]:
-    """Lists the edited test files, and those after which an edited data file is named."""
-    paths = [each.path for each in edits]
-    stems = {posixpath.basename(path).rpartition(".")[0] for path in paths}
-    tests = replay.test_files(tree)
-    own = [each for each in tests if each in paths or posixpath.basename(each) in stems]
-    return own[:_MOST_FILES]
-
-
-def _only(paths: Collection[str]) -> str | None:
-    return next(iter(paths)) if len(paths) == 1 else None
+def _was_meant(commit: Commit, test: TestResult, replay: Replay) -> bool:
+    """Says whether the commit broke this test as it then stood, and so edited it."""
+    edits = [each for each in commit.edits_to(Role.TEST) if each.old]
+    stale = replay.trees.undoing(commit.hash, edits) if edits else None
+    return bool(stale and replay.run(stale, [test]).status_of(test) is Status.FAILED)

@@ -11,10 +11,12 @@ from ...stages.probe.time_budget import INTERRUPTED
 from .. import trial
 from ..case import Case
 from .case_store import CaseStore
+from .evidence import Made, NoCase
 from .kinds import KINDS
 from .replay import Replay
 
 RECENT = 300  # commits
+_MOST_REASONS = 5
 
 
 def commits(refs: Sequence[str], replay: Replay) -> list[str]:
@@ -29,17 +31,28 @@ def mine(hashes: Sequence[str], most: int, replay: Replay, store: CaseStore) -> 
     replay.check_command()
     found = Counter[str]()
     for number, commit in enumerate(dict.fromkeys(hashes), 1):
-        runs = replay.runs
-        for place, (kind, make) in enumerate(KINDS.items(), 1):
-            name = f"{commit[:10]}-{place}"
-            if found[kind] < most and not store.has_tried(name):
-                store.put(name, kind, make(replay.trees.commit(commit), replay))
-            if found[kind] < most and (case := store.case(name)):
+        names = {kind: _name(commit, kind) for kind in KINDS if found[kind] < most}
+        if due := [kind for kind, name in names.items() if not store.has_tried(name)]:
+            title = replay.trees.commit(commit).title
+            replay.settings.progress(f"commit {number} of {len(hashes)}, {title}")
+            outcomes: dict[str, list[str]] = {}
+            for kind in due:
+                store.put(names[kind], kind, made := _make(kind, commit, replay))
+                said = f"no case, since {made.why}" if isinstance(made, NoCase) else "a case"
+                outcomes.setdefault(said, []).append(kind)
+            for said, kinds in outcomes.items():
+                replay.settings.progress(f"  {', '.join(kinds)}: {said}")
+        for kind, name in names.items():
+            if case := store.case(name):
                 found[kind] += 1
                 yield case
-        if replay.runs > runs:
-            tally = ", ".join(f"{found[each]} {each}" for each in KINDS)
-            replay.settings.progress(f"commit {number} of {len(hashes)}: {tally}")
+
+
+def commonest_reasons(hashes: Sequence[str], store: CaseStore) -> list[tuple[str, int]]:
+    """Counts the commits that gave no case at all, by each reason that was given for them."""
+    reasons = ([store.why_not(_name(commit, kind)) for kind in KINDS] for commit in hashes)
+    counted = Counter(why for each in reasons if all(each) for why in dict.fromkeys(each))
+    return counted.most_common(_MOST_REASONS)
 
 
 def probe(cases: Sequence[Case], replay: Replay, store: CaseStore) -> None:
@@ -54,14 +67,27 @@ def probe(cases: Sequence[Case], replay: Replay, store: CaseStore) -> None:
         if case.findings:
             continue
         replay.settings.progress(f"probing case {number} of {len(cases)}")
-        base, tree = store.trees_of(case)
-        replay.show(tree)
-        replay.trees.pose_as(base, tree, case.label.commit_message)
+        history = store.history_of(case)
+        replay.show(history[-1].tree)
+        replay.trees.pose_as(history)
         with TemporaryDirectory() as scratch:
             findings = trial.in_repository(case, replay.copy, Path(scratch)).experiment(settings)
         if findings.proof.stopped == INTERRUPTED:
             raise KeyboardInterrupt
         case.keep(findings)
+
+
+def _make(kind: str, name: str, replay: Replay) -> Made | NoCase:
+    """Tries a merge as a whole, and then each commit of its branch."""
+    commit = replay.trees.commit(name)
+    if isinstance(whole := KINDS[kind](commit, replay), Made):
+        return whole
+    parts = (KINDS[kind](replay.trees.commit(e), replay) for e in replay.trees.branch_of(commit))
+    return next((each for each in parts if isinstance(each, Made)), whole)
+
+
+def _name(commit: str, kind: str) -> str:
+    return f"{commit[:10]}-{list(KINDS).index(kind) + 1}"
 
 
 def _span(ref: str) -> tuple[str, ...]:

@@ -10,6 +10,8 @@ from ...checkout.paths import PathMap
 from ...ecosystems.hooking import STEERED
 from ...ecosystems.languages import language_of
 from ...ecosystems.roles import named_as_test, role_of
+from ...plumbing.sanitise import sanitise
+from ...plumbing.text import shorten
 from ...sandbox.allowances import advice_on
 from ...sandbox.conditions import Conditions
 from ...sandbox.content import LINK, Content
@@ -39,6 +41,27 @@ class Results(list[TestResult]):
 
     def passes(self, test: TestResult) -> bool:
         return self.status_of(test) is Status.PASSED
+
+    def passes_or_lacks(self, test: TestResult) -> bool:
+        """A test that is skipped, or whose file does not load, is neither passing nor gone."""
+        is_gone = not self.why_none_ran and all(each.id != test.id for each in self)
+        return self.passes(test) or (is_gone and self.status_of(test) is None)
+
+    def failed_among(self, tests: Iterable[TestResult]) -> list[TestResult]:
+        ids = {each.id for each in tests}
+        return [each for each in self.failed if each.id in ids]
+
+    def fails_as(self, failed: TestResult) -> bool:
+        return seen_in(self, failed, 1, lambda _path, _line: "").repeats_exactly(failed)
+
+    @property
+    def why_none_ran(self) -> str:
+        """Quotes the runner's error if it ran no test at all, and is empty otherwise."""
+        if any(each.names for each in self):
+            return ""
+        if not (failed := next((each for each in self if each.status in RED), None)):
+            return "no test ran"
+        return f"no test ran: {shorten(' '.join(sanitise(failed.error.message).split()), 300)}"
 
     def without_those_red_in(self, other: "Results") -> "Results":
         red = {each.id for each in other if each.status in RED}
@@ -101,13 +124,24 @@ class Replay:
 
     def check_command(self) -> None:
         """Raises CannotRun unless the command starts a runner that can be steered."""
-        results = self.run_files(self.head, self.test_files(self.head)[:_FILES_TO_CHECK])
+        files = self.test_files(self.head)[:_FILES_TO_CHECK]
+        results = self.run_files(self.head, files)
+        errors = [e for e in results if e.status in RED and e.file not in files]
+        said = "".join(f" It said: {_printed(each)}" for each in errors[:1])
         if not self._latest.was_steered:
-            said = "".join(f" It said: {(e.output or e.error.stack)[-300:]}" for e in results[:1])
             raise CannotRun(f"the command ran none of {STEERED} to its end.{said}{self.advice}")
+        if errors and results.why_none_ran:
+            raise CannotRun(f"the runner did not start at this commit.{said}{self.advice}")
 
     def _edits(self, tree: str) -> dict[str, Content | None]:
         files = self.trees.files(tree)
         paths = {each.path for each in self.trees.edits(self.head, tree)} | self._uncommitted
         found = self.trees.contents({path: files[path] for path in paths if path in files})
         return {path: found.get(path) for path in paths}
+
+
+def _printed(failed: TestResult) -> str:
+    """Returns an error's message, and the end of what else was printed."""
+    message, rest = failed.error.message.strip(), (failed.output or failed.error.stack).strip()
+    parts = [rest[-1000:]] if message in rest[-1000:] else [message[:500], rest[-1000:]]
+    return sanitise("\n".join(parts).strip())

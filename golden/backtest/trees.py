@@ -13,6 +13,8 @@ from git import Blob, Tree
 
 from ...checkout.git import GitError
 from ...ecosystems.roles import role_of
+from ...plumbing.sanitise import sanitise
+from ...plumbing.text import shorten
 from ...sandbox.clone import Clone
 from ...sandbox.content import Content
 from ...sandbox.settings import CannotRun
@@ -34,12 +36,25 @@ class Edit(NamedTuple):
     new: Entry | None
 
 
+class Version(NamedTuple):
+    """This is one commit of a history that is made up of real commits' trees."""
+
+    tree: str
+    message: str
+    breaks: bool = False  # The case's test turns red here.
+
+
 @dataclass(frozen=True, eq=False)
 class Commit:
     hash: str
     parent: str  # the first, so that a merge stands for its whole branch
     message: str
     edits: Sequence[Edit]
+
+    @property
+    def title(self) -> str:
+        subject = sanitise(self.message, 2000).partition("\n")[0]
+        return f'{self.hash[:10]} "{shorten(subject, 50)}"'
 
     def edits_to(self, role: Role) -> list[Edit]:
         return [each for each in self.edits if role_of(each.path) is role]
@@ -60,6 +75,22 @@ class Trees:
     def line(self, *revisions: str) -> list[str]:
         """Lists commits along the first parents, newest first. A root commit is left out."""
         return self._text("rev-list", "--first-parent", "--min-parents=1", *revisions).split()
+
+    def line_after(self, commit: str, head: str) -> list[str]:
+        """Lists the commits of head's line whose first parent holds this commit, oldest first."""
+        heirs = {commit, *self._text("rev-list", "--ancestry-path", f"{commit}..{head}").split()}
+        rows = self._text("rev-list", "--first-parent", "--parents", f"{commit}..{head}")
+        pairs = (row.split() for row in reversed(rows.splitlines()))
+        return [own for own, *parents in pairs if heirs.intersection(parents[:1])]
+
+    def branch_of(self, merge: Commit) -> list[str]:
+        """Lists the commits that a merge brought, if there are several. Newest first."""
+        span = f"{merge.parent}..{merge.hash}"
+        own = self._text("rev-list", "--min-parents=1", "--max-parents=1", span).split()
+        return own[:_MOST_MESSAGES] if len(own) > 1 else []
+
+    def has(self, commit: str) -> bool:
+        return bool(self._git("rev-parse", "-q", "--verify", f"{commit}^{{tree}}", statuses=(0, 1)))
 
     def edits(self, old: str, new: str) -> list[Edit]:
         before, after = self.files(old), self.files(new)
@@ -99,11 +130,11 @@ class Trees:
             self._git("apply", "--cached", "--whitespace=nowarn", given=patch)
         return self._text("write-tree").strip()
 
-    def pose_as(self, base: str, tree: str, message: str) -> None:
-        """Make the repository's HEAD a commit of `tree` upon `base`. No file changes."""
+    def pose_as(self, history: Iterable[Version]) -> None:
+        """Commits these trees in turn, and makes the last the HEAD. No file changes."""
         author = ("-c", "user.name=dev", "-c", "user.email=dev@example.com")
         parents: list[str] = []
-        for each, text in ((base, "Earlier work"), (tree, message)):
+        for each, text, _ in history:
             command = ("commit-tree", "--no-gpg-sign", *parents, f"{each}^{{tree}}")
             parents = ["-p", self._git(*author, *command, given=text.encode()).decode().strip()]
         self._git("update-ref", "--no-deref", "HEAD", parents[1])

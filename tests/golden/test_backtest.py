@@ -1,6 +1,7 @@
 """`whyred backtest`, with real pytest, on a history that holds one case of each kind."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def history(project):
     project.edit(
         "test_prices.py", "(20) == 5\n", "(20) == 5\n\n\ndef test_ten():\n    assert discount(10)\n"
     )
-    made["fix"] = project.commit("Fix the discount for ten")
+    made["fix"] = project.commit("Give ten their discount")
     project.edit("prices.py", "Checkout", "Pay")
     project.edit("test_prices.py", "Checkout", "Pay")
     return made | {"rename": project.commit("Rename the label to Pay")}
@@ -65,8 +66,10 @@ def test_each_kind_is_made_scored_and_resumed_without_touching_the_checkout(proj
         "regression": ("app_code", "test_ten", "prices.py", "Tidy the discount"),
         "undone-fix": ("app_code", "test_ten", "prices.py", "Rename the label to Pay"),
     }
-    assert "commit 2 of 3: 1 stale-test, 1 regression, 1 undone-fix" in result.stderr
-    assert "were both answered, and right, in 3 of 3" in " ".join(result.stdout.split())
+    assert f'commit 2 of 3, {history["fix"][:10]} "Give ten their discount"' in result.stderr
+    assert "stale-test: no case, since the tests pass without its edits to them" in result.stderr
+    said = " ".join(result.stdout.split())
+    assert "both answered, and right, in 3 of 3. The best constant answer gets 3." in said
     scores = json.loads(Path("../out/eval.json").read_bytes())["classifiers"]
     assert (scores[2]["classifier"], scores[2]["both_answers_right"]["hits"]) == (
         "rules with probes",
@@ -76,7 +79,10 @@ def test_each_kind_is_made_scored_and_resumed_without_touching_the_checkout(proj
     assert sorted(culprits) == [2, 2, 6]
 
     again = backtest()
-    assert (again.status, again.stdout, again.stderr) == (0, result.stdout, "")
+    assert (again.status, again.stdout) == (0, result.stdout)
+    assert again.stderr == (
+        "whyred: 1 commit gave no case, since it does not edit both the product and a test.\n"
+    )
     report = whyred("run", project.pytest(), "--calibration", "../out/calibration.json").report
     assert "of 3 cases." in report
 
@@ -142,3 +148,56 @@ def test_a_document_committed_as_a_link_and_a_path_set_by_the_command_are_no_obs
     command = ("env", "PYTHONPATH=src", sys.executable, "-m", "pytest")
     assert backtest("--probe-seconds", 0, command=command).status == 0
     assert len(case.find(Path("../out"))) == 1
+
+
+def test_a_fix_on_a_merged_branch_gives_a_red_base_and_other_projects_keep_their_scores(project):
+    buggy = PRICES.replace(">= 10", "> 10")
+    project.commit("Open", {".gitignore": IGNORED, "prices.py": buggy, "test_prices.py": TESTS})
+    project.git("switch", "-c", "topic")
+    project.edit("prices.py", "> 10", ">= 10")
+    project.edit("test_prices.py", "discount(20)", "discount(10)")
+    project.commit("Count ten as bulk")
+    project.commit("Add much else", {f"{name}.py": "x = 1\n" for name in "abcd"})
+    project.git("switch", "main")
+    project.commit("Work beside the branch", {"beside.py": "x = 1\n"})
+    project.git("merge", "--no-edit", "topic")
+    project.commit("Add a tax", {"tax.py": "RATE = 1\n"})
+    project.commit("Raise the tax", {"tax.py": "RATE = 2\n"})
+    planted = case.find(Path(case.__file__).resolve().parent / "cases")[0]
+    other = Path("../out") / planted.app.name
+    shutil.copytree(planted.app, other, ignore=shutil.ignore_patterns("cases"))
+    shutil.copytree(planted.folder, other / "cases" / planted.folder.name)
+    (other / "cases" / planted.folder.name / "recipe.json").unlink(missing_ok=True)
+    (other / "recipe.json").unlink(missing_ok=True)
+    (other / "backtest.json").touch()
+
+    assert backtest("--commits", "HEAD~2").status == 0
+    made = {e.label.bucket: e for e in case.find(Path("../out")) if e.app.name != other.name}
+    assert {kind: (e.label.mine, e.label.commit_message) for kind, e in made.items()} == {
+        "undone-fix": (True, "Add a tax"),
+        "red-base": (False, "Raise the tax"),
+    }
+    assert made["red-base"].findings.fails_at_base
+    rules = json.loads(Path("../out/eval.json").read_bytes())["classifiers"][1]
+    assert (rules["joint"]["of"], len(rules["applications"])) == (3, 2)
+
+
+def test_a_change_that_was_taken_back_is_no_regression_and_a_skipped_test_is_not_stale(project):
+    project.commit("Open", {".gitignore": IGNORED, "prices.py": PRICES, "test_prices.py": TESTS})
+    for old, new in (("Checkout", "Pay"), ("Pay", "Checkout")):
+        project.edit("prices.py", old, new)
+        project.edit("test_prices.py", old, new)
+        project.commit(f"Fix the label as {new}")
+    project.edit("prices.py", "return 5", "return 6")
+    skipped = "import pytest\n@pytest.mark.skip\ndef test_bulk"
+    project.edit("test_prices.py", "def test_bulk", skipped)
+    project.commit("Leave the discount for later")
+    said = backtest("--commits", "HEAD~2..", "--probe-seconds", 0).stderr
+    assert "regression: no case, since it takes back a change that was meant" in said
+    assert "stale-test: no case, since its own version of the test fails too, or is skip" in said
+
+
+def test_a_runner_s_error_at_its_start_is_quoted(project, history):
+    project.commit("Add a plugin", {"conftest.py": "import no_such_plugin\n"})
+    result = backtest()
+    assert (result.status, "No module named 'no_such_plugin'" in result.stderr) == (2, True)
