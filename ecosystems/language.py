@@ -35,6 +35,9 @@ class Language:
     package_affixes = ""  # that a package's name has, and its module's lacks
     installed = ""  # a library's path, with the part that may be the project's own as `own`
 
+    # By a file's name, the line with which a project says what version of the language it needs.
+    declares_version: ClassVar[Mapping[str, str]] = {}
+
     compiled = ""  # sources that take a build step, which no experiment repeats
     caches = ""  # names of folders, as is the next
     link_farms = ""  # installed packages, among which links may lead back into the project

@@ -102,7 +102,7 @@ def _context(
         job.failures,
         on_default_branch=on_default_branch,
     )
-    bundler = Bundler(sources, change)
+    bundler = Bundler(sources, change, job.failures)
     return Context(past, bundler, job.checkout, no_history, model, _probe_session(job), job.known)
 
 

@@ -12,6 +12,7 @@ from . import secrets
 from .known_secrets import KnownSecrets
 
 _NOTICE_LENGTH = 30
+_NOTICE = re.compile(r" \[… (\d[\d,]{0,15}) characters cut …\] ")
 LONGEST_LINE = 400  # of source or a diff
 
 # XML can't hold an escape character, so reporters spell it in several ways.
@@ -105,28 +106,36 @@ def redact(text: str) -> str:
 
 
 def cap(text: str, limit: int, already_cut: int = 0) -> str:
-    """Cut the middle, and say so: Python puts the cause last, and other languages first."""
+    """Cut the middle, and say so: Python puts the cause last, and other languages first.
+
+    The notice of an earlier cut is never split. If it is cut too, its count is added.
+    """
     excess = max(0, len(text) - limit)
     if not excess and not already_cut:
         return text
-    return _without_middle(text, excess, f" [… {excess + already_cut:,} characters cut …] ")
+    start = (len(text) - excess) * 2 // 3
+    end, cut = start + excess, excess + already_cut
+    for earlier in _NOTICE.finditer(text):
+        if earlier.start() < end and start < earlier.end():
+            cut -= min(end, earlier.end()) - max(start, earlier.start())
+            cut += int(earlier[1].replace(",", ""))
+            start, end = min(start, earlier.start()), max(end, earlier.end())
+    return f"{text[:start]} [… {cut:,} characters cut …] {text[end:]}"
 
 
-def cap_lines(text: str, limit: int, *, keeps_count: bool = False) -> str:
-    """Cut whole lines from the middle. With `keeps_count`, empty ones take their place."""
+def cap_lines(text: str, limit: int) -> str:
+    """Cut whole lines from the middle."""
     if len(text) <= limit:
         return text
     head = text[: limit * 2 // 3].rpartition("\n")[0].split("\n")
     tail = text[-limit // 3 + _NOTICE_LENGTH :].partition("\n")[2].split("\n")
     cut = text.count("\n") + 1 - len(head) - len(tail)
-    if cut < 1:
-        return cap(text, limit)
-    return "\n".join([*head, f"[… {cut:,} lines cut …]", *[""] * (cut - 1) * keeps_count, *tail])
+    return "\n".join([*head, f"[… {cut:,} lines cut …]", *tail]) if cut > 0 else cap(text, limit)
 
 
-def _without_middle(text: str, length: int, notice: str = "") -> str:
+def _without_middle(text: str, length: int) -> str:
     head = (len(text) - length) * 2 // 3
-    return text[:head] + notice + text[head + length :] if length or notice else text
+    return text[:head] + text[head + length :] if length else text
 
 
 def _any_line(line: str) -> str:

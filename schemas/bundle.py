@@ -60,6 +60,25 @@ class Snippet(Struct, frozen=True):
     distance: int = 0  # in calls, from the test or the stack
 
 
+class Listing(Struct, frozen=True):
+    """A listing is a function that may need mending. Lines that were cut from it are empty."""
+
+    path: str
+    name: str
+    start: int
+    end: int
+    text: str
+    around: tuple[int, ...] = ()  # the lines that a further cut must keep
+
+
+class Sibling(Struct, frozen=True):
+    """A sibling is another test that failed in the same run."""
+
+    file: str
+    title: str
+    error: str
+
+
 class Link(IntEnum):
     """A link says how closely a hunk is tied to a failure."""
 
@@ -153,6 +172,11 @@ class Bundle(Struct, frozen=True):
     misfits_library: bool = False  # the error is about the interface of code that is not ours
     upgrades: tuple[TiedUpgrade, ...] = ()
     findings: Findings | None = None
+    # The rest is for whoever mends it, and the rules do not read it.
+    focus: tuple[Listing, ...] = ()  # the likeliest to need mending first
+    siblings: tuple[Sibling, ...] = ()
+    test_hunks: tuple[Hunk, ...] = ()  # of the change, those of the test's own file first
+    versions: tuple[str, ...] = ()  # of the language
 
     @property
     def culprits(self) -> tuple[Culprit, ...]:

@@ -34,7 +34,13 @@ class Finding(Struct, frozen=True):
 class PackedFix(Finding, frozen=True):
     id: Annotated[str, Meta(pattern=r"^fix-\d{3,}$")]
     confidence: Annotated[
-        float, Meta(ge=0, le=1, description="The share of models that flagged it.")
+        float,
+        Meta(
+            ge=0,
+            le=1,
+            description="In a review, the share of models that flagged it."
+            " After a red run, it is 1 only for what was proved.",
+        ),
     ]
 
 

@@ -43,6 +43,7 @@ class Launch(Struct, frozen=True):
     whole: tuple[str, ...] = ()  # the words that run all its tests, where one can't be chosen
     before: tuple[tuple[str, ...], ...] = ()  # the commands that make its environment ready
     venv: str = ""  # the name of its environment under tox, nox or Hatch
+    runtime: str = ""  # with its version, as in "Python 3.12.1"
 
 
 class Check(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Makes a fix-pack of findings, whether a review or a test run gave them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from msgspec.structs import asdict
@@ -20,12 +20,13 @@ def pack(
     synthesizer: str | None = None,
     notices: Sequence[str] = (),
     omitted_files: Sequence[str] = (),
+    confidences: Mapping[Finding, float] | None = None,
 ) -> FixPack:
+    """Unless it is given, a finding's confidence is the share of the models that flagged it."""
+    sure = confidences or {each: len(each.models_flagged) / len(models) for each in findings}
     ordered = sorted(findings, key=lambda each: (each.severity.rank, -len(each.models_flagged)))
     fixes = (
-        PackedFix(
-            **asdict(each), id=f"fix-{number:03}", confidence=len(each.models_flagged) / len(models)
-        )
+        PackedFix(**asdict(each), id=f"fix-{number:03}", confidence=sure[each])
         for number, each in enumerate(ordered, 1)
     )
     return FixPack(

@@ -1,6 +1,7 @@
 """Go."""
 
 import re
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -27,6 +28,7 @@ class Go(Language):
     suffixes = (".go",)
     is_parsed = True
 
+    declares_version: ClassVar = {"go.mod": r"^go \d.*"}
     manifests = r"go\.(?:mod|work)"
     lock_files = r"go\.(?:work\.)?sum"
     setup_files = r"\.go-version"

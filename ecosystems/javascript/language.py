@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import ClassVar
 
 from msgspec import DecodeError, Raw, Struct, json
 
@@ -42,6 +43,11 @@ class JavaScript(Language):
     suffixes = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", *_COMPONENTS)
     is_parsed = True
 
+    declares_version: ClassVar = {
+        "package.json": r'"node": *"[^"]*"',
+        "tsconfig.json": r'"target": *"[^"]*"',
+        ".nvmrc": r"^v?\d.*",
+    }
     manifests = r"package\.json"
     lock_files = r"npm-shrinkwrap\.json"
     setup_files = r"\.nvmrc|\.node-version|(?:cypress|babel)\.config\.\w+"

@@ -1,6 +1,7 @@
 """What the languages of Java's virtual machine share: builds, stacks and errors."""
 
 import re
+from typing import ClassVar
 
 from ...schemas.analysis import Frame
 from ...schemas.bundle import MissingKind
@@ -19,6 +20,9 @@ _LIBRARY = re.compile(
 class Jvm(Language):
     suffixes = (".kt", ".scala", ".groovy")
     test_files = r"(?:Tests?|IT|Spec)\.(?:java|kt|scala)$"
+    declares_version: ClassVar = {
+        "pom.xml": r"<(?:maven.compiler.(?:release|source)|java.version)>[^<]+"
+    }
     manifests = r"pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|[\w-]+\.versions\.toml"
     setup_files = (
         r"(?:gradle|(?:gradle|maven)-wrapper|junit-platform)\.properties|(?:gradlew|mvnw)(?:\.\w+)?"

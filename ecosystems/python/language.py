@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import accumulate, takewhile
 from pathlib import Path
 from textwrap import dedent
+from typing import ClassVar
 
 from ...checkout.folders import is_inside
 from ...checkout.paths import PathMap
@@ -29,6 +30,11 @@ class Python(Language):
     is_parsed = outermost_first = True
 
     test_files = r"(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
+    declares_version: ClassVar = {
+        "pyproject.toml": r"^(?:requires-)?python *=.+",
+        "setup.cfg": r"^python_requires *=.+",
+        "setup.py": r"python_requires *=.+",
+    }
     manifests = (
         r"(?:requirements|constraints)[\w./-]*\.(?:txt|in)|pyproject\.toml|setup\.(?:py|cfg)"
         r"|Pipfile|environment\.ya?ml"

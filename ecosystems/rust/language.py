@@ -1,6 +1,7 @@
 """Rust."""
 
 import re
+from typing import ClassVar
 
 from ...checkout.paths import PathMap
 from ..language import Language
@@ -22,6 +23,7 @@ class Rust(Language):
     suffixes = (".rs",)
 
     test_files = r"(?:^|[/_])tests\.rs$"
+    declares_version: ClassVar = {"Cargo.toml": r"^(?:rust-version|edition) *=.+"}
     manifests = r"Cargo\.toml"
     setup_files = r"rust-toolchain(?:\.toml)?|\.cargo/config(?:\.toml)?"
     libraries = r"(?:^|/)library/(?:core|std|alloc|test)/src/|/cargo/(?:registry|git)/"

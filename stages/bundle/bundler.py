@@ -20,11 +20,13 @@ from ...schemas.run import Failure, TestResult
 from . import message
 from .checks import bundle_of_check
 from .edits import Edits
+from .focus import Focus
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
 from .reachability import Reachability
 from .snippets import Snippets, written_name
 from .sources import Sources
+from .surroundings import Surroundings
 from .upgrades import Upgrades
 
 _MOST_FRAMES = 12
@@ -36,7 +38,10 @@ _MOST_PRODUCT = 30
 
 
 class Bundler:
-    def __init__(self, sources: Sources, change: Change | None) -> None:
+    def __init__(
+        self, sources: Sources, change: Change | None, failures: Sequence[Failure] = ()
+    ) -> None:
+        """`failures` are all those of the run."""
         self._checkout = sources.checkout
         self._sources, self._change = sources, change
         changed = frozenset(hunk.path for hunk in (change.hunks if change else ()))
@@ -47,17 +52,34 @@ class Bundler:
         self._ranker = change and Ranker(change, self._sources, edits)
         self._reachability = change and Reachability(change, self._sources, self._graph, edits)
         self._upgrades = Upgrades(self._sources, change)
+        self._focus = Focus(sources, change)
+        self._surroundings = Surroundings(sources.checkout, change, failures)
         self._source_of_installed = cache(self._find_source_of_installed)
 
     def with_findings(self, bundle: Bundle, findings: Findings) -> Bundle:
         """Adds findings, and ranks the hunks again, since a culprit may have been no suspect."""
         culprits = findings.proof.culprits or findings.proof.leads
         diff = (
-            self.bundle(bundle.failure, bundle.analysis, culprits).diff if culprits else bundle.diff
+            self._evidence(bundle.failure, bundle.analysis, culprits).diff
+            if culprits
+            else bundle.diff
         )
-        return replace(bundle, diff=diff, findings=findings)
+        bundle = replace(bundle, diff=diff, findings=findings)
+        return replace(bundle, focus=self._focus.of(bundle))
 
-    def bundle(
+    def bundle(self, failure: Failure, analysis: Analysis) -> Bundle:
+        found, around = self._evidence(failure, analysis), self._surroundings
+        if failure.test.check:
+            return found
+        return replace(
+            found,
+            focus=self._focus.of(found),
+            siblings=around.siblings(failure),
+            test_hunks=around.test_hunks(failure),
+            versions=around.versions(failure),
+        )
+
+    def _evidence(
         self, failure: Failure, analysis: Analysis, culprits: Sequence[Culprit] = ()
     ) -> Bundle:
         if failure.test.check:

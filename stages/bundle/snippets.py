@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ...ecosystems.languages import language_of
 from ...ecosystems.outline import Definition, Fact, Kind
 from ...ecosystems.roles import role_of
-from ...plumbing.sanitise import cap_lines
+from ...plumbing.listings import shortened
 from ...schemas.analysis import Frame
 from ...schemas.bundle import Mark, Snippet, Trait
 from ...schemas.change import Role
@@ -17,7 +17,7 @@ from ...schemas.run import TestResult
 from .reach import Graph, Reach
 from .sources import Sources
 
-_LONGEST = 3000
+_LONGEST = 3400
 _PROSE_LINES = 5
 _WINDOW = 8
 _DEPTH_OF_A_WRITE = 2
@@ -109,7 +109,7 @@ class Snippets:
             definition.name,
             definition.start,
             end,
-            cap_lines(text, _LONGEST, keeps_count=True),
+            shortened(text, definition.start, _LONGEST),
             marks,
             distance,
         )

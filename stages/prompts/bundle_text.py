@@ -1,16 +1,18 @@
 """A bundle as text. What we computed stands apart from what came out of the repository."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from ...ecosystems import stacks
 from ...plumbing.sanitise import cap, cap_lines
 from ...plumbing.text import count, fenced
 from ...schemas.analysis import Rerun
-from ...schemas.bundle import Diff, Link, RankedHunk, Snippet
+from ...schemas.bundle import Diff, Link, RankedHunk
 from ...schemas.change import Role
 from ...schemas.proof import Culprit, Findings
 from ...schemas.run import Status
 from ...schemas.state import Bundled
+from . import code_text
+
+TO_JUDGE, TO_MEND = 4500, 12_000  # characters of code
 
 _LINKS = {
     Link.AT_FRAME: " (wrote a line that is on the stack)",
@@ -26,47 +28,42 @@ _RERUNS = {
 _ROLE_ORDER = (Role.PRODUCT, Role.DEPENDENCIES, Role.SETUP, Role.TEST, Role.DOCS)
 
 
-def render(value: Bundled) -> str:
+def render(value: Bundled, room: int = TO_MEND) -> str:
+    """`room` is for the functions that matter most, in characters."""
     bundle = value.bundle
     test, diff = bundle.failure.test, bundle.diff
     later = [error.message for result in (test, *bundle.failure.reruns) for error in result.errors][
         1:
     ]
     earlier = [f"{e.times}×: {e.sample or '(no text)'}" for e in bundle.analysis.earlier_errors]
-    stack = stacks.without_libraries(test.error.stack).removeprefix(test.error.message).strip("\n")
-    statement = bundle.statement
-    sections = (
-        ("Test", f"{test.file}\n{test.title}", 400),
-        ("Error", test.error.message, 1200),
-        ("Stack", stack, 1400),
-        (
-            "Failing statement",
-            f"{statement.path}:{statement.line}: {statement.text}" if statement else "",
-            400,
-        ),
-        ("Errors of other attempts", "\n\n".join(dict.fromkeys(later)), 600),
-        ("Errors of earlier runs", "\n".join(earlier), 700),
-        ("Captured output", test.output, 500),
-        ("The test's source", _code([bundle.test] if bundle.test else [], 2000), 2000),
-        ("Its fixtures and helpers", _code(bundle.helpers, 1900), 2000),
-        ("Product code that it reaches, nearest first", _code(bundle.product, 3400), 3500),
-        ("Commit messages", "\n\n".join(diff.messages) if diff else "", 600),
-        (
-            "The change, most relevant first",
-            _hunks(diff, bundle.culprits, 3000) if diff else "",
-            3100,
-        ),
-        ("Changed files", "\n".join(diff.files) if diff else "", 700),
-        ("Packages in other versions", "\n".join(str(e.upgrade) for e in bundle.upgrades), 500),
-        (
-            "Earlier tests that write what it reads",
-            _code([each for each in bundle.neighbours if each.marks], 700),
-            800,
-        ),
-    )
-    return "\n\n".join(
-        [_facts(value), *(block(title, cap(text, limit)) for title, text, limit in sections)]
-    )
+    at = bundle.statement
+    focus = code_text.focus(bundle, room)
+    rest = [each for each in bundle.product if not code_text.shows(focus, each)]
+    change = _hunks(diff, bundle.culprits, 3000) if diff else ""
+    test_hunks = [each for each in bundle.test_hunks if each.text not in change]
+    writers = [each for each in bundle.neighbours if each.marks]
+    sections = {
+        "Test": cap(f"{test.file}\n{test.title}", 400),
+        "Error": cap(test.error.message, 1200),
+        "Stack": cap(code_text.stack(test), 1400),
+        "Failing statement": cap(f"{at.path}:{at.line}: {at.text}", 400) if at else "",
+        "The code that matters most, best first": focus,
+        "Errors of other attempts": cap("\n\n".join(dict.fromkeys(later)), 600),
+        "Errors of earlier runs": cap("\n".join(earlier), 700),
+        "Captured output": cap(test.output, 500),
+        "The test's source": code_text.test_source(bundle, 2000),
+        "Its fixtures and helpers": code_text.snippets(bundle.helpers, 1900),
+        "More product code that it reaches, nearest first": code_text.snippets(rest, room // 2),
+        "Commit messages": cap("\n\n".join(diff.messages), 600) if diff else "",
+        "The change, most relevant first": change,
+        "More of the change's own tests": code_text.test_hunks(test_hunks, room // 4),
+        "Other tests that failed in this run": cap_lines(code_text.siblings(bundle), room // 6),
+        "Changed files": cap("\n".join(diff.files), 700) if diff else "",
+        "The language's version": "\n".join(bundle.versions),
+        "Packages in other versions": cap("\n".join(str(e.upgrade) for e in bundle.upgrades), 500),
+        "Earlier tests that write what it reads": code_text.snippets(writers, 700),
+    }
+    return "\n\n".join([_facts(value), *(block(*each) for each in sections.items())])
 
 
 def block(title: str, text: str) -> str:
@@ -113,37 +110,16 @@ def _proved(findings: Findings) -> str:
     return "; ".join(facts)
 
 
-def _code(snippets: Sequence[Snippet], limit: int) -> str:
-    def numbered(snippet: Snippet) -> str:
-        lines = enumerate(snippet.text.split("\n"), snippet.start)
-        shown = (f"{number} {line}" for number, line in lines if line.strip())
-        return cap_lines("\n".join([snippet.path, *shown]), limit)
-
-    return _fitting(map(numbered, snippets), len(snippets), limit, "definition")
-
-
 def _hunks(diff: Diff, culprits: Sequence[Culprit], limit: int) -> str:
     def headed(ranked: RankedHunk) -> str:
         hunk = ranked.hunk
         is_culprit = any(hunk.overlaps(at.path, at.line, at.end) for at in culprits)
         tie = " (a proved culprit)" if is_culprit else _LINKS.get(ranked.link, "")
-        return f"{hunk.path}:{hunk.lines[0].number}{tie}\n{hunk.text}"
+        text = f"{hunk.path}:{hunk.lines[0].number}{tie}\n{hunk.text}"
+        return cap_lines(text, limit * 2 // 3 if diff.total > 1 else limit)
 
     # Within each degree of bearing, a product's hunk comes before the tests that came with it.
     ranked = sorted(
         diff.hunks, key=lambda e: (not e.bears_on_failure, _ROLE_ORDER.index(e.hunk.role))
     )
-    return _fitting(map(headed, ranked), diff.total, limit, "hunk")
-
-
-def _fitting(pieces: Iterable[str], total: int, limit: int, noun: str) -> str:
-    kept: list[str] = []
-    room = limit
-    for piece in pieces:
-        piece = cap_lines(piece, limit * 2 // 3) if total > 1 else piece
-        if len(piece) <= room or not kept:
-            kept.append(piece)
-            room -= len(piece) + 2
-    if len(kept) < total:
-        kept.append(f"[… {count(total - len(kept), f'more {noun}')} cut …]")
-    return "\n\n".join(kept)
+    return code_text.fitting(map(headed, ranked), diff.total, limit, "hunk")

@@ -12,6 +12,7 @@ from .causes import Blame
 from .grouping import FailureGroup
 
 _MOST_IN_A_PROMPT = 20
+_ROOM = 8000  # characters of a prompt, for the check's own messages
 _MOST_MORE_LINES = 12
 _LONGEST_LINE = 200
 
@@ -86,7 +87,7 @@ def observed(group: FailureGroup) -> Iterator[str]:
 def prompt(members: Sequence[Entry], checkout: Checkout) -> str:
     """Writes the task of a coding agent."""
     first, shown = members[0], members[:_MOST_IN_A_PROMPT]
-    lines = [f"{each.title}: {cap(each.message, 500)}" for each in shown]
+    lines = [f"{each.title}: {cap(each.message, max(_ROOM // len(shown), 500))}" for each in shown]
     if len(members) > len(shown):
         lines.append(f"And {len(members) - len(shown):,} more of this kind.")
     if (line := first.check and first.check.line) and (source := checkout.lines(first.file)):

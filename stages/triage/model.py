@@ -19,7 +19,7 @@ _LINE_PREFIX = re.compile(r"^(?:\d+ |[-+])", re.MULTILINE)
 
 
 def question(value: Bundled) -> Question[TriageAnswer]:
-    return prompts.question(PROMPT, TriageAnswer, bundle_text.render(value))
+    return prompts.question(PROMPT, TriageAnswer, bundle_text.render(value, bundle_text.TO_JUDGE))
 
 
 def verdict(answer: TriageAnswer, sent_text: str, model: str) -> Verdict:

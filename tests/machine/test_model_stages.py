@@ -65,7 +65,7 @@ def test_all_are_triaged_first_and_then_causes_are_finished_four_at_a_time(anthr
 def test_a_small_budget_goes_to_new_failures_and_counts_the_dropped(anthropic):
     known = "Error: it has always been so"
     whyred("history", "add", vitest("old.json", a=known, z=None))
-    result = whyred("run", vitest(a=known, z="Error: this one is fresh"), "--max-usd", 0.0525)
+    result = whyred("run", vitest(a=known, z="Error: this one is fresh"), "--max-usd", 0.054)
     old, new = result.failures
     assert (old["verdict"], old["states"][-2]) == (None, "budget_exhausted")
     assert new["verdict"]

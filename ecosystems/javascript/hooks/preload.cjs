@@ -63,7 +63,7 @@ function hook(launch, script) {
   if (plan && mark) require('./end.cjs').holdAtExit(launch, { mark, awaited: plan.awaited, words, restart });
   requireSupported(runner, script);
   const isShuffled = [...process.execArgv, ...words].some((word) => /shuffle|randomize|^--parallel$/.test(word));
-  launch.write('.launch', { folder: process.cwd(), words: restart, has_fixed_order: !isShuffled, environment: withoutCoverage(environment) });
+  launch.write('.launch', { folder: process.cwd(), words: restart, runtime: `Node ${process.versions.node}`, has_fixed_order: !isShuffled, environment: withoutCoverage(environment) });
   const narrowed = plan && plan.tests.length ? runner.narrowed(words, plan) : words;
   process.argv.splice(2, Infinity, ...runner.reporting(narrowed, launch, script));
 }

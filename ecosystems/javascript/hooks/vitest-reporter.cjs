@@ -13,7 +13,8 @@ const errorsOf = (task) => (task.result?.errors ?? []).map(textOf);
 const textOf = (error) => {
   const stack = String(error.stack ?? '');
   const message = `${error.name ?? 'Error'}: ${error.message}`;
-  return stack.includes(error.message) ? stack : `${message}\n${stack.slice(stack.indexOf('\n') + 1)}`;
+  const text = stack.includes(error.message) ? stack : `${message}\n${stack.slice(stack.indexOf('\n') + 1)}`;
+  return typeof error.diff === 'string' ? `${text}\n\n${error.diff}` : text; // A snapshot's message has no values.
 };
 const within = (task, groups) =>
   (task.tasks ?? []).flatMap((each) => [[each, groups], ...within(each, [...groups, each.name])]);

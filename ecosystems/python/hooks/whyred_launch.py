@@ -26,6 +26,7 @@ def describe(environment: Mapping[str, str], folder: str) -> dict[str, Any]:
         "environment": {k: v for k, v in environment.items() if k not in way_in.get("sets", ())},
         "folder": folder,
         "prefix": sys.prefix,
+        "runtime": "Python " + sys.version.partition(" ")[0],
         "venv": environment.get("WHYRED_HOOK_VENV", ""),
         "before": way_in.get("before", []),
     }

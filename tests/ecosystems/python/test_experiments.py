@@ -45,6 +45,7 @@ def test_a_slip_among_many_hunks_is_found_confirmed_and_traced(project):
     assert "probed" in failure["states"]
     assert result.report.startswith("### This change breaks 1 test. A rerun won't fix it.")
     assert "Culprit: shop/prices.py, lines 2 to 2" in result.pack["fixes"][0]["agent_prompt"]
+    assert result.pack["fixes"][0]["confidence"] == 1
     assert "(a proved culprit)" in process("trace", "bulk").stdout
 
 
