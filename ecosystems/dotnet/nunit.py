@@ -1,6 +1,7 @@
 """The XML of NUnit 3 and later."""
 
 import ntpath
+import re
 from xml.etree.ElementTree import Element
 
 from ...checkout.paths import PathMap
@@ -28,7 +29,7 @@ def read(text: str, paths: PathMap) -> list[TestResult]:
 
 def _run(run: Element, paths: PathMap) -> list[TestResult]:
     tests = (_children if run.tag == "test-run" else _suite)(run, "", paths)
-    if run.get("label") == "Cancelled":
+    if run.get("label") == "Cancelled" or ":Cancelled" in run.get("result", ""):
         return [*tests, interrupted(RUNNER)]
     is_failed = _is_failed(run) or run.get("failed", "0") != "0"
     return with_run_failure(tests, RUNNER) if is_failed else tests
@@ -58,7 +59,12 @@ def _suite(suite: Element, set_up_stack: str, paths: PathMap) -> list[TestResult
 
 
 def _is_failed(suite: Element) -> bool:
-    return suite.get("result", "Passed") not in _STATUSES
+    return _status(suite.get("result", "Passed")) is Status.FAILED
+
+
+def _status(result: str) -> Status:
+    """Unity adds a label or a site to the result, as in `Skipped:Ignored` and `Failed(Child)`."""
+    return _STATUSES.get(re.sub(r"[:(].*", "", result), Status.FAILED)
 
 
 def _message(element: Element) -> str:
@@ -73,7 +79,7 @@ def _result(case: Element, set_up_stack: str, paths: PathMap) -> TestResult:
     return result(
         owner or case.get("classname", ""),
         name,
-        _STATUSES.get(case.get("result", ""), Status.FAILED),
+        _status(case.get("result", "")),
         paths,
         error=error_of(_message(case), case.findtext("failure/stack-trace") or set_up_stack),
         seconds=seconds_in(case.get("duration", "")),

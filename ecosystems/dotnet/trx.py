@@ -36,12 +36,16 @@ def read(text: str, paths: PathMap) -> list[TestResult]:
 def _tests(run: Element, paths: PathMap) -> list[TestResult]:
     methods = {each.get("id"): each.find("TestMethod") for each in run.findall("TestDefinitions/*")}
     in_order = sorted(run.findall("Results/*"), key=lambda each: each.get("startTime", ""))
+    summary = run.find("ResultSummary")
+    if summary is not None and _has_passed(summary):
+        # xUnit.net writes this for an explicit test that nobody asked for.
+        for each in run.findall("Results//*[@outcome='NotRunnable']"):
+            each.set("outcome", "NotExecuted")
     tests = [
         _result(row, methods.get(row.get("testId", each.get("testId"))), paths)
         for each in in_order
         for row in _rows(each)
     ]
-    summary = run.find("ResultSummary")
     return tests if summary is None else _with_summary(tests, summary)
 
 
@@ -76,6 +80,11 @@ def _result(element: Element, method: Element | None, paths: PathMap) -> TestRes
     )
 
 
+def _has_passed(summary: Element) -> bool:
+    failures = (each.get("failed", "0") for each in summary.iter("Counters"))
+    return summary.get("outcome") in _STATUSES and all(each == "0" for each in failures)
+
+
 def _with_summary(tests: list[TestResult], summary: Element) -> list[TestResult]:
     """Add the failure of the run itself, such as a crash of the test host."""
     outcome = summary.get("outcome", "")
@@ -85,7 +94,7 @@ def _with_summary(tests: list[TestResult], summary: Element) -> list[TestResult]
         return [*tests, cut_short("", RUNNER, error_from(*crashes))]
     if outcome in _CUT_SHORT:
         return [*tests, interrupted(RUNNER)]
-    if outcome in _STATUSES and all(c.get("failed", "0") == "0" for c in summary.iter("Counters")):
+    if _has_passed(summary):
         return tests
     if errors and all(test.status is not Status.FAILED for test in tests):
         return [*tests, broken("", RUNNER, error_from(*errors))]

@@ -23,7 +23,7 @@ _OTHER_REPORT = re.compile(
     r'^(?:(?:<\?xml[^<>]*+>)?<testsuite|\{\s*+"(?:num\w+TestSuites|reportFormat|config":\s*+\{))',
     re.MULTILINE,
 )
-_DIRECTIVE = re.compile(r"(?:^|\s)# *(?:(todo)|skip(?:ped)?)\b.*", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"(?:^|\s)# *(?:(todo)|skip).*", re.IGNORECASE)
 _DECORATION = re.compile(r" (?:# time=\S+|(?:# )?in \d+ ?ms|# timeout after \d+s|\{)(?= \{$|$)")
 _ESCAPE = re.compile(r"\\([\\#])")
 _ABSOLUTE = re.compile(r"(?:/|[A-Za-z]:[\\/]).*\.[cm]?[jt]sx?")
@@ -62,9 +62,14 @@ def _stream(stream: Stream, paths: PathMap) -> list[TestResult]:
 
 
 def _unmet(block: Block) -> str:
-    if block.plan in (None, len(block.points)):
+    if block.plan is None:
         return ""
-    return f"The plan was {count(block.plan or 0, 'test')}, but {len(block.points):,} ran."
+    planned = f"The plan was {count(block.plan, 'test')}"
+    if block.plan != len(block.points):
+        return f"{planned}, but {len(block.points):,} ran."
+    numbers = (each.number for each in block.points if each.number is not None)
+    strays = [number for number in numbers if not 1 <= number <= block.plan]
+    return f"{planned}, but one has the number {strays[0]}." if strays else ""
 
 
 def _tests(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..reading.refusal import Malformed
 from ..reading.xml_trees import DEEPEST
 
-_POINT = re.compile(r"(not )?ok(?: +(\d+))?(?: +(-)(?= |$))?( .*)?")
+_POINT = re.compile(r"(not )?ok(?: +(\d{1,18}))?(?: +(-)(?= |$))?( .*)?")
 _PLAN = re.compile(r"1\.\.(\d{1,9})(?: *#.*)?")
 _VERSION = re.compile(r"TAP version \d+", re.IGNORECASE)
 _SUBTEST = re.compile(r"# Subtest(?:: (.*))?")
@@ -25,6 +25,7 @@ class Point:
     after: list[str] = field(default_factory=list[str])
     yaml: list[str] = field(default_factory=list[str])
     subtests: "Block | None" = None
+    number: int | None = None
 
 
 @dataclass(slots=True)
@@ -130,6 +131,7 @@ class _Parser:
         heading = "" if found[3] else self._heading
         self._last = Point(not found[1], found[4] or "", heading, self._stream.last_words)
         self._last.subtests, self._stream.last_words = subtests, []
+        self._last.number = int(found[2]) if found[2] else None
         block.points.append(self._last)
         block.announced = ""
         self._has_headings = bool(heading)

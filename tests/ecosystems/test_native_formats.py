@@ -79,6 +79,7 @@ def trx(outcome="Passed", summary="Completed", said=""):
     [
         (trx("Timeout"), "outcome is Timeout"),
         (trx("Novel"), "outcome is Novel"),
+        (trx("NotRunnable", "Failed"), "outcome is NotRunnable"),
         (trx(summary="Aborted"), "interrupted"),
         (trx(summary="Failed"), "but not why"),
         (trx(summary="Failed", said="No adapter was found"), "No adapter"),
@@ -86,12 +87,15 @@ def trx(outcome="Passed", summary="Completed", said=""):
         ('<test-run><test-case name="a" result="Novel"/></test-run>', "result is Novel"),
         ('<test-run result="Failed" label="Cancelled"/>', "interrupted"),
         ('<test-run result="Failed"/>', "but not why"),
+        ('<test-run result="Failed(Child)"/>', "but not why"),
+        ('<test-run result="Failed:Cancelled"/>', "interrupted"),
         ('<assemblies><assembly><test name="a" result="Novel"/></assembly></assemblies>', "Novel"),
         ('<assemblies><assembly failed="1"/></assemblies>', "but not why"),
         ('{"stats": {"failures": 1}, "tests": [], "failures": [], "passes": []}', "but not why"),
         ('{"examples": [], "summary": {"errors_outside_of_examples_count": 1}, "summary_line": ""}', "but not why"),
         ("1..2\nok 1\n", "The plan was 2 tests, but 1 ran."),
         ("1..1\nok 1\nok 2\n", "The plan was 1 test, but 2 ran."),
+        ("1..3\nok 2\nok 4\nok 1\n", "one has the number 4"),
         ("TAP version 13\nok 1 - a\n", "ended before its plan"),
         ("1..1\nok 1\nBail out! no database\n", "no database"),
         ("1..1\n    1..2\n    ok 1\nok 1 - group\n", "The plan was 2 tests"),
@@ -101,6 +105,18 @@ def trx(outcome="Passed", summary="Completed", said=""):
 )  # fmt: skip
 def test_a_run_that_ended_badly_is_red(report, message):
     assert message in errors(report)[-1]
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        trx("NotRunnable"),
+        '<test-run result="Skipped:Ignored"><test-case name="a" result="Skipped"/></test-run>',
+    ],
+    ids=["an explicit test of xUnit.net", "an ignored test of Unity"],
+)
+def test_a_test_that_was_left_out_on_purpose_leaves_the_run_green(report):
+    assert [test.status for test in read(report)] == ["skipped"]
 
 
 @pytest.mark.parametrize("name", ["node", "tape", "bats", "mocha"])
@@ -119,6 +135,8 @@ def test_tap_that_is_cut_off_at_any_line_is_never_green(name):
     ("tap", "expected"),
     [
         ("1..0 # SKIP no display\n", []),
+        ("1..3\nok 2 - b\nok 3 - c\nok 1 - a\n", ["passed b", "passed c", "passed a"]),
+        ("1..2\nnot ok 1 - a # TODOS\nok 2 - b # skipping\n", ["skipped a", "skipped b"]),
         ("> npm test\n\nok\nok\n1..2\n", ["passed test 1", "passed test 2"]),
         ("1..1\nok 1 - a\n1..1\nnot ok 1 - b\n", ["passed a", "failed b"]),
         ("ok 1 - a\n1..1\nok 1 - b\n1..1\n", ["passed a", "passed b"]),
