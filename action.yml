@@ -29,6 +29,9 @@ inputs:
   probe-setup:
     description: A command that builds what the tests need. Experiments run it for each version.
     default: ""
+  working-directory:
+    description: The folder in which `run` runs, and from which `reports` and `repo` are found.
+    default: "."
   repo:
     description: The folder of the checkout, or of a package in it.
     default: "."
@@ -141,6 +144,7 @@ runs:
       if: steps.install.outputs.bin != '' || inputs.run != ''
       # bash where there is one: dash would keep a variable such as `a.b` from the tests.
       shell: ${{ steps.prepare.outputs.shell }}
+      working-directory: ${{ inputs.working-directory }}
       # These would override the job's variables of the same names, so each has our prefix.
       env:
         WHYRED_STEP_BIN: ${{ steps.install.outputs.bin }}

@@ -8,8 +8,7 @@ from time import monotonic
 from whyred.cli import environment
 from whyred.cli.storing import update_history
 from whyred.cli.terminal import say, sparing_the_rest, warn
-from whyred.forges.forge import ForgeError, NotFound
-from whyred.forges.github.artifacts import Refused
+from whyred.forges.forge import ForgeError, NotFound, Refused
 from whyred.forges.github.copies import Copy
 from whyred.forges.github.forge import GitHub
 from whyred.history import store

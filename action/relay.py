@@ -1,8 +1,9 @@
-"""Follows up the run of a `workflow_run` event: `relay.py COMMENT RERUN`, each true or false."""
+"""Follows up the run of a `workflow_run` event: `relay.py COMMENT RERUN`, as the inputs say."""
 
 import sys
 
 from whyred.cli.relay import relay
+from whyred.forges.github.relay import Reruns
 
-comments, reruns = (each == "true" for each in sys.argv[1:])
-relay(comments=comments, reruns=reruns)
+comment, rerun = sys.argv[1:]
+relay(comments=comment == "true", reruns=Reruns(rerun) if rerun in list(Reruns) else Reruns.NONE)

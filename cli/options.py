@@ -141,6 +141,9 @@ class Triaging:
         bool | None,
         setting("write-history", "Default: only in CI on the default branch.", negatable=True),
     ] = None
+    keep_history: Annotated[
+        bool, setting("keep-history", "Keep the history in the forge's package registry.")
+    ] = False
     comment: Annotated[bool, setting("comment", "Keep one comment on the pull request.")] = False
     fail_on: Annotated[
         list[str] | None, setting("fail-on", "Exit 1 for these, such as new,product-race.", "KINDS")

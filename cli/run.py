@@ -11,7 +11,7 @@ from .. import forges
 from ..checkout.files import Checkout
 from ..ecosystems.command import Invocation
 from ..ecosystems.languages import LANGUAGES
-from ..forges.forge import Forge
+from ..forges.forge import Forge, StoredHistory
 from ..machine import outputs
 from ..machine.job import Inputs, Job
 from ..machine.triage import triage
@@ -26,7 +26,7 @@ from ..stages.report.annotations import annotations
 from ..stages.report.causes import causes
 from ..stages.report.commands import Verify
 from ..stages.report.headline import rerun_helps
-from . import environment, forge, summary
+from . import environment, forge, kept_history, summary
 from .code_quality import findings
 from .jobs import announce, context_of, record, rendered
 from .models import ModelSettings, answers_folder, consulting
@@ -61,6 +61,10 @@ def run(
     host = host or forges.detect(environment.variable)
     is_main = host.ci.on_default_branch if host.ci else bool(options.write_history)
     history = history_file(options.history, options.name)
+    stored = _stored_history(host, options)
+    if stored:
+        with sparing_the_rest("the stored history"):
+            kept_history.fetch(stored, history)
     inputs = Inputs(
         reports=tested.reports,
         run=tested.run,
@@ -103,6 +107,9 @@ def run(
         answers |= {"causes": len(found), "rerun-helps": rerun_helps(result.triage)}
         summary.show(documents.run.triage, context.branch, written)
         forge.annotate(host, annotations(found), job.checkout)
+    if stored and recorded:
+        with sparing_the_rest("the stored history"):
+            kept_history.store_again(stored, history)
     health = ""
     if host.has_summary and host.ci and is_main and recorded:
         with sparing_the_rest("the suite's health"):
@@ -120,6 +127,14 @@ def run(
         with sparing_the_rest("the comment"):
             forge.comment(host, report, options.name, red=result.triage.needs_attention)
     return status or _gate(result, options.gate)
+
+
+def _stored_history(host: Forge, options: Triaging) -> StoredHistory | None:
+    if not options.keep_history:
+        return None
+    if not (stored := host.stored_history(history_file(None, options.name).name)):
+        warn("`--keep-history` is ignored: whyred knows no package registry in this CI.")
+    return stored
 
 
 def _probe_settings(

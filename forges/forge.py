@@ -1,6 +1,7 @@
 """What whyred asks of a forge. Each one overrides what it can do."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import Protocol
 
 from ..checkout.files import Checkout
 from ..schemas.change import NoDiff
@@ -17,6 +18,19 @@ class ForgeError(Exception):
 
 class NotFound(ForgeError):
     """The forge has no such thing, or hides it from the token."""
+
+
+class Refused(ForgeError):
+    """This file is too large, or is not what was asked for. Another may do."""
+
+
+class StoredHistory(Protocol):
+    """The place at the forge where one history is kept between jobs."""
+
+    def download(self) -> bytes | None:
+        """Returns None where nothing is kept yet."""
+
+    def upload(self, data: bytes) -> None: ...
 
 
 class Forge:
@@ -40,6 +54,10 @@ class Forge:
 
     def comment(self, report: str, *, red: bool, slug: str) -> str | None:
         """Keep one comment on the pull request, if there is one. Returns what was done."""
+        return None
+
+    def stored_history(self, file_name: str) -> StoredHistory | None:
+        """Where `--keep-history` keeps the history of this name, if the forge has a place."""
         return None
 
     def invitation(self) -> str | None:

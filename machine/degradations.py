@@ -75,6 +75,8 @@ def _missing_tests(job: Job, past: Past) -> Iterator[Degradation]:
     reports = job.run.of_tests.reports
     if job.failures and not reports:  # Only checks ran. The command's steps tell what is missing.
         return
+    if (ci := job.inputs.source.ci) and ci.is_shard and not job.failures:
+        return  # It ran to its end, and the other tests are other jobs'.
     absent, had = past.absent(
         is_red=any(each.test.status is Status.FAILED for each in job.failures)
     )

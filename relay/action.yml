@@ -9,7 +9,7 @@ inputs:
     description: Keep the comments that the first workflow could not write.
     default: "true"
   rerun:
-    description: Rerun the failed jobs once, if a rerun is likely to turn them all green.
+    description: Rerun the failed jobs once, if that is likely to turn them all green. `own` leaves out the runs of forks, and `true` includes them.
     default: "false"
   token:
     description: "It needs `actions: read` and `pull-requests: write`, and to rerun, `actions: write`."

@@ -14,6 +14,7 @@ class Ci(Struct, frozen=True, kw_only=True):
     blob_url: str = ""  # to which a commit and a path are appended
     run_url: str = ""
     pull_request: int = 0  # its number, if there is one
+    is_shard: bool = False  # other jobs of this run have the rest of the tests
 
 
 class ForgeDiff(Struct, frozen=True):

@@ -1,24 +1,22 @@
 """Reads the artifacts of GitHub Actions. Whoever made the run chose every byte of one."""
 
 import zlib
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import partial
 from io import BytesIO
-from time import monotonic
+from itertools import count
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-import httpx
 from msgspec import Struct
 
-from ..forge import ForgeError
+from ..forge import Refused
+from ..wire import download, too_large, with_retries
 from .api import Api
 
 NEEDS = "`actions: read`"
-_LONGEST_DOWNLOAD = 60  # seconds
-
-
-class Refused(ForgeError):
-    """This artifact is too large, or is not what was asked for. Another may do."""
+PAGE = 100  # artifacts
 
 
 class Origin(Struct, frozen=True):
@@ -41,6 +39,7 @@ class Artifact(Struct, frozen=True):
 
 
 class _Listed(Struct):
+    total_count: int
     artifacts: list[Artifact]
 
 
@@ -50,43 +49,31 @@ class Artifacts:
 
     def of_run(self, run: int) -> list[Artifact]:
         """A run's artifacts, newest first, 100 at most. Several attempts may share a name."""
-        return self._listed(f"actions/runs/{run}/artifacts?per_page=100")
+        path = f"actions/runs/{run}/artifacts?per_page={PAGE}"
+        listed = self._api.get(path, _Listed, needs=NEEDS).artifacts
+        return newest_first(each for each in listed if not each.expired)
 
-    def named(self, name: str) -> list[Artifact]:
-        """The artifacts of this name from any run, a fork's too. Newest first, 100 at most."""
-        return self._listed(f"actions/artifacts?name={quote(name)}&per_page=100")
+    def named(self, name: str) -> Iterator[Artifact]:
+        """Yields the artifacts of this name from any run, a fork's and expired ones too."""
+        for page in count(1):
+            path = f"actions/artifacts?name={quote(name)}&per_page={PAGE}&page={page}"
+            listed = with_retries(partial(self._api.get, path, _Listed, needs=NEEDS))
+            yield from newest_first(listed.artifacts)
+            if not listed.artifacts or page * PAGE >= listed.total_count:
+                return
 
     def read(self, artifact: Artifact, member: str, *, limit: int) -> bytes:
         """One file of an artifact. Neither it nor the zip may have more bytes than `limit`."""
         if artifact.size_in_bytes > limit:
-            raise _too_large("the artifact", limit)
+            raise too_large("the artifact", limit)
         url = self._api.location(f"actions/artifacts/{artifact.id}/zip", needs=NEEDS)
-        return _unzipped(_download(url, limit), member, limit)
-
-    def _listed(self, path: str) -> list[Artifact]:
-        listed = self._api.get(path, _Listed, needs=NEEDS).artifacts
-        kept = (each for each in listed if not each.expired)
-        return sorted(kept, key=lambda each: (each.created_at, each.id), reverse=True)
+        # That URL is another host's, and is its own permission: the token does not go there.
+        return _unzipped(download("GitHub's storage", url, "the artifact", limit), member, limit)
 
 
-def _download(url: str, limit: int) -> bytes:
-    """The URL is another host's, and is its own permission: the token does not go there."""
-    data, deadline = bytearray(), monotonic() + _LONGEST_DOWNLOAD
-    try:
-        with httpx.stream("GET", url, headers={"Accept-Encoding": "identity"}, timeout=15) as reply:
-            if not reply.is_success:
-                wait = 0 if reply.is_server_error else None
-                raise ForgeError(f"GitHub's storage answered HTTP {reply.status_code}", wait)
-            for chunk in reply.iter_raw():
-                data += chunk
-                if len(data) > limit:
-                    raise _too_large("the artifact", limit)
-                if monotonic() > deadline:
-                    raise ForgeError(f"the download took more than {_LONGEST_DOWNLOAD} seconds")
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        cause = f"GitHub's storage could not be reached ({type(error).__name__})"
-        raise ForgeError(cause, 0) from error
-    return bytes(data)
+def newest_first(artifacts: Iterable[Artifact]) -> list[Artifact]:
+    """GitHub promises no order."""
+    return sorted(artifacts, key=lambda each: (each.created_at, each.id), reverse=True)
 
 
 def _unzipped(archive: bytes, member: str, limit: int) -> bytes:
@@ -102,9 +89,5 @@ def _unzipped(archive: bytes, member: str, limit: int) -> bytes:
     except (BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError) as error:
         raise Refused("the artifact is not a readable zip file") from error
     if len(data) > limit:
-        raise _too_large(f"`{member}`", limit)
+        raise too_large(f"`{member}`", limit)
     return data
-
-
-def _too_large(what: str, limit: int) -> Refused:
-    return Refused(f"{what} is larger than {limit:,} bytes")

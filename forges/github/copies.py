@@ -7,13 +7,14 @@ from functools import cached_property
 from msgspec import Struct
 
 from ...schemas.history import History
-from ..wire import with_retries
+from ..forge import ForgeError, Refused
+from ..wire import LARGEST_HISTORY, with_retries
 from .api import Api
-from .artifacts import NEEDS, Artifact, Artifacts, Refused
+from .artifacts import NEEDS, Artifact, Artifacts
 
 _NEWEST = 10  # So many runs can overlap, and the next one still finds them all.
 _NEWEST_RERUNS = 3
-_LARGEST = 200_000_000  # bytes; a million tests take about 120 million
+_MOST_SEARCHED = 1000  # Forks can upload any number under the same name.
 
 
 class _Run(Struct):
@@ -49,7 +50,9 @@ class Copy:
         if self._told.event not in self._events:
             raise Refused(f"a `{self._told.event}` event started that run")
         artifacts = Artifacts(self._api)
-        return with_retries(lambda: artifacts.read(self._artifact, "history.json", limit=_LARGEST))
+        return with_retries(
+            lambda: artifacts.read(self._artifact, "history.json", limit=LARGEST_HISTORY)
+        )
 
     @cached_property
     def _told(self) -> _Run:
@@ -61,12 +64,15 @@ def newest(api: Api, name: str, branch: str, events: Collection[str]) -> list[Co
 
     Only those of runs that one of `events` started can be read.
     """
-    own = [
-        (run.id, artifact)
-        for artifact in with_retries(lambda: Artifacts(api).named(name))
-        if (run := artifact.workflow_run)
-        and run.head_branch == branch
-        and run.repository_id is not None
-        and run.repository_id == run.head_repository_id
-    ]
-    return [Copy(run, age, each, api, events) for age, (run, each) in enumerate(own[:_NEWEST])]
+    own: list[tuple[int, Artifact]] = []
+    for searched, artifact in enumerate(Artifacts(api).named(name), 1):
+        run = artifact.workflow_run
+        is_from_here = run and run.repository_id and run.repository_id == run.head_repository_id
+        if run and is_from_here and run.head_branch == branch:
+            own.append((run.id, artifact))
+        if searched == _MOST_SEARCHED and not own:
+            raise ForgeError(f"none of the newest {searched:,} copies is the default branch's")
+        if len(own) == _NEWEST or searched == _MOST_SEARCHED:
+            break
+    kept = [(run, each) for run, each in own if not each.expired]
+    return [Copy(run, age, each, api, events) for age, (run, each) in enumerate(kept)]

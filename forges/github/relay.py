@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
+from enum import StrEnum
 from typing import NamedTuple
 
 from ...plumbing.text import shorten, slug
@@ -19,6 +20,14 @@ MOST_COMMENTS = 10  # on a pull request, past which none is added
 _Reports = Mapping[Upload, ForkReport | None]  # None where it could not be read
 
 
+class Reruns(StrEnum):
+    """Says whose runs may be rerun. A fork writes its own reports, so it can ask for a rerun."""
+
+    NONE = "false"
+    OWN = "own"
+    ALL = "true"
+
+
 class Console(NamedTuple):
     """The relay tells what it does through these functions."""
 
@@ -27,7 +36,7 @@ class Console(NamedTuple):
     sparing_the_rest: Callable[[str], AbstractContextManager[None]]  # names an error of our own
 
 
-def follow_up(variable: Variables, console: Console, *, comments: bool, reruns: bool) -> None:
+def follow_up(variable: Variables, console: Console, *, comments: bool, reruns: Reruns) -> None:
     """Whatever goes wrong is named, and fails nothing."""
     with _noticed(console, "the relay did nothing"):
         run = Run(variable)
@@ -43,7 +52,9 @@ def follow_up(variable: Variables, console: Console, *, comments: bool, reruns: 
                 )
         elif comments:
             console.say("No comment: the run is not of a `pull_request` event.")
-        if reruns:
+        if reruns is Reruns.OWN and run.is_of_fork:
+            console.say("No rerun: the run is of a fork's code.")
+        elif reruns is not Reruns.NONE:
             with _noticed(console, "no job was rerun"):
                 if why := _why_not_rerun(run, reports, is_explained=is_explained):
                     console.say(f"No rerun: {why}.")

@@ -69,6 +69,8 @@ class Relayed:
             return "left alone, since a later run wrote it"
         if old and old.is_first_hand(run.id, report):
             return "left alone, since the run wrote it itself"
+        if old and old.is_red and not red and not run.shares_workflow(old.run):
+            return "left alone, since only the workflow that wrote it may clear it"
         text = f"{report}\n{_RELAYED}"
         return publish(self._api, text, red=red, slug=slug, head=run.head, run=str(run.id))
 

@@ -38,6 +38,7 @@ class _Run(Struct):
     run_attempt: int
     head_sha: str
     head_branch: str | None = None
+    repository: _Repository | None = None
     head_repository: _Repository | None = None
     conclusion: str | None = None
 
@@ -109,6 +110,7 @@ class Run:
         self.has_passed = run.conclusion == "success"
         self.has_failed = run.conclusion == "failure"  # One that was cancelled did neither.
         self.is_of_pull_request = run.event == "pull_request"
+        self.is_of_fork = not (run.head_repository and run.head_repository == run.repository)
         self.url = quote(f"{ci.blob_url.removesuffix('/blob')}/actions/runs/{run.id}", safe=":/")
         self.source_url = quote(f"{ci.blob_url}/{run.head_sha}", safe=":/")
 

@@ -101,7 +101,7 @@ class Actions:
             )
             done = subprocess.run(
                 [*SHELLS[fill(step["shell"], context)], "-c", step["run"]],
-                cwd=checkout.root,
+                cwd=checkout.root / fill(step.get("working-directory", ""), context),
                 env=env,
                 encoding="utf-8",
                 capture_output=True,

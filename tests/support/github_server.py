@@ -185,8 +185,9 @@ class GitHubServer(ForgeServer):
             case ["runs", run, "artifacts"]:
                 own = [each for each in named if each["workflow_run"]["id"] == int(run)]
                 return Response({"total_count": len(own), "artifacts": own[:100]})
-            case ["artifacts"]:  # GitHub promises no order, so the newest come last.
-                return Response({"total_count": len(named), "artifacts": named[-100:]})
+            case ["artifacts"]:  # GitHub promises no order, so a page has its newest last.
+                page = named[::-1][(int(query.get("page", [1])[0]) - 1) * 100 :][:100]
+                return Response({"total_count": len(named), "artifacts": page[::-1]})
             case ["artifacts", number, "zip"]:
                 if any(each["id"] == int(number) and not each["expired"] for each in named):
                     return Response("", 302, {"location": f"{self.storage.url}/{number}"})

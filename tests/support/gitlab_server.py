@@ -21,6 +21,8 @@ TOKEN, JOB_TOKEN = "token-of-the-bot", "token-of-the-job"
 BOT, VISITOR = 7, 8
 PROJECT, FORK, MERGE_REQUEST = "1", "2", "3"
 PAGE = 3
+RECIPE = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/gitlab.md").read_text("utf-8"))[1]
+RELEASED_RECIPE = (ROOT / "tests/stored/ffbf7fc.gitlab-ci.yml").read_text("utf-8")
 _LONGEST_NOTE = 1_000_000
 _BASIC = f"Basic {b64encode(f'gitlab-ci-token:{JOB_TOKEN}'.encode()).decode()}"
 
@@ -146,13 +148,12 @@ class Pipeline:
     code_quality: list | None
 
 
-def play_pipeline(checkout, variables, *, installs=True):
-    """Run the recipe of docs/gitlab.md in a `GitLabServer.job`, with real curl, pytest and whyred.
+def play_pipeline(checkout, variables, recipe=RECIPE, *, installs=True):
+    """Run a recipe in a `GitLabServer.job`, with real pytest and whyred.
 
     `variables` come on top of this process's environment.
     """
-    manual = (ROOT / "docs/gitlab.md").read_text("utf-8")
-    job = yaml.safe_load(re.search(r"(?s)# GitLab CI\n.*?```yaml\n(.*?)```", manual)[1])["test"]
+    job = yaml.safe_load(recipe)["test"]
     # Tests have no network, so the environment that they run in stands in for both installs.
     tools, ours = Path(f"{checkout.root}-tools"), Path(sys.executable).parent
     script(tools / "bin/pip", "")

@@ -141,6 +141,26 @@ def test_the_step_that_runs_the_tests_has_no_token_and_another_comments(hub, sho
     assert "It passes with this hunk undone." in hub.comments[0]["body"]
 
 
+def test_the_tests_run_in_the_working_directory(hub, shop, actions):
+    shop.commit(files={"web/test_web.py": "def test_here(): assert not open('test_web.py')"})
+    run = f"{sys.executable} -m pytest"
+    checkout, variables = hub.job("pull_request", depth=2)
+    variables["WHYRED_NO_PROBE"] = "1"
+    played = actions.play(checkout, variables, run=run, working_directory="web")
+    assert (played.outputs["tests"], played.outputs["failed"]) == ("1", "1")
+    assert "::error file=web/test_web.py,line=1," in played.log
+
+
+def test_the_first_recipe_starts_the_relay_and_leaves_the_tests_no_token():
+    first, second = recipe("GitHub Actions"), recipe("Forks")
+    triggers, relayed = first[True], second[True]["workflow_run"]  # YAML reads `on` as true.
+    assert relayed["workflows"] == [first["name"]]
+    assert "merge_group" in triggers
+    # The step that runs the tests can't ask GitHub for a diff, so the clone must hold any base.
+    checkout = first["jobs"]["test"]["steps"][0]["with"]
+    assert checkout == {"fetch-depth": 0, "persist-credentials": False}
+
+
 def test_every_action_that_we_use_is_pinned_to_one_commit():
     files = [ROOT / "action.yml", *ROOT.glob("*/action.yml"), *(ROOT / ".github").rglob("*.y*ml")]
     used = {each for file in files for each in re.findall(r"uses: (?!\./)(.*)", file.read_text())}

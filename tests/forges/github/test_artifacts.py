@@ -6,9 +6,9 @@ import pytest
 from github_server import TOKEN, zipped
 from loopback import Response
 
-from whyred.forges.forge import ForgeError
+from whyred.forges.forge import ForgeError, Refused
 from whyred.forges.github.api import Api
-from whyred.forges.github.artifacts import Artifacts, Refused
+from whyred.forges.github.artifacts import Artifacts
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_an_unfit_artifact_is_refused(hub, artifacts, content, listed, cause):
 
 
 def test_a_download_that_never_ends_is_given_up(hub, artifacts, monkeypatch):
-    monkeypatch.setattr("whyred.forges.github.artifacts._LONGEST_DOWNLOAD", 0.1)
+    monkeypatch.setattr("whyred.forges.wire._LONGEST_DOWNLOAD", 0.1)
     hub.upload(hub.start("push"), "out", {"a.json": "{}"})
     hub.storage.script = [Response(trickle=True)]
     with pytest.raises(ForgeError, match="the download took more than"):
@@ -57,4 +57,4 @@ def test_a_download_that_never_ends_is_given_up(hub, artifacts, monkeypatch):
 def test_the_missing_permission_is_named(hub, artifacts):
     hub.reads_actions = False
     with pytest.raises(ForgeError, match="the token lacks `actions: read`"):
-        artifacts.named("out")
+        next(artifacts.named("out"))

@@ -168,6 +168,19 @@ def test_an_unfit_copy_gives_way_to_an_older_one(hub, leave, step, capsys, files
     assert f"skipped run {unfit}'s copy of the history: {cause}" in capsys.readouterr().err
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("crowd", "is_found"), [(250, True), (1000, False)])
+def test_a_forks_artifacts_do_not_hide_the_copies_unnoticed(
+    hub, leave, step, capsys, crowd, is_found
+):
+    own = [leave(), leave()]
+    forked = hub.start("pull_request", head_branch="main", head_repository=FORK)
+    for _ in range(crowd):
+        hub.upload(forked, ARTIFACT, b"")
+    assert step() == own * is_found
+    assert ("none of the newest 1,000 copies" in capsys.readouterr().err) != is_found
+
+
 def test_a_current_cache_costs_one_request(hub, leave, step):
     runs = [leave() for _ in range(12)]
     FILE.write_text(history_of(*runs))

@@ -10,7 +10,7 @@ from github_forks import RELAY, Forks
 from github_server import BOT, FORK, REPOSITORY
 
 from whyred.cli.relay import relay
-from whyred.forges.github.relay import MOST_BYTES, MOST_COMMENTS, MOST_UPLOADS
+from whyred.forges.github.relay import MOST_BYTES, MOST_COMMENTS, MOST_UPLOADS, Reruns
 from whyred.forges.github.run import digest_of
 
 DOUBT = "did not pass, and no report here shows why. Its log will."
@@ -62,7 +62,7 @@ def follow(forks, monkeypatch, capsys):
     # Each request would load the trusted certificates, which loopback has no use for.
     monkeypatch.setattr(ssl.SSLContext, "load_verify_locations", lambda *_, **__: None)
 
-    def follow(run, conclusion="failure", jobs=None, *, meanwhile=lambda: None, reruns=False):
+    def follow(run, conclusion="failure", jobs=None, *, meanwhile=lambda: None, reruns=Reruns.NONE):
         for name, value in forks.completed(run, conclusion, jobs)[1].items():
             monkeypatch.setenv(name, value)
         meanwhile()
@@ -246,13 +246,25 @@ def test_a_green_run_turns_its_own_workflows_comments_green(hub, follow, start, 
     assert all("breaks 1 test" in each for each in rest)
 
 
+@pytest.mark.parametrize("conclusion", ["success", "failure"])
+def test_another_workflow_of_the_same_name_cannot_clear_a_red_comment(
+    hub, follow, start, upload, conclusion
+):
+    follow(upload(start(), BREAK))
+    log = follow(upload(start(workflow_id=2)), conclusion)
+    assert "only the workflow that wrote it" in log
+    assert "breaks 1 test" in texts(hub)[0]
+    follow(upload(start()), "success")
+    assert texts(hub) == ["No test failed."]
+
+
 @pytest.mark.slow
 def test_a_pull_request_gets_few_comments_however_many_names_it_sends(hub, follow, start, upload):
     follow(upload(start(), BREAK, name="first"))
     run = upload(start(), name="first", job="a")
     for number in range(MOST_UPLOADS):
         upload(run, BREAK, name=f"leg{number}")
-    log = follow(run, reruns=True)
+    log = follow(run, reruns=Reruns.ALL)
     assert len(hub.comments) == MOST_COMMENTS
     assert f"more than {MOST_UPLOADS} reports" in log
     assert f"a pull request gets {MOST_COMMENTS} comments" in log
@@ -292,17 +304,27 @@ def test_a_rerun_needs_a_flake_behind_every_failed_job(
     run = start("push")
     for number, report in enumerate(reports):
         upload(run, name=str(number), files={"triage.json": report})
-    follow(run, jobs=jobs, reruns=True)
+    follow(run, jobs=jobs, reruns=Reruns.ALL)
     assert forks.reruns == [run] * is_rerun
+
+
+@pytest.mark.parametrize("source", [REPOSITORY, FORK], ids=["own", "fork"])
+def test_a_forks_report_cannot_ask_for_a_rerun_where_only_our_own_are_rerun(
+    forks, follow, start, upload, source
+):
+    forks.source = source
+    run = upload(start(), FLAKE)
+    follow(run, reruns=Reruns.OWN)
+    assert forks.reruns == [run] * (source is REPOSITORY)
 
 
 def test_only_the_failed_first_attempt_at_the_head_is_rerun(hub, forks, follow, start, upload):
     run = upload(start(), FLAKE)
-    assert "did not fail" in follow(run, "cancelled", reruns=True)
-    assert "no job of the run" in follow(run, "action_required", reruns=True)
-    follow(run, reruns=True, meanwhile=lambda: hub.runs[run].update(run_attempt=2))
-    assert "rerun already" in follow(upload(run, FLAKE, attempt=2), reruns=True)
-    follow(upload(start(head_sha="0" * 40), FLAKE), reruns=True)
+    assert "did not fail" in follow(run, "cancelled", reruns=Reruns.ALL)
+    assert "no job of the run" in follow(run, "action_required", reruns=Reruns.ALL)
+    follow(run, reruns=Reruns.ALL, meanwhile=lambda: hub.runs[run].update(run_attempt=2))
+    assert "rerun already" in follow(upload(run, FLAKE, attempt=2), reruns=Reruns.ALL)
+    follow(upload(start(head_sha="0" * 40), FLAKE), reruns=Reruns.ALL)
     assert forks.reruns == []
 
 
@@ -311,12 +333,12 @@ def test_each_missing_permission_is_named_and_costs_only_its_part(
 ):
     run = upload(start(), FLAKE)
     hub.read_only = True
-    log = follow(run, reruns=True)
+    log = follow(run, reruns=Reruns.ALL)
     assert "no comment was written: the token lacks `pull-requests: write` (HTTP 403)" in log
     assert forks.reruns == [run]
 
     hub.read_only, forks.writes_actions = False, False
-    assert "no job was rerun: the token lacks `actions: write`" in follow(run, reruns=True)
+    assert "no job was rerun: the token lacks `actions: write`" in follow(run, reruns=Reruns.ALL)
     hub.say(f"<!-- whyred:green run {run} -->\nNo test failed.", BOT)
 
     hub.reads_actions = False
@@ -330,5 +352,5 @@ def test_each_missing_permission_is_named_and_costs_only_its_part(
 def test_another_event_gets_a_notice(hub, monkeypatch, capsys):
     for name, value in hub.job("push")[1].items():
         monkeypatch.setenv(name, value)
-    relay(comments=True, reruns=True)
+    relay(comments=True, reruns=Reruns.ALL)
     assert "it needs a `workflow_run` event" in capsys.readouterr().out

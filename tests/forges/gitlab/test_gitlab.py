@@ -6,13 +6,16 @@ import sys
 from pathlib import Path
 
 import pytest
-from gitlab_server import BOT, JOB_TOKEN, PAGE, TOKEN, play_pipeline
+from gitlab_server import BOT, JOB_TOKEN, PAGE, RECIPE, RELEASED_RECIPE, TOKEN, play_pipeline
 from loopback import Response
 from project import SHOP, vitest, whyred
 from toolchains import needs
 
+from whyred import forges
+from whyred.checkout.files import Checkout
+from whyred.stages.normalise.change import ChangeSource
+
 CODE_QUALITY = Path(".whyred/code-quality.json")
-needs_curl = needs("curl")
 
 
 @pytest.fixture
@@ -113,6 +116,45 @@ def test_a_pipeline_of_merged_results_goes_by_the_authors_commit(lab, shop, ente
     monkeypatch.setenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", shop.git("rev-parse", "feature"))
     monkeypatch.setenv("CI_COMMIT_SHA", "1" * 40)
     assert "Comment: posted." in note().stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("merges", [True, False], ids=["merged", "fast-forward"])
+def test_on_a_merge_train_a_teammates_line_is_no_part_of_the_change(lab, shop, merges):
+    authors = shop.commit("Explain the shop", {"README.md": "A shop.\n"})
+    _, variables = lab.job()
+    shop.git("switch", "main")
+    shop.edit("shop/prices.py", ">=", ">")
+    target = shop.commit("Tidy the discount")
+    shop.git("switch", "--detach", "main~" if merges else "main")
+    squashed = shop.commit("Squash", {"README.md": "A shop.\n"})
+    if merges:
+        shop.git("switch", "--detach", "main")
+        shop.git("merge", "--no-edit", squashed)
+    variables |= {
+        "CI_COMMIT_SHA": shop.git("rev-parse", "HEAD"),
+        "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": authors,
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": target,
+    }
+    forge = forges.detect(lambda name: variables.get(name, ""))
+    change = ChangeSource(ci=forge.ci).find(Checkout(shop.root))
+    assert ([hunk.path for hunk in change.hunks], change.base_commit) == (["README.md"], target)
+
+
+@pytest.mark.slow
+def test_a_green_job_of_a_parallel_run_leaves_the_red_jobs_note(lab, enter, monkeypatch):
+    def notes_after(job, error):
+        monkeypatch.setenv("CI_NODE_INDEX", job)
+        note(error=error)
+        return [each["body"].split("\n")[1] for each in lab.notes]
+
+    enter()
+    monkeypatch.setenv("CI_NODE_TOTAL", "3")
+    (red,) = notes_after("2", "Error: no")
+    assert red.startswith("### Job 2 of 3: ")
+    assert notes_after("1", None) == notes_after("3", None) == [red]
+    assert len(notes_after("1", "Error: another")) == 2
+    assert notes_after("1", None) == [red, "Job 1 of 3: No test failed."]
 
 
 @pytest.mark.slow
@@ -261,7 +303,7 @@ def test_no_earlier_code_quality_report_passes_for_this_runs(enter, monkeypatch)
     assert not CODE_QUALITY.exists()
 
 
-@needs_curl
+@pytest.mark.slow
 def test_the_recipe_proves_a_failure_in_a_note_and_keeps_the_token_from_every_test(
     lab, shop, tmp_path
 ):
@@ -288,19 +330,86 @@ def test_the_recipe_proves_a_failure_in_a_note_and_keeps_the_token_from_every_te
     assert all("authorization" not in each.headers for each in lab.storage.requests)
 
 
-@needs_curl
-def test_the_recipe_never_replaces_a_history_that_it_has_not_read(lab, shop):
-    def runs_after(*script, **variables):
-        shop.commit()
-        lab.script["GET"] = [*script]
-        checkout, of_job = lab.job("main")
-        assert play_pipeline(checkout, of_job | variables).status == 0
-        return len(lab.history["runs"])
-
+@needs("curl")
+def test_the_released_recipe_and_todays_keep_one_history(lab, shop):
     shop.git("switch", "main")
     shop.write({"conftest.py": ""})
-    assert runs_after() == 1
-    assert runs_after(Response({}, 404)) == 2  # as if the first had ended during this one
-    shop.edit("shop/prices.py", ">=", ">")
-    outage = [Response({}, 503)] * 2
-    assert runs_after(*outage, WHYRED_FAIL_ON="flaky", WHYRED_NO_PROBE="1") == 2
+    for runs, recipe in enumerate((RELEASED_RECIPE, RECIPE, RELEASED_RECIPE), 1):
+        shop.commit()
+        assert play_pipeline(*lab.job("main"), recipe).status == 0
+        assert len(lab.history["runs"]) == runs
+
+
+def keep(*options, **tests):
+    result = whyred("run", vitest(**tests or {"adds": None}), "--keep-history", *options)
+    assert result.status == 0
+    assert JOB_TOKEN not in result.everything
+    return result
+
+
+@pytest.mark.slow
+def test_a_run_that_is_stored_while_another_goes_on_is_kept(lab, enter):
+    enter("main")
+    keep()
+    enter("main")
+    lab.script["GET"] = [Response({}, 404)]  # as if the first had not yet ended
+    assert "History: stored." in keep().stdout
+    assert len(lab.history["runs"]) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("at_gitlab", "at_storage", "cause"),
+    [
+        ([Response({}, 503)] * 6, [], "HTTP 503"),
+        ([Response({}, 401)] * 2, [], "HTTP 401"),
+        ([], [Response({}, 404)] * 2, "HTTP 404"),
+        ([], [Response("<html>")] * 2, "is corrupt"),
+        ([], [Response({"version": 99})] * 2, "from a newer whyred"),
+    ],
+)
+def test_a_stored_history_that_was_not_read_is_never_replaced(
+    lab, enter, at_gitlab, at_storage, cause
+):
+    enter("main")
+    keep()
+    enter("main")
+    lab.script["GET"], lab.storage.script = at_gitlab, at_storage
+    assert re.search(f"the history was not stored: .*{cause}", keep().stderr)
+    assert lab.writes == ["PUT"]
+
+
+def test_a_registry_that_refuses_the_history_is_named(lab, enter):
+    enter("main")
+    lab.script["PUT"] = [Response({}, 403)]
+    assert "package registry must be on" in keep().stderr
+
+
+@pytest.mark.slow
+def test_each_name_has_a_history_which_a_fork_reads_and_never_writes(lab, enter):
+    for name, error in (("Web 22", "Error: no"), ("Web 22", "Error: no"), ("", None)):
+        enter("main")
+        keep("--name", name, adds=error)
+    enter(fork=True)
+    assert keep("--name", "Web 22", adds="Error: no").failure["origin"] == "already_failing"
+    assert keep(adds="Error: no").failure["origin"] == "new"
+    assert lab.writes == ["PUT"] * 3
+
+
+@pytest.mark.slow
+def test_parallel_jobs_add_up_to_one_run_and_a_green_one_misses_no_tests(lab, enter, monkeypatch):
+    shards = [{f"{shard}{n}": None for n in range(20)} for shard in "ab"]
+    monkeypatch.setenv("CI_NODE_TOTAL", "2")
+    for tests in shards:
+        enter("main")
+        monkeypatch.setenv("CI_PIPELINE_ID", "50")
+        keep(**tests)
+    assert (len(lab.history["runs"]), len(lab.history["tests"])) == (1, 40)
+    enter()
+    assert "missing_tests" not in keep(**shards[0]).degraded
+    monkeypatch.delenv("CI_NODE_TOTAL")
+    assert "missing_tests" in keep(**shards[0]).degraded
+
+
+def test_outside_gitlab_no_history_is_kept():
+    assert "`--keep-history` is ignored" in keep().stderr
