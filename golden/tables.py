@@ -66,8 +66,10 @@ def headline(every: Sequence[Scores]) -> tuple[list[str], list[list[str]]]:
         alike = list(group)
         columns += [[each.classifier, *(cell(each) for cell in rows.values())] for each in alike]
         constants = {"joint": alike[0].constant_guess} | alike[0].constants
-        cells = (figure(constants.get(_CONSTANTS.get(name, ""))) for name in rows)
-        columns.append(["best constant answer", *cells])
+        shares = (constants.get(_CONSTANTS.get(name, "")) for name in rows)
+        columns.append(
+            ["best constant", *(f"{e.value:.0%}" if e and e.of else "-" for e in shares)]
+        )
     header, *body = map(list, zip(*columns, strict=True))
     return header, body
 

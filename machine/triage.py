@@ -112,7 +112,12 @@ def _probe_session(job: Job) -> "ProbeSession | None":
     from ..stages.probe.session import ProbeSession
 
     return ProbeSession(
-        job.inputs.probing, job.checkout, job.change_or_cause, job.run, job.failures
+        job.inputs.probing,
+        job.checkout,
+        job.change_or_cause,
+        job.run,
+        job.failures,
+        job.inputs.source.ci,
     )
 
 

@@ -48,6 +48,7 @@ class OutsideWorld:
                 each.action in (Action.LISTEN, Action.WRITE, Action.CONNECT) and not each.is_refused
                 for each in accesses
             ),
+            installed=tuple(e.target for e in accesses if e.action is Action.READ),
         )
 
     def recent_home_entries(self) -> tuple[str, ...]:

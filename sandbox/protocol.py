@@ -23,13 +23,14 @@ class Trial:
 
 
 class Outside(NamedTuple):
-    """What a run did beyond its copy, apart from using the installed tools."""
+    """What a run did beyond its copy."""
 
     needs: tuple[str, ...] = ()  # what it was refused, each as a value for `--probe-allow`
     inputs: tuple[str, ...] = ()  # the servers and files that it used, or tried to
     recent_inputs: tuple[str, ...] = ()  # the files among those that the first run may have left
     home_entries: tuple[str, ...] = ()  # the parts of the home folder that hold some of them
     is_shared: bool = False  # It used a port or a path that a run beside it would use too.
+    installed: tuple[str, ...] = ()  # the files that it read, which are mostly packages
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,9 @@ class Ci(Struct, frozen=True, kw_only=True):
     blob_url: str = ""  # to which a commit and a path are appended
     run_url: str = ""
     pull_request: int = 0  # its number, if there is one
+    workflow: str = ""  # the path of the file that defines this run
+    job: str = ""  # this job's key in that file
+    depth_setting: str = ""  # the name of the setting for how many commits are fetched
     is_shard: bool = False  # other jobs of this run have the rest of the tests
 
 

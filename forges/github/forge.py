@@ -89,6 +89,9 @@ class GitHub(Forge):
             blob_url=f"{project}/blob",
             run_url=GitHubSite(project).run(key),
             pull_request=number,
+            workflow=variable("GITHUB_WORKFLOW_REF").partition("@")[0].split("/", 2)[-1],
+            job=variable("GITHUB_JOB"),
+            depth_setting="fetch-depth",
         )
 
     def diff(self) -> ForgeDiff:

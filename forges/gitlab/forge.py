@@ -40,6 +40,8 @@ class GitLab(Forge):
             blob_url=variable("CI_PROJECT_URL") and f"{variable('CI_PROJECT_URL')}/-/blob",
             run_url=variable("CI_PIPELINE_URL" if is_shard else "CI_JOB_URL"),
             is_shard=is_shard,
+            workflow=variable("CI_CONFIG_PATH") or _ANY_PLACE,
+            depth_setting="GIT_DEPTH",
         )
 
     def comment(self, report: str, *, red: bool, slug: str) -> str | None:

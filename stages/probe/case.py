@@ -12,7 +12,7 @@ from ...schemas.proof import Count, Trigger
 from ...schemas.run import Status, TestResult
 from .contrast import RUNS, RUNS_FOR_A_FLAKE, Contrast, contrast
 from .experiments import Experiments, Request, Run, Subject
-from .hunks import CutChange, Hunk, NoChange
+from .hunks import CutChange, File, Hunk, NoChange
 from .outcomes import Outcome, Seen
 
 REPEATS = 3  # failures in a row, from which a test is said to fail every time
@@ -48,6 +48,7 @@ class Finding:
     fails_at_base: bool = False  # with the same error, whether or not that acquits the change
     base_rate: Count | None = None  # of a flake that has no trigger
     controls: tuple[Control, ...] = ()  # on which an acquittal rests
+    unloaded: Sequence[File] = ()  # changed files that no control showed the test to load
     doubt: str = ""  # why its passing in the copy would not mean that a rerun passes
     obstacle: str = ""  # why no more can be found out
 

@@ -24,6 +24,7 @@ from ...sandbox.content import Content
 from ...schemas.change import Role
 from ...schemas.proof import Count, Experiment, Findings, Proof
 from ...schemas.run import Status
+from .acquittal.build_inputs import BuildInputs
 from .check_runs import CheckRun, LineMap, Mark, run_check, step_of
 from .experiments import Experiments, Subject
 from .hunks import CutChange, Hunk
@@ -187,9 +188,10 @@ class _Study:
     @cached_property
     def _changed_setting(self) -> str:
         """Names a setting that the change touches. An earlier step may leave untracked files."""
-        files = (each.file for each in self._change.hunks)
-        own = (file for file in files if file.old or file.path in self._tracked)
-        paths = (path for file in own for path in (file.path, file.old_path))
+        inputs = BuildInputs(self._change, [e.test for e in self._subjects], self._base.run)
+        own = (file for file in self._change.files if file.old or file.path in self._tracked)
+        mattering = (file for file in own if not inputs.leaves_checks_alone(file))
+        paths = (path for file in mattering for path in (file.path, file.old_path))
         settings = (
             path
             for path in paths

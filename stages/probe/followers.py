@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...sandbox.conditions import Interventions
 from ...schemas.run import Status
+from .acquittal.build_inputs import BuildInputs
 from .case import Case
 from .contrast import RUNS, Contrast, contrast
 from .experiments import Request, Run, Subject
@@ -26,7 +27,7 @@ def followers(case: Case, others: Sequence[Subject]) -> Sequence[Subject]:
     for proof in reversed(found.proofs):
         others = _sharing_the_proof(case, others, proof)
     if found.mine is False and others and isinstance(change := case.change(), CutChange):
-        return _acquitted(case, others, UndoHunks.all_of(change.hunks))
+        return _acquitted(case, others, change)
     return others
 
 
@@ -47,13 +48,16 @@ def _sharing_the_proof(case: Case, others: Sequence[Subject], proof: Contrast) -
     return [each for each in passing if kind_of_error(each.test) in proved]
 
 
-def _acquitted(case: Case, others: Sequence[Subject], base: UndoHunks) -> list[Subject]:
+def _acquitted(case: Case, others: Sequence[Subject], change: CutChange) -> list[Subject]:
     """Returns those that meet every condition of the acquittal, each by its own outcomes."""
     head = Request(_PURPOSE, tuple(others), case.failing)
-    at_base = replace(head, interventions=(*case.failing, base))
+    at_base = replace(head, interventions=(*case.failing, UndoHunks.all_of(change.hunks)))
     audited = replace(at_base, is_audited=True)
     first, *again = case.experiments.run_each([head, head, at_base, audited])
-    if outside_influence(again[-1]):
+    inputs = BuildInputs(change, [each.test for each in others], again[-1])
+    if outside_influence(again[-1]) or inputs.first_that_matters():
+        return []
+    if case.found.unloaded and inputs.installed_copy(case.found.unloaded):
         return []
     controls = [(_run(case, others, each), wanted) for each, wanted in case.found.controls]
 

@@ -17,6 +17,7 @@ from ...ecosystems.roles import is_lock_file
 from ...sandbox.clone import Clone
 from ...sandbox.content import LINK, Content
 from ...sandbox.copy import ScratchCopy
+from ...schemas.ci import Ci
 from ...schemas.proof import Culprit
 
 _DIFF = ("diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames")
@@ -74,6 +75,11 @@ class CutChange:
     since: Callable[[str], "CutChange"]  # gives the part of it that came after one of `commits`
     commits: Sequence[str] = ()  # the branch's own, oldest first
     not_undoable: Sequence[str] = ()  # changed submodules and encrypted files
+    ci: Ci | None = None  # that runs this job
+
+    @cached_property
+    def files(self) -> list[File]:
+        return [*dict.fromkeys(each.file for each in self.hunks)]
 
 
 class NoChange(NamedTuple):
@@ -81,7 +87,7 @@ class NoChange(NamedTuple):
 
 
 def cut_change(
-    checkout: Checkout, base: str, copy: ScratchCopy, outputs: Collection[str]
+    checkout: Checkout, base: str, copy: ScratchCopy, outputs: Collection[str], ci: Ci | None = None
 ) -> CutChange:
     """Untracked files count as new ones, except for `outputs`, which runs leave behind."""
     git, clone = checkout.git, copy.clone
@@ -104,6 +110,7 @@ def cut_change(
         since=cache(partial(cut_change, checkout, copy=copy, outputs=outputs)),
         commits=git.commits_since(base),
         not_undoable=sorted(apart - checkout.filters.unchanged(base, sealed)),
+        ci=ci,
     )
 
 

@@ -17,6 +17,7 @@ from ...sandbox.local import LocalSandbox
 from ...sandbox.settings import CannotRun, ProbeSettings
 from ...schemas.bundle import Bundle
 from ...schemas.change import Change, NoDiff
+from ...schemas.ci import Ci
 from ...schemas.proof import Findings, Proof
 from ...schemas.run import RED, Failure, Status, TestResult, TestRun
 from .case import Case
@@ -48,8 +49,10 @@ class ProbeSession(ExitStack):
         change: Change | NoDiff,
         run: TestRun,
         failures: Sequence[Failure],
+        ci: Ci | None = None,
     ) -> None:
         super().__init__()
+        self._ci = ci
         self._settings, self._checkout, self._change, self._run = settings, checkout, change, run
         places = [
             (r.tests, n) for r in run.reports for n, t in enumerate(r.tests) if t.status in RED
@@ -174,7 +177,7 @@ class ProbeSession(ExitStack):
         assert isinstance(self._sandbox, LocalSandbox)
         outputs = (each.resolve() for each in self._settings.outputs)
         inside = [each.relative_to(root).as_posix() for each in outputs if root in each.parents]
-        return cut_change(self._checkout, change.base_commit, self._sandbox.copy, inside)
+        return cut_change(self._checkout, change.base_commit, self._sandbox.copy, inside, self._ci)
 
     def _unexplained(self, names: Sequence[str]) -> Iterator[Subject]:
         """Yields the failed tests without findings that can share a process with others."""

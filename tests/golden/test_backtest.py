@@ -177,7 +177,7 @@ def test_a_fix_on_a_merged_branch_gives_a_red_base_and_other_projects_keep_their
         "undone-fix": (True, "Add a tax"),
         "red-base": (False, "Raise the tax"),
     }
-    assert made["red-base"].findings.fails_at_base
+    assert made["red-base"].findings.mine is False
     rules = json.loads(Path("../out/eval.json").read_bytes())["classifiers"][1]
     assert (rules["joint"]["of"], len(rules["applications"])) == (3, 2)
 

@@ -1,0 +1,94 @@
+"""Tells whether an edit of a CI's definition can have changed the job that is running."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import yaml
+
+from ....checkout.paths import PathMap
+from ....sandbox.content import text_of
+from ....schemas.ci import Ci
+from ..hunks import File
+
+_Table = dict[str, Any]
+_WORKFLOW = re.compile(r"\.github/workflows/[^/]*\.ya?ml")
+_OF_ANOTHER_CI = re.compile(r"\.(?:circleci|buildkite)/.*|azure-pipelines\.yml|Jenkinsfile")
+_NEEDS_OTHERS = re.compile(r"\.github/workflows/|workflow_run|run-id")
+_MAY_TEST = re.compile(r"(?i)whyred|(?<!la)test|\b(?:[tn]ox|make|check|lint|ci|\w*sh|just)\b")
+_OUR_COMMAND = re.compile(r"\bwhyred (?:test|run)\b")
+_ALIAS = re.compile(r"[\s\[,]\*\w")
+_MOST_ALIASES = 20  # More could expand to a document of any size.
+_OF_NO_EFFECT = ("name", "timeout-minutes", "permissions", "concurrency", "continue-on-error")
+_MOVES_FILES = ("actions/checkout", "actions/upload-artifact")  # alike in every version
+_ONLY_UPLOADS = re.compile(r"codecov/|coverallsapp/")
+
+
+def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap) -> bool:
+    """Where the job is not known, every job that may run tests is taken to be this one."""
+    path, running = file.path, ci.workflow if ci else ""
+    if _OF_ANOTHER_CI.fullmatch(path) or path == ".gitlab-ci.yml":
+        return bool(_WORKFLOW.fullmatch(running))
+    if not _WORKFLOW.fullmatch(path):
+        return False
+    if running and not _WORKFLOW.fullmatch(running):
+        return True
+    if running and running not in (path, file.old_path):
+        own = paths.read(running)
+        return own is not None and not _NEEDS_OTHERS.search(own)
+    texts = text_of(file.old), text_of(file.new)
+    if all(len(_ALIAS.findall(each)) <= _MOST_ALIASES for each in texts):
+        with suppress(yaml.YAMLError, AttributeError, TypeError, RecursionError):
+            old, new = (yaml.load(each, yaml.BaseLoader) or {} for each in texts)
+            jobs = _own_jobs(new, ci.job if ci and running else "")
+            return _effects(old, jobs) == _effects(new, jobs)
+    return False
+
+
+def _own_jobs(workflow: Any, name: str) -> list[str]:
+    """Lists the jobs that may be this one, and all that those wait for."""
+    jobs: dict[str, _Table] = workflow.get("jobs", {})
+    if name:  # It may also be the name of a job in a workflow that this one calls.
+        found = [each for each, job in jobs.items() if name not in jobs or "uses" in job]
+        found += [name] if name in jobs else []
+    else:
+        found = [each for each, job in jobs.items() if "uses" in job or _may_test(each, job)]
+    for each in found:
+        needs = jobs.get(each, {}).get("needs", [])
+        found += {*([needs] if isinstance(needs, str) else needs)}.difference(found)
+    return found
+
+
+def _may_test(name: str, job: _Table) -> bool:
+    steps: list[_Table] = job.get("steps", [])
+    said = (f"{step.get('run', '')} {step.get('uses', '')}" for step in steps)
+    return any(map(_MAY_TEST.search, (name, *said)))
+
+
+def _effects(workflow: Any, names: list[str]) -> object:
+    """Returns all of a workflow that can bear on the tests of these jobs."""
+    jobs: list[_Table] = [workflow.get("jobs", {}).get(each, {}) for each in names]
+    triggers: Any = workflow.get("on")
+    inputs = triggers if "inputs" in str(triggers) else None
+    shared = workflow.get("env"), workflow.get("defaults"), inputs
+    return jobs and (shared, [_effective(job) | {"steps": _steps(job)} for job in jobs])
+
+
+def _steps(job: _Table) -> list[_Table]:
+    """Leaves out the steps after whyred's own, and the versions of actions that only move files."""
+    steps: list[_Table] = [*map(_effective, job.get("steps", []))]
+    ours = [n for n, step in enumerate(steps, 1) if _is_ours(step)]
+    kept: list[_Table] = []
+    for step in steps[: ours[-1]] if ours else steps:
+        action = step.get("uses", "").partition("@")[0]
+        if not _ONLY_UPLOADS.match(action):
+            kept.append(step | {"uses": action} if action in _MOVES_FILES else step)
+    return kept
+
+
+def _is_ours(step: _Table) -> bool:
+    return "whyred" in step.get("uses", "") or bool(_OUR_COMMAND.search(step.get("run", "")))
+
+
+def _effective(table: _Table) -> _Table:
+    return {key: value for key, value in table.items() if key not in _OF_NO_EFFECT}
