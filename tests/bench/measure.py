@@ -16,6 +16,7 @@ ROWS = {
     "vitest": partial(rows.culprit_in_generated, projects.vitest),
     "jest": partial(rows.culprit_in_generated, projects.jest),
     "large": rows.large,
+    "redaction": rows.redaction,
 }
 
 

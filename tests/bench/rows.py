@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,8 @@ from processes import cost, in_another_process, side_by_side
 from releases import CURRENT, FIRST, SECOND, build
 from reports import junit, playwright, vitest
 
+from whyred.plumbing.sanitise import sanitise
+
 _RUNS_OF_HISTORY = 50
 _COMPARED_SIZES = ((10_000, 100), (10_000, 5_000), (100_000, 1_000))
 _LARGE_SIZES = ((vitest, 1_000_000, 10_000), (playwright, 100_000, 1_000), (junit, 100_000, 1_000))
@@ -20,6 +23,16 @@ _LARGE_REPOSITORIES = {
     "vitest: 500 / 500, in 500 files, with a diff of 10,000 lines": reports.repository,
     "vitest: 2,000 / 2,000, in a repository of 14,000 files": reports.monorepo,
 }
+_STARTS_OF_SECRETS = (
+    "token=",
+    "token: a",
+    "token='",
+    "-----BEGIN PRIVATE KEY-----",
+    "://a:",
+    "sk-",
+    "--a",
+    "_",
+)
 
 
 def triage(options):
@@ -81,6 +94,20 @@ def large(options):
     for name, generate in _LARGE_REPOSITORIES.items():
         with _scratch() as folder:
             yield _beside_parsing(name, folder, vitest, partial(generate, folder), options)
+
+
+def redaction(_):
+    """Times the texts on which a careless pattern would backtrack, beside ones a tenth as long."""
+
+    def seconds(text):
+        started = time.process_time()
+        sanitise(text, len(text))
+        return time.process_time() - started
+
+    for piece in _STARTS_OF_SECRETS:
+        long, short = (seconds(f"key token={piece * times}-") for times in (20_000, 2_000))
+        name = f"Redaction of `{piece}`, 20,000 times: CPU"
+        yield _compared(name, "ms", 1000 * long, "2,000 times", 1000 * short, 30_000 * short)
 
 
 def _beside_parsing(name, folder, writer, outcomes, options):

@@ -1,6 +1,5 @@
 import random
 import string
-import time
 
 import pytest
 from project import vitest, whyred
@@ -182,12 +181,6 @@ def test_a_secret_address_hides_no_other(monkeypatch):
     assert whyred("run", vitest(adds=error)).failure["message"] == error
 
 
-def test_a_long_name_after_a_secret_one_takes_linear_time():
-    start = time.process_time()
-    sanitise(f"token={'_' * 100_000}-", 100_000)
-    assert time.process_time() - start < 3
-
-
 def test_a_password_that_is_the_packages_name_too_leaves_paths_alone(project, monkeypatch):
     project.commit(files={"storefront/a.test.js": "", "storefront/db.js": "f()\n"})
     monkeypatch.setenv("DB_PASSWORD", "storefront")
@@ -204,16 +197,6 @@ def test_tests_that_redact_alike_keep_their_own_pasts():
         whyred("history", "add", vitest(f"{n}.json", **{old: "Error: no", new: None}))
     failures = whyred("run", vitest(**{new: "Error: no", old: "Error: no"})).failures
     assert sorted(each["origin"] for each in failures) == ["already_failing", "new"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "piece", ["token=", "token: a", "token='", "-----BEGIN PRIVATE KEY-----", "://a:", "sk-", "--a"]
-)
-def test_the_time_is_linear(piece):
-    start = time.process_time()
-    sanitise(f"key {piece * 20_000}", 100_000)
-    assert time.process_time() - start < 3
 
 
 def test_a_cut_is_stated_and_keeps_both_ends():
