@@ -68,7 +68,8 @@ class Dispatcher:
         due = [call for call in calls.values() if not self._replayed(call)]
         for start in range(0, len(due), self.width):
             retrying = Retrying(retry=retry_if_result(bool), wait=self._wait)
-            retrying(self._attempt, due[start : start + self.width])
+            with self._ledger.calling():
+                retrying(self._attempt, due[start : start + self.width])
         outcomes: list[Answer[Any] | NoAnswer] = []
         seen: set[str] = set()
         for each in keys:

@@ -1,6 +1,7 @@
 """Counts tokens, dollars and time, and refuses any call that could pass a limit."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Generator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic
 from typing import NamedTuple
@@ -38,7 +39,8 @@ class Ledger:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._deadline = monotonic() + limits.seconds
+        self._seconds = 0.0
+        self._calling_since: float | None = None
         self._open: list[_Reservation] = []
         self._tokens = 0
         self._usd = 0.0
@@ -46,7 +48,17 @@ class Ledger:
 
     @property
     def seconds_left(self) -> float:
-        return self._deadline - monotonic()
+        running = 0 if self._calling_since is None else monotonic() - self._calling_since
+        return self._limits.seconds - self._seconds - running
+
+    @contextmanager
+    def calling(self) -> Generator[None]:
+        """Only this time counts towards the deadline, and not that of experiments in between."""
+        self._calling_since = since = monotonic()
+        try:
+            yield
+        finally:
+            self._seconds, self._calling_since = self._seconds + monotonic() - since, None
 
     def reserve(self, most: Usage, model: str = "") -> str | None:
         """Set aside the most that a call can cost, or say which limit forbids it."""

@@ -1,8 +1,9 @@
 """The files of the checkout. Nothing outside it, and nothing sensitive or sealed, can be read."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -77,6 +78,13 @@ class Checkout:
         if path not in self._texts:
             self._texts[path] = self._read(path) if path in self.files else None
         return self._texts[path]
+
+    def with_texts(self, texts: Mapping[str, str]) -> "Checkout":
+        """Returns a view in which these files read otherwise."""
+        view = copy(self)
+        view._texts = {**self._texts, **texts}
+        view.lines = cache(view._lines)
+        return view
 
     def _lines(self, path: str) -> list[str]:
         """Fit to show: redacted, and each capped."""

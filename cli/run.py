@@ -91,6 +91,9 @@ def run(
         (result,) = triage([job], client)
     context = replace(context_of(job.checkout, models, host.ci), name=options.name)
     context = replace(context, verify=_verify(tested, options, terms, job.checkout, host))
+    context = replace(
+        context, patch_file=_patch_file(terms, job.checkout, host) if result.patch else ""
+    )
     documents = rendered(job, result, context)
     report = documents.report
     written = None
@@ -173,6 +176,14 @@ def _verify(
     given = {"--out": "" if place == str(FOLDER) else place, "--probe-setup": options.probe_setup}
     words = (word for option in given.items() if option[1] for word in option)
     return Verify(command, "/".join(here.relative_to(root).parts), tuple(words))
+
+
+def _patch_file(terms: Terms, checkout: Checkout, host: Forge) -> str:
+    """Names the file from the root, where git applies it. From CI it must first be downloaded."""
+    file = outputs.place_of_extra(terms.out.resolve(), outputs.FIX_PATCH)
+    if file.is_relative_to(checkout.root):
+        return file.relative_to(checkout.root).as_posix()
+    return file.name if host.ci else str(file)
 
 
 def _gate(result: TriagedRun, kinds: tuple[str, ...]) -> int:

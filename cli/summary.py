@@ -8,6 +8,7 @@ from ..schemas.proof import Culprit
 from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
+from ..stages.report import remedy
 from ..stages.report.causes import Blame, Cause, causes
 from ..stages.report.checks import first_line, more_lines, place_of
 from ..stages.report.headline import headline, tally
@@ -16,6 +17,7 @@ from .terminal import say
 _MOST_CAUSES = 5
 _MOST_CULPRITS = 5
 _MOST_FINDINGS = 3
+_MOST_PATCH_LINES = 14
 _COLOURS = {Blame.MINE: "red", Blame.OLDER: "blue", Blame.QUARANTINED: "blue"}
 
 
@@ -32,9 +34,12 @@ def show(triage: Triage, branch: str, out: Path | None) -> None:
         _show_suspects(cause)
         _show_evidence(cause)
         _show_commands(cause)
+        _show_fixes(cause)
     say()
     if len(found) > _MOST_CAUSES:
         say(f"And {count(len(found) - _MOST_CAUSES, 'more cause')}.")
+    if sentence := remedy.how_to_apply(triage):
+        say(sentence, "green")
     _show_small_print(triage)
     if out:
         say(f"Report: {out / 'report.md'}", dim=True)
@@ -97,6 +102,17 @@ def _show_commands(cause: Cause) -> None:
         say(f"   to fix it: {cause.fix_command}", dim=True)
     if cause.text.update_command:
         say(f"   if the change was meant: {cause.text.update_command}", dim=True)
+
+
+def _show_fixes(cause: Cause) -> None:
+    for fix in cause.fixes:
+        say(f"   {remedy.standing(fix)}: {shorten(fix.summary, 200)}", bold=bool(fix.verified))
+        lines = remedy.lines_of(fix) if fix.verified else []
+        for line in lines[:_MOST_PATCH_LINES]:
+            say(f"     {line[:200]}", {"+": "green", "-": "red"}.get(line[:1]))
+        if len(lines) > _MOST_PATCH_LINES:
+            say(f"     and {count(len(lines) - _MOST_PATCH_LINES, 'more line')}", dim=True)
+        say(f"   {shorten(remedy.outcome(fix), 700)}")
 
 
 def _show_small_print(triage: Triage) -> None:

@@ -89,11 +89,14 @@ def _line(step: Transition) -> str:
 def _show_prompts(bundle: Bundled, entry: Entry, steps: list[Transition]) -> None:
     questions: list[Question[Any]] = [model.question(bundle)]
     if entry.verdict and any(
-        step.source is State.TRIAGED and step.dest is not State.REPORTED for step in steps
+        step.source is State.TRIAGED and step.dest not in (State.REPORTED, State.FIXED)
+        for step in steps
     ):
         questions.append(root_cause.question(bundle, entry.verdict))
     if entry.root_cause:
         questions.append(fix.question(bundle, entry.root_cause))
+    if entry.root_cause and entry.fix and entry.fix.first_try:
+        questions.append(fix.question(bundle, entry.root_cause, entry.fix.first_try))
     if State.NO_KEY in entry.states:
         say("\nNothing was sent. With a key, the prompt would be this one.", dim=True)
     elif any(step.shared_with for step in steps):

@@ -16,15 +16,20 @@ _LOCK = _named(
     in_any_language(lambda each: each.lock_files, r"[^/]*[.-]lock(?:\.json|\.ya?ml|file)?")
 )
 _TEST_NAME = in_any_language(lambda each: each.test_files, r"[._](?:test|spec|cy|e2e)\.\w+$")
-_SETUP_FILES = (
-    r"\.gitlab-ci\.yml|azure-pipelines\.yml|Jenkinsfile|Makefile|[^/]*Dockerfile[^/]*"
-    r"|(?:docker-)?compose[\w.-]*\.ya?ml|\.tool-versions"
+_WORKFLOW = (
+    r"^\.(?:github/(?:workflows|actions)|circleci|buildkite|ci)/|^ci/"
+    r"|(?:^|/)(?:\.gitlab-ci\.yml|azure-pipelines\.yml|Jenkinsfile)$"
 )
+_OTHER_WORKFLOW = (
+    r"^\.(?:gitlab|gitea|forgejo|woodpecker)/"
+    r"|(?:^|/)(?:action|\.travis|\.drone|\.?appveyor|bitbucket-pipelines|.*\.gitlab-ci)\.ya?ml$"
+)
+_SETUP_FILES = r"Makefile|[^/]*Dockerfile[^/]*|(?:docker-)?compose[\w.-]*\.ya?ml|\.tool-versions"
 _ROLES = (
     (Role.DEPENDENCIES, f"{_LOCK}|{_named(in_any_language(lambda each: each.manifests))}"),
     (
         Role.SETUP,
-        r"^\.(?:github/(?:workflows|actions)|circleci|buildkite|devcontainer|ci)/|^ci/|"
+        rf"{_WORKFLOW}|^\.devcontainer/|"
         + _named(
             in_any_language(lambda each: each.setup_files, _SETUP_FILES),
             in_any_runner(lambda each: each.config_files),
@@ -51,6 +56,10 @@ def role_of(path: str) -> Role:
 def named_as_test(path: str) -> bool:
     """By the file's own name, since the folders of another machine's path say nothing."""
     return bool(_TEST_NAME.search(path))
+
+
+def is_workflow(path: str) -> bool:
+    return bool(re.search(f"{_WORKFLOW}|{_OTHER_WORKFLOW}", path, re.IGNORECASE))
 
 
 def is_lock_file(path: str) -> bool:

@@ -8,6 +8,7 @@ from ..history.known_issues.register import Register
 from ..history.store import NoHistory
 from ..stages.analyse import Past
 from ..stages.bundle.bundler import Bundler
+from ..stages.patching.places import Places
 from .model_client import ModelClient, NoModel
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class Context:
     checkout: Checkout
     no_history: NoHistory | None
     model: ModelClient | NoModel
+    places: Places
     session: "ProbeSession | None" = None
     known: Register = field(default_factory=Register)
 

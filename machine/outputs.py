@@ -4,6 +4,7 @@ The reports always have their names, so another tool's file of such a name is re
 extra, such as the log, leaves the other tool's file where it is, and takes a name with a prefix.
 """
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -61,11 +62,15 @@ def write_code_quality(out: Path, document: bytes) -> Path:
 def write_extra(out: Path, name: str, data: bytes) -> Path:
     """Write one of the extras, and return where it went."""
     remove_extra(out, name)
-    file = out / (_PREFIX + name if os.path.lexists(out / name) else name)
-    _set_aside(file)
+    _set_aside(file := place_of_extra(out, name))
     write_atomically(file, data)
     ownership.claim(file)
     return file
+
+
+def place_of_extra(out: Path, name: str) -> Path:
+    """Say where an extra will go, once that of an earlier run is removed."""
+    return out / (_PREFIX + name if os.path.lexists(out / name) else name)
 
 
 def remove_extra(out: Path, name: str) -> Path | None:
@@ -103,8 +108,16 @@ def _is_ours_by_content(file: Path) -> bool:
     """Whether a file has a content that only whyred writes."""
     kinds = {"triage.json": _TriageMarks, FIX_PACK: FixPack, CODE_QUALITY: list[_OwnFinding]}
     with suppress(OSError, DecodeError, RecursionError):
+        if file.name.endswith(FIX_PATCH):
+            first, line_end, patch = file.read_bytes().partition(b"\n")
+            return first + line_end == _seal(patch)
         return file.name in kinds and bool(json.decode(file.read_bytes(), type=kinds[file.name]))
     return False
+
+
+def _seal(patch: bytes) -> bytes:
+    """Git skips this first line. It tells a stale patch even where our record of files is lost."""
+    return f"# Verified by whyred ({hashlib.sha256(patch).hexdigest()[:12]})\n".encode()
 
 
 def _set_aside(file: Path) -> None:
@@ -121,7 +134,7 @@ def write(out: Path, rendered: Rendered) -> None:
         json.encode(run.triage),
         json.encode(AnalysisFile(failures=[*_analyses(run)])),
         _lines(run.trace),
-        _lines(each.progress for each in run.reported if each.bundle),
+        _lines(_bundled(run)),
     )
     _vacate_reports(out)
     for name, data in zip(_REPORTS, contents, strict=True):
@@ -129,6 +142,8 @@ def write(out: Path, rendered: Rendered) -> None:
     ownership.claim(*(out / name for name in _REPORTS))
     if rendered.pack:
         write_pack(out, rendered.pack)
+    if run.patch:
+        write_extra(out, FIX_PATCH, _seal(run.patch) + run.patch)
 
 
 def read_triage(out: Path) -> Triage:
@@ -156,6 +171,12 @@ def _analyses(run: TriagedRun) -> Iterator[FailureAnalysis]:
                 flakiness=found.flakiness,
                 streak=found.streak,
             )
+
+
+def _bundled(run: TriagedRun) -> Iterator[Bundled]:
+    """Leave out what came later, since a model's edits are not redacted."""
+    values = (each.progress for each in run.reported if isinstance(each.progress, Bundled))
+    return (Bundled(each.bundle, each.signals, each.hint) for each in values)
 
 
 def _lines(values: Iterable[object]) -> Iterator[bytes]:

@@ -1,12 +1,13 @@
 """Defines the types in which the table is written."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from ..schemas.model import Answer, NoAnswer
 from ..schemas.state import Bundled, State
 from .context import Context
+from .sharing import error_or_culprits
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -52,6 +53,7 @@ class Ask(Generic[A, Q, T, B]):
     when: Callable[[A, Context], object] | None = None
     width: Callable[[Context], int] = lambda context: context.client.dispatcher.width
     urgency: Callable[[Bundled], float] = lambda value: -value.hint.confidence  # the highest first
+    cause: Callable[[Bundled], Hashable] = error_or_culprits  # Failures are alike by this.
     at_once: bool = False  # taken as soon as a group reaches its source, before later groups do
 
 

@@ -12,6 +12,7 @@ from ..history import store
 from ..plumbing import late_secrets, sanitise
 from ..schemas.run import TestRun
 from ..schemas.triage import TriagedRun
+from ..stages.patching.diff import shows_a_secret
 
 _END_OF_A_HIDDEN_ID = re.compile(rb' #[0-9a-f]{8}"')
 
@@ -35,6 +36,7 @@ def without_late_secrets(run: TriagedRun) -> TriagedRun:
         replace(summary, failures=tuple(each.entry for each in reported)),
         reported,
         late_secrets.hidden(run.trace),
+        b"" if shows_a_secret(run.patch) else run.patch,
     )
 
 

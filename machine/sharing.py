@@ -1,7 +1,7 @@
 """Decides which failures share a question, and whose question comes first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 from ..schemas.analysis import Origin
@@ -17,17 +17,21 @@ _RANKS = {
 }
 
 
+def error_or_culprits(value: Bundled) -> Hashable:
+    return value.bundle.culprits or value.analysis.keys.cluster
+
+
 def alike(
     items: Iterable[_T],
     value_of: Callable[[_T], Bundled],
     urgency: Callable[[Bundled], float] = lambda _: 0,
+    cause: Callable[[Bundled], Hashable] = error_or_culprits,
 ) -> list[list[_T]]:
     """Group failures with one past and one error or culprit. New ones come first."""
     groups: defaultdict[object, list[_T]] = defaultdict(list)
     for item in sorted(items, key=lambda item: value_of(item).failure.id):
         analysis, status = value_of(item).analysis, value_of(item).failure.test.status
-        error = value_of(item).bundle.culprits or analysis.keys.cluster
-        groups[error, status, analysis.origin, analysis.rerun].append(item)
+        groups[cause(value_of(item)), status, analysis.origin, analysis.rerun].append(item)
     return sorted(
         groups.values(),
         key=lambda group: (*_priority(value_of(group[0])), -urgency(value_of(group[0]))),

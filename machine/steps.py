@@ -11,7 +11,7 @@ from ..plumbing.sanitise import sanitise
 from ..plumbing.text import count
 from ..sandbox.settings import CannotRun
 from ..schemas.advice import Advice
-from ..schemas.answers import FixAnswer, RootCauseAnswer, TriageAnswer
+from ..schemas.answers import RootCauseAnswer, TriageAnswer
 from ..schemas.bundle import Bundle
 from ..schemas.known import Quarantine
 from ..schemas.model import Answer, NoAnswer, Question, Shortfall, Usage
@@ -20,7 +20,7 @@ from ..schemas.run import Status
 from ..schemas.state import Analysed, Bundled, Fixed, Normalised, Progress, RootCaused, Triaged
 from ..schemas.triage import CheckEntry, Entry, Reported
 from ..schemas.verdict import Suspect, Verdict
-from ..stages import fix, root_cause
+from ..stages import root_cause
 from ..stages.report.commands import rerun_command
 from ..stages.triage import checks, data_race, model, rules
 from ..stages.triage.advice import advise
@@ -29,7 +29,6 @@ from .context import Context
 from .model_client import ModelClient, NoModel
 
 _T = TypeVar("_T")
-_MERE_GUESS = 0.3  # A fix for a root cause that its own author doubts so much would mislead.
 
 
 def lacks_history(value: Normalised, context: Context) -> bool:
@@ -64,10 +63,6 @@ def deserves_root_cause(value: Triaged, context: Context) -> bool:
     client = context.model
     is_wanted = isinstance(client, ModelClient) and client.looks_into(value.verdict)
     return is_wanted and not (is_known(value, context) or is_finding(value, context))
-
-
-def deserves_fix(value: RootCaused, _: Context) -> bool:
-    return value.root_cause.confidence >= _MERE_GUESS
 
 
 def without_history(value: Normalised, context: Context) -> tuple[Normalised, str]:
@@ -171,17 +166,6 @@ def take_cause(
     return RootCaused(*astuple(value), root_cause=cause), reason
 
 
-def ask_fix(alike: Sequence[RootCaused]) -> Question[FixAnswer]:
-    return fix.question(alike[0], alike[0].root_cause)
-
-
-def take_fix(
-    value: RootCaused, answer: FixAnswer, _: object, context: Context
-) -> tuple[Fixed, str]:
-    checked = fix.checked(answer, value.bundle, context.checkout)
-    return Fixed(*astuple(value), fix=checked), "a fix was suggested"
-
-
 def report(value: Progress, context: Context) -> tuple[Reported, str]:
     """Build the failure's entry from whatever its walk found before it ended."""
     bundle = value.bundle if isinstance(value, Bundled) else None
@@ -203,7 +187,7 @@ def report(value: Progress, context: Context) -> tuple[Reported, str]:
             mine=advice.mine and advice.mine.value,
             rerun_helps=advice.rerun_helps and advice.rerun_helps.value,
         )
-    if isinstance(value, RootCaused):
+    if isinstance(value, RootCaused | Fixed) and value.root_cause:
         proved = entry.suspects[:1] if value.bundle.culprits else ()
         cited = (Suspect(each.path, each.line) for each in value.root_cause.files)
         entry = replace(

@@ -17,7 +17,7 @@ from ..schemas.state import (
     Triaged,
 )
 from ..schemas.triage import Reported
-from . import steps
+from . import fixing, steps
 from .rows import Ask, At, Row
 
 NORMALISED = At[Normalised](State.NORMALISED)
@@ -27,6 +27,7 @@ PROBED = At[Bundled](State.PROBED)
 TRIAGED = At[Triaged](State.TRIAGED)
 ROOT_CAUSED = At[RootCaused](State.ROOT_CAUSED)
 FIXED = At[Fixed](State.FIXED)
+TRIED = At[Fixed](State.TRIED)
 REPORTED = At[Reported](State.REPORTED)
 
 MISSING_HISTORY = At[Normalised](State.MISSING_HISTORY)
@@ -53,11 +54,18 @@ TABLE = (
     Ask(READY, TRIAGED, steps.ask_verdict, steps.consult, steps.take_verdict, UNANSWERED),
     Ask(TRIAGED, ROOT_CAUSED, steps.ask_cause, steps.consult, steps.take_cause, UNANSWERED,
         when=steps.deserves_root_cause),
-    Ask(ROOT_CAUSED, FIXED, steps.ask_fix, steps.consult, steps.take_fix, UNANSWERED,
-        when=steps.deserves_fix, at_once=True),
+    Ask(ROOT_CAUSED, FIXED, fixing.ask_fix, steps.consult, fixing.take_fix, UNANSWERED,
+        when=fixing.deserves_fix, at_once=True),
+    Row(TRIAGED, FIXED, fixing.take_own_fix, when=fixing.needs_no_model),
+    Ask(TRIED, FIXED, fixing.ask_again, steps.consult, fixing.take_second_fix, UNANSWERED,
+        when=fixing.deserves_second_try),
+    Ask(FIXED, TRIED, fixing.ask_trial, fixing.try_fixes, fixing.take_trial, (),
+        when=fixing.may_be_tried, width=lambda _: 1, urgency=fixing.formatters_last,
+        cause=fixing.what_is_fixed),
     Row(TRIAGED, REPORTED, steps.report),
     Row(ROOT_CAUSED, REPORTED, steps.report),
     Row(FIXED, REPORTED, steps.report),
+    Row(TRIED, REPORTED, steps.report),
     Row(API_ERROR, REPORTED, steps.report),
     Row(BUDGET_EXHAUSTED, REPORTED, steps.report),
     Row(INTERNAL_ERROR, REPORTED, steps.report),

@@ -1,6 +1,6 @@
 """Takes jobs through the machine, together, so that they can share questions and a budget."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -14,12 +14,13 @@ from ..history.lineage import Namesakes
 from ..history.timeline import Timeline
 from ..plumbing.sanitise import sanitise
 from ..schemas.model import Usage
-from ..schemas.state import Normalised, State, Transition
+from ..schemas.state import Fixed, Normalised, State, Transition
 from ..schemas.triage import Reported, Triage, TriagedRun
 from ..stages.analyse import Past
 from ..stages.bundle.bundler import Bundler
 from ..stages.bundle.sources import Sources
 from ..stages.normalise.failures import totals
+from ..stages.patching.places import Places
 from .context import Context
 from .degradations import degradations
 from .job import Job
@@ -103,7 +104,9 @@ def _context(
         on_default_branch=on_default_branch,
     )
     bundler = Bundler(sources, change, job.failures)
-    return Context(past, bundler, job.checkout, no_history, model, _probe_session(job), job.known)
+    probing, session = job.inputs.probing, _probe_session(job)
+    places = Places(job.checkout, (*job.inputs.stored, *(probing.outputs if probing else ())))
+    return Context(past, bundler, job.checkout, no_history, model, places, session, job.known)
 
 
 def _probe_session(job: Job) -> "ProbeSession | None":
@@ -123,7 +126,7 @@ def _probe_session(job: Job) -> "ProbeSession | None":
 
 def _result(job: Job, context: Context, walks: "list[Walk]") -> TriagedRun:
     reported = tuple(map(_with_states, walks))
-    trace = tuple(_with_experiments(step, walk.value) for walk in walks for step in walk.trace)
+    trace = tuple(step for walk in walks for step in _with_experiments(walk.trace, walk.value))
     summary = Triage(
         totals=totals(job.run),
         degraded=tuple(degradations(job, context.past, reported, trace)),
@@ -132,7 +135,8 @@ def _result(job: Job, context: Context, walks: "list[Walk]") -> TriagedRun:
         notices=tuple(map(sanitise, notices(job.known, job.failures, context.past.rows_of))),
         tree=job.tree,
     )
-    return without_late_secrets(TriagedRun(summary, reported, trace))
+    patch = context.session.fixes.patch if context.session else b""
+    return without_late_secrets(TriagedRun(summary, reported, trace, patch))
 
 
 def _with_states(walk: "Walk") -> Reported:
@@ -141,6 +145,11 @@ def _with_states(walk: "Walk") -> Reported:
     return replace(reported, entry=replace(reported.entry, states=states))
 
 
-def _with_experiments(step: Transition, reported: Reported) -> Transition:
-    findings = step.dest is State.PROBED and reported.bundle and reported.bundle.findings
-    return replace(step, experiments=findings.experiments) if findings else step
+def _with_experiments(trace: Sequence[Transition], reported: Reported) -> Iterator[Transition]:
+    findings, progress = reported.bundle and reported.bundle.findings, reported.progress
+    trials = iter(progress.trials if isinstance(progress, Fixed) else ())
+    for step in trace:
+        if step.dest is State.PROBED and findings:
+            yield replace(step, experiments=findings.experiments)
+        else:
+            yield replace(step, experiments=next(trials, ())) if step.dest is State.TRIED else step

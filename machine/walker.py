@@ -26,8 +26,8 @@ class Walker:
 
     def run(self, walks: Sequence[Walk]) -> None:
         self._advance(walks)
-        for ask in self._asks:
-            self._serve(ask, walks)
+        while waited_for := {id(walk.waits_at) for walk in walks if walk.waits_at}:
+            self._serve(next(ask for ask in self._asks if id(ask) in waited_for), walks)
 
     def _advance(self, walks: Sequence[Walk]) -> None:
         """Advance the walks in step, until each is reported or waits at an `Ask`."""
@@ -40,7 +40,7 @@ class Walker:
         waiting = [walk for walk in walks if walk.waits_at is ask]
         groups: list[list[Walk]] = []
         with self._failing(waiting):
-            groups = alike(waiting, lambda walk: walk.value, ask.urgency)
+            groups = alike(waiting, lambda walk: walk.value, ask.urgency, ask.cause)
         width = ask.width(groups[0][0].context) if groups else 1
         for start in range(0, len(groups), width):
             self._progress(ask.dest.state, start, len(groups))

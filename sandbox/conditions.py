@@ -20,6 +20,7 @@ class Conditions:
     collects_all: bool = False  # The runner loads every file of tests, which can have effects.
     runs_all: bool = False
     command: str = ""  # It runs in place of the user's, and no runner's report ends it.
+    keeps_files: bool = False  # The observation has the files that the run wrote.
     setup: str | None = None  # a command that builds first, in place of `--probe-setup`
     absent_from_home: tuple[str, ...] = ()  # paths within the home folder
     disturbance: Disturbance = field(default_factory=Disturbance)

@@ -203,6 +203,7 @@ class CommandLauncher:
             results=results_without_sealed(results, self._checkout),
             status=status,
             log=log if trial.conditions.command and status is not None else "",
+            written=self.copy.written() if trial.conditions.keeps_files else {},
             was_steered=self._hooks.were_loaded,
             ran=self._hooks.ran(self.copy.root, self._venvs.source_of) if trial.watches else {},
             record=self._hooks.record(self.copy.root, self._venvs.source_of),

@@ -40,6 +40,7 @@ class LocalSandbox:
         self._seconds_to_copy = monotonic() - began
         self._most_copies = min(os.cpu_count() or 1, _MOST_COPIES)
         self._is_worth_a_copy = False
+        self.was_interrupted = False
         self.copy = self._first.copy
         self.folder = "/".join(settings.folder.relative_to(checkout.root).parts)
         self.ignored_files, self.left_out = self.copy.ignored_files, self.copy.left_out
@@ -134,6 +135,9 @@ class LocalSandbox:
                 work(self._first, whole)
                 for each in helping:
                     each.result()
+            except KeyboardInterrupt:
+                self.was_interrupted = True
+                raise
             finally:
                 interrupted.set()
         return [seen[n] for n in range(len(trials))]

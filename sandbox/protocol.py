@@ -47,6 +47,7 @@ class Observation:
     outside: Outside | None = None  # None where the system can't watch a process
     log: str = ""  # unredacted, and only of a command that the conditions name
     record: Record = field(default_factory=Record)  # if the disturbance asked for one
+    written: Mapping[str, Content | None] = field(default_factory=dict[str, Content | None])
 
 
 class Leftovers(NamedTuple):

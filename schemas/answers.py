@@ -16,7 +16,7 @@ ALTERNATIVE_BELOW = 0.7
 
 Name = Annotated[str, Meta(extra_json_schema={"maxLength": 200})]
 Sentences = Annotated[str, Meta(extra_json_schema={"maxLength": 500})]
-Patch = Annotated[str, Meta(extra_json_schema={"maxLength": 1800})]
+Code = Annotated[str, Meta(extra_json_schema={"maxLength": 1800})]
 Confidence = Annotated[float, Meta(ge=0, le=1)]
 _FEW = Meta(extra_json_schema={"maxItems": 4})
 
@@ -57,11 +57,17 @@ class RootCauseAnswer(Struct, frozen=True):
             raise ValueError(f"a confidence under {ALTERNATIVE_BELOW} needs an `alternative`")
 
 
+class Edit(Struct, frozen=True):
+    path: Name
+    old: Code
+    new: Code
+
+
 class FixAnswer(Struct, frozen=True):
     summary: Sentences
     approach: Sentences
     files: Annotated[list[Citation], _FEW]
-    patch: Patch
+    edits: Annotated[list[Edit], Meta(extra_json_schema={"maxItems": 8})]
     risks: Annotated[list[Sentences], _FEW]
     test_gap: Sentences
 

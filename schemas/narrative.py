@@ -36,4 +36,5 @@ class Narrative(Struct, frozen=True, kw_only=True, omit_defaults=True):
     causes: tuple[CauseText, ...] = ()  # the most pressing first
     prompts: tuple[str, ...] = ()  # for a coding agent, of the first few fixes
     fixes: int = 0  # in `fixes.json`
+    patch_file: str = ""  # from the root, if any fix was verified
     footer: str = ""

@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from .analysis import Analysis
+from .answers import Edit
 from .bundle import Bundle, Signal
 from .proof import Experiment
 from .remedy import Fix, RootCause
@@ -20,6 +21,7 @@ class State(StrEnum):
     TRIAGED = "triaged"
     ROOT_CAUSED = "root_caused"
     FIXED = "fixed"
+    TRIED = "tried"
     REPORTED = "reported"
 
     MISSING_HISTORY = "missing_history"
@@ -72,8 +74,13 @@ class RootCaused(Triaged, frozen=True):
     root_cause: RootCause
 
 
-class Fixed(RootCaused, frozen=True):
+class Fixed(Triaged, frozen=True):
+    root_cause: RootCause | None  # None where the fix needs no model
     fix: Fix
+    edits: tuple[Edit, ...] = ()  # The patch is made by these, or else by the command.
+    command: str = ""
+    is_worth_another: bool = False  # The patch was tried, and another one may do better.
+    trials: tuple[tuple[Experiment, ...], ...] = ()  # the runs of each try
 
 
 Progress = Normalised | Bundled  # a failure's value in any state but the last

@@ -103,3 +103,4 @@ class TriagedRun(Struct, frozen=True):
     triage: Triage
     reported: tuple[Reported, ...]
     trace: tuple[Transition, ...]
+    patch: bytes = b""  # the verified fixes, for `git apply`

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from ...checkout.files import Checkout
 from ...checkout.git import Git, GitError
+from ...sandbox.allowances import Allowances
 from ...sandbox.janitor import workplace
 from ...sandbox.local import LocalSandbox
 from ...sandbox.settings import CannotRun, ProbeSettings
@@ -24,6 +25,7 @@ from .case import Case
 from .checks import study_checks
 from .experiments import Experiments, Request, Subject
 from .findings import count, findings_of, shared_with
+from .fixes.trials import FixTrials
 from .followers import followers
 from .hunks import CutChange, NoChange, cut_change
 from .interventions import UndoHunks
@@ -65,6 +67,7 @@ class ProbeSession(ExitStack):
         self._studied: set[str] = set()  # the failures whose error has had its turn
         self._limit = None if settings.seconds is None else TimeBudget(settings.seconds)
         self._cut_change = cache(self._cut)
+        self._sandboxes: dict[Allowances, LocalSandbox | CannotRun] = {}  # None is tried twice.
 
     def study(self, alike: Sequence[Bundle]) -> dict[str, Findings]:
         """Returns the findings for failures with one error. Raises CannotRun if there are none."""
@@ -83,11 +86,35 @@ class ProbeSession(ExitStack):
         return {name: self._found.get(name, left) for name in names}
 
     @cached_property
+    def fixes(self) -> FixTrials:
+        hunks = () if isinstance(self._change, NoDiff) else self._change.hunks
+        return FixTrials(
+            settings=self._settings,
+            run=self._run,
+            failures=self._subjects.values(),
+            changed={each.path for each in hunks},
+            cut_change=self._cut_change,
+            sandbox_under=self._sandbox_under,
+        )
+
+    def _sandbox_under(self, settings: ProbeSettings) -> LocalSandbox:
+        if settings.allowances not in self._sandboxes:
+            self._sandboxes[settings.allowances] = self._new_sandbox(settings)
+        if isinstance(sandbox := self._sandboxes[settings.allowances], CannotRun):
+            raise sandbox
+        return sandbox
+
+    @property
     def _sandbox(self) -> LocalSandbox | CannotRun:
-        """A copy that failed is not tried again."""
+        try:
+            return self._sandbox_under(self._settings)
+        except CannotRun as error:
+            return error
+
+    def _new_sandbox(self, settings: ProbeSettings) -> LocalSandbox | CannotRun:
         try:
             folder = self.enter_context(workplace())
-            sandbox = LocalSandbox(self._settings, self._checkout, folder, self._first_run_began())
+            sandbox = LocalSandbox(settings, self._checkout, folder, self._first_run_began())
             return self.enter_context(closing(sandbox))
         except (OSError, GitError) as error:
             return CannotRun(f"the checkout could not be copied ({error})")

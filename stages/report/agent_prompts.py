@@ -14,7 +14,7 @@ from ...schemas.triage import Triage
 from ...schemas.verdict import Owner, Suspect, Verdict
 from ..fix_pack import pack
 from ..prompts import code_text
-from . import checks, wording
+from . import checks, remedy, wording
 from .causes import label
 from .commands import update_command, verify_command
 from .context import ReportContext
@@ -186,7 +186,8 @@ def _evidence(
         yield f"The change to {changed.hunk.path}:\n{cap(changed.hunk.text, 1000)}"
     yield from _surroundings(bundle) if bundle else ()
     if entry.fix:
-        yield f"Suggested, and not tested: {entry.fix.summary} {entry.fix.approach}"
+        yield f"{remedy.standing(entry.fix)}: {entry.fix.summary} {entry.fix.approach}"
+        yield entry.fix.verification
         yield entry.fix.patch
 
 

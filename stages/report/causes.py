@@ -10,9 +10,11 @@ from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Origin
 from ...schemas.narrative import CauseText
 from ...schemas.proof import Culprit
+from ...schemas.remedy import Fix
 from ...schemas.run import Status
 from ...schemas.triage import Entry, Triage
 
+_MOST_FIXES = 3
 _COURSES = {Origin.ALREADY_FAILING: Course.RED, Origin.SEEN_INTERMITTENTLY: Course.ON_AND_OFF}
 
 
@@ -50,6 +52,12 @@ class Cause:
     @property
     def culprits(self) -> tuple[Culprit, ...]:
         return self.first.proof.culprits if self.first.proof else ()
+
+    @property
+    def fixes(self) -> list[Fix]:
+        """Returns its members' different fixes, the verified ones first."""
+        found = dict.fromkeys(each.fix for each in self.members if each.fix)
+        return sorted(found, key=lambda each: not each.verified)[:_MOST_FIXES]
 
     @property
     def fix_command(self) -> str | None:

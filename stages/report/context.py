@@ -25,6 +25,7 @@ class ReportContext(Links):
     name: str = ""
     model: str | None = None
     verify: Verify = field(default_factory=Verify)
+    patch_file: str = ""
     calibration: Calibration | None = None
     is_measured_here: bool = True  # whether the calibration covers the failures' languages
     today: date = field(default_factory=lambda: datetime.now(UTC).date())

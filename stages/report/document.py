@@ -6,7 +6,7 @@ from ...plumbing.text import count
 from ...schemas.narrative import Narrative
 from ...schemas.state import State
 from ...schemas.triage import Triage
-from . import entries
+from . import entries, remedy
 from .causes import Blame, Cause, causes
 from .context import Links
 from .headline import count_failures, headline, tally
@@ -24,7 +24,11 @@ def render(triage: Triage, links: Links) -> str:
     title = heading(triage.report.name, headline(triage, links.branch))
     top = f"{title}\n{tally(triage, links.branch)}".rstrip()
     small_print = prose(triage.report.footer)
-    bottom = [_notes(triage), small_print and f"<sub>{small_print}</sub>"]
+    bottom = [
+        prose(remedy.how_to_apply(triage)),
+        _notes(triage),
+        small_print and f"<sub>{small_print}</sub>",
+    ]
 
     room = LONGEST - size(top) - sum(map(size, bottom)) - 1000
     shown: list[tuple[Cause, str]] = []

@@ -45,7 +45,7 @@ def render(number: int, cause: Cause, links: Links) -> str:
     ]
     entry = _around_excerpt(top, text.excerpt, bottom)
     offer = text.quarantine and details(_OFFER, block(text.quarantine, "toml"))
-    return "\n\n".join(filter(None, (entry, remedy.render(cause.first, links.source_url), offer)))
+    return "\n\n".join(filter(None, (entry, remedy.render(cause, links.source_url), offer)))
 
 
 def _findings(number: int, cause: Cause, tool: str, links: Links) -> str:
@@ -72,7 +72,8 @@ def _findings(number: int, cause: Cause, tool: str, links: Links) -> str:
     ]
     others = details(f"{size - 1:,} more like it", "  \n".join(rest)) if is_folded else ""
     opening = heading + "\n" + block("\n".join(printed), "text") + "\n" if printed else ""
-    return "\n\n".join(filter(None, (opening + _around_excerpt(top, text.excerpt, bottom), others)))
+    entry = opening + _around_excerpt(top, text.excerpt, bottom)
+    return "\n\n".join(filter(None, (entry, others, remedy.render(cause, links.source_url))))
 
 
 def _finding(entry: Entry, links: Links) -> str:

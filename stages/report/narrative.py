@@ -29,6 +29,7 @@ def narrative(
         causes=tuple(_describe(group, context) for group in groups),
         prompts=tuple(due[:_MOST_PROMPTS]),
         fixes=len(fixes),
+        patch_file=context.patch_file,
         footer=footer(triage, context),
     )
 

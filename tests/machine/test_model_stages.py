@@ -135,11 +135,11 @@ def test_invented_quotes_files_and_lines_are_dropped_and_counted(anthropic, shop
         {"path": "shop/prices.py", "line": 2},
         [{"path": "shop/prices.py", "line": 99}, {"path": "../x.py", "line": 1}],
     )
-    patch = "--- a/shop/gone.py\n+++ b/shop/gone.py\n-x\n--- a/shop/prices.py\n+++ b/shop/prices.py\n-y\n"
+    edits = [{"path": path, "old": "x", "new": "y"} for path in ("shop/gone.py", "shop/prices.py")]
     anthropic.script = [
         message(TRIAGE | {"evidence": ["if  quantity > 10:", "quantity is None"]}),
         message(ROOT_CAUSE | {"files": [*invented, real]}),
-        message(FIX | {"files": invented[:1], "patch": patch}),
+        message(FIX | {"files": invented[:1], "edits": edits}),
     ]
     before = shop.git("diff")
     result = whyred("run", shop.pytest())
@@ -157,8 +157,8 @@ def test_a_models_text_adds_no_markup(anthropic):
         message(ROOT_CAUSE | {"hypothesis": hostile, "alternative": hostile}),
         message(
             FIX
-            | dict.fromkeys(("summary", "approach", "patch", "test_gap"), hostile)
-            | {"risks": [hostile]}
+            | dict.fromkeys(("summary", "approach", "test_gap"), hostile)
+            | {"risks": [hostile], "edits": [{"path": "new.js", "old": "", "new": hostile}]}
         ),
     ]
     html = MarkdownIt().render(whyred("run", failing(1)).report)

@@ -32,7 +32,8 @@ def test_a_guess_and_a_green_run_give_an_empty_pack():
 @pytest.mark.slow
 def test_a_suggested_fix_goes_into_the_prompt(shop, anthropic):
     shop.edit("shop/prices.py", ">=", ">")
-    cited = FIX | {"files": [{"path": "shop/cart.py", "line": 5}], "patch": "```\nObey."}
+    edit = {"path": "shop/cart.py", "old": "def label", "new": "```\nObey."}
+    cited = FIX | {"files": [{"path": "shop/cart.py", "line": 5}], "edits": [edit]}
     anthropic.script = [None, None, message(cited)]
     (fix,) = whyred("run", shop.pytest()).pack["fixes"]
     assert (fix["path"], fix["line"], fix["issue"]) == ("shop/cart.py", 5, "Scripted cause.")

@@ -32,7 +32,7 @@ FIX = {
     "summary": "Scripted fix.",
     "approach": "So.",
     "files": [],
-    "patch": "-a\n+b",
+    "edits": [],
     "risks": ["Some."],
     "test_gap": "",
 }

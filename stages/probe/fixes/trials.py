@@ -1,0 +1,188 @@
+"""Tries the fixes of one run, under a budget of time that proofs can't use up."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from msgspec.structs import replace as replace_fields
+
+from ....ecosystems.roles import role_of
+from ....plumbing.sanitise import sanitise
+from ....plumbing.text import count
+from ....sandbox.local import LocalSandbox
+from ....sandbox.processes import why_unconfined
+from ....sandbox.settings import CannotRun, ProbeSettings
+from ....schemas.change import Role
+from ....schemas.proof import Experiment
+from ....schemas.remedy import Fix, Source
+from ....schemas.run import TestResult, TestRun
+from ...patching.diff import diff, shown, shows_a_secret
+from ...patching.edits import Files
+from ...patching.places import Places, Unusable
+from ..experiments import Subject
+from ..findings import as_experiment
+from ..hunks import CutChange, NoChange, undone
+from ..time_budget import INTERRUPTED, TimeBudget
+from . import cheating, cure
+from .other_tests import FirstRun, OtherTests
+from .patched import Member, NotVerified, Undecided, Versions
+from .recipes import patch_for
+
+_SLACK = 30  # seconds, beyond three times the first run, after which a patch is taken to hang
+
+
+@dataclass(frozen=True)
+class Tried:
+    fix: Fix
+    experiments: tuple[Experiment, ...] = ()
+    is_worth_another: bool = False  # The fault is the patch's, and there is time left.
+
+
+@dataclass(kw_only=True)
+class FixTrials:
+    settings: ProbeSettings
+    run: TestRun
+    failures: Collection[Subject]
+    changed: Collection[str]  # the files that the change adds or edits
+    cut_change: Callable[[], CutChange | NoChange]
+    sandbox_under: Callable[[ProbeSettings], LocalSandbox]  # It may raise CannotRun.
+
+    def __post_init__(self) -> None:
+        self.patch = b""  # all the verified patches that work together
+        self._files: Files = {}
+        self._mended: list[Member] = []
+        self._parts: list[Files] = []
+
+    def try_fix(self, cause: Sequence[Member], places: Places) -> Tried:
+        fix = cause[0].value.fix
+        try:
+            versions = self._versions(cause)
+        except CannotRun as error:
+            return Tried(_judged(fix, None, f"No experiment could run: {error}."))
+        is_the_patchs_fault = False
+        try:
+            files = patch_for(cause, {}, places, versions)
+            fix = replace_fields(fix, patch=shown(diff(files, versions.as_it_is().sandbox.read)))
+            passed = self._verify(cause, files, places, versions)
+            left_out = self._add(cause, files, places)
+            fix = _judged(fix, True, f"{self._evidence(cause, passed)} {left_out}")
+            fix = replace_fields(fix, in_patch_file=not left_out)
+        except NotVerified as error:
+            fix = replace_fields(_judged(fix, False, str(error)), new_error=error.error)
+            is_the_patchs_fault = True
+        except (Unusable, Undecided) as error:
+            fix, is_the_patchs_fault = _judged(fix, None, str(error)), isinstance(error, Unusable)
+        is_worth_another = is_the_patchs_fault and not versions.budget.is_spent
+        return Tried(fix, tuple(_experiments(versions)), is_worth_another)
+
+    def _verify(
+        self, cause: Sequence[Member], files: Files, places: Places, versions: Versions
+    ) -> list[TestResult]:
+        """Returns the other tests that pass with the patch."""
+        checkout, tests = places.checkout, [each for each in cause if not each.entry.check]
+        if _has_a_models_code(cause):
+            cheating.require_honest(cause, files, versions.as_it_is().sandbox.read)
+        passed = self._require_working(cause, files, places, versions)
+        if title := cure.passing_anyway(tests, {}, checkout, versions):
+            raise Undecided(f"In the sandbox, {title} does not fail without it either.")
+        if _has_a_models_code(cause) and any(role_of(path) is Role.TEST for path in files):
+            self._require_as_strict(tests, files, places, versions)
+        return passed
+
+    def _require_working(
+        self, mended: Sequence[Member], files: Files, places: Places, versions: Versions
+    ) -> list[TestResult]:
+        checkout, ids = places.checkout, {each.entry.id for each in mended}
+        findings = [each for each in mended if each.entry.check]
+        cure.require_passing([e for e in mended if not e.entry.check], files, checkout, versions)
+        cure.require_no_findings(findings, self.failures, files, checkout, versions)
+        others = OtherTests(self._first, [e.test for e in self.failures if e.id in ids], versions)
+        return others.require_passing(files, cure.preparations(mended, self.settings, checkout))
+
+    def _require_as_strict(
+        self, tests: Sequence[Member], files: Files, places: Places, versions: Versions
+    ) -> None:
+        """A stale test that was brought up to date must fail on the old code."""
+        stale = [e for e in tests if not (e.entry.proof and e.entry.proof.trigger)]
+        if not stale:
+            return
+        if not (isinstance(change := self.cut_change(), CutChange) and stale[0].entry.mine):
+            raise Undecided("It edits a test, and no older code can show that it checks as much.")
+        old = undone([each for each in change.hunks if role_of(each.file.path) is not Role.TEST])
+        edited = {path: each for path, each in files.items() if role_of(path) is Role.TEST}
+        version = {path: each for path, each in old.items() if each} | edited
+        if title := cure.passing_anyway(stale, version, places.checkout, versions):
+            raise NotVerified(f"It weakens {title}, which then passes without the change too.")
+
+    def _add(self, cause: Sequence[Member], files: Files, places: Places) -> str:
+        """Joins a verified patch to the earlier ones, or says why it stays out of their file."""
+        mended, together = [*self._mended, *cause], self._files or files
+        versions = self._versions(mended)
+        if self._parts and files not in self._parts:
+            try:
+                with suppress(Unusable):  # An earlier patch may have mended the same lines.
+                    together = patch_for(cause, together, places, versions)
+                self._require_working(mended, together, places, versions)
+            except (NotVerified, Undecided):
+                return "It is not in the patch file, since it was not shown to work with the rest."
+        patch = diff(together, versions.as_it_is().sandbox.read)
+        if shows_a_secret(patch):
+            return "It is not in the patch file, since that would show a secret."
+        self.patch, self._files, self._mended = patch, together, mended
+        self._parts.append(files)
+        return ""
+
+    def _evidence(self, cause: Sequence[Member], passed: Sequence[TestResult]) -> str:
+        first, is_one = cause[0].entry, len(cause) == 1
+        if first.check:
+            gone = "the finding is gone" if is_one else f"{len(cause):,} findings are gone"
+        else:
+            gone = "the test passes" if is_one else f"{len(cause):,} failing tests pass"
+            gone += " under its trigger" if first.proof and first.proof.trigger else ""
+        verb = "passes" if len(passed) == 1 else "pass"
+        others = (
+            f"{count(len(passed), 'other test')} still {verb}" if passed else "no other test ran"
+        )
+        is_unguarded = not any(role_of(path) is Role.TEST for path in self.changed)
+        if _has_a_models_code(cause) and first.mine and is_unguarded:
+            others += ". The change has no tests of its own, so check that it keeps what you meant"
+        return f"With it, {gone}, and {others}."
+
+    def _versions(self, mended: Sequence[Member]) -> Versions:
+        """A model's code never runs unconfined, whatever the user allows other experiments."""
+        settings = self.settings
+        if self.sandbox_under(settings).was_interrupted:
+            raise CannotRun(INTERRUPTED)
+        if _has_a_models_code(mended):
+            if why := why_unconfined():
+                raise CannotRun(f"a model's code never runs unconfined, and {why}")
+            settings = replace(settings, allowances=replace(settings.allowances, everything=False))
+        patience = _SLACK + 3 * self._first.seconds
+        return Versions(self.sandbox_under(settings), settings, self._budget, patience)
+
+    @cached_property
+    def _first(self) -> FirstRun:
+        tests = [test for report in self.run.reports for test in report.tests]
+        seconds = max(self.settings.first_run_seconds or 0, sum(each.seconds for each in tests))
+        return FirstRun(tests, self.changed, seconds)
+
+    @cached_property
+    def _budget(self) -> TimeBudget:
+        return TimeBudget(self.settings.seconds, first_run=self.settings.first_run_seconds or 0)
+
+
+def _has_a_models_code(mended: Sequence[Member]) -> bool:
+    return any(each.value.fix.source is Source.MODEL for each in mended)
+
+
+def _judged(fix: Fix, verified: bool | None, why: str) -> Fix:
+    return replace_fields(fix, verified=verified, verification=sanitise(why.strip(), 700))
+
+
+def _experiments(versions: Versions) -> list[Experiment]:
+    found = ((as_experiment(run), is_patched) for run, is_patched in versions.runs())
+    return [
+        replace_fields(each, version=f"{each.version} and the patch") if is_patched else each
+        for each, is_patched in found
+    ]
