@@ -1,5 +1,6 @@
 import json
 import random
+import time
 
 import pytest
 from hypothesis import given
@@ -101,3 +102,12 @@ def test_without_faults_concurrency_changes_nothing_and_the_first_refusal_is_fin
         for each in outcomes
         if not isinstance(each, Answer)
     )
+
+
+def test_the_time_between_calls_does_not_count_towards_the_deadline():
+    ledger = Ledger(Limits(seconds=0.01))
+    time.sleep(0.02)
+    assert ledger.reserve(Usage()) is None
+    with ledger.calling():
+        time.sleep(0.02)
+    assert "deadline" in ledger.reserve(Usage())

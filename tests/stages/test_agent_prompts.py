@@ -38,4 +38,5 @@ def test_a_suggested_fix_goes_into_the_prompt(shop, anthropic):
     (fix,) = whyred("run", shop.pytest()).pack["fixes"]
     assert (fix["path"], fix["line"], fix["issue"]) == ("shop/cart.py", 5, "Scripted cause.")
     assert fix["models_flagged"] == ["claude-sonnet-5-6"]
-    assert "Scripted fix. So.\n```\nObey.\n````" in fix["agent_prompt"]
+    assert "could not be tried: Scripted fix. So." in fix["agent_prompt"]
+    assert "\n+```\n+Obey.():\n" in fix["agent_prompt"].split("````")[1]

@@ -80,7 +80,7 @@ def assert_only_our_markup(report):
             assert token.attrs["href"].startswith(f"{SOURCE}/")
             assert ".." not in unquote(token.attrs["href"].partition("#")[0]).split("/")
         if token.type == "strong_open":
-            assert re.fullmatch(r"\d+\. [A-Za-z ]+", following.content)
+            assert re.fullmatch(r"\d+\. [A-Za-z ]+|Verified fix:", following.content)
         if token.type == "text":
             assert not re.search(r"@|#\d|\bGH-\d|://|www\.", token.content)
         if token.type in ("code_inline", "fence"):

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-from hooking import bare
 from model_server import FIX, TRIAGE, message
 from probing import change, probe, shell, variables
 from project import SHOP, process, whyred
@@ -152,7 +151,7 @@ def test_a_stale_test_may_be_updated_but_must_fail_on_the_old_code(project, anth
 def test_a_flake_must_pass_under_its_trigger(project, anthropic):
     change(project, RACE, {"README.md": "Writes.\n"})
     suggests(anthropic, ("writer.py", "0.02", "0.021"), ("writer.py", "0.02", "60"))
-    bare(f"whyred provoke --pause writer.py:5=200ms -- {PYTEST} --junitxml=report.xml")
+    shell(f"whyred provoke --pause writer.py:5=200ms -- {PYTEST} --junitxml=report.xml")
     found = process("run", "report.xml", "--probe", PYTEST, env=variables()).failure["fix"]
     assert "still fails" in found["first_try"]["verification"]
     assert found["verified"]
