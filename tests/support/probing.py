@@ -60,6 +60,6 @@ def culprits(failure):
     return sorted(f"{each['path']}:{each['line']}" for each in failure["proof"]["culprits"])
 
 
-def experiments(result):
+def experiments(result, dest="probed"):
     steps = map(json.loads, (result.out / "trace.jsonl").read_text().splitlines())
-    return [each for step in steps for each in step.get("experiments", ())]
+    return [each for step in steps if step["dest"] == dest for each in step.get("experiments", ())]

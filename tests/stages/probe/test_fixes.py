@@ -1,11 +1,10 @@
 """Fixes are tried with real tools in the real sandbox. The model's answers are scripted."""
 
-import json
 from pathlib import Path
 
 import pytest
 from model_server import FIX, TRIAGE, message
-from probing import change, probe, shell, variables
+from probing import change, experiments, probe, shell, variables
 from project import SHOP, process, whyred
 
 pytestmark = pytest.mark.slow
@@ -192,6 +191,5 @@ def test_a_snapshots_update_is_verified_with_no_key(project):
         True,
     )
     assert "If the change was meant" in result.report
-    steps = map(json.loads, (result.out / "trace.jsonl").read_text().splitlines())
-    assert next(each for each in steps if each["dest"] == "tried")["experiments"]
+    assert experiments(result, "tried")[1]["version"] == "with the change and the patch"
     assert is_green_with_the_patch(project, command)
