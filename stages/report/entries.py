@@ -107,7 +107,7 @@ def _culprits(cause: Cause, links: Links) -> str:
 
 def _suspect(cause: Cause, links: Links) -> str:
     """Names the suspect's line, unless it is only the place of the error, which is shown."""
-    at, is_changed = cause.text.suspect, any(e[0] in "+-" for e in cause.text.excerpt)
+    at, is_changed = cause.text.suspect, any(e[:1] in ("+", "-") for e in cause.text.excerpt)
     if at is None or (not is_changed and at == cause.text.raised_at):
         return ""
     suspect = f"Suspect: {place(at.path, at.line, links.source_url)}"
