@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from pathlib import Path
 
-from ..plumbing.text import count, shorten
+from ..plumbing.text import count, excerpt, shorten
 from ..schemas.proof import Culprit
 from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
@@ -66,11 +66,11 @@ def _show_findings(cause: Cause) -> None:
 
 def _show_error(cause: Cause) -> None:
     if cause.text.error:
-        say(f"   {shorten(cause.text.error, 140)}")
+        say(f"   {excerpt(cause.text.error, 140)}")
     if cause.text.raised_at:
         say(f"   raised at {_place(cause.text.raised_at)}", dim=True)
     for other in cause.text.other_errors:
-        say(f"   also: {shorten(other, 140)}")
+        say(f"   also: {excerpt(other, 140)}")
 
 
 def _show_suspects(cause: Cause) -> None:

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from ..checkout.files import Checkout
 from ..plumbing.sanitise import sanitise
-from ..plumbing.text import shorten
+from ..plumbing.text import excerpt
 from ..schemas.health import (
     Break,
     BrokenTogether,
@@ -215,4 +215,4 @@ def _last_trouble(test: TroubledTest) -> int:
 
 
 def _shown(text: str) -> str:
-    return shorten(sanitise(text), 300)
+    return excerpt(sanitise(text), 300)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from ..plumbing.same_error import shape_of, without_dates_and_tokens, words_in
+from ..plumbing.text import single_spaced
 from ..schemas.analysis import ErrorKeys
 from ..schemas.history import PastError
 
@@ -22,7 +23,8 @@ def same_errors(today: ErrorKeys, stored: Sequence[PastError], *, moved: bool) -
     If the test has `moved`, they were stored under another id, and may name another file.
     """
     if moved:
-        stored = [e for e in stored if e.site == today.site or e.sample == today.sample]
+        sample = single_spaced(today.sample)
+        stored = [e for e in stored if e.site == today.site or single_spaced(e.sample) == sample]
     at_same_site = [each for each in stored if each.sample and (moved or each.site == today.site)]
     ours, theirs = words_of(today.sample), [words_of(each.sample) for each in at_same_site]
     steady = _steady_positions(theirs, len(ours))
@@ -45,11 +47,11 @@ def same_values(today: ErrorKeys, stored: PastError) -> bool:
 
 def words_of(sample: str) -> list[str]:
     """Return the words by which a sample is compared with others."""
-    return words_in(shape_of(sample)[:_COMPARED_LENGTH])
+    return words_in(shape_of(single_spaced(sample))[:_COMPARED_LENGTH])
 
 
 def _whole_numbers(sample: str) -> list[str]:
-    return sorted(_WHOLE_NUMBER.findall(without_dates_and_tokens(sample)))
+    return sorted(_WHOLE_NUMBER.findall(without_dates_and_tokens(single_spaced(sample))))
 
 
 def _steady_positions(messages: list[list[str]], length: int) -> list[int]:

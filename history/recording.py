@@ -129,7 +129,7 @@ def _with_error(
     found = keys_of(test)
     same = [error for error in errors if error.signature == found.signature]
     runs = tuple(sorted({number, *(run for error in same for run in error.runs)}))
-    error = PastError(found.signature, found.site, found.sample, runs, test.file)
+    error = PastError(found.signature, found.site, found.spaced_sample, runs, test.file)
     others = [each for each in errors if each.signature != found.signature]
     return [*others, replace(error, trigger=trigger or triggers.latest(same))]
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from ..ecosystems import stacks
 from ..ecosystems.languages import language_of
 from ..ecosystems.roles import named_as_test
-from ..plumbing.text import shorten
+from ..plumbing.text import excerpt, shorten, single_spaced
 from ..schemas.analysis import ErrorKeys, Frame
 from ..schemas.run import TestResult
 
@@ -49,19 +49,22 @@ def keys_of(test: TestResult) -> ErrorKeys:
     languages = (language_of(frame.path) for frame in frames)
     values = next((each.values for each in languages if each.values), "")
     lines = [line.strip() for line in error.message.split("\n", 40)[:40] if line.strip()]
-    headline = shorten(lines[0], 300) if lines else ""
+    first_line = excerpt(lines[0], 300) if lines else ""
+    headline = single_spaced(first_line)
     own = [frame for frame in frames if not frame.library]
     statement = stacks.marked_statement(error.stack)
 
-    details: list[str] = []
+    spaced: list[str] = []  # the details, with their own spacing
     if generic := _GENERIC.match(headline):
         found = _DETAIL.findall(f"{error.message}\n{error.stack}") or _DIFFERENCE.findall(
             error.message[:4000]
         )
-        details = [shorten(line, 120) for line in dict.fromkeys(found)][:3]
-        details = details or (lines[1:2] if headline.endswith(":") else [])
+        spaced = [excerpt(line, 120) for line in dict.fromkeys(found)][:3]
     if values and (found := re.findall(values, "\n".join(lines[1:]), re.MULTILINE)):
-        details = [shorten(line, 120) for line in found[:3]]
+        spaced = [excerpt(line, 120) for line in found[:3]]
+    details = [*map(single_spaced, spaced)]
+    if generic and not details and headline.endswith(":"):
+        details = spaced = lines[1:2]
     said = [_masked(line) for line in (headline, *details)]
     # An expected fraction is the test's own constant; an expected count is often computed.
     stated = [statement if generic else "", *_EXPECTED_NUMBER.findall(headline)]
@@ -70,6 +73,7 @@ def keys_of(test: TestResult) -> ErrorKeys:
         type=_type(headline),
         headline=headline,
         sample=shorten(" ".join([headline, *details]), 240),
+        spaced_sample=excerpt(" ".join([first_line, *spaced]), 240),
         signature=f"{SIGNATURE_VERSION}:{digest(*said, *places, *stated)}",
         site=site_of(headline, own, error.stack),
         cluster=digest(test.check.tool, test.check.rule or said[0])

@@ -4,6 +4,8 @@ import codecs
 import hashlib
 import re
 
+_SPACES = " \t\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
+
 
 def decode(data: bytes) -> str:
     """Read bytes as UTF-8, or as UTF-16 after its byte order mark, with Unix line ends."""
@@ -15,10 +17,28 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
 def shorten(text: str, limit: int) -> str:
     """Return the text as one line of at most `limit` characters."""
-    line = " ".join(text[: limit * 4].split())
+    line = single_spaced(text[: limit * 4])
     return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def excerpt(text: str, limit: int) -> str:
+    """Shorten the text as `shorten` does, but keep the spacing within its lines.
+
+    In an error, one more space may be the whole difference between two values.
+    """
+    gaps = iter(re.findall(r"\s+", text[: limit * 4].lstrip()))
+
+    def as_written(_: re.Match[str]) -> str:
+        gap = next(gaps)
+        return " " if gap.strip(_SPACES) else gap
+
+    return re.sub(" ", as_written, shorten(text, limit))
 
 
 def backticks(text: str, fewest: int) -> str:

@@ -39,6 +39,7 @@ class ErrorKeys(Struct, frozen=True):
     signature: str  # equal where one test failed the same way
     site: str  # equal where it failed at the same statement, whatever the values
     cluster: str  # equal where tests of one run share a cause
+    spaced_sample: str = ""  # the sample with its own spacing, to be shown and stored
 
 
 class EarlierError(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...plumbing.text import count, shorten
+from ...plumbing.text import count, excerpt, shorten
 from ...schemas.ci import Annotation
 from ...schemas.triage import CheckEntry, Entry
 from .causes import Blame, Cause
@@ -21,7 +21,7 @@ def annotations(causes: Sequence[Cause]) -> Iterator[Annotation]:
             continue
         title = f"{cause.label} ({count(len(cause.members), 'test')})"
         lines = (entry.title, cause.text.error, f"Next: {cause.text.next_step}")
-        message = "\n".join(shorten(line, 300) for line in lines)
+        message = "\n".join(excerpt(line, 300) for line in lines)
         suspects = entry.suspects if entry.mine is not False else ()
         at = next(iter((*cause.culprits, *suspects)), cause.text.raised_at)
         path, line = (at.path, at.line or 1) if at else ("", 1)

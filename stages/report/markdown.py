@@ -6,7 +6,7 @@ Inside a code span GitHub renders no markup, links nothing and notifies nobody.
 import re
 from urllib.parse import quote
 
-from ...plumbing.text import backticks, fenced, shorten
+from ...plumbing.text import backticks, excerpt, fenced, shorten
 
 _LONGEST_PROSE = 700
 _QUOTED = re.compile(r"`([^`]+)`")
@@ -19,7 +19,7 @@ _LONG_RUN = re.compile(r"`{40}(?=`)")
 
 
 def code(text: str, limit: int = 160) -> str:
-    return verbatim(shorten(text, limit))
+    return verbatim(excerpt(text, limit))
 
 
 def verbatim(text: str) -> str:

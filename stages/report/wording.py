@@ -203,7 +203,8 @@ def inferred(group: FailureGroup) -> str:
 
 def error_line(reported: Reported) -> str:
     if reported.bundle:
-        return reported.bundle.analysis.keys.sample
+        keys = reported.bundle.analysis.keys
+        return keys.spaced_sample or keys.sample
     return reported.entry.message.partition("\n")[0]
 
 
