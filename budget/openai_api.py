@@ -1,8 +1,9 @@
 """Calls OpenRouter, or any other server that offers OpenAI's chat completions."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 import msgspec
@@ -100,12 +101,39 @@ class _Completion(Struct):
     error: _Error | str | None = None
 
 
+class _Concession(NamedTuple):
+    """Some models refuse a field that others need. Such a refusal is free, and names its remedy."""
+
+    named: str  # in the refusal
+    field: str  # It bears only on a request that has this.
+    changes: Callable[[Any], dict[str, Any]]  # from that field's value; None removes a field
+
+    def made(self, body: dict[str, Any]) -> dict[str, Any]:
+        changes = self.changes(body[self.field]) if self.field in body else {}
+        return {name: each for name, each in (body | changes).items() if each is not None}
+
+
+_CONCESSIONS = (
+    _Concession(
+        "max_completion_tokens",  # Ollama would ignore this name, so it can't be the default.
+        "max_tokens",
+        lambda limit: {"max_tokens": None, "max_completion_tokens": limit},
+    ),
+    _Concession("reasoning_effort", "tools", lambda _: {"reasoning_effort": "none"}),
+    # The prompt has the schema too, and every answer is validated.
+    _Concession(
+        "response_format", "response_format", lambda _: {"response_format": {"type": "json_object"}}
+    ),
+    _Concession("response_format", "response_format", lambda _: {"response_format": None}),
+)
+
+
 class OpenAiApi:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
         # The carrier keeps the time: these servers trickle whitespace, so no read would time out.
         self._client = httpx.AsyncClient(timeout=None)
-        self._reasoning_models: set[str] = set()  # those that have refused `max_tokens`
+        self._concessions = defaultdict[str, set[_Concession]](set)  # by model
 
     async def send(self, request: Request) -> Reply:
         try:
@@ -125,19 +153,20 @@ class OpenAiApi:
         await self._client.aclose()
 
     async def _post(self, request: Request) -> httpx.Response:
-        """Sends `max_tokens` until a model refuses it: Ollama would ignore the newer name."""
-        body = _body(request, self._endpoint)
-        if request.model in self._reasoning_models:
-            body["max_completion_tokens"] = body.pop("max_tokens")
+        """Makes a concession after each refusal that names one, and keeps to it for that model."""
+        body, learnt = _body(request, self._endpoint), self._concessions[request.model]
+        untried = [each for each in _CONCESSIONS if each not in learnt]
+        for each in (each for each in _CONCESSIONS if each in learnt):
+            body = each.made(body)
         response = await self._client.post(
             f"{self._endpoint.url.rstrip('/')}/chat/completions",
             headers={"Authorization": f"Bearer {self._endpoint.key}"},
             json=body,
         )
-        refused = response.status_code == 400 and "max_completion_tokens" in response.text
-        if refused and "max_tokens" in body:
-            self._reasoning_models.add(request.model)
-            return await self._post(request)
+        for each in untried if response.status_code == 400 else ():
+            if each.named in response.text and each.field in body:
+                learnt.add(each)
+                return await self._post(request)
         return response
 
 

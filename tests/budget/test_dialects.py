@@ -16,7 +16,9 @@ MODELS = [
     ("openrouter", "anthropic/claude-sonnet-5.6"),
     ("openrouter", "google/gemini-3-pro"),
     ("openai", "gpt-5"),
+    ("openai", "gpt-5.6"),
     ("openai", "gpt-4o"),
+    ("deepseek", "deepseek-chat"),
     ("gemini", "gemini-3-pro"),
 ]
 
@@ -59,6 +61,31 @@ def test_a_signed_turn_is_never_replayed_with_its_signature_redacted(server, con
     dispatcher = connect("gemini", "m", retries=False, redact=lambda s: s.replace("signed", "*"))
     assert "HTTP 503" in read_with_tools(dispatcher, "m").reason
     assert isinstance(read_with_tools(dispatcher, "m"), Answer)
+
+
+def test_reasoning_is_switched_off_only_where_tools_are_refused_beside_it(server, connect):
+    dispatcher = connect("openai", "gpt-5.6", retries=False)
+    assert isinstance(read_with_tools(dispatcher, "gpt-5.6"), Answer)
+    dispatcher.ask(questions("gpt-5.6"))
+    efforts = [each.body.get("reasoning_effort") for each in server.requests]
+    assert efforts == [None, None, "none", None]
+
+
+def test_a_server_that_refuses_a_schema_is_asked_for_any_json_from_then_on(server, connect):
+    outcomes = connect("deepseek", "m", retries=False).ask(questions("m", 9))
+    kinds = [each.body["response_format"]["type"] for each in server.requests]
+    assert kinds.count("json_object") == sum(isinstance(each, Answer) for each in outcomes) == 9
+    assert 1 <= kinds.count("json_schema") <= 4
+
+
+@pytest.mark.parametrize(("refusals", "is_answered"), [(2, True), (3, False)])
+def test_a_server_that_refuses_every_format_is_asked_once_without(
+    server, connect, refusals, is_answered
+):
+    server.script = [error(400, "Unknown field: response_format")] * refusals
+    (outcome,) = connect("openai", "gpt-4o").ask(questions("gpt-4o"))
+    assert ["response_format" in each.body for each in server.requests] == [True, True, False]
+    assert isinstance(outcome, Answer) is is_answered
 
 
 def test_a_model_that_refuses_max_tokens_gets_the_newer_name_from_then_on(server, connect):

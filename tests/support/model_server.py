@@ -101,7 +101,14 @@ def openai_refuses(body):
     if "max_tokens" in body and body["model"] != "gpt-4o":
         text = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
         return error(400, text, code="unsupported_parameter", param="max_tokens")
+    if "tools" in body and "5.6" in body["model"] and body.get("reasoning_effort") != "none":
+        return error(400, "Function tools need reasoning_effort to be 'none' on this endpoint.")
     return None
+
+
+def deepseek_refuses(body):
+    is_schema = body.get("response_format", {}).get("type") == "json_schema"
+    return error(400, "This response_format type is unavailable now.") if is_schema else None
 
 
 def gemini_refuses(body):
@@ -116,6 +123,7 @@ RULES = {
     "api": openrouter_refuses,
     "openai": openai_refuses,
     "gemini": gemini_refuses,
+    "deepseek": deepseek_refuses,
 }
 
 
