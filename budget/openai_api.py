@@ -1,9 +1,9 @@
 """Calls OpenRouter, or any other server that offers OpenAI's chat completions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import httpx
 import msgspec
@@ -101,30 +101,29 @@ class _Completion(Struct):
     error: _Error | str | None = None
 
 
-class _Concession(NamedTuple):
+class _Concession(Struct, frozen=True, eq=False):
     """Some models refuse a field that others need. Such a refusal is free, and names its remedy."""
 
     named: str  # in the refusal
     field: str  # It bears only on a request that has this.
-    changes: Callable[[Any], dict[str, Any]]  # from that field's value; None removes a field
+    changes: Mapping[str, object]  # None removes a field.
+    new_name: str = ""  # of that field
 
     def made(self, body: dict[str, Any]) -> dict[str, Any]:
-        changes = self.changes(body[self.field]) if self.field in body else {}
-        return {name: each for name, each in (body | changes).items() if each is not None}
+        if self.field not in body:
+            return body
+        changed = {**body, **self.changes}
+        names = {self.field: self.new_name or self.field}
+        return {names.get(name, name): each for name, each in changed.items() if each is not None}
 
 
 _CONCESSIONS = (
-    _Concession(
-        "max_completion_tokens",  # Ollama would ignore this name, so it can't be the default.
-        "max_tokens",
-        lambda limit: {"max_tokens": None, "max_completion_tokens": limit},
-    ),
-    _Concession("reasoning_effort", "tools", lambda _: {"reasoning_effort": "none"}),
+    # Ollama would ignore the newer name, so it can't be the default.
+    _Concession("max_completion_tokens", "max_tokens", {}, new_name="max_completion_tokens"),
+    _Concession("reasoning_effort", "tools", {"reasoning_effort": "none"}),
     # The prompt has the schema too, and every answer is validated.
-    _Concession(
-        "response_format", "response_format", lambda _: {"response_format": {"type": "json_object"}}
-    ),
-    _Concession("response_format", "response_format", lambda _: {"response_format": None}),
+    _Concession("response_format", "response_format", {"response_format": {"type": "json_object"}}),
+    _Concession("response_format", "response_format", {"response_format": None}),
 )
 
 

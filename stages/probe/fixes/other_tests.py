@@ -17,7 +17,7 @@ from ....sandbox.conditions import Interventions
 from ....schemas.run import RED, Status, TestResult
 from ...patching.edits import Files
 from ..experiments import Request, Run, Subject
-from ..outcomes import HUNG, NOT_RUN, Seen, is_whole_run, seen_in
+from ..outcomes import HUNG, Seen, is_whole_run, seen_in
 from ..verify.judgement import refusals
 from .cure import error_of
 from .patched import NotVerified, Undecided, Versions
@@ -46,7 +46,7 @@ class _Results:
             return HUNG
         own = self._by_name.get(" ".join(test.names), [])
         wholes = self._by_name.get("", []) if test.names else []
-        return seen_in([*own, *wholes], test, status, lambda *_: "") if own or wholes else NOT_RUN
+        return seen_in([*own, *wholes], test, status, lambda _path, _line: "")
 
     def has_any_beside(self, test: TestResult) -> bool:
         return any(_file_of(each) == _file_of(test) for each in self.run.observation.results)
@@ -137,8 +137,10 @@ class OtherTests:
 
 def _file_of(test: TestResult) -> TestResult:
     """Returns what selects all the tests of its file or, where that is not known, of its scope."""
-    name, where = test.file or test.scope, {"scope": test.scope, "venv": test.venv}
-    return TestResult(name, test.file, (), Status.PASSED, test.runner, **where)
+    file, scope = test.file, test.scope
+    return TestResult(
+        file or scope, file, (), Status.PASSED, test.runner, scope=scope, venv=test.venv
+    )
 
 
 def _by_name(tests: Iterable[TestResult]) -> dict[str, list[TestResult]]:
