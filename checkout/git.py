@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Set
+from io import BytesIO
 from pathlib import Path
 from subprocess import PIPE
 from typing import Any, NamedTuple
 
+DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+
 _MOST_MESSAGES = 20
+_SUBMODULE = "160000"
 # Porcelain `diff` and `status` are absent because they rewrite the index.
 _READING = frozenset(
-    {"cat-file", "check-attr", "diff-index", "log", "ls-files"}
+    {"cat-file", "check-attr", "diff-index", "diff-tree", "log", "ls-files"}
     | {"merge-base", "rev-list", "rev-parse"}
 )
 _PATCH = (
@@ -24,6 +28,7 @@ _ENVIRONMENT = {
 }
 _HASH = re.compile(r"[0-9a-f]{40,64}")
 _STAGED = re.compile(r"\d+ (\w+) \d\t([^\0]+)\0(?:  .*\n)*?  size: (\d+).*\n")
+_RAW = re.compile(r":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]*)\0")
 _OUTSIDE = re.compile(r"^(?:/|[A-Za-z]:|$)|(?:^|/)\.\.(?:/|$)|\0")
 _LONGEST_ARGUMENTS = 24_000  # Windows allows a command 32,767 characters.
 
@@ -34,6 +39,17 @@ class ChangedFile(NamedTuple):
     old_mode: int = 0  # 0 for a new file
     old_blob: str = ""
     is_submodule: bool = False
+
+
+class Stored(NamedTuple):
+    mode: int
+    blob: str
+
+
+class Difference(NamedTuple):
+    path: str
+    old: Stored | None
+    new: Stored | None
 
 
 class Staged(NamedTuple):
@@ -113,7 +129,7 @@ class Git:
             old_mode, new_mode, blob, _, status = header[1:].split()
             old = next(fields)
             path = next(fields) if status.startswith("R") else old
-            yield ChangedFile(path, old, int(old_mode, 8), blob, "160000" in (old_mode, new_mode))
+            yield ChangedFile(path, old, int(old_mode, 8), blob, _SUBMODULE in (old_mode, new_mode))
 
     def resolve(self, ref: str) -> str | None:
         """A commit's hash. Other methods take only hashes, so no name can pose as an option."""
@@ -137,6 +153,59 @@ class Git:
         return self._read(
             "rev-list", "--first-parent", "--reverse", f"{_hash(base)}..HEAD", "--"
         ).split()
+
+    def first_parents(self, commit: str, until: str, most: int) -> list[str]:
+        """Lists a commit and its first parents, without those that `until` holds."""
+        span = (_hash(commit), *([f"^{_hash(until)}"] if until else []))
+        return self._read("rev-list", "--first-parent", f"-{most}", *span, "--").split()
+
+    def parents(self, commit: str) -> list[str]:
+        return self._read("rev-list", "--parents", "-1", _hash(commit), "--").split()[1:]
+
+    def last_merge(self, base: str, head: str) -> str:
+        span = f"{_hash(base)}..{_hash(head)}"
+        return self._read("rev-list", "--first-parent", "--merges", "-1", span, "--").strip()
+
+    def branch_tips(self, most: int) -> list[str]:
+        """Lists the last commits of the local and the remote branches, the newest first."""
+        return self._read("rev-list", "--no-walk", "--branches", "--remotes", "--").split()[:most]
+
+    def is_detached(self) -> bool:
+        return self._ask("rev-parse", "--symbolic-full-name", "HEAD") == "HEAD"
+
+    def subject(self, commit: str) -> str:
+        return self._read("log", "-1", "--format=%s", _hash(commit), "--").strip()
+
+    def differences(self, old: str, new: str) -> list[Difference]:
+        """Compares two commits. A renamed file is two differences, and a submodule is none."""
+        listing = self._read("diff-tree", "-r", "-z", "--no-renames", _hash(old), _hash(new), "--")
+        found: list[Difference] = []
+        for *modes, old_blob, new_blob, path in _RAW.findall(listing):
+            sides = zip((int(each, 8) for each in modes), (old_blob, new_blob), strict=True)
+            if _SUBMODULE not in modes:
+                found.append(Difference(path, *(Stored(*e) if e[0] else None for e in sides)))
+        return found
+
+    def blobs(self, names: Set[str]) -> dict[str, bytes]:
+        given = "".join(f"{_hash(each)}\n" for each in names)
+        output = BytesIO(self._execute("cat-file", "--batch", given=given)[1])
+        found: dict[str, bytes] = {}
+        while len(header := output.readline().split()) == 3:
+            found[header[0].decode()] = output.read(int(header[2]) + 1)[:-1]
+        if len(found) < len(names):
+            raise GitError("this clone lacks the files of some commits")
+        return found
+
+    def ignore_rules(self, paths: Iterable[str]) -> list[tuple[str, str, int, str]]:
+        """Lists each of the paths that git ignores, with its rule's file, line and pattern."""
+        command = ("--no-literal-pathspecs", "check-ignore", "--verbose", "-z", "--stdin")
+        _, output, _ = self._execute(*command, given="".join(f"./{each}\0" for each in paths))
+        rules = re.findall("([^\0]*)\0" * 4, output.decode(errors="replace"))
+        return [
+            (path.removeprefix("./"), source, int(line), pattern)
+            for source, line, pattern, path in rules
+            if not pattern.startswith("!")
+        ]
 
     def diff(self, base: str) -> str:
         """From `base` to the working tree, where a filtered file is in plain text."""

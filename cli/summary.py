@@ -31,7 +31,7 @@ def show(triage: Triage, branch: str, out: Path | None) -> None:
         say()
         _show_title(number, cause)
         (_show_findings if cause.first.check else _show_error)(cause)
-        _show_suspects(cause)
+        _show_suspects(cause, branch)
         _show_evidence(cause)
         _show_commands(cause)
         _show_fixes(cause)
@@ -73,11 +73,17 @@ def _show_error(cause: Cause) -> None:
         say(f"   also: {excerpt(other, 140)}")
 
 
-def _show_suspects(cause: Cause) -> None:
+def _show_suspects(cause: Cause, branch: str) -> None:
     suspect = None if cause.first.check else next(iter(cause.first.suspects), None)
     trigger = cause.first.proof and cause.first.proof.trigger
-    if cause.culprits:
-        say(f"   broken by {', '.join(map(_place, cause.culprits[:_MOST_CULPRITS]))}", "cyan")
+    main = cause.on_main
+    places = ", ".join(_place(e) for e in main.hunks[:_MOST_CULPRITS] if e not in cause.culprits)
+    origin = cause.origin(branch, cause.commit[:7], f'"{shorten(main.subject, 70)}"', places)
+    if cause.culprits or origin:
+        if cause.culprits:
+            say(f"   broken by {', '.join(map(_place, cause.culprits[:_MOST_CULPRITS]))}", "cyan")
+        if origin:
+            say(f"   {origin[:1].lower()}{origin[1:]}", "cyan")
         for line in cause.text.excerpt:
             say(f"     {line}", "green" if line.startswith("+") else "red")
     elif trigger and trigger.sides:

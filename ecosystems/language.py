@@ -112,6 +112,10 @@ class Language:
         """Whether a module that code in `folder` could not load is the project's own."""
         return False
 
+    def files_of_module(self, module: str, importer: str, paths: PathMap) -> list[str]:
+        """Returns the paths at which a module of the project would lie, if it were there."""
+        return []
+
     def embeds(self, path: str, paths: PathMap) -> bool:
         """Whether its build may put a file that is no source into the program."""
         return False

@@ -94,6 +94,7 @@ class Analysis(Struct, frozen=True):
     failed_reruns: int
     slowdown: float | None  # this run's pace against that of earlier runs
     upgrades: tuple[Upgrade, ...] = ()  # since the test last passed
+    passed_at: tuple[str, ...] = ()  # the commits of the latest runs in which it passed
     trigger: StoredTrigger | None = None  # that provoked the test on the default branch
 
 

@@ -79,6 +79,15 @@ class Sibling(Struct, frozen=True):
     error: str
 
 
+class IgnoredFile(Struct, frozen=True):
+    """The test lacks this file, and the rule at this place makes git ignore it."""
+
+    path: str
+    source: str
+    line: int
+    pattern: str
+
+
 class Link(IntEnum):
     """A link says how closely a hunk is tied to a failure."""
 
@@ -172,6 +181,7 @@ class Bundle(Struct, frozen=True):
     misfits_library: bool = False  # the error is about the interface of code that is not ours
     upgrades: tuple[TiedUpgrade, ...] = ()
     findings: Findings | None = None
+    ignored_file: IgnoredFile | None = None
     # The rest is for whoever mends it, and the rules do not read it.
     focus: tuple[Listing, ...] = ()  # the likeliest to need mending first
     siblings: tuple[Sibling, ...] = ()

@@ -20,6 +20,15 @@ class Ci(Struct, frozen=True, kw_only=True):
     is_shard: bool = False  # other jobs of this run have the rest of the tests
 
 
+def how_to_fetch_all(ci: Ci | None) -> str:
+    """Says in the forge's own words how to get a clone with all commits."""
+    if ci and ci.depth_setting:
+        return f"Check out with `{ci.depth_setting}: 0`"
+    return (
+        "Run `git fetch --unshallow` or, in CI, check out with `fetch-depth: 0` or `GIT_DEPTH: 0`"
+    )
+
+
 class ForgeDiff(Struct, frozen=True):
     """This is the change as the forge reports it."""
 

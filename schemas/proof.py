@@ -74,6 +74,18 @@ class Trigger(Struct, frozen=True):
     sides: tuple[Side, ...] = ()  # The paused line comes first.
 
 
+class OnMain(Struct, frozen=True):
+    """This is what experiments showed about the default branch, besides `proof.commit`."""
+
+    subject: str = ""  # of that commit
+    hunks: tuple[Culprit, ...] = ()  # of that commit, at their places in the checkout
+    excerpt: tuple[str, ...] = ()  # of those hunks
+    adds_the_test: bool = False  # No commit before it has the test, so none has a pass.
+    is_skew: bool = False  # The branch alone is not red, and its merge with the base is.
+    is_mended: bool = False  # It passes at the default branch's tip.
+    note: str = ""  # why no commit is named
+
+
 class Proof(Struct, frozen=True):
     """This is `proof` in `triage.json`."""
 
@@ -87,6 +99,8 @@ class Proof(Struct, frozen=True):
     trigger: Trigger | None = None
     needs: tuple[str, ...] = ()  # what the sandbox refused it, as values for `--probe-allow`
     base_rate: Count | None = None  # of a flake that has no trigger, with the change undone
+    commit: str | None = None  # of the default branch, that brought the failure
+    main: OnMain | None = None
 
 
 class Experiment(Struct, frozen=True):

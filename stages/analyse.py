@@ -33,6 +33,7 @@ from ..schemas.run import UNEXPLAINED_ID, Failure, TestRun
 
 _FEWEST_TIMED_TESTS = 3
 _MOST_PARTIAL_RUNS = 3
+_MOST_BOUNDS = 50  # green commits, at which a search for the breaking one may stop
 _RUNS_FOR_A_FULL_ONE = 10
 _ORIGINS = {
     Course.RED: Origin.ALREADY_FAILING,
@@ -111,6 +112,7 @@ class Past:
             failed_reruns=reruns.count(Outcome.FAILED),
             slowdown=self._slowdown,
             upgrades=self._upgrades(next((n for n in ran[::-1] if row[n] == Outcome.PASSED), None)),
+            passed_at=self._commits([n for n in ran if row[n] == Outcome.PASSED]),
             trigger=triggers.to_try(same) or triggers.to_try(all_stored),
         )
 
@@ -169,6 +171,9 @@ class Past:
         return tuple(
             Upgrade(name, old, now[name]) for name, old in then.items() if now.get(name, old) != old
         )
+
+    def _commits(self, runs: list[int]) -> tuple[str, ...]:
+        return tuple(filter(None, (self._history.runs[n].key.commit for n in runs[-_MOST_BOUNDS:])))
 
     def _row(self, ids: list[str]) -> str:
         size = len(self._history.runs)

@@ -157,6 +157,10 @@ class JavaScript(Language):
                 ]
         return [file for file in found if file in paths.files][:1]
 
+    def files_of_module(self, module: str, importer: str, paths: PathMap) -> list[str]:
+        stem = posixpath.normpath(posixpath.join(posixpath.dirname(importer), module))
+        return [stem + posixpath.splitext(importer)[1]] if module.startswith(".") else []
+
     def package_of(self, path: str, paths: PathMap) -> str:
         folders = list(accumulate(path.split("/")[:-1], posixpath.join))
         return next((each for each in folders[::-1] if f"{each}/package.json" in paths.files), "")

@@ -157,6 +157,11 @@ class Python(Language):
         is_there = name in _import_roots(paths) or not paths.files.isdisjoint(beside)
         return is_there and name not in sys.stdlib_module_names
 
+    def files_of_module(self, module: str, importer: str, paths: PathMap) -> list[str]:
+        roots = _import_roots(paths).get(module.partition(".")[0], [posixpath.dirname(importer)])
+        stems = (posixpath.join(root, *module.split(".")) for root in roots)
+        return [stem + end for stem in stems for end in _MODULE_FILES]
+
     def package_of(self, path: str, paths: PathMap) -> str:
         folders = list(accumulate(path.split("/")[:-1], posixpath.join))
         regular = (each for each in folders if f"{each}/__init__.py" in paths.files)

@@ -21,6 +21,7 @@ from . import message
 from .checks import bundle_of_check
 from .edits import Edits
 from .focus import Focus
+from .ignored_files import ignored_file
 from .ranking import Clues, Ranker
 from .reach import Graph, Reach
 from .reachability import Reachability
@@ -74,6 +75,7 @@ class Bundler:
         return replace(
             found,
             focus=self._focus.of(found),
+            ignored_file=ignored_file(found, self._checkout, self._change),
             siblings=around.siblings(failure),
             test_hunks=around.test_hunks(failure),
             versions=around.versions(failure),

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ...checkout import patches
 from ...checkout.files import Checkout
-from ...checkout.git import Git, GitError
+from ...checkout.git import DEFAULT_BRANCHES, Git, GitError
 from ...checkout.patches import DiffError, Patch
 from ...plumbing.sanitise import sanitise
 from ...plumbing.text import count, decode, shorten
@@ -17,7 +17,7 @@ from ...schemas.change import Change, Hunk, NoDiff
 from ...schemas.ci import Ci, ForgeDiff
 from . import diff
 
-_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_DEPTH = "fetch-depth"  # Another forge's name for it takes its place in these three messages.
 _SHALLOW = "the clone is too shallow to hold the base. Check out with `fetch-depth: 2` or more"
 _EARLIER_COMMITS = "the clone is too shallow to hold the base. Check out with `fetch-depth: 0`"
 _UNRELATED = (
@@ -42,12 +42,14 @@ class ChangeSource:
         try:
             return _from_git(checkout, self.base, self.ci)
         except NoDiff as local:
+            setting = self.ci.depth_setting if self.ci else ""
+            why = str(local).replace(_DEPTH, setting or _DEPTH)
             if self.base or not self.fetch_diff or not self.ci or not _may_fetch(checkout, self.ci):
-                return _last_commit(checkout, local, str(local))
+                return _last_commit(checkout, local, why)
             try:
                 return _from_forge(self.fetch_diff(), checkout, self.ci)
             except NoDiff as remote:
-                return _last_commit(checkout, local, f"{remote}, and {local}")
+                return _last_commit(checkout, local, f"{remote}, and {why}")
 
 
 def _may_fetch(checkout: Checkout, ci: Ci) -> bool:
@@ -219,7 +221,7 @@ def _ci_base(git: Git, ci: Ci, head: str) -> str:
 
 
 def _default_base(git: Git, head: str) -> str:
-    branch = next(filter(None, map(git.resolve, _DEFAULT_BRANCHES)), None)
+    branch = next(filter(None, map(git.resolve, DEFAULT_BRANCHES)), None)
     if base := branch and git.merge_base(branch, head):
         return base
     if not git.resolve("HEAD~1") and git.is_shallow():

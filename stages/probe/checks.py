@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ...checkout.files import Checkout
 from ...checkout.paths import PathMap
 from ...ecosystems.checks.tools import Reach, Tool, may_configure_a_check
 from ...ecosystems.languages import language_of
@@ -27,8 +26,10 @@ from ...schemas.run import Status
 from .acquittal.build_inputs import BuildInputs
 from .check_runs import CheckRun, LineMap, Mark, run_check, step_of
 from .experiments import Experiments, Subject
-from .hunks import CutChange, Hunk
+from .hunks import Hunk
 from .interventions import ReplaceFiles, UndoHunks
+from .mainline.commits import Mainline
+from .mainline.of_checks import CheckOrigins
 from .minimise import minimise
 from .questions.base import outside_influence
 
@@ -47,8 +48,7 @@ class _Answer(NamedTuple):
 def study_checks(
     subjects: Sequence[Subject],
     command: str,
-    change: CutChange,
-    checkout: Checkout,
+    main: Mainline,
     experiments: Experiments,
 ) -> dict[str, Findings]:
     """Returns what experiments show about each finding. `command` is the user's whole command."""
@@ -58,7 +58,7 @@ def study_checks(
     found: dict[str, Findings] = {}
     left = by_step.pop(command, [])
     for step, own in by_step.items():
-        study = _Study(own, step, change, checkout, experiments, is_whole=False)
+        study = _Study(own, step, main, experiments, is_whole=False)
         if study.reproduces_all():
             found |= study.findings()
         else:
@@ -67,7 +67,7 @@ def study_checks(
         is_step = all(each.test.launch for each in left) and command == step_of(
             left[0].test, experiments.sandbox.folder
         )
-        study = _Study(left, command, change, checkout, experiments, is_whole=not is_step)
+        study = _Study(left, command, main, experiments, is_whole=not is_step)
         found |= study.findings()
     return found
 
@@ -79,12 +79,12 @@ class _Study:
         self,
         subjects: Sequence[Subject],
         command: str,
-        change: CutChange,
-        checkout: Checkout,
+        main: Mainline,
         experiments: Experiments,
         *,
         is_whole: bool,
     ) -> None:
+        change, checkout = main.change, main.checkout
         self._subjects, self._command, self._is_whole = subjects, command, is_whole
         self._change, self._experiments, self._tracked = change, experiments, checkout.tracked
         self._marks = {each: Mark.of_result(each.test) for each in subjects}
@@ -94,6 +94,7 @@ class _Study:
         self._paths = PathMap(files, checkout.root.as_posix(), checkout.subfolder, checkout.read)
         self._runs: dict[tuple[Intervention, ...], CheckRun] = {}
         self._culprits: list[Sequence[Hunk]] = []  # that each search has found
+        self._origins = CheckOrigins(main, (self._undo_all,), self._run, is_whole=is_whole)
         self._doubt_about = cache(self._doubt)
         self._is_telling = cache(self._hides_nothing)
         self._is_settled = cache(self._base_is_complete)
@@ -105,6 +106,8 @@ class _Study:
         answers = {each: self._answer(each) for each in self._subjects}
         culprits = {each: self._search(each) for each in self._subjects if answers[each].mine}
         found = {e.id: self._findings(e, answers[e], culprits.get(e, ())) for e in self._subjects}
+        for each, mark in self._marks.items():
+            found[each.id] = self._origins.added_to(found[each.id], mark, self._head)
         first, experiments = self._subjects[0].id, tuple(map(_as_experiment, self._runs.values()))
         return found | {first: replace(found[first], experiments=experiments)}
 

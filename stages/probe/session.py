@@ -29,6 +29,8 @@ from .fixes.trials import FixTrials
 from .followers import followers
 from .hunks import CutChange, NoChange, cut_change
 from .interventions import UndoHunks
+from .mainline import of_tests
+from .mainline.commits import Mainline
 from .outcomes import is_whole_run, kind_of_error
 from .questions import investigate
 from .time_budget import TimeBudget
@@ -149,7 +151,8 @@ class ProbeSession(ExitStack):
         # The default budget grows with the first run's length, which a quick check must not set.
         budget = self._limit or TimeBudget(None, first_run=settings.first_run_seconds or 0)
         experiments = Experiments(self._sandbox, budget, settings.progress)
-        return study_checks(subjects, settings.command, change, self._checkout, experiments)
+        assert self._mainline
+        return study_checks(subjects, settings.command, self._mainline, experiments)
 
     def _investigate(self, bundle: Bundle, alike: Sequence[str]) -> Findings:
         name, experiments = bundle.failure.id, self._experiments
@@ -172,11 +175,21 @@ class ProbeSession(ExitStack):
         )
         others = (each for each in self._unexplained([*alike, *self._subjects]) if each != subject)
         following = followers(case, [*others])
+        origins = of_tests.origins(case, following, lambda: self._mainline)
         findings = findings_of(case, experiments.log[first_run:])
         within = self._settings.folder.relative_to(self._checkout.root).parts
         self._found[name] = findings = replace(findings, whole_folder="/".join(within))
         self._found |= {each.id: shared_with(each, case, findings) for each in following}
-        return findings
+        self._found |= {e.id: origin.added_to(self._found[e.id]) for e, origin in origins.items()}
+        return self._found[name]
+
+    @cached_property
+    def _mainline(self) -> Mainline | None:
+        change, sandbox = self._cut_change(), self._sandbox
+        if isinstance(change, NoChange) or isinstance(self._change, NoDiff):
+            return None
+        assert isinstance(sandbox, LocalSandbox)
+        return Mainline(self._checkout, change, sandbox.copy, self._change.base or "")
 
     def _without_time(self, names: Sequence[str]) -> dict[str, Findings]:
         """Gives failures that had no turn whatever the first look showed of their error."""

@@ -50,6 +50,10 @@ class TimeBudget:
         kept = causes * _RUNS_FOR_A_PROOF * sum(self._durations[:1])
         return max(self.seconds_left - kept, self.seconds_left / (causes + 1) / 2)
 
+    def allow_another_proof(self) -> None:
+        """Makes room for a search of the default branch, unless the user has set a limit."""
+        self._runs_wanted += _RUNS_FOR_A_PROOF
+
     def spend(self, seconds: float, runs: int) -> None:
         if seconds:
             self._durations += [seconds / runs] * runs

@@ -14,7 +14,7 @@ from ...schemas.triage import Triage
 from ...schemas.verdict import Owner, Suspect, Verdict
 from ..fix_pack import pack
 from ..prompts import code_text
-from . import checks, remedy, wording
+from . import checks, mainline, remedy, wording
 from .causes import label
 from .commands import update_command, verify_command
 from .context import ReportContext
@@ -36,6 +36,14 @@ _FLAKY = (
     "It fails only at times. Remove the dependence on timing or order."
     " Add no retry and no longer sleep."
 )
+_SKEW = (
+    "The branch alone is not red, but its merge with the default branch is. Merge that branch into"
+    " this one first, and then make the change fit what the default branch does now."
+)
+_IGNORED = (
+    "It lacks a file that git ignores. If the file belongs in the repository and holds no secret,"
+    " exempt it from the rule and commit it. If not, have the test or the job make it."
+)
 _VERIFY = (
     "When you are done, this must list it as fixed. It reads this run's outputs, so if it finds"
     " none, download them from CI to where it looks."
@@ -54,9 +62,8 @@ def fix_pack(
         (group, verdict)
         for group in groups
         if (verdict := group.first.entry.verdict)
-        and group.first.entry.suspects
         and not group.first.entry.known
-        and (group.first.entry.fix or group.first.entry.mine)
+        and (mainline.needs_a_rebase(group) or _has_a_place_to_fix(group))
     ]
     findings = [_finding(group, verdict, context) for group, verdict in due]
     failures = sum(len(group.members) for group, _ in due)
@@ -75,9 +82,16 @@ def fix_pack(
     )
 
 
+def _has_a_place_to_fix(group: FailureGroup) -> bool:
+    entry = group.first.entry
+    return bool(entry.suspects and (entry.fix or entry.mine))
+
+
 def _confidence(group: FailureGroup, verdict: Verdict) -> float:
     """A place is proved if the failure goes with it undone, or if the check itself names it."""
     entry = group.first.entry
+    if entry.proof and entry.proof.main and entry.proof.main.is_mended:
+        return 1.0
     has_place = (entry.proof and entry.proof.culprits) or (entry.check and entry.file)
     if group.basis is Basis.PROVED and has_place:
         return 1.0
@@ -86,6 +100,11 @@ def _confidence(group: FailureGroup, verdict: Verdict) -> float:
 
 
 def _finding(group: FailureGroup, verdict: Verdict, context: ReportContext) -> Finding:
+    if mainline.needs_a_rebase(group):
+        at = next(iter(group.first.entry.suspects), Suspect(group.first.entry.file or ".", 1))
+        issue = mainline.rebase_issue(group, context.branch)
+        prompt = mainline.rebase_prompt(group, context.branch) + _last_step(group, context)
+        return Finding(Severity.MAJOR, at.path, at.line or 1, issue, prompt, (verdict.classifier,))
     if (entry := group.first.entry).check:
         at, members = entry.suspects[0], [each.entry for each in group.members]
         more = f" (and {len(members) - 1:,} more)" if len(members) > 1 else ""
@@ -131,6 +150,7 @@ def _prompt(group: FailureGroup, evidence: str) -> str:
     entry, side = group.first.entry, group.first.advice.side
     tests, command = count(len(group.members), "failing test"), entry.command
     task = _FLAKY if entry.rerun_helps else _TASKS[side] if side else _BOTH_WAYS
+    task = _cause_outside(group) or task
     is_rare = entry.rerun_helps and not (entry.proof and entry.proof.trigger)
     times = " twenty times in a row" if is_rare else ""
     likely = "likely " if group.basis is Basis.INFERRED else ""
@@ -146,6 +166,13 @@ def _prompt(group: FailureGroup, evidence: str) -> str:
         "Do not skip, delete or weaken the test.",
     )
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _cause_outside(group: FailureGroup) -> str:
+    proof, bundle = group.first.entry.proof, group.first.bundle
+    if bundle and bundle.ignored_file:
+        return _IGNORED
+    return _SKEW if proof and proof.main and proof.main.is_skew else ""
 
 
 def _last_step(group: FailureGroup, context: ReportContext) -> str:
@@ -172,6 +199,9 @@ def _evidence(
         yield f"Experiments: {proved}"
     for at in entry.proof.culprits if entry.proof else ():
         yield f"Culprit: {at.path}, lines {at.line} to {at.end}"
+    yield from mainline.evidence(entry)
+    if file := group.first.bundle and group.first.bundle.ignored_file:
+        yield f"Missing: {file.path}, which {file.source}:{file.line} ignores by {file.pattern}"
     line = suspect.line or 1
     yield f"Suspect: {suspect.path}:{line}"
     bundle = group.first.bundle

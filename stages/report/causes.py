@@ -9,7 +9,7 @@ from enum import IntEnum, auto
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Origin
 from ...schemas.narrative import CauseText
-from ...schemas.proof import Culprit
+from ...schemas.proof import Culprit, OnMain
 from ...schemas.remedy import Fix
 from ...schemas.run import Status
 from ...schemas.triage import Entry, Triage
@@ -58,6 +58,30 @@ class Cause:
         """Returns its members' different fixes, the verified ones first."""
         found = dict.fromkeys(each.fix for each in self.members if each.fix)
         return sorted(found, key=lambda each: not each.verified)[:_MOST_FIXES]
+
+    @property
+    def on_main(self) -> OnMain:
+        return (self.first.proof and self.first.proof.main) or OnMain()
+
+    @property
+    def commit(self) -> str:
+        """Returns the hash of the default branch's commit that brought it, if one is named."""
+        commit = (self.first.proof and self.first.proof.commit) or ""
+        return commit if commit.isalnum() else ""
+
+    def origin(self, branch: str, commit: str, subject: str, places: str) -> str:
+        """Names that commit and its lines, given as they are to be shown."""
+        if self.on_main.is_skew:
+            start = (
+                f"Clashes with {commit} {subject} on {branch}"
+                if commit
+                else f"Clashes with {branch}"
+            )
+        elif not commit:
+            return ""
+        else:
+            start = f"Red on {branch} since {commit} {subject}"
+        return f"{start}, at {places}" if places else start
 
     @property
     def fix_command(self) -> str | None:

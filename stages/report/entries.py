@@ -10,7 +10,7 @@ from . import remedy
 from .causes import Cause
 from .checks import first_line, more_lines
 from .context import Links
-from .markdown import block, code, details, link, place, prose, verbatim
+from .markdown import block, code, commit, details, link, place, prose, verbatim
 
 SQUARES = {Outcome.PASSED: "🟩", Outcome.FAILED: "🟥", Outcome.RETRIED: "🟨"}
 _NAMED_TESTS = 3
@@ -30,7 +30,7 @@ def render(number: int, cause: Cause, links: Links) -> str:
         " · ".join(filter(None, title)),
         _error(cause, links),
         *(f"Also: {code(each, 200)}" for each in text.other_errors),
-        _culprits(cause, links) or _suspect(cause, links),
+        *(_causes(cause, links) or [_suspect(cause, links)]),
     ]
     snapshots = "each snapshot like this" if size > 1 else "the snapshot"
     bottom = [
@@ -61,7 +61,7 @@ def _findings(number: int, cause: Cause, tool: str, links: Links) -> str:
     top = [
         "" if printed else heading,
         *([] if is_folded else rest),
-        _culprits(cause, links),
+        *_causes(cause, links),
     ]
     bottom = [
         text.proved and f"Experiments: {prose(text.proved)}",
@@ -96,6 +96,16 @@ def _error(cause: Cause, links: Links) -> str:
     text, at = cause.text.error, cause.text.raised_at
     raised = f" raised at {place(at.path, at.line, links.source_url)}" if at else ""
     return code(text, 200) + raised if text else "The report kept no error text."
+
+
+def _causes(cause: Cause, links: Links) -> list[str]:
+    """Names the change's lines and the default branch's commit, where experiments found them."""
+    main = cause.on_main
+    hunks = [each for each in main.hunks if each not in cause.culprits]
+    places = ", ".join(place(at.path, at.line, links.source_url) for at in hunks[:_NAMED_CULPRITS])
+    name = cause.commit and commit(cause.commit, links.source_url)
+    origin = cause.origin(links.branch, name, code(main.subject, 100), places)
+    return [*filter(None, (_culprits(cause, links), origin))]
 
 
 def _culprits(cause: Cause, links: Links) -> str:

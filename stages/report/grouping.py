@@ -54,7 +54,9 @@ def group_by_cause(reported: Iterable[Reported]) -> list[FailureGroup]:
     for each in sorted(reported, key=_best_explained_first):
         entry = each.entry
         is_mended = each.bundle and each.bundle.analysis.precedent.course is Course.RED_AT_BASE
-        answers = blame_of(entry), entry.rerun_helps, entry.known, is_mended
+        main = entry.proof and entry.proof.main
+        origin = entry.proof.commit if entry.proof else None, bool(main and main.is_mended)
+        answers = blame_of(entry), entry.rerun_helps, entry.known, is_mended, origin
         found[*answers, _source(each)].append(each)
     merged = defaultdict[tuple[Blame, *tuple[Hashable, ...]], list[Reported]](list)
     for key, members in found.items():
@@ -84,6 +86,7 @@ def _source(reported: Reported) -> Hashable:
     return (
         (reported.bundle and reported.bundle.culprits)
         or (reported.entry.proof and reported.entry.proof.after)
+        or (reported.entry.proof and reported.entry.proof.main and reported.entry.proof.main.hunks)
         or _breaking_line(reported)
         or reported.entry.cluster
     )

@@ -88,6 +88,9 @@ def count_failures(group: Sequence[Cause], branch: str, noun: str = "") -> str:
 def _answer_mine(leading: Sequence[Cause], branch: str) -> str:
     is_likely = any(cause.basis is Basis.INFERRED for cause in leading)
     match leading[0].blame:
+        case Blame.MINE if all(cause.on_main.is_skew for cause in leading):
+            failures = count(_size(leading), "failure")
+            return f"This change clashes with newer work on {branch}, in {failures}"
         case Blame.MINE if any(cause.first.check for cause in leading):
             return (
                 f"This change {'likely ' if is_likely else ''}breaks {_tests_and_checks(leading)}"

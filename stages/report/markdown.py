@@ -63,6 +63,12 @@ def place(path: str, line: int | None, source_url: str = "") -> str:
     return f"[{label}]({source_url}/{quote(path)}{f'#L{line}' if line else ''})"
 
 
+def commit(name: str, source_url: str = "") -> str:
+    """Links to a commit, whose page lies beside those of its files on every forge."""
+    project, found, _ = source_url.rpartition("/blob/")
+    return f"[{code(name[:7])}]({project}/commit/{quote(name)})" if found else code(name[:7])
+
+
 def details(summary: str, body: str) -> str:
     """Folds a body under a summary. The summary is HTML, so it must be our own words."""
     return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"

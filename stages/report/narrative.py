@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ...schemas.fix_pack import PackedFix, Severity
 from ...schemas.history import Outcome
 from ...schemas.narrative import CauseText, Narrative
 from ...schemas.triage import Reported, Triage
 from ...schemas.verdict import Suspect
-from . import checks, quarantine, wording
+from . import checks, mainline, quarantine, wording
 from .commands import update_command
 from .context import ReportContext
 from .footer import footer
@@ -35,15 +37,27 @@ def narrative(
 
 
 def _describe(group: FailureGroup, context: ReportContext) -> CauseText:
-    if group.first.entry.check:
-        return _describe_findings(group)
+    """What experiments showed about the default branch takes the place of weaker evidence."""
+    is_check = group.first.entry.check
+    text = _describe_findings(group) if is_check else _describe_tests(group, context)
+    course, commit = mainline.course(group)
+    return replace(
+        text,
+        course=course,
+        commit=commit,
+        next_step=mainline.next_step(group, context.branch) or text.next_step,
+        excerpt=mainline.excerpt(group) or text.excerpt,
+        proved=" ".join(filter(None, (*mainline.proved(group, context.branch), text.proved))),
+        inferred="" if mainline.is_explained(group) else text.inferred,
+    )
+
+
+def _describe_tests(group: FailureGroup, context: ReportContext) -> CauseText:
     first, changed = group.first, wording.blamed_hunk(group)
     suspects = [Suspect(changed.at.path, changed.at.line)] if changed else first.entry.suspects
     return CauseText(
         failures=tuple(member.entry.id for member in group.members),
         basis=group.basis,
-        course=group.precedent.course,
-        commit=group.precedent.commit,
         in_tests=all(member.failure.test.names for member in group.members),
         was_rerun=bool(first.bundle and first.bundle.analysis.failed_reruns),
         next_step=wording.next_step(group),

@@ -40,6 +40,8 @@ def next_step(group: FailureGroup) -> str:
         return "let the experiments use what the test needs, with `--probe-allow`"
     if group.is_unexplained and group.blame is not Blame.MINE:
         return "read the test runner's log"
+    if group.first.bundle and group.first.bundle.ignored_file and not known:
+        return "commit the ignored file with `git add -f`, or have the job make it"
     if findings and findings.after and group.blame is not Blame.OLDER:
         return "undo what the earlier test leaves behind"
     if step := _step_for_a_race(group):
@@ -155,6 +157,9 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
     if reported.bundle is None:
         return
     analysis = reported.bundle.analysis
+    if file := reported.bundle.ignored_file:
+        rule = f"the rule `{file.pattern}` at `{file.source}:{file.line}`"
+        yield f"`{file.path}` is missing, and {rule} makes git ignore it."
     if analysis.rerun is Rerun.PASSED:
         yield "It passed in another attempt at this commit."
     elif analysis.rerun is Rerun.PASSED_ALONE:
@@ -230,6 +235,8 @@ def blamed_hunk(group: FailureGroup) -> RankedHunk | None:
         return None
     if bundle.culprits:
         return next(iter(_culprit_hunks(bundle)), None)
+    if bundle.ignored_file:
+        return None
     for each in bundle.hunks:
         if _holds(each, suspects[0].path, suspects[0].line):
             return each

@@ -19,6 +19,15 @@ _ROLES = {
 
 
 def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
+    """A cause outside the change comes first: an ignore rule, or a line of the default branch."""
+    findings, file = value.bundle.findings, value.bundle.ignored_file
+    hunks = findings.proof.main.hunks if findings and findings.proof.main else ()
+    outside = [Suspect(file.source, file.line)] if file else []
+    outside += (Suspect(e.path, e.line) for e in hunks if e not in value.bundle.culprits)
+    return tuple(dict.fromkeys((*outside, *_by_evidence(value, quadrant))))[:_MOST]
+
+
+def _by_evidence(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
     if value.bundle.culprits or value.bundle.leads:
         return _by_experiment(value.bundle, quadrant)[:_MOST]
     if quadrant is Quadrant.INFRA_NOISE:
