@@ -68,6 +68,7 @@ class Runner:
     updates_snapshots = ""  # the flag that, at the end of a test's command, rewrites its snapshots
     seed_variable = ""  # that fixes the order of sets, which otherwise differs in each process
     disturbances: frozenset[Kind] = frozenset()  # that its hook can apply, to provoke a flake
+    pauses_block = True  # whether a pause holds its line's thread, or only the work that it starts
     goes_on = False  # after a failed assertion, so that a failure is all of a test's messages
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it
 

@@ -39,6 +39,7 @@ class NpmRunner(Runner):
     disturbances = frozenset(
         {Kind.PAUSE, Kind.SEED, Kind.CLOCK, Kind.ZONE, Kind.PATIENCE, Kind.WAIT}
     )
+    pauses_block = False
 
     def is_configured_in(self, folder: str, checkout: Checkout) -> bool:
         """Whether a folder has settings of its own for this runner."""

@@ -76,6 +76,7 @@ class SimulatedProject:
     width: int = 1
     record: Record = field(default_factory=Record)  # of the test, if a run asks for one
     error: str = FAILED.error.message
+    bundle: Bundle = NO_HINTS
     ignored_files = left_out = ()
 
     def __post_init__(self):
@@ -92,7 +93,7 @@ class SimulatedProject:
         experiments = Experiments(self, TimeBudget(seconds), random=Random(self.seed + 1))
         case = Case(
             Subject(FAILED.id, self._failed),
-            NO_HINTS,
+            self.bundle,
             [_test(f"test_{n}") for n in range(self.earlier)],
             lambda: change,
             ProbeSettings(command="pytest", folder=Path(), environment={}),

@@ -1,6 +1,7 @@
-// Seeds `Math.random` anew for each test. The runner's own draws stay random, and so shift nothing.
+// Seeds `Math.random` and `crypto` anew for each test. The runner's own draws stay random, and so shift nothing.
 'use strict';
 const { createHash } = require('crypto');
+const seedEntropy = require('./disturb-entropy.cjs');
 const { inEachContext, now, runningTest, wrap } = require('./disturb-patching.cjs');
 const repeating = require('./disturb-repeating.cjs');
 
@@ -19,25 +20,34 @@ module.exports = function seedRandom(stack, sites, { seed, seeks_seed: seconds }
     return true;
   }
 
-  inEachContext((global) => {
-    // Says whether a test that has just run is to run again, with the next seed.
-    function goesOn(hasFailed) {
-      if (!draws || runningTest(global) !== lastTest) return false;
-      deadline ??= now() + seconds * 1000;
-      const isOver = hasFailed || now() > deadline;
-      if (isOver) sites.note({ seed });
-      else [seed, draws] = [seed + 1, 0];
-      return !isOver;
-    }
+  // Says whether a test that has just run is to run again, with the next seed.
+  function goesOn(global, hasFailed) {
+    if (!draws || runningTest(global) !== lastTest) return false;
+    deadline ??= now() + seconds * 1000;
+    const isOver = hasFailed || now() > deadline;
+    if (isOver) sites.note({ seed });
+    else [seed, draws] = [seed + 1, 0];
+    return !isOver;
+  }
 
-    if (seconds) repeating.beforeTests(global, goesOn);
-    wrap(global.Math, 'random', (random) => {
-      if (!isProjects()) return random();
-      if (streak === 1) sites.note({ use: 'random' });
-      if (seed === undefined) return random();
-      if (runningTest(global) !== lastTest) [lastTest, draws] = [runningTest(global), 0];
-      if (seconds && !draws) repeating.duringTest(global, goesOn);
-      return draw(seed, draws++);
-    });
+  // Returns undefined for a draw that is to stay random.
+  function nextDraw(global) {
+    if (!isProjects()) return undefined;
+    if (streak === 1) sites.note({ use: 'random' });
+    if (seed === undefined) return undefined;
+    if (runningTest(global) !== lastTest) [lastTest, draws] = [runningTest(global), 0];
+    if (seconds && !draws) repeating.duringTest(global, goesOn.bind(null, global));
+    return draw(seed, draws++);
+  }
+
+  // All contexts share `crypto`, so its draws count for the newest in which a test runs.
+  const contexts = [];
+  const ofTheTest = () => contexts.map((each) => each.deref()).findLast((each) => each && runningTest(each)) ?? globalThis;
+  seedEntropy(() => nextDraw(ofTheTest()));
+
+  inEachContext((global) => {
+    contexts.push(new WeakRef(global));
+    if (seconds) repeating.beforeTests(global, goesOn.bind(null, global));
+    wrap(global.Math, 'random', (random) => nextDraw(global) ?? random());
   });
 };

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from whyred_record import Record
 
 _MOST_SEEDS = 3000
+_SEED = random.Random.seed
 # Libraries keep generators of their own, under these modules and names.
 _GENERATORS = {
     "random": "_inst",
@@ -31,12 +32,15 @@ class Seeds:
         self._seconds: float = disturbance.get("seeks_seed", 0)
         self._entropy = random.Random(self._seed)  # It stands in for the system's.
         self._states: list[str] = []
+        self._own: dict[int, Any] = {}  # the unseeded generators that the project made on import
+        self._has_begun = False
         self.is_on_trial = False  # This process is a fork that only tries one seed.
         if self._seed is not None or record.is_wanted:
             self._replace_entropy()
             self._sow()
 
     def begin(self) -> None:
+        self._has_begun = True
         if self._seconds and self._seed is not None:
             self._seek(self._seed)
         self._sow()
@@ -65,16 +69,19 @@ class Seeds:
             self._entropy.seed(f"entropy {self._seed}")
             for generator in _generators():
                 generator.seed(self._seed)
+            for number, generator in enumerate(self._own.values()):
+                _SEED(generator, f"generator {number} of {self._seed}")
 
     def _look(self) -> list[str]:
         if not self._record.is_wanted:
             return []
         readers = (getattr(each, "getstate", None) or each.get_state for each in _generators())
-        return [repr(read()) for read in readers]
+        own = (repr(random.Random.getstate(each)) for each in self._own.values())
+        return [*own, *(repr(read()) for read in readers)]
 
     def _replace_entropy(self) -> None:
         """This reaches `uuid4`, `secrets` and unseeded generators, where the project calls them."""
-        urandom, seed = os.urandom, random.Random.seed
+        urandom = os.urandom
 
         def is_ours() -> bool:
             is_asked = self._record.is_asked_by_the_project()
@@ -88,8 +95,11 @@ class Seeds:
             return bytes(self._entropy.getrandbits(8) for _ in range(size))
 
         def seed_unless_given(generator: Any, a: Any = None, version: int = 2) -> None:
+            self._own.pop(id(generator), None)
+            if a is None and not self._has_begun and self._record.is_asked_by_the_project():
+                self._own[id(generator)] = generator
             is_open = a is None and is_ours()
-            seed(generator, self._entropy.getrandbits(64) if is_open else a, version)
+            _SEED(generator, self._entropy.getrandbits(64) if is_open else a, version)
 
         os.__dict__["urandom"] = random.__dict__["_urandom"] = seeded_bytes
         random.Random.seed = seed_unless_given  # pyright: ignore[reportAttributeAccessIssue]

@@ -7,11 +7,10 @@ import re
 from collections.abc import Iterator
 
 from ....ecosystems.roles import role_of
-from ....plumbing.sanitise import sanitise
 from ....schemas.bundle import Snippet, Trait
 from ....schemas.change import Role
 from ....schemas.disturbance import MAIN, Disturbance, Kind, Pause
-from ....schemas.proof import Race, Side
+from ....schemas.proof import Race
 from ..interventions import Disturb
 from ..outcomes import Outcome
 from .search import LONG_DELAY, Search
@@ -38,7 +37,6 @@ _PROMISES_AN_ORDER = re.compile(
     r"|\bFIFO\b|\b(?:keep|preserv)\w* .{0,20}order"
 )
 _SLEEPS = re.compile(r"(?i)sleep\(|(?:set|waitFor)Timeout\(|delay\(")
-_ATTRIBUTE = re.compile(r"\b(?:self|cls|this)\.(\w+)")
 
 
 def is_mere_slowness(search: Search, trigger: Disturbance) -> bool:
@@ -63,15 +61,6 @@ def race_of(search: Search, trigger: Disturbance) -> Race | None:
     can_wait = Kind.PATIENCE in search.kinds or Kind.WAIT in search.kinds
     is_unknown = search.case.experiments.budget.is_spent or not can_wait
     return None if is_unknown and race is Race.NO_WAIT_CURES else race
-
-
-def sides_of(search: Search, trigger: Disturbance) -> tuple[Side, ...]:
-    """Returns the paused lines, and the line that most likely runs meanwhile."""
-    first = trigger.pauses[0]
-    places = [(each.path, each.line) for each in trigger.pauses]
-    if len(places) == 1:
-        places += [*_meanwhile(search, first)][:1]
-    return tuple(Side(*at, sanitise(search.text(*at), 160)) for at in dict.fromkeys(places))
 
 
 def _race_of(search: Search, trigger: Disturbance) -> Race:
@@ -197,20 +186,3 @@ def _must_be_quick(search: Search, trigger: Disturbance) -> bool:
         return False
     held = Disturbance((Pause(site.path, site.line, first.seconds, MAIN),))
     return search.is_the_failure(search.run("whose race is it?", held))
-
-
-def _meanwhile(search: Search, pause: Pause) -> Iterator[tuple[str, int]]:
-    """Yields the lines that may be the race's other side, the likeliest first."""
-    bundle, sites, place = search.case.bundle, search.record.sites, (pause.path, pause.line)
-    held = pause.thread or next((e.thread for e in sites if (e.path, e.line) == place), "")
-    names = set(_ATTRIBUTE.findall(search.text(*place)))
-    others = [(e.path, e.line) for e in sites if e.thread != held and e.path == pause.path]
-    if bundle.crash and (bundle.crash.path, bundle.crash.line) != place:
-        yield bundle.crash.path, bundle.crash.line
-    for each in reversed(others):
-        text = search.text(*each)
-        is_initialising = re.match(r"(?:self|this)\.\w+ = ", text) and held != MAIN
-        if each != place and not is_initialising and names & set(_ATTRIBUTE.findall(text)):
-            yield each
-    if bundle.statement:
-        yield bundle.statement.path, bundle.statement.line

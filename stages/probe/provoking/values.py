@@ -1,7 +1,8 @@
 """Provokes a flake by what it reads: a random value, the clock or the time zone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
 
 from ....schemas.disturbance import Disturbance, Kind
 from .search import Candidate, Search
@@ -19,6 +20,9 @@ _CLOCKS = {
     "2032-01-01T00:10:00.000": "the clock early on the first day of a year",
     "2032-02-29T12:20:20.200": "the clock on a leap day",
 }
+# These days are scattered over the weekdays, the months and a whole cycle of leap years.
+_FIRST_DAY, _STRIDE, _MOST_DAYS = datetime(2029, 1, 30, 12, 20, 20), timedelta(days=23), 64
+_ABOUT_DATES = re.compile(r"(?i)\d{4}-\d\d-\d\d|\b(?:date(?:time)?|(?:week)?day|month|year)s?\b")
 # From the west and the east, so that the date there differs from that in UTC at these times.
 _ZONES = {
     "America/Los_Angeles": "2031-06-11T22:20:20.200",
@@ -52,9 +56,20 @@ def seeds(search: Search) -> Iterator[Candidate]:
 
 
 def clocks(search: Search) -> Iterator[Candidate]:
-    if Kind.CLOCK not in search.kinds or "clock" not in search.record.uses:
-        return
-    for time in _CLOCKS:
+    if Kind.CLOCK in search.kinds and "clock" in search.record.uses:
+        yield from _at(search, _CLOCKS)
+
+
+def days(search: Search) -> Iterator[Candidate]:
+    """Arithmetic on today's date may go wrong on days that are no boundary themselves."""
+    is_about_dates = _ABOUT_DATES.search(search.case.test.error.message)
+    if is_about_dates and Kind.CLOCK in search.kinds and "clock" in search.record.uses:
+        times = (_FIRST_DAY + number * _STRIDE for number in range(_MOST_DAYS))
+        yield from _at(search, (each.isoformat(timespec="milliseconds") for each in times))
+
+
+def _at(search: Search, times: Iterable[str]) -> Iterator[Candidate]:
+    for time in times:
         disturbance = Disturbance(clock=time)
         if search.fails("does the clock decide?", disturbance) and search.always_fails(disturbance):
             yield with_clock(time)

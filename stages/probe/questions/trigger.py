@@ -15,6 +15,7 @@ from ..interventions import Disturb, UndoHunks
 from ..outcomes import Outcome, is_whole_run
 from ..provoking import overlaps, owner, pauses, remembered, values
 from ..provoking.search import Candidate, Search
+from ..provoking.sides import sides_of
 
 _WAYS: tuple[Callable[[Search], Iterator[Candidate]], ...] = (
     remembered.remembered,
@@ -23,6 +24,7 @@ _WAYS: tuple[Callable[[Search], Iterator[Candidate]], ...] = (
     values.zones,
     values.clocks,
     values.seeds,
+    values.days,
     pauses.further_pauses,
 )
 _SHARE = 0.6  # of the time that is free. The rest is for the proof and the further questions.
@@ -128,7 +130,7 @@ def _proved(search: Search, candidate: Candidate) -> Finding | None:
             disturbance.pauses[0].line,
             disturbance=disturbance,
             race=owner.race_of(search, disturbance),
-            sides=owner.sides_of(search, disturbance),
+            sides=sides_of(search, disturbance),
         )
     elif disturbance.overlap:
         trigger = Trigger(

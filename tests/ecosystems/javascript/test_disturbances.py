@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import textwrap
+import uuid
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -115,6 +116,21 @@ setTimeout(() => { fs.writeFileSync('x', 'new '); read(); }, 300);
 def test_one_read_is_made_late_or_only_its_result(project, thread, printed):
     project.write({"main.js": STALE, "x": "old "})
     assert provoked("node main.js", pauses=(Pause("main.js", 2, 1, thread, 1),)).output == printed
+
+
+ENTROPY = """\
+const { randomBytes, randomInt, randomUUID, webcrypto } = require('crypto');
+const words = webcrypto.getRandomValues(new Uint32Array(2));
+console.log(randomUUID(), webcrypto.randomUUID(), randomBytes(8).toString('hex'), randomInt(5, 1e9), words.join());
+"""
+
+
+def test_a_seed_decides_what_the_project_draws_from_crypto(project):
+    project.write({"main.js": ENTROPY})
+    first, again, other = (provoked("node main.js", seed=n).output.split() for n in (1, 1, 2))
+    assert first == again
+    assert len({*first, *other}) == 10
+    assert uuid.UUID(first[0]).version == 4
 
 
 def test_the_boundary_falls_between_the_first_two_readings_in_the_zone(project):

@@ -126,6 +126,26 @@ def test_the_clock_the_zone_and_the_seed_are_set_for_each_test(project):
     assert "2 passed" in ran.output
 
 
+def test_a_generator_from_import_time_is_seeded_anew_unless_it_has_its_own_seed(project):
+    tests = """
+        import random
+
+        import pytest
+
+        unseeded, seeded, drawn = random.Random(), random.Random(), set()
+        seeded.seed(7)
+        twin = random.Random(7)
+
+
+        @pytest.mark.parametrize("turn", range(2))
+        def test_it(turn):
+            drawn.add(unseeded.random())
+            assert (len(drawn), seeded.random()) == (1, twin.random())
+    """
+    project.write({"test_it.py": tests})
+    assert "2 passed" in provoked("--seed 3").output
+
+
 def test_a_process_that_the_test_starts_is_paused_too(project):
     tests = """
         import subprocess

@@ -1,10 +1,12 @@
 """The search for a trigger, in a simulated project in which the true cause is known."""
 
 import pytest
-from simulation import SimulatedProject
+from msgspec.structs import replace
+from simulation import NO_HINTS, SimulatedProject
 
 from whyred.sandbox.conditions import conditions_of
 from whyred.sandbox.content import Content
+from whyred.schemas.bundle import Quote
 from whyred.schemas.disturbance import Disturbance, Pause, Record, Site
 from whyred.schemas.proof import Race
 from whyred.stages.probe.hunks import File, Hunk
@@ -139,3 +141,21 @@ def test_a_pause_moves_with_its_line_when_hunks_are_undone(line, moved):
 )
 def test_the_same_items_in_another_order_are_recognised(message, expected):
     assert is_reordering(message) is expected
+
+
+@pytest.mark.parametrize(("error", "is_found"), [("day is out of range", True), ("no", False)])
+def test_an_error_about_a_date_is_sought_on_many_days(error, is_found):
+    project = SimulatedProject(
+        lambda run: run.disturbance.clock[5:7] == "10", record=Record(uses=("clock",)), error=error
+    )
+    assert bool(project.investigate().proof.trigger) is is_found
+
+
+@pytest.mark.parametrize(("threads", "lines"), [(THREADS, [11, 31]), (None, [11])])
+def test_the_other_side_of_a_race_is_never_in_the_thread_that_is_held(threads, lines):
+    record = threads or Record(THREADS.sites[: len(MAIN)], ("stopwatch",))
+    hints = replace(
+        NO_HINTS, statement=Quote("run()", "app/jobs.py", 10), crash=Quote("x", "app/jobs.py", 13)
+    )
+    project = SimulatedProject(lambda run: held(run, 11), record=record, bundle=hints)
+    assert [each.line for each in project.investigate().proof.trigger.sides] == lines
