@@ -5,11 +5,10 @@ from pathlib import Path
 
 from ..plumbing.text import count, excerpt, shorten
 from ..schemas.proof import Culprit
-from ..schemas.state import State
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
 from ..stages.report import remedy
-from ..stages.report.causes import Blame, Cause, causes
+from ..stages.report.causes import Blame, Cause, causes, degradations
 from ..stages.report.checks import first_line, more_lines, place_of
 from ..stages.report.headline import headline, tally
 from .terminal import say
@@ -32,6 +31,7 @@ def show(triage: Triage, branch: str, out: Path | None) -> None:
         _show_title(number, cause)
         (_show_findings if cause.first.check else _show_error)(cause)
         _show_suspects(cause, branch)
+        _show_ranked(cause)
         _show_evidence(cause)
         _show_commands(cause)
         _show_fixes(cause)
@@ -89,8 +89,23 @@ def _show_suspects(cause: Cause, branch: str) -> None:
     elif trigger and trigger.sides:
         for side in trigger.sides:
             say(f"     {side.path}:{side.line}  {side.text}", "cyan")
-    elif suspect and suspect != cause.text.raised_at and cause.first.mine is not False:
+    elif (
+        suspect
+        and suspect != cause.text.raised_at
+        and cause.first.mine is not False
+        and not cause.ranked
+    ):
         say(f"   suspect: {_place(suspect)}", "cyan")
+
+
+def _show_ranked(cause: Cause) -> None:
+    if at := cause.text.assertion:
+        say(f"   the test: {shorten(at.text, 140)}")
+    if cause.ranked:
+        say("   likeliest lines, ranked and not proved:", "cyan")
+    for at, reason in cause.ranked:
+        say(f"     {at.path}:{at.line}  {at.text}", "cyan")
+        say(f"       {reason}", dim=True)
 
 
 def _show_evidence(cause: Cause) -> None:
@@ -123,7 +138,7 @@ def _show_fixes(cause: Cause) -> None:
 
 def _show_small_print(triage: Triage) -> None:
     # An unreadable report is named on standard error, and a missing key in the footer.
-    notes = [e.detail for e in triage.degraded if e.reason not in (UNREADABLE, State.NO_KEY)]
+    notes = [e.detail for e in degradations(triage) if e.reason != UNREADABLE]
     for line in filter(None, (*notes, *triage.notices, triage.report.footer)):
         say(line, dim=True)
 

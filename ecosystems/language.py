@@ -53,6 +53,7 @@ class Language:
     announcement = ""  # a line whose one group names the function of the next frame
 
     # Source
+    comment = r"//|/\*"  # what begins one
     declarations = ""  # lines that hold no logic
     imports = ""
     defines = ""  # with a name that other files could use as its one group

@@ -22,7 +22,7 @@ from ..schemas.triage import CheckEntry, Entry, Reported
 from ..schemas.verdict import Suspect, Verdict
 from ..stages import root_cause
 from ..stages.report.commands import rerun_command
-from ..stages.triage import checks, data_race, model, rules
+from ..stages.triage import checks, data_race, model, new_code, rules
 from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
 from .context import Context
@@ -114,7 +114,7 @@ def take_proof(
 
 
 def triage_by_rules(value: Bundled, context: Context) -> tuple[Triaged, str]:
-    return _triaged(value, value.hint, context)
+    return _triaged(value, new_code.overrule(value.hint, value.bundle), context)
 
 
 def triage_as_finding(value: Bundled, _: Context) -> tuple[Triaged, str]:
@@ -207,11 +207,12 @@ def _conclusions(value: Bundled, context: Context) -> tuple[Verdict, Advice, tup
     if value.failure.test.check:
         return value.hint, checks.advise(value.bundle), checks.suspects(value.bundle)
     race = data_race.find(value, context.checkout)
-    hint = race.overrule(value.hint) if race else value.hint
+    hint = race.overrule(value.hint) if race else new_code.overrule(value.hint, value.bundle)
     opinion = value.verdict if isinstance(value, Triaged) else hint
     advice, places = advise(value, opinion), suspects(value, opinion.quadrant)
     if race:
         return opinion, race.advise(advice), race.suspects(places)
+    advice = new_code.advise(advice, value.bundle, opinion)
     return opinion, advice, places
 
 

@@ -23,6 +23,7 @@ class Conditions:
     keeps_files: bool = False  # The observation has the files that the run wrote.
     setup: str | None = None  # a command that builds first, in place of `--probe-setup`
     absent_from_home: tuple[str, ...] = ()  # paths within the home folder
+    covers: tuple[str, ...] = ()  # the files of which the lines that each test runs are recorded
     disturbance: Disturbance = field(default_factory=Disturbance)
 
 

@@ -206,6 +206,7 @@ class CommandLauncher:
             written=self.copy.written() if trial.conditions.keeps_files else {},
             was_steered=self._hooks.were_loaded,
             ran=self._hooks.ran(self.copy.root, self._venvs.source_of) if trial.watches else {},
+            coverage=self._hooks.coverage(self.copy.root),
             record=self._hooks.record(self.copy.root, self._venvs.source_of),
         )
 
@@ -222,6 +223,7 @@ class CommandLauncher:
             watches=trial.watches,
             subjects=trial.tests,
             disturbance=conditions.disturbance,
+            covers=conditions.covers,
         )
         variables = {
             name: self._relocation.variable(name, value) for name, value in steering.items()

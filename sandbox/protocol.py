@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from ..schemas.coverage import Covered
 from ..schemas.disturbance import Record
 from ..schemas.run import TestResult
 from .conditions import Conditions
@@ -48,6 +49,7 @@ class Observation:
     log: str = ""  # unredacted, and only of a command that the conditions name
     record: Record = field(default_factory=Record)  # if the disturbance asked for one
     written: Mapping[str, Content | None] = field(default_factory=dict[str, Content | None])
+    coverage: Sequence[Covered] = ()  # if the conditions name files to cover
 
 
 class Leftovers(NamedTuple):

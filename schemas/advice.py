@@ -26,3 +26,4 @@ class Advice(Struct, frozen=True):
     side: Owner | None = None  # where the fix goes, if the evidence is specific
     inference: str = ""  # the verdict's reasoning, without what other runs showed
     is_excused: bool = False  # by the history, from `--fail-on new`
+    disagrees: bool = False  # The change's new code and its new test do.

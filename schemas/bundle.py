@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from .analysis import Analysis, Course, Frame, Upgrade
 from .change import Hunk
-from .proof import Culprit, Findings
+from .proof import Culprit, Findings, RankedLine
 from .run import Failure
 
 SMALL_CHANGE = 40  # hunks
@@ -195,6 +195,10 @@ class Bundle(Struct, frozen=True):
     @property
     def leads(self) -> tuple[Culprit, ...]:
         return self.findings.proof.leads if self.findings else ()
+
+    @property
+    def ranked(self) -> tuple[RankedLine, ...]:
+        return self.findings.proof.ranked if self.findings else ()
 
     @property
     def hunks(self) -> tuple[RankedHunk, ...]:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from .advice import Basis
 from .analysis import Course
+from .bundle import Quote
 from .history import Outcome
 from .verdict import Suspect
 
@@ -23,6 +24,9 @@ class CauseText(Struct, frozen=True, kw_only=True, omit_defaults=True):
     other_errors: tuple[str, ...] = ()
     suspect: Suspect | None = None
     excerpt: tuple[str, ...] = ()  # of the hunk that is blamed
+    disagrees: bool = False  # The change's new code and its new test do.
+    assertion: Quote | None = None  # at which the test stopped, where lines are ranked
+    ranked: tuple[Quote, ...] = ()  # the source of the first few in `proof.ranked`
     proved: str = ""
     observed: str = ""
     inferred: str = ""

@@ -21,6 +21,14 @@ class Culprit(Struct, frozen=True):
     end: int
 
 
+class RankedLine(Struct, frozen=True):
+    """A ranked line is a changed one that may hold the slip. That is never proved."""
+
+    path: str
+    line: int
+    reason: str
+
+
 class Race(StrEnum):
     """This is what experiments under a trigger showed about a race."""
 
@@ -101,6 +109,7 @@ class Proof(Struct, frozen=True):
     base_rate: Count | None = None  # of a flake that has no trigger, with the change undone
     commit: str | None = None  # of the default branch, that brought the failure
     main: OnMain | None = None
+    ranked: tuple[RankedLine, ...] = ()  # the likeliest first
 
 
 class Experiment(Struct, frozen=True):
@@ -129,6 +138,7 @@ class Findings(Struct, frozen=True):
     mine: bool | None = None
     repeats: bool | None = None  # whether it fails in every run that is like the first
     fails_without_change: bool = False  # in the copy, whether or not that acquits
+    is_absent_at_base: bool = False  # With the change undone, there is no such test.
     commit: str = ""  # of the branch, back to which the culprits were undone, if not to the base
     after: tuple[TestResult, ...] = ()
     beside: tuple[TestResult, ...] = ()  # that its trigger runs in another process

@@ -19,6 +19,7 @@ from ...checkout.files import Checkout
 from ...checkout.paths import PathMap
 from ...plumbing.sanitise import redact
 from ...plumbing.secrets import REDACTED
+from ...schemas.coverage import Covered
 from ...schemas.disturbance import Disturbance, Record
 from ...schemas.run import RED, Launch, Report, Status, TestResult
 from .. import report_formats
@@ -31,6 +32,7 @@ from ..reading.results import unexplained
 from ..runner import Hooking
 from ..runners import RUNNERS, UNKNOWN
 from ..stand_in import write_stand_in
+from . import coverage
 from .ending import Ending
 
 _ECOSYSTEMS = Path(__file__).parents[1]
@@ -89,7 +91,7 @@ _NOISE = re.compile(  # What shells, wrappers and we ourselves set.
 )
 _PLANNED = ("id", "names", "scope", "runner", "venv", "position")  # what hooks learn of a test
 _LOGS = {".pytest": pytest_events.read, ".unittest": unittest_events.read}
-_NO_REPORTS = ("", ".pending", ".reported")
+_NO_REPORTS = ("", ".pending", ".reported", coverage.SUFFIX)
 _LONGEST_VALUE = 500
 _LOST = "A test runner failed, or was killed, without a report that says why."
 STEERED = ", ".join(each.steered_as for each in RUNNERS if each.steered_as)
@@ -165,12 +167,14 @@ class Hooks:
         watches: bool,
         subjects: Sequence[TestResult] | None = None,
         disturbance: Disturbance | None = None,
+        covers: Sequence[str] = (),
     ) -> dict[str, str]:
         """The environment that runs these tests, in this order, in a copy. No tests means all.
 
         The subjects are the tests in question, and by default all that are given. Where the
         variable `WHYRED_HOOK_END` names `end_mark`, the runner that reports the last of them
-        writes its exit status there, and then waits to be killed.
+        writes its exit status there, and then waits to be killed. `covers` names the files
+        of which the hooks record the lines that each test runs.
         """
         self._ending.remember()
         shutil.rmtree(self._reports)
@@ -188,7 +192,13 @@ class Hooks:
         awaited = self._ending.awaited(tests if subjects is None else subjects, copy, self._reports)
         steering = {"tests": listed, "files": files, "seeds": launch.seeds, "watches": watches}
         disturbance = disturbance or Disturbance()
-        more = {"awaited": awaited, "disturbance": disturbance}
+        covered = [str(copy / each) for each in covers]
+        wanted = {"files": covered, "root": str(copy), "folder": str(self._reports)}
+        more = {
+            "awaited": awaited,
+            "disturbance": disturbance,
+            "coverage": wanted if covers else None,
+        }
         disturbing = "" if disturbance == Disturbance() else json.encode(disturbance).decode()
         plan.write_bytes(json.encode(steering | more))
         return (
@@ -197,6 +207,7 @@ class Hooks:
             | {
                 "WHYRED_HOOK_PLAN": str(plan),
                 "WHYRED_HOOK_DISTURBANCE": disturbing,
+                "WHYRED_HOOK_COVERS": "1" if covers else "",
                 "WHYRED_HOOK_CHECKOUT": str(checkout),
                 "WHYRED_HOOK_COPY": str(copy),
                 "PYTHONPYCACHEPREFIX": str(self._folder / "bytecode"),
@@ -217,6 +228,9 @@ class Hooks:
         found = {in_copy(path): functions for path, functions in found.items()}
         inside = (path for path in found if path.startswith(f"{copy}/"))
         return {path.removeprefix(f"{copy}/"): found[path] for path in inside}
+
+    def coverage(self, copy: Path) -> list[Covered]:
+        return [*coverage.read(self._reports, copy)]
 
     def record(self, copy: Path, in_copy: Callable[[str], str] = str) -> Record:
         """What the processes of a run recorded, with the sites that lie in the copy."""

@@ -64,6 +64,7 @@ class Python(Language):
     chained = r"(?m:^(?:E {3,}| +\| )?((?:\w+\.)*\w*(?:Error|Exception): .+))"
     announcement = r"(?:async )?def (\w+)\("
 
+    comment = "#"
     declarations = r"(?:async )?def [^=]*$|\) *->|@\w*\.?overload"
     imports = r"import |from \S+ import "
     defines = r"\b(?:def|class) (\w+)|(?m:^(\w+)(?::.*)? = )"

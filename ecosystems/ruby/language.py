@@ -14,6 +14,7 @@ class Ruby(Language):
     suffixes = _SUFFIXES
 
     test_files = r"(?:^|/)(?:test_[^/]*|(?:spec|rails)_helper)\.rb$"
+    comment = "#"
     manifests = r"Gemfile|gems\.rb|[^/]*\.gemspec"
     lock_files = r"gems\.locked"
     setup_files = r"\.ruby-version"

@@ -13,6 +13,7 @@ from ...schemas.change import Change, Role
 from .sources import Sources
 
 _MOST_LISTINGS = 8
+_BEST_RANKED = 3  # lines
 _LONGEST = 6000  # characters of one listing
 _ROOM = 16_000  # characters of them all
 _MOST_LINES = 2000  # of one hunk that are looked at
@@ -77,6 +78,7 @@ class Focus:
 
 def _telling(bundle: Bundle) -> Iterator[tuple[str, int]]:
     """Yields the single lines that the evidence points at."""
+    yield from ((each.path, each.line) for each in bundle.ranked[:_BEST_RANKED])
     yield from ((each.path, each.line) for each in bundle.culprits or bundle.leads)
     yield from ((each.path, each.line) for each in bundle.frames)
     yield from ((each.at.path, each.at.line) for each in bundle.hunks[:1])
@@ -87,11 +89,13 @@ def _places(bundle: Bundle) -> Iterator[tuple[str, int]]:
     blamed = bundle.culprits or bundle.leads
     hunks = [e for e in bundle.hunks if e.hunk.role is Role.PRODUCT and e.bears_on_failure]
     frames = [each for each in bundle.frames if role_of(each.path) is not Role.TEST]
+    yield from ((each.path, each.line) for each in bundle.ranked[:_BEST_RANKED])
     for at in blamed:
         told = (e.at.line for e in bundle.hunks if e.hunk.overlaps(at.path, at.line, at.end))
         yield at.path, next((line for line in told if at.line <= line <= at.end), at.line)
     yield from ((each.at.path, each.at.line) for each in hunks[:1])
     yield from ((each.path, each.line) for each in frames[:1])
+    yield from ((each.path, each.line) for each in bundle.ranked)
     for at in blamed:
         yield from ((at.path, line) for line in islice(range(at.line, at.end + 1), _MOST_LINES))
     yield from ((each.at.path, each.at.line) for each in hunks)

@@ -125,7 +125,8 @@ class Ranker:
                 room[hunk.role] -= 1
                 edit = self._edit(index)
                 tweaks = [line for line in edit.tweaks if line in connection.lines]
-                line = _most_telling(hunk, tweaks or connection.lines, clues, retired)
+                lines = _narrowed(hunk, clues) or tweaks or connection.lines
+                line = _most_telling(hunk, lines, clues, retired)
                 at = Quote(line.text.strip(), hunk.path, line.number)
                 name = connection.definition.name if connection.definition else ""
                 kept.append(
@@ -220,6 +221,13 @@ def _is_apart(hunk: Hunk) -> bool:
 
 def _is_culprit(hunk: Hunk, clues: Clues) -> bool:
     return any(hunk.overlaps(at.path, at.line, at.end) for at in clues.culprits)
+
+
+def _narrowed(hunk: Hunk, clues: Clues) -> list[DiffLine]:
+    """Returns the lines of a hunk that are culprits, if its other lines are not."""
+    own = [at for at in clues.culprits if at.path == hunk.path]
+    lines = [e for e in hunk.added if any(at.line <= e.number <= at.end for at in own)]
+    return lines if len(lines) < len(hunk.added) else []
 
 
 def _connection(hunk: Hunk, edit: Edit, clues: Clues) -> _Connection:

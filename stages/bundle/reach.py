@@ -159,7 +159,8 @@ class Graph:
     def _bound(self, path: str, name: str, index: dict[str, list[Definition]]) -> list[Definition]:
         """Resolves a bare name in a file to its own definition, an import or a fixture."""
         for file in (path, *self._unnamed_imports(path, role_of(path) is Role.TEST)):
-            own = self._sources.defined(file).get(name, [])
+            # A test's title is no name, even where it is that of the function which it tests.
+            own = (e for e in self._sources.defined(file).get(name, []) if e.kind is not Kind.TEST)
             if free := [
                 each
                 for each in own

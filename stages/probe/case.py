@@ -8,7 +8,7 @@ from ...sandbox.conditions import Intervention, Interventions
 from ...sandbox.settings import ProbeSettings
 from ...schemas.bundle import Bundle
 from ...schemas.history import StoredTrigger
-from ...schemas.proof import Count, Trigger
+from ...schemas.proof import Count, RankedLine, Trigger
 from ...schemas.run import Status, TestResult
 from .contrast import RUNS, RUNS_FOR_A_FLAKE, Contrast, contrast
 from .experiments import Experiments, Request, Run, Subject
@@ -43,6 +43,7 @@ class Finding:
     mine: bool | None = None
     culprits: Sequence[Hunk] = ()  # with which undone it is proved to pass, the likeliest first
     leads: Sequence[Hunk] = ()  # likewise, where there was no time to prove it
+    ranked: Sequence[RankedLine] = ()  # the changed lines that are likeliest to hold the slip
     commit: str = ""  # of the branch, back to which those were undone, if not to the base
     race_report: str = ""  # that a race detector printed in an experiment
     fails_at_base: bool = False  # with the same error, whether or not that acquits the change
@@ -63,6 +64,7 @@ class Case:
     experiments: Experiments
     found: Finding = field(default_factory=Finding)
     beside: Sequence[TestResult] = ()  # the tests that other workers may have run meanwhile
+    of_the_run: Sequence[TestResult] = ()  # all the tests in its report
     waiting: int = 0  # the causes that have yet to be studied
     stored_trigger: StoredTrigger | None = None  # from the history
 

@@ -49,6 +49,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         trigger=_trigger(case),
         needs=tuple(map(sanitise, needs)),
         base_rate=found.base_rate,
+        ranked=tuple(found.ranked),
     )
     needs_whole_run = conditions.runs_all or conditions.collects_all or after != conditions.earlier
     return Findings(
@@ -58,6 +59,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         repeats=None if is_doubtful else False if is_flaky else is_steady or None,
         comes_and_goes=case.comes_and_goes(),
         fails_without_change=found.fails_at_base,
+        is_absent_at_base=_is_absent_at_base(case),
         commit=found.commit,
         after=tuple(map(_named, after)),
         beside=tuple(map(_named, beside)),
@@ -147,6 +149,13 @@ def _base(case: Case, subject: Subject) -> Count | None:
     counted = count(case.experiments.runs_of(subject, at_base), subject)
     expected = 0 if case.found.mine else counted.of
     return counted if counted.of and counted.failed == expected else None
+
+
+def _is_absent_at_base(case: Case) -> bool:
+    if not case.found.ranked or not isinstance(change := case.change(), CutChange):
+        return False
+    runs = case.runs(UndoHunks.all_of(change.hunks))
+    return bool(runs) and all(each.seen.status is None for each in runs)
 
 
 def _needs(case: Case) -> list[str]:

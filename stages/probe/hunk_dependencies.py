@@ -120,6 +120,26 @@ class HunkDependencies:
         return found
 
 
+def new_names(hunk: Hunk) -> frozenset[str]:
+    """Returns the names that a hunk defines, and that its file had nowhere before."""
+    defined, old = _defined(hunk.added), text_of(hunk.file.old)
+    return frozenset(each for each in defined if not re.search(rf"\b{each}\b", old))
+
+
+def with_callees(hunks: Sequence[Hunk], among: Sequence[Hunk]) -> list[Hunk]:
+    """Adds the hunks that define what these use, and so on."""
+    homes: defaultdict[str, list[Hunk]] = defaultdict(list)
+    for hunk in among:
+        for name in new_names(hunk):
+            homes[name].append(hunk)
+    found = list(hunks)
+    for hunk in found:
+        used = tokens(_code(hunk.added.decode(errors="replace"))) - _defined(hunk.added)
+        callees = (each for name in sorted(used & homes.keys()) for each in homes[name])
+        found += [each for each in dict.fromkeys(callees) if each not in found]
+    return found
+
+
 def _parses(file: File, hunks: frozenset[Hunk]) -> bool:
     """Whether the file parses with these hunks undone. If it never did, brackets are counted."""
     language = language_of(file.path)

@@ -169,6 +169,7 @@ class ProbeSession(ExitStack):
                 self._settings,
                 experiments,
                 beside=self._beside(name),
+                of_the_run=self._places[name][0],
                 waiting=len(waiting),
                 stored_trigger=bundle.analysis.trigger,
             )

@@ -42,12 +42,14 @@ def render(value: Bundled, room: int = TO_MEND) -> str:
     change = _hunks(diff, bundle.culprits, 3000) if diff else ""
     test_hunks = [each for each in bundle.test_hunks if each.text not in change]
     writers = [each for each in bundle.neighbours if each.marks]
+    ranked = "\n".join(f"{e.path}:{e.line}: {e.reason}" for e in bundle.ranked[:5])
     sections = {
         "Test": cap(f"{test.file}\n{test.title}", 400),
         "Error": cap(test.error.message, 1200),
         "Stack": cap(code_text.stack(test), 1400),
         "Failing statement": cap(f"{at.path}:{at.line}: {at.text}", 400) if at else "",
         "The code that matters most, best first": focus,
+        **({"Changed lines, ranked and not proved": ranked} if ranked else {}),
         "Errors of other attempts": cap("\n\n".join(dict.fromkeys(later)), 600),
         "Errors of earlier runs": cap("\n".join(earlier), 700),
         "Captured output": cap(test.output, 500),

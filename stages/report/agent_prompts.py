@@ -21,10 +21,15 @@ from .context import ReportContext
 from .grouping import FailureGroup
 
 _WINDOW = 4
+_MOST_RANKED = 5
 _SUREST_GUESS = 0.9
 _BOTH_WAYS = (
     "First decide from the change and its commit messages whether the new behaviour was meant."
     " If it was, make the test expect exactly that. If not, mend the code."
+)
+_DISAGREE = (
+    "The change's new code and its new test disagree. The test likely says what was meant, so"
+    " look for a slip in the code first. Change the test only if it contradicts the change's aim."
 )
 _TASKS = {
     Owner.APP_CODE: "The fault is likely in the product's code.",
@@ -127,7 +132,8 @@ def _place_to_fix(group: FailureGroup) -> Suspect:
     entry, changed = group.first.entry, wording.blamed_hunk(group)
     if entry.fix and entry.fix.files:
         return Suspect(entry.fix.files[0].path, entry.fix.files[0].line)
-    if changed and group.first.advice.side is not Owner.TEST_CODE:
+    is_ranked = entry.proof and entry.proof.ranked
+    if changed and not is_ranked and group.first.advice.side is not Owner.TEST_CODE:
         return Suspect(changed.at.path, changed.at.line)
     return entry.suspects[0]
 
@@ -149,7 +155,8 @@ def _issue(group: FailureGroup) -> str:
 def _prompt(group: FailureGroup, evidence: str) -> str:
     entry, side = group.first.entry, group.first.advice.side
     tests, command = count(len(group.members), "failing test"), entry.command
-    task = _FLAKY if entry.rerun_helps else _TASKS[side] if side else _BOTH_WAYS
+    if_open = _DISAGREE if group.first.advice.disagrees else _BOTH_WAYS
+    task = _FLAKY if entry.rerun_helps else _TASKS[side] if side else if_open
     task = _cause_outside(group) or task
     is_rare = entry.rerun_helps and not (entry.proof and entry.proof.trigger)
     times = " twenty times in a row" if is_rare else ""
@@ -202,6 +209,8 @@ def _evidence(
     yield from mainline.evidence(entry)
     if file := group.first.bundle and group.first.bundle.ignored_file:
         yield f"Missing: {file.path}, which {file.source}:{file.line} ignores by {file.pattern}"
+    for at in entry.proof.ranked[:_MOST_RANKED] if entry.proof else ():
+        yield f"Ranked, and not proved: {at.path}:{at.line}, as {at.reason}"
     line = suspect.line or 1
     yield f"Suspect: {suspect.path}:{line}"
     bundle = group.first.bundle

@@ -3,16 +3,19 @@
 The report, the terminal and the annotations all show a `Cause`, so they can't disagree.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Origin
+from ...schemas.bundle import Quote
 from ...schemas.narrative import CauseText
 from ...schemas.proof import Culprit, OnMain
 from ...schemas.remedy import Fix
 from ...schemas.run import Status
-from ...schemas.triage import Entry, Triage
+from ...schemas.state import State
+from ...schemas.triage import Degradation, Entry, Triage
 
 _MOST_FIXES = 3
 _COURSES = {Origin.ALREADY_FAILING: Course.RED, Origin.SEEN_INTERMITTENTLY: Course.ON_AND_OFF}
@@ -84,6 +87,12 @@ class Cause:
         return f"{start}, at {places}" if places else start
 
     @property
+    def ranked(self) -> list[tuple[Quote, str]]:
+        """Returns the first few ranked lines, each with the reason for its rank."""
+        found = self.first.proof.ranked if self.first.proof else ()
+        return [(line, at.reason) for line, at in zip(self.text.ranked, found, strict=False)]
+
+    @property
     def fix_command(self) -> str | None:
         """Returns a check's own command, if it can fix any of these findings."""
         if self.blame is Blame.OLDER:  # The change should leave them alone.
@@ -108,6 +117,24 @@ def causes(triage: Triage) -> list[Cause]:
             found[key] = Cause(blame, texts[place[0]] if place else _fallback_text(entry), [])
         found[key].members.append(entry)
     return sorted(found.values(), key=lambda cause: cause.blame)
+
+
+def is_settled(basis: Basis | None, *, disagrees: bool) -> bool:
+    """Says whether the answer needs neither a verdict nor a history."""
+    return basis is Basis.PROVED or (disagrees and basis is Basis.OBSERVED)
+
+
+def are_settled(triage: Triage, texts: Sequence[CauseText]) -> bool:
+    settled = (each for each in texts if is_settled(each.basis, disagrees=each.disagrees))
+    names = {name for each in settled for name in each.failures}
+    return all(each.id in names or each.check or each.known for each in triage.failures)
+
+
+def degradations(triage: Triage) -> list[Degradation]:
+    """Lists the degradations that matter to a reader. The footer names a missing key."""
+    is_moot = are_settled(triage, triage.report.causes)
+    left_out = (State.NO_KEY, State.MISSING_HISTORY) if is_moot else (State.NO_KEY,)
+    return [each for each in triage.degraded if each.reason not in left_out]
 
 
 def blame_of(entry: Entry) -> Blame:

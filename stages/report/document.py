@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from ...plumbing.text import count
 from ...schemas.narrative import Narrative
-from ...schemas.state import State
 from ...schemas.triage import Triage
 from . import entries, remedy
-from .causes import Blame, Cause, causes
+from .causes import Blame, Cause, causes, degradations
 from .context import Links
 from .headline import count_failures, headline, tally
 from .markdown import block, code, details, prose
@@ -99,7 +98,7 @@ def _left_out(rest: Sequence[Cause]) -> str:
 
 
 def _notes(triage: Triage) -> str:
-    notes = [f"> ⚠️ {prose(each.detail)}" for each in triage.degraded if each.reason != State.NO_KEY]
+    notes = [f"> ⚠️ {prose(each.detail)}" for each in degradations(triage)]
     notes += [f"> {prose(each)}" for each in triage.notices]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"> And {len(notes) - _MOST_NOTES:,} more, in `triage.json`."]

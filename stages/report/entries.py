@@ -30,11 +30,13 @@ def render(number: int, cause: Cause, links: Links) -> str:
         " · ".join(filter(None, title)),
         _error(cause, links),
         *(f"Also: {code(each, 200)}" for each in text.other_errors),
+        text.assertion and f"The test: {code(text.assertion.text, 200)}",
         *(_causes(cause, links) or [_suspect(cause, links)]),
     ]
     snapshots = "each snapshot like this" if size > 1 else "the snapshot"
     bottom = [
         text.proved and f"Experiments: {prose(text.proved)}",
+        *_ranked(cause, links),
         text.observed and f"Observed: {prose(text.observed)}",
         text.inferred and f"Inferred: {prose(text.inferred)}",
         _known_issue(cause, links),
@@ -118,10 +120,18 @@ def _culprits(cause: Cause, links: Links) -> str:
 def _suspect(cause: Cause, links: Links) -> str:
     """Names the suspect's line, unless it is only the place of the error, which is shown."""
     at, is_changed = cause.text.suspect, any(e[:1] in ("+", "-") for e in cause.text.excerpt)
-    if at is None or (not is_changed and at == cause.text.raised_at):
+    if at is None or cause.ranked or (not is_changed and at == cause.text.raised_at):
         return ""
     suspect = f"Suspect: {place(at.path, at.line, links.source_url)}"
     return f"{suspect}, a changed line" if is_changed else suspect
+
+
+def _ranked(cause: Cause, links: Links) -> list[str]:
+    lines = [
+        f"{place(at.path, at.line, links.source_url)} {code(at.text, 160)} · {prose(reason)}"
+        for at, reason in cause.ranked
+    ]
+    return ["Likeliest lines, ranked and not proved:", *lines] if lines else []
 
 
 def _known_issue(cause: Cause, links: Links) -> str:

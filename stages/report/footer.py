@@ -8,10 +8,13 @@ from ...schemas.triage import Triage
 from .context import ReportContext
 
 
-def footer(triage: Triage, context: ReportContext) -> str:
+def footer(triage: Triage, context: ReportContext, *, is_settled: bool) -> str:
+    """Where no answer rests on a verdict, the accuracy of verdicts would only cast doubt."""
     judged = [each for each in triage.failures if not (each.known or each.check)]
     if not judged:
         return ""
+    if is_settled:
+        return f"`{context.model}`: {spending(triage.usage)}." if context.model else ""
     accuracy = _accuracy(context.calibration if context.is_measured_here else None)
     if context.model is None:
         keyless = (each.detail for each in triage.degraded if each.reason == State.NO_KEY)

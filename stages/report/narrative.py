@@ -10,6 +10,7 @@ from ...schemas.narrative import CauseText, Narrative
 from ...schemas.triage import Reported, Triage
 from ...schemas.verdict import Suspect
 from . import checks, mainline, quarantine, wording
+from .causes import are_settled
 from .commands import update_command
 from .context import ReportContext
 from .footer import footer
@@ -26,13 +27,14 @@ def narrative(
     fixes: Sequence[PackedFix],
 ) -> Narrative:
     due = [fix.agent_prompt for fix in fixes if fix.severity is not Severity.INFO]
+    texts = tuple(_describe(group, context) for group in groups)
     return Narrative(
         name=context.name,
-        causes=tuple(_describe(group, context) for group in groups),
+        causes=texts,
         prompts=tuple(due[:_MOST_PROMPTS]),
         fixes=len(fixes),
         patch_file=context.patch_file,
-        footer=footer(triage, context),
+        footer=footer(triage, context, is_settled=are_settled(triage, texts)),
     )
 
 
@@ -66,6 +68,9 @@ def _describe_tests(group: FailureGroup, context: ReportContext) -> CauseText:
         other_errors=tuple(wording.other_errors(first)),
         suspect=next(iter(suspects), None),
         excerpt=tuple(wording.excerpt(group)),
+        disagrees=first.advice.disagrees,
+        assertion=first.bundle.statement if first.bundle and first.advice.disagrees else None,
+        ranked=tuple(wording.ranked_lines(group, context.checkout)),
         proved=" ".join(wording.proved(group)),
         observed=" ".join(wording.observed(first, context.branch)),
         inferred=wording.inferred(group),

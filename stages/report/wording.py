@@ -1,21 +1,26 @@
 """Puts the evidence about one cause into sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import chain
 
+from ...checkout.files import Checkout
 from ...ecosystems import stacks
 from ...ecosystems.roles import role_of
 from ...plumbing.text import count, shorten
 from ...schemas.analysis import Course, Rerun
-from ...schemas.bundle import Bundle, Link, RankedHunk
-from ...schemas.change import Role
+from ...schemas.bundle import Bundle, Link, Quote, RankedHunk
+from ...schemas.change import DiffLine, Hunk, Role
+from ...schemas.proof import Culprit
 from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ...schemas.verdict import Owner, Quadrant, Suspect
-from .causes import Blame
+from .causes import Blame, is_settled
 from .grouping import FailureGroup
 
 _MOST_OTHER_ERRORS = 2
 _MOST_UPGRADES = 3
+_SHOWN_RANKED = 3
 _EXCERPT_HUNKS = 3
 _EXCERPT_LINES = 4
 _BOTH_WAYS = "fix the code, or update the test if you meant it"
@@ -84,6 +89,8 @@ def _step_to_fix(group: FailureGroup) -> str:
     error = group.first.failure.test.error
     if error.message.startswith("SyntaxError") and stacks.stopped_at(error.stack):
         return "fix the syntax error"
+    if group.first.advice.disagrees and not group.first.advice.side:
+        return "the new code and its new test disagree"
     if findings and {at.path for at in findings.proof.culprits} == {entry.file}:
         return "fix the edited test, or the code that it checks"
     if side := group.first.advice.side:
@@ -145,7 +152,7 @@ def proved(group: FailureGroup) -> Iterator[str]:
         polluter, *others = findings.after
         more = f" and {len(others):,} more" if others else ""
         yield f"It passes alone, and fails after `{shorten(polluter.title, 80)}`{more}."
-    if proof.stopped:
+    if proof.stopped and not group.first.advice.disagrees:  # New code has no version to go back to.
         yield f"{proof.stopped[:1].upper()}{proof.stopped[1:]}."
 
 
@@ -194,13 +201,18 @@ def _upgrades(bundle: Bundle) -> Iterator[str]:
 
 
 def inferred(group: FailureGroup) -> str:
-    """States the verdict with its reasons, unless it is a mere guess."""
+    """States the verdict with its reasons, unless it is a mere guess.
+
+    Beside a proof it would only cast doubt, so there just a model's explanation is left.
+    """
     verdict = group.opinion
     proof = group.first.entry.proof
     if verdict is None or verdict.unclear or (proof and proof.after):
         return ""
     if group.first.entry.known:
         return ""
+    if is_settled(group.basis, disagrees=group.first.advice.disagrees):
+        return "" if verdict.classifier == "rules" else verdict.reasoning
     source = "" if group.first.entry.verdict else " (by the rules, as the model gave no verdict)"
     name = f"{verdict.quadrant.label}, {verdict.confidence:.0%}{source}"
     return f"{name}. {group.first.advice.inference}".strip()
@@ -220,6 +232,12 @@ def other_errors(reported: Reported) -> list[str]:
         each.strip().partition("\n")[0] for each in (*stacks.chained(error.stack), *error.also)
     )
     return [line for line in dict.fromkeys(lines) if line not in error.message][:_MOST_OTHER_ERRORS]
+
+
+def ranked_lines(group: FailureGroup, checkout: Checkout) -> Iterator[Quote]:
+    for at in group.first.bundle.ranked[:_SHOWN_RANKED] if group.first.bundle else ():
+        text = "".join(checkout.lines(at.path)[at.line - 1 : at.line])
+        yield Quote(text.strip()[:160], at.path, at.line)
 
 
 def raised_at(reported: Reported) -> Suspect | None:
@@ -267,19 +285,19 @@ def excerpt(group: FailureGroup) -> list[str]:
     """
     trigger = group.findings and group.findings.proof.trigger
     sides = [f"  {at.path}:{at.line}  {at.text}" for at in trigger.sides] if trigger else []
-    if not (group.first.bundle and (blamed := blamed_hunk(group))):
+    bundle = group.first.bundle
+    if not (bundle and (blamed := blamed_hunk(group))) or (bundle.ranked and not bundle.culprits):
         return sides
-    others = _culprit_hunks(group.first.bundle)[1:_EXCERPT_HUNKS]
-    more = [line for each in others for line in ("  …", *_lines_of(each))]
-    return [*_lines_of(blamed), *more, *sides]
+    others = _culprit_hunks(bundle)[1:_EXCERPT_HUNKS]
+    more = [line for each in others for line in ("  …", *_lines_of(each, bundle))]
+    return [*_lines_of(blamed, bundle), *more, *sides]
 
 
-def _lines_of(changed: RankedHunk) -> list[str]:
+def _lines_of(changed: RankedHunk, bundle: Bundle) -> list[str]:
     """Quotes a few lines of each side of a hunk, around its most telling line."""
-    added = changed.hunk.added
+    removed, added = _narrowed(changed.hunk, bundle.culprits)
     at = next((n for n, line in enumerate(added) if line.number == changed.at.line), 0)
     start = max(0, at - _EXCERPT_LINES + 2)
-    removed = changed.hunk.removed
     removed = removed[max(0, min(start, len(removed) - _EXCERPT_LINES)) :]
     lines = [
         line
@@ -288,3 +306,14 @@ def _lines_of(changed: RankedHunk) -> list[str]:
     ]
     indent = min((len(line.text) - len(line.text.lstrip()) for line in lines), default=0)
     return [f"{line.sign} {line.text[indent:][:160]}" for line in lines]
+
+
+def _narrowed(hunk: Hunk, culprits: Sequence[Culprit]) -> tuple[list[DiffLine], list[DiffLine]]:
+    """Returns both sides of a hunk. If only some statements are culprits, just those."""
+    own = [at for at in culprits if at.path == hunk.path]
+    added = [e for e in hunk.added if any(at.line <= e.number <= at.end for at in own)]
+    if len(added) in (0, len(hunk.added)):
+        return hunk.removed, hunk.added
+    old = {line.text.strip(): line for line in hunk.removed}
+    alike = (get_close_matches(line.text.strip(), old, n=1) for line in added[:_EXCERPT_LINES])
+    return [old[text] for text in dict.fromkeys(chain.from_iterable(alike))], added

@@ -7,10 +7,12 @@ from ...schemas.bundle import Bundle, Link, Quote, Reached
 from ...schemas.change import Role
 from ...schemas.state import Bundled
 from ...schemas.verdict import Owner, Quadrant, Suspect
+from .new_code import disagrees
 from .rules import is_observed, supporting
 
 _MOST = 5
 _FEW_HUNKS = 3
+_BEST_RANKED = 3  # lines, which come before the hunk that holds or calls them
 _ROLES = {
     Owner.APP_CODE: (Role.PRODUCT,),
     Owner.TEST_CODE: (Role.TEST,),
@@ -28,7 +30,8 @@ def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
 
 
 def _by_evidence(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
-    if value.bundle.culprits or value.bundle.leads:
+    is_ranked = value.bundle.ranked and quadrant.owner is not Owner.ENVIRONMENT
+    if value.bundle.culprits or value.bundle.leads or is_ranked:
         return _by_experiment(value.bundle, quadrant)[:_MOST]
     if quadrant is Quadrant.INFRA_NOISE:
         return ()
@@ -49,7 +52,11 @@ def _by_evidence(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
 
 def _by_experiment(bundle: Bundle, quadrant: Quadrant) -> tuple[Suspect, ...]:
     """Returns what experiments found. A stale test comes first, since the fix goes there."""
-    found = tuple(Suspect(each.path, each.line) for each in bundle.culprits or bundle.leads)
+    blamed = bundle.culprits or bundle.leads
+    places = (*bundle.ranked[:_BEST_RANKED], *blamed, *bundle.ranked)
+    if blamed and all(role_of(e.path) is Role.TEST for e in blamed) and not disagrees(bundle):
+        places = (*blamed, *bundle.ranked)
+    found = tuple(dict.fromkeys(Suspect(each.path, each.line) for each in places))
     test = bundle.statement or Quote("", bundle.failure.test.file)
     is_outside_tests = any(role_of(each.path) is not Role.TEST for each in found)
     if quadrant is Quadrant.STALE_TEST and is_outside_tests and test.path:

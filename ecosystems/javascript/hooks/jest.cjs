@@ -59,10 +59,13 @@ function addReporter(config, core, launch) {
   const { readConfigs } = config;
   if (!readConfigs) throw new Error('this version reads its configuration in an unknown way');
   config.readConfigs = async (...values) => {
-    const read = await readConfigs(...values);
+    const found = await readConfigs(...values);
+    const read = launch.plan?.coverage ? { ...found, configs: found.configs.map(withCoverage) } : found;
     return launch.guarded(() => withReporter(read, core)) || read;
   };
 }
+
+const withCoverage = (project) => ({ ...project, setupFilesAfterEnv: [require.resolve('./coverage-jest.cjs'), ...project.setupFilesAfterEnv] });
 
 // Where the project names no reporters Jest chooses them itself, and ours follows its summary.
 function withReporter(read, core) {

@@ -121,6 +121,9 @@ function listen(runner, launch) {
     launch.running = null;
   };
   on('test', (test) => (launch.running = { file: test.file, names: namesOf(test) }));
+  const switchTo = process[Symbol.for('whyred.coverage')];
+  on('test', (test) => switchTo?.(test.file, namesOf(test).join(' ')));
+  on('test end', () => switchTo?.());
   on('retry', (_test, error) => retried.push(launch.errorOf(error)));
   on('pass', (test) => record(test, 'passed'));
   on('pending', (test) => record(test, 'skipped'));

@@ -76,6 +76,7 @@ const named = (patterns) => Object.keys(patterns).find((each) => patterns[each].
 const isNodeTest = process.execArgv.includes('--test');
 const name = isNodeTest ? process.env.WHYRED_HOOK_REPORTS && 'node:test' : named(RUNNERS);
 if (process.env.WHYRED_HOOK_PLAN || process.env.WHYRED_HOOK_DISTURBANCE) require('./disturb.cjs')(process.argv[1] ?? '');
+if (process.env.WHYRED_HOOK_COVERS) require('./coverage.cjs').start(process.env.WHYRED_HOOK_PLAN);
 // A thread, such as that of a module loader, runs this file again.
 if (require('worker_threads').isMainThread) {
   const launchOf = (runner) => new (require('./launch.cjs'))(runner);

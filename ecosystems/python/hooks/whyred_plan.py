@@ -6,6 +6,7 @@ import json
 import os
 import sys
 
+from whyred_coverage import Coverage
 from whyred_end import Launch
 from whyred_fork import list_preloads
 from whyred_watch import Watch
@@ -39,6 +40,14 @@ class Plan:
         names_files = bool(plan["files"]) and all(plan["files"])
         self.loads_all = not self.is_narrow or (bool(self.tests) and not names_files)
         self._watch = Watch() if plan["watches"] else None
+        wanted = plan["coverage"]
+        self._coverage = wanted and Coverage(wanted["files"], wanted["folder"])
+
+    def switch_to(self, file: str = "", title: str = "") -> None:
+        """Say which test runs from now on. By default that is none."""
+        if self._coverage:
+            with self._log:
+                self._coverage.switch_to(file, title)
 
     def loads(self, path: str) -> bool:
         """Whether the runner should look for tests in this file or folder."""
@@ -50,6 +59,7 @@ class Plan:
 
         None may behind tox or its like, which writes to the copy at each start.
         """
+        self.switch_to()
         if self._watch:
             with self._log:
                 self._log.write_beside(".ran", self._watch.stop())

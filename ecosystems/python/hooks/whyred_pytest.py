@@ -243,6 +243,10 @@ class Experiment:
         if not report.passed:
             self.reported.add(report.nodeid)
 
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        file, *names = self.place_of(nodeid)
+        self.plan.switch_to(file, " ".join(names))
+
     def pytest_runtest_logreport(self, report: Any) -> None:
         self.reported.add(report.nodeid)
 

@@ -26,7 +26,7 @@ class Selection:
     """The planned tests, by unittest's own ids. Until it is closed, discovery skips other files."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self.plan = plan
         self._by_id: dict[str, list[tuple[int, Any]]] = {}  # Subtests stand under their test.
         self._groups: list[tuple[int, Any]] = []  # errors of a fixture or of an import
         for turn, planned in enumerate(plan.tests):
@@ -85,7 +85,7 @@ class Selection:
         found = self._matches(test) + [each for each in self._groups if _holds(each[1], test)]
         if id_of(test).startswith(FAILED_IMPORT):
             file = source_of(test)
-            found += [each for each in enumerate(self._plan.tests) if _is_in(each[1]["file"], file)]
+            found += [each for each in enumerate(self.plan.tests) if _is_in(each[1]["file"], file)]
         self.files.update(planned["file"] for _, planned in found)
         return min((turn for turn, _ in found), default=None)
 

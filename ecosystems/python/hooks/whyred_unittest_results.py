@@ -113,11 +113,15 @@ class Recorder:
         self._place, self._running, self._subtests = self._place_of(test), test, []
         self._planned = self.selection.subtests_of(test) if self.selection else {}
         self._started += 1
+        if self.selection:
+            self.selection.plan.switch_to(self._place[0], " ".join(self._place[1].split(".")[-2:]))
         self._log.add("start", self._place)
         self._began = self._clock()
 
     def _stop(self, test: Any) -> None:
         place, rows = self._place_of(test), self._subtests
+        if self.selection:
+            self.selection.plan.switch_to()
         found = [name for name, _ in rows]
         renamed = {stand_in(each, name, found): name for name, each in self._planned.items()}
         for n, (name, outcome) in enumerate(rows):

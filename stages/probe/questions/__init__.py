@@ -14,6 +14,7 @@ from . import (
     repeats,
     trigger,
     which_hunks,
+    which_lines,
 )
 
 _WHOSE: tuple[Question, ...] = (trigger.holds_at_base, which_hunks.ask, base.ask)
@@ -40,7 +41,7 @@ QUESTIONS: tuple[Question, ...] = (
 
 
 def investigate(case: Case) -> Case:
-    """Asks each question in turn, until one meets an obstacle."""
+    """Asks each question in turn, until one meets an obstacle. None stops the ranking of lines."""
     for question in QUESTIONS:
         found = question(case)
         if case.is_misled_by_forks():
@@ -49,4 +50,4 @@ def investigate(case: Case) -> Case:
         case = replace(case, found=found or case.found)
         if case.found.obstacle:
             break
-    return case
+    return replace(case, found=which_lines.ask(case) or case.found)

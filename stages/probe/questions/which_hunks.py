@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....ecosystems.roles import named_as_test
+from ....ecosystems.roles import named_as_test, role_of
 from ....ecosystems.runners import runner_named
+from ....plumbing.words import tokens
+from ....schemas.change import Role
 from ..case import REPEATS, Case, Finding
 from ..contrast import RUNS
-from ..hunk_dependencies import HunkDependencies
+from ..hunk_dependencies import HunkDependencies, new_names
 from ..hunks import CutChange, Hunk, NoChange
 from ..interventions import UndoHunks
 from ..minimise import locate, minimise
 from ..outcomes import Outcome
 from ..suspicion import adds_the_test, weights
+from .which_statements import narrowed
 
 _GUESSES = 2  # that are tried before the base
 _MOST_SIZED = 40
@@ -33,7 +36,7 @@ def ask(case: Case) -> Finding | None:
         search.narrow()
     if not search.narrowest:
         return None
-    hunks = search.likeliest_first(search.narrowest)
+    hunks = narrowed(case, search.likeliest_first(search.narrowest))
     found = replace(case.found, commit="" if search.change is change else search.change.base)
     proof = case.contrast(passing=(UndoHunks.of(hunks),))
     if proof.was_cut:
@@ -51,7 +54,7 @@ class _Search:
     def __init__(self, case: Case, whole: CutChange, change: CutChange) -> None:
         """`change` is the whole change, or its part since one of the branch's own commits."""
         self._case, self._whole, self.change = case, whole, change
-        suspects = [each for each in change.hunks if not adds_the_test(each, case.bundle)]
+        suspects = _undoable(change.hunks, case)
         weight = weights(suspects, case.bundle, case.ran)
         self._dependencies = HunkDependencies(list(weight))
         for hunk in list(weight)[:_MOST_SIZED]:  # A run says more about a hunk that stands alone.
@@ -126,6 +129,25 @@ class _Search:
                 self._met_a_compiler = True
                 return (result.error.message.partition("\n")[0], *result.error.also)
         return ()
+
+
+def _undoable(hunks: Sequence[Hunk], case: Case) -> list[Hunk]:
+    """A new test needs the hunks that add it, and those that add a name which it uses.
+
+    Nor can it pass because docs, an empty file or other files of tests are taken away.
+    """
+    test, own = case.bundle.test, [each for each in hunks if adds_the_test(each, case.bundle)]
+    if not (own and test):
+        return list(hunks)
+    used = tokens(test.text)
+
+    def is_idle(hunk: Hunk) -> bool:
+        path, file = hunk.file.path, hunk.file
+        is_other_test = named_as_test(path) and path != test.path and not case.failing
+        is_empty = file.old is None and file.new is not None and not file.new.data
+        return is_other_test or is_empty or role_of(path) is Role.DOCS
+
+    return [e for e in hunks if e not in own and used.isdisjoint(new_names(e)) and not is_idle(e)]
 
 
 def _passing_commit(case: Case, change: CutChange) -> CutChange | None:
