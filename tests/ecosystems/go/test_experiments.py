@@ -117,7 +117,7 @@ def test_a_test_that_runs_the_checkouts_code_and_not_the_copys_is_not_acquitted(
     change(project, files | {"app/a_test.go": tests}, {"shop/cart/cart.go": SLIP["cart/cart.go"]})
     failure = probe(f"cd app && {GO_TEST}").failure
     assert failure["mine"] is not False
-    assert "broken" in failure["proof"]["stopped"]
+    assert "outside the sandbox" in failure["proof"]["stopped"]
 
 
 def test_a_further_error_of_a_test_that_already_fails_is_not_acquitted(project):
