@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Set
+from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
 from subprocess import PIPE
@@ -134,6 +135,11 @@ class Git:
     def resolve(self, ref: str) -> str | None:
         """A commit's hash. Other methods take only hashes, so no name can pose as an option."""
         return self._ask("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+
+    def time_of(self, commit: str) -> datetime | None:
+        """When it was committed."""
+        seconds = self._ask("log", "-1", "--format=%ct", _hash(commit), "--")
+        return datetime.fromtimestamp(int(seconds), UTC) if seconds else None
 
     def is_shallow(self) -> bool:
         return self._ask("rev-parse", "--is-shallow-repository") == "true"

@@ -101,7 +101,7 @@ class Terms:
     """The options of every command that can call a model."""
 
     out: Out = FOLDER
-    offline: Annotated[bool, setting("offline", "Call no model.")] = False
+    offline: Annotated[bool, setting("offline", "Call no model, and fetch no package.")] = False
     max_tokens: Annotated[int, setting("max-tokens", _TOGETHER, "N", min=0)] = Limits.tokens
     max_usd: Annotated[float, amount("max-usd", _TOGETHER, "X")] = Limits.usd
     deadline: Annotated[float, amount("deadline", _TOGETHER, "SECONDS")] = Limits.seconds

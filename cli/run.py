@@ -153,6 +153,7 @@ def _probe_settings(
         seconds=options.probe_seconds,
         setup=options.probe_setup,
         allowances=parse_allowances(options.probe_allow),
+        may_fetch=not terms.offline,
         outputs=[
             terms.out,
             history_file(options.history, options.name),

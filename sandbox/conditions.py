@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Protocol
 
+from ..ecosystems.packages import Overlay
 from ..schemas.disturbance import Disturbance
 from ..schemas.run import TestResult
 from .content import Content
@@ -24,6 +25,7 @@ class Conditions:
     setup: str | None = None  # a command that builds first, in place of `--probe-setup`
     absent_from_home: tuple[str, ...] = ()  # paths within the home folder
     covers: tuple[str, ...] = ()  # the files of which the lines that each test runs are recorded
+    packages: tuple[Overlay, ...] = ()  # other versions of installed ones
     disturbance: Disturbance = field(default_factory=Disturbance)
 
 

@@ -29,12 +29,15 @@ from .content import Content
 from .copy import ScratchCopy
 from .home import PrivateHome
 from .janitor import MARK
-from .limits import Access, Action, Limits, Order
+from .limits import Access, Action, Limits, Order, is_within
 from .outside import OutsideWorld
+from .overlays import PackageLinks
 from .protocol import Observation, Trial
 from .relocation import Relocation
 from .settings import CannotRun, ProbeSettings
 from .warm import WarmRunner
+
+FETCHED = "packages"  # the folder, beside each launcher's own, with other versions of packages
 
 _LONGEST_LOG = 4_000_000
 _SHELL = ("/bin/sh", "-c")
@@ -67,6 +70,7 @@ class CommandLauncher:
         self.copy = ScratchCopy(checkout, folder, settings.snapshot)
         self._hooks = Hooks(folder, checkout.root, settings.environment)
         self._venvs = Venvs(checkout, self._original, self.copy.root, folder / "builds")
+        self._links = PackageLinks(self.copy.root, folder / "aside")
         self._warm = WarmRunner(folder / "warm")
         self._outputs: dict[object, Mapping[str, Content | None]] = {}  # of each built version
         self._home = PrivateHome(folder, settings.environment)
@@ -89,7 +93,7 @@ class CommandLauncher:
             tools,
             settings.allowances.paths,
             since,
-            self._venvs.holds_change,
+            self._holds_change,
             is_exact=bool(settings.snapshot),
         )
 
@@ -101,12 +105,24 @@ class CommandLauncher:
         """A variable such as a seed takes effect only as a process starts."""
         conditions = trial.conditions
         needs_a_start = conditions.variables or conditions.runs_all or self._setup_of(trial)
-        return trial.may_fork and not needs_a_start and self._warm.is_available
+        is_plain = not (needs_a_start or conditions.packages)
+        return trial.may_fork and is_plain and self._warm.is_available
 
     def run(
         self, trial: Trial, is_called_off: Callable[[], bool], paths: PathMap | None = None
     ) -> Observation:
         """Runs a trial. `paths` lists its files, where they are not those of the checkout."""
+        try:
+            return self._run(trial, is_called_off, paths)
+        finally:
+            self._links.restore()
+
+    def close(self) -> None:
+        self._warm.end()
+
+    def _run(
+        self, trial: Trial, is_called_off: Callable[[], bool], paths: PathMap | None
+    ) -> Observation:
         started, mark = monotonic(), self._hooks.end_mark
         deadline = started + trial.seconds
 
@@ -132,12 +148,19 @@ class CommandLauncher:
         log = log.replace(str(self.copy.root), str(self._root))
         seen = self._observe(trial, status, log, paths or self._checkout.paths)
         outside = None if accesses is None else self.outside.sort(accesses)
-        if outside and (stale := self._venvs.stale_builds(trial.conditions.edits)):
+        stale = [*self._venvs.stale_builds(trial.conditions.edits), *_bypasses(trial, accesses)]
+        if outside and stale:
             outside = outside._replace(inputs=(*outside.inputs, *stale))
         return replace(seen, seconds=monotonic() - started, was_forked=was_forked, outside=outside)
 
-    def close(self) -> None:
-        self._warm.end()
+    def _holds_change(self, path: str) -> bool | None:
+        is_fetched = is_within(path, [str(self._folder.with_name(FETCHED))])
+        return False if is_fetched else self._venvs.holds_change(path)
+
+    def _show(self, edits: Mapping[str, Content | None], trial: Trial) -> None:
+        self.copy.show(edits)
+        for each in trial.conditions.packages:
+            self._links.show(each.links)
 
     def _run_whole(
         self, trial: Trial, order: Order, until: Callable[[], bool]
@@ -162,11 +185,11 @@ class CommandLauncher:
     def _build(self, trial: Trial, is_over: Callable[[], bool]) -> _Built:
         """Shows the trial's version in the copy, with whatever its setup command makes of it."""
         edits, setup = trial.conditions.edits, self._setup_of(trial)
-        version = setup, frozenset(edits.items())
+        version = setup, frozenset(edits.items()), repr(trial.conditions.packages)
         if not setup or (version in self._outputs and not trial.is_audited):
-            self.copy.show({**edits, **self._outputs.get(version, {})})
+            self._show({**edits, **self._outputs.get(version, {})}, trial)
             return _Built(0)
-        self.copy.show(edits)
+        self._show(edits, trial)
         order = self._order(trial, setup)
         with processes.start(order) as process:
             status = process.wait(until=is_over)
@@ -234,6 +257,11 @@ class CommandLauncher:
             variables |= private_stores(self._folder, self._settings.environment)
             for runner in RUNNERS:
                 variables |= runner.confine(self._folder, self._settings.environment, variables)
+        for each in conditions.packages:
+            variables |= {
+                **each.variables,
+                "PATH": os.pathsep.join([*each.programs, variables["PATH"]]),
+            }
         variables |= {
             MARK: str(self._folder),
             "PWD": str(folder),
@@ -274,6 +302,13 @@ def _check_that_it_can_run(settings: ProbeSettings, checkout: Checkout) -> None:
             f"they could do harm here, since {why}. If the command is safe to repeat with parts"
             " of the change undone, pass `--probe-allow all`"
         )
+
+
+def _bypasses(trial: Trial, accesses: Sequence[Access] | None) -> list[str]:
+    """Returns the installed files that a run read, although other versions should replace them."""
+    replaced = [path for each in trial.conditions.packages for path in each.replaced]
+    reads = (each.target for each in accesses or () if each.action is Action.READ)
+    return [each for each in reads if is_within(each, replaced)] if replaced else []
 
 
 def _tool_folders(environment: Mapping[str, str]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from time import monotonic
 from ..checkout.files import Checkout
 from ..checkout.git import Git, GitError
 from .content import Content
-from .launcher import CommandLauncher
+from .launcher import FETCHED, CommandLauncher
 from .protocol import Leftovers, Observation, Trial
 from .settings import ProbeSettings
 
@@ -42,6 +42,7 @@ class LocalSandbox:
         self._is_worth_a_copy = False
         self.was_interrupted = False
         self.copy = self._first.copy
+        self.fetched = folder / FETCHED
         self.folder = "/".join(settings.folder.relative_to(checkout.root).parts)
         self.ignored_files, self.left_out = self.copy.ignored_files, self.copy.left_out
 

@@ -20,6 +20,7 @@ class ProbeSettings:
     seconds: float | None = None  # for all runs together; None lets it grow with a run's cost
     setup: str = ""  # a command that builds what the tests need, run before each version
     allowances: Allowances = field(default_factory=Allowances)
+    may_fetch: bool = False  # other versions of packages, from the project's registries
     installed_from: Path | None = None  # the real checkout, where the one under test is a copy
     outputs: Sequence[Path] = ()  # that whyred and the runner leave in the checkout
     snapshot: Snapshot | None = None  # of the checkout before the first run, if whyred started it

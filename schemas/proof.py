@@ -29,6 +29,18 @@ class RankedLine(Struct, frozen=True):
     reason: str
 
 
+class Package(Struct, frozen=True):
+    """A package whose version decides the outcome. A null version means that it is absent."""
+
+    name: str
+    passes: str | None
+    fails: str | None  # as it is installed
+    first_bad: str | None = None  # the release that follows the last one that passes
+    pin: str | None = None  # the requirement that makes it pass, as its installer takes it
+    manifest: str | None = None  # the file into which that goes
+    line: int | None = None  # that names it there
+
+
 class Race(StrEnum):
     """This is what experiments under a trigger showed about a race."""
 
@@ -110,6 +122,8 @@ class Proof(Struct, frozen=True):
     commit: str | None = None  # of the default branch, that brought the failure
     main: OnMain | None = None
     ranked: tuple[RankedLine, ...] = ()  # the likeliest first
+    packages: tuple[Package, ...] = ()  # It passes with only these put back.
+    unfetched: str | None = None  # why earlier versions of packages could not all be tried
 
 
 class Experiment(Struct, frozen=True):
@@ -151,4 +165,5 @@ class Findings(Struct, frozen=True):
     launch: Launch | None = None
     race_report: str = ""  # that a race detector printed in an experiment
     setup: Setup = Setup()
+    harmless_bumps: int = 0  # the packages that the change moves, beside those of the proof
     experiments: tuple[Experiment, ...] = ()

@@ -8,12 +8,13 @@ from ...sandbox.conditions import Intervention, Interventions
 from ...sandbox.settings import ProbeSettings
 from ...schemas.bundle import Bundle
 from ...schemas.history import StoredTrigger
-from ...schemas.proof import Count, RankedLine, Trigger
+from ...schemas.proof import Count, Package, RankedLine, Trigger
 from ...schemas.run import Status, TestResult
 from .contrast import RUNS, RUNS_FOR_A_FLAKE, Contrast, contrast
 from .experiments import Experiments, Request, Run, Subject
 from .hunks import CutChange, File, Hunk, NoChange
 from .outcomes import Outcome, Seen
+from .packages import Packages
 
 REPEATS = 3  # failures in a row, from which a test is said to fail every time
 
@@ -45,6 +46,10 @@ class Finding:
     leads: Sequence[Hunk] = ()  # likewise, where there was no time to prove it
     ranked: Sequence[RankedLine] = ()  # the changed lines that are likeliest to hold the slip
     commit: str = ""  # of the branch, back to which those were undone, if not to the base
+    packages: tuple[Package, ...] = ()  # with which put back it is proved to pass
+    harmless_bumps: int = 0  # the other packages that the change moves
+    base_packages: Interventions = ()  # that put the base's in place, once they were asked for
+    unfetched: str = ""  # why earlier versions of packages could not all be tried
     race_report: str = ""  # that a race detector printed in an experiment
     fails_at_base: bool = False  # with the same error, whether or not that acquits the change
     base_rate: Count | None = None  # of a flake that has no trigger
@@ -67,6 +72,7 @@ class Case:
     of_the_run: Sequence[TestResult] = ()  # all the tests in its report
     waiting: int = 0  # the causes that have yet to be studied
     stored_trigger: StoredTrigger | None = None  # from the history
+    packages: Callable[[], Packages] = Packages
 
     @property
     def free_seconds(self) -> float:

@@ -5,7 +5,7 @@ gives the same findings, since an earlier step may be red at the base. Else the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -22,8 +22,9 @@ from ...sandbox.conditions import Intervention
 from ...sandbox.content import Content
 from ...schemas.change import Role
 from ...schemas.proof import Count, Experiment, Findings, Proof
-from ...schemas.run import Status
+from ...schemas.run import Status, TestResult
 from .acquittal.build_inputs import BuildInputs
+from .check_packages import Blamed, CheckPackages
 from .check_runs import CheckRun, LineMap, Mark, run_check, step_of
 from .experiments import Experiments, Subject
 from .hunks import Hunk
@@ -31,6 +32,8 @@ from .interventions import ReplaceFiles, UndoHunks
 from .mainline.commits import Mainline
 from .mainline.of_checks import CheckOrigins
 from .minimise import minimise
+from .outcomes import Outcome
+from .packages import Packages
 from .questions.base import outside_influence
 
 _GARBAGE = Content(b"\n) whyred broke this file, to see whether the check reads it (\n")
@@ -50,6 +53,7 @@ def study_checks(
     command: str,
     main: Mainline,
     experiments: Experiments,
+    packages_of: Callable[[TestResult], Packages] = lambda _: Packages(),
 ) -> dict[str, Findings]:
     """Returns what experiments show about each finding. `command` is the user's whole command."""
     by_step = defaultdict[str, list[Subject]](list)
@@ -58,7 +62,7 @@ def study_checks(
     found: dict[str, Findings] = {}
     left = by_step.pop(command, [])
     for step, own in by_step.items():
-        study = _Study(own, step, main, experiments, is_whole=False)
+        study = _Study(own, step, main, experiments, packages_of, is_whole=False)
         if study.reproduces_all():
             found |= study.findings()
         else:
@@ -67,7 +71,7 @@ def study_checks(
         is_step = all(each.test.launch for each in left) and command == step_of(
             left[0].test, experiments.sandbox.folder
         )
-        study = _Study(left, command, main, experiments, is_whole=not is_step)
+        study = _Study(left, command, main, experiments, packages_of, is_whole=not is_step)
         found |= study.findings()
     return found
 
@@ -81,6 +85,7 @@ class _Study:
         command: str,
         main: Mainline,
         experiments: Experiments,
+        packages_of: Callable[[TestResult], Packages],
         *,
         is_whole: bool,
     ) -> None:
@@ -89,7 +94,8 @@ class _Study:
         self._change, self._experiments, self._tracked = change, experiments, checkout.tracked
         self._marks = {each: Mark.of_result(each.test) for each in subjects}
         self._lines = LineMap(change.hunks)
-        self._undo_all = UndoHunks.all_of(change.hunks)
+        self._packages = packages_of(subjects[0].test)
+        self._undo_all = UndoHunks.all_of(change.hunks, self._packages.at_base.interventions)
         files = checkout.files | {each.file.old_path for each in change.hunks}
         self._paths = PathMap(files, checkout.root.as_posix(), checkout.subfolder, checkout.read)
         self._runs: dict[tuple[Intervention, ...], CheckRun] = {}
@@ -104,12 +110,39 @@ class _Study:
 
     def findings(self) -> dict[str, Findings]:
         answers = {each: self._answer(each) for each in self._subjects}
-        culprits = {each: self._search(each) for each in self._subjects if answers[each].mine}
+        blamed = self._blamed_packages(answers)
+        own = (each for each in self._subjects if answers[each].mine and not blamed[each].packages)
+        culprits = {each: self._search(each) for each in own}
         found = {e.id: self._findings(e, answers[e], culprits.get(e, ())) for e in self._subjects}
+        found = {e.id: blamed[e].added_to(found[e.id]) for e in self._subjects}
         for each, mark in self._marks.items():
-            found[each.id] = self._origins.added_to(found[each.id], mark, self._head)
+            if not blamed[each].packages:
+                found[each.id] = self._origins.added_to(found[each.id], mark, self._head)
         first, experiments = self._subjects[0].id, tuple(map(_as_experiment, self._runs.values()))
         return found | {first: replace(found[first], experiments=experiments)}
+
+    def _blamed_packages(self, answers: Mapping[Subject, _Answer]) -> Mapping[Subject, Blamed]:
+        """A finding that is the change's may come from a bump, and an older one from drift."""
+
+        def has(mark: Mark, use: Intervention) -> Outcome:
+            run = self._run("which package?", use)
+            if run.run.was_cut:
+                return Outcome.OUT_OF_TIME
+            if mark in run.marks:
+                return Outcome.SAME_ERROR
+            has_run = any(each.tool is mark.tool and each.path for each in run.marks)
+            is_gone = run.is_complete(mark.tool, has_run=has_run and not self._is_whole)
+            return Outcome.PASSED if is_gone else Outcome.OTHER_ERROR
+
+        blame = CheckPackages(self._packages, has)
+        return {
+            each: blame.for_a_bump(mark)
+            if answers[each].mine
+            else blame.for_drift(mark)
+            if answers[each].is_at_base
+            else Blamed()
+            for each, mark in self._marks.items()
+        }
 
     def _findings(self, subject: Subject, answer: _Answer, culprits: Sequence[Hunk]) -> Findings:
         repeats, budget = self._marks[subject] in self._head.marks, self._experiments.budget
@@ -183,6 +216,8 @@ class _Study:
             return "with another figure"
         if setting := self._changed_setting:
             return f"the change touches `{setting}`, which may set the check's version or its rules"
+        if self._undo_all.packages and (influence := outside_influence(self._base.run)):
+            return influence
         is_direct = bool(check and check.is_direct) and not self._is_whole
         if tool.is_local and (is_direct or not self._lines.is_edited(subject.test.file)):
             return ""
@@ -199,6 +234,7 @@ class _Study:
             path
             for path in paths
             if role_of(path) in (Role.SETUP, Role.DEPENDENCIES) or may_configure_a_check(path)
+            if path not in self._packages.at_base.restored
         )
         return next(iter(self._change.not_undoable), "") or next(settings, "")
 

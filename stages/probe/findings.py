@@ -50,6 +50,8 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         needs=tuple(map(sanitise, needs)),
         base_rate=found.base_rate,
         ranked=tuple(found.ranked),
+        packages=found.packages,
+        unfetched=sanitise(found.unfetched, 400) or None,
     )
     needs_whole_run = conditions.runs_all or conditions.collects_all or after != conditions.earlier
     return Findings(
@@ -71,6 +73,7 @@ def findings_of(case: Case, runs: Sequence[Run]) -> Findings:
         launch=launch,
         race_report=sanitise(found.race_report, 20_000),
         setup=_setup(case),
+        harmless_bumps=found.harmless_bumps,
         experiments=tuple(map(as_experiment, runs)),
     )
 
@@ -145,7 +148,7 @@ def _base(case: Case, subject: Subject) -> Count | None:
         return None
     if case.found.mine is None or not isinstance(change := case.change(), CutChange):
         return None
-    at_base = (*case.failing, UndoHunks.all_of(change.hunks))
+    at_base = (*case.failing, UndoHunks.all_of(change.hunks, case.found.base_packages))
     counted = count(case.experiments.runs_of(subject, at_base), subject)
     expected = 0 if case.found.mine else counted.of
     return counted if counted.of and counted.failed == expected else None

@@ -51,10 +51,12 @@ def _sharing_the_proof(case: Case, others: Sequence[Subject], proof: Contrast) -
 def _acquitted(case: Case, others: Sequence[Subject], change: CutChange) -> list[Subject]:
     """Returns those that meet every condition of the acquittal, each by its own outcomes."""
     head = Request(_PURPOSE, tuple(others), case.failing)
-    at_base = replace(head, interventions=(*case.failing, UndoHunks.all_of(change.hunks)))
+    base = UndoHunks.all_of(change.hunks, case.found.base_packages)
+    at_base = replace(head, interventions=(*case.failing, base))
     audited = replace(at_base, is_audited=True)
     first, *again = case.experiments.run_each([head, head, at_base, audited])
-    inputs = BuildInputs(change, [each.test for each in others], again[-1])
+    restored = case.packages().at_base.restored
+    inputs = BuildInputs(change, [each.test for each in others], again[-1], restored)
     if outside_influence(again[-1]) or inputs.first_that_matters():
         return []
     if case.found.unloaded and inputs.installed_copy(case.found.unloaded):

@@ -22,6 +22,7 @@ _MOST_STAND_INS = 5  # lines, that each get the pause of a line which they repla
 class UndoHunks:
     hunks: frozenset[Hunk]
     label: str = field(compare=False)
+    packages: Interventions = ()  # that the undone manifests would have installed
 
     @staticmethod
     def of(hunks: Sequence[Hunk]) -> "UndoHunks":
@@ -30,8 +31,9 @@ class UndoHunks:
         return UndoHunks(frozenset(hunks), f"{at.path}:{at.line}{more} undone")
 
     @staticmethod
-    def all_of(hunks: Collection[Hunk]) -> "UndoHunks":
-        return UndoHunks(frozenset(hunks), "the whole change undone")
+    def all_of(hunks: Collection[Hunk], packages: Interventions = ()) -> "UndoHunks":
+        also = ", with the base's packages" if packages else ""
+        return UndoHunks(frozenset(hunks), f"the whole change undone{also}", packages)
 
     @cached_property
     def edits(self) -> dict[str, Content | None]:
@@ -45,6 +47,8 @@ class UndoHunks:
             overlaps = self._moved(disturbance.overlap) if disturbance.overlap else []
             overlap = overlaps[0] if overlaps else disturbance.overlap
             disturbance = replace_fields(disturbance, pauses=pauses, overlap=overlap)
+        for each in self.packages:
+            conditions = each.apply(conditions)
         edits = {**conditions.edits, **self.edits}
         return replace(conditions, edits=edits, disturbance=disturbance)
 

@@ -32,6 +32,7 @@ from .interventions import UndoHunks
 from .mainline import of_tests
 from .mainline.commits import Mainline
 from .outcomes import is_whole_run, kind_of_error
+from .packages import PackageSource
 from .questions import investigate
 from .time_budget import TimeBudget
 
@@ -152,7 +153,17 @@ class ProbeSession(ExitStack):
         budget = self._limit or TimeBudget(None, first_run=settings.first_run_seconds or 0)
         experiments = Experiments(self._sandbox, budget, settings.progress)
         assert self._mainline
-        return study_checks(subjects, settings.command, self._mainline, experiments)
+        return study_checks(
+            subjects, settings.command, self._mainline, experiments, self._packages.of
+        )
+
+    @cached_property
+    def _packages(self) -> PackageSource:
+        sandbox, change = self._sandbox, self._cut_change()
+        assert isinstance(sandbox, LocalSandbox)
+        return PackageSource(
+            self._settings, self._checkout, change, self._run, sandbox.read, sandbox.fetched
+        )
 
     def _investigate(self, bundle: Bundle, alike: Sequence[str]) -> Findings:
         name, experiments = bundle.failure.id, self._experiments
@@ -172,6 +183,7 @@ class ProbeSession(ExitStack):
                 of_the_run=self._places[name][0],
                 waiting=len(waiting),
                 stored_trigger=bundle.analysis.trigger,
+                packages=lambda: self._packages.of(subject.test),
             )
         )
         others = (each for each in self._unexplained([*alike, *self._subjects]) if each != subject)

@@ -101,6 +101,8 @@ def _proved(findings: Findings) -> str:
         facts.append(f"without it {proof.base.failed} of {proof.base.of} times")
     if proof.culprits:
         facts.append("it passes with the hunks marked as culprits undone")
+    for each in proof.packages:
+        facts.append(f"it passes with {each.name} {each.passes or 'removed'} and no other change")
     if proof.after:
         facts.append(f"it fails only after {count(len(proof.after), 'other test')}")
     if proof.trigger:

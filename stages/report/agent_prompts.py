@@ -14,7 +14,7 @@ from ...schemas.triage import Triage
 from ...schemas.verdict import Owner, Suspect, Verdict
 from ..fix_pack import pack
 from ..prompts import code_text
-from . import checks, mainline, remedy, wording
+from . import checks, mainline, pins, remedy, wording
 from .causes import label
 from .commands import update_command, verify_command
 from .context import ReportContext
@@ -61,14 +61,14 @@ def fix_pack(
     context: ReportContext,
     change: Change | None,
 ) -> FixPack:
-    """Packs one fix for each cause that is the change's, or that a model has a fix for."""
+    """Packs one fix for each cause that is the change's, or that has a pin or a model's fix."""
     model = context.model or "rules"
     due = [
         (group, verdict)
         for group in groups
         if (verdict := group.first.entry.verdict)
         and not group.first.entry.known
-        and (mainline.needs_a_rebase(group) or _has_a_place_to_fix(group))
+        and (mainline.needs_a_rebase(group) or group.packages or _has_a_place_to_fix(group))
     ]
     findings = [_finding(group, verdict, context) for group, verdict in due]
     failures = sum(len(group.members) for group, _ in due)
@@ -98,7 +98,7 @@ def _confidence(group: FailureGroup, verdict: Verdict) -> float:
     if entry.proof and entry.proof.main and entry.proof.main.is_mended:
         return 1.0
     has_place = (entry.proof and entry.proof.culprits) or (entry.check and entry.file)
-    if group.basis is Basis.PROVED and has_place:
+    if group.packages or (group.basis is Basis.PROVED and has_place):
         return 1.0
     guess = entry.root_cause.confidence if entry.root_cause else verdict.confidence
     return round(min(guess, _SUREST_GUESS), 2)
@@ -110,6 +110,14 @@ def _finding(group: FailureGroup, verdict: Verdict, context: ReportContext) -> F
         issue = mainline.rebase_issue(group, context.branch)
         prompt = mainline.rebase_prompt(group, context.branch) + _last_step(group, context)
         return Finding(Severity.MAJOR, at.path, at.line or 1, issue, prompt, (verdict.classifier,))
+    if group.findings and group.packages:
+        entry, package = group.first.entry, group.packages[0]
+        at = Suspect(package.manifest, package.line) if package.manifest else Suspect(entry.file)
+        issue = pins.issue(group.findings, is_mine=bool(entry.mine))
+        prompt = pins.prompt(entry, group.findings) + _last_step(group, context)
+        return Finding(
+            _severity(group), at.path or ".", at.line or 1, issue, prompt, (verdict.classifier,)
+        )
     if (entry := group.first.entry).check:
         at, members = entry.suspects[0], [each.entry for each in group.members]
         more = f" (and {len(members) - 1:,} more)" if len(members) > 1 else ""

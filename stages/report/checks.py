@@ -8,6 +8,7 @@ from ...plumbing.sanitise import cap
 from ...plumbing.text import count, fenced
 from ...schemas.bundle import Link
 from ...schemas.triage import Entry
+from . import packages
 from .causes import Blame
 from .grouping import FailureGroup
 
@@ -41,6 +42,10 @@ def more_lines(entry: Entry) -> list[str]:
 def next_step(group: FailureGroup) -> str:
     """Says what to do, unless that is plainly to mend what the tool has named."""
     known = group.first.entry.known
+    if not known and (
+        step := packages.next_step(group.findings, is_mine=group.blame is Blame.MINE)
+    ):
+        return step
     match group.blame:
         case Blame.QUARANTINED:
             return f"in quarantine until {known and known.until}"
@@ -54,12 +59,13 @@ def proved(group: FailureGroup) -> Iterator[str]:
     if not (findings := group.findings):
         return
     proof, them = findings.proof, "them" if len(group.members) > 1 else "it"
+    yield from packages.proved(findings, f"The check does not report {them}", them)
     if proof.culprits:
         hunks = "this hunk" if len(proof.culprits) == 1 else f"these {len(proof.culprits)} hunks"
         yield f"The check does not report {them} with {hunks} undone."
     elif findings.mine and findings.fails_without_change:
         yield "The base misses this floor too, and the change lowers the coverage further."
-    elif findings.mine:
+    elif findings.mine and not proof.packages:
         yield f"The check does not report {them} at the base."
     elif findings.mine is False:
         yield f"The check reports {them} at the base too."

@@ -8,7 +8,7 @@ from ...ecosystems.checks.tools import Reach, tool_named
 from ...schemas.advice import Basis
 from ...schemas.analysis import Course, Precedent
 from ...schemas.bundle import Link
-from ...schemas.proof import Findings
+from ...schemas.proof import Findings, Package
 from ...schemas.run import UNEXPLAINED_ID
 from ...schemas.triage import Reported
 from ...schemas.verdict import Suspect, Verdict
@@ -38,6 +38,10 @@ class FailureGroup:
     @property
     def findings(self) -> Findings | None:
         return self.first.bundle.findings if self.first.bundle else None
+
+    @property
+    def packages(self) -> tuple[Package, ...]:
+        return self.findings.proof.packages if self.findings else ()
 
     @property
     def precedent(self) -> Precedent:
@@ -82,10 +86,10 @@ def _source(reported: Reported) -> Hashable:
         proof, basis = reported.entry.proof, reported.advice.mine and reported.advice.mine.basis
         tool = tool_named(reported.entry.check.tool)
         rule = tool if tool.reach is Reach.TESTS else reported.entry.cluster
-        return rule, basis, proof and (proof.culprits, proof.stopped)
+        return rule, basis, proof and (proof.culprits, proof.packages, proof.stopped)
     return (
         (reported.bundle and reported.bundle.culprits)
-        or (reported.entry.proof and reported.entry.proof.after)
+        or (reported.entry.proof and (reported.entry.proof.packages or reported.entry.proof.after))
         or (reported.entry.proof and reported.entry.proof.main and reported.entry.proof.main.hunks)
         or _breaking_line(reported)
         or reported.entry.cluster

@@ -15,6 +15,7 @@ from ...schemas.proof import Culprit
 from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ...schemas.verdict import Owner, Quadrant, Suspect
+from . import packages
 from .causes import Blame, is_settled
 from .grouping import FailureGroup
 
@@ -41,6 +42,8 @@ _DEPENDS_ON = {
 def next_step(group: FailureGroup) -> str:
     """Says what the developer should do about a cause."""
     findings, known = group.findings, group.first.entry.known
+    if not known and (step := packages.next_step(findings, is_mine=group.blame is Blame.MINE)):
+        return step
     if findings and findings.proof.needs and group.blame is Blame.UNKNOWN:
         return "let the experiments use what the test needs, with `--probe-allow`"
     if group.is_unexplained and group.blame is not Blame.MINE:
@@ -124,6 +127,7 @@ def proved(group: FailureGroup) -> Iterator[str]:
         return
     proof, several = findings.proof, len(group.members) > 1
     undone = f"as in `{findings.commit[:7]}`" if findings.commit else "undone"
+    yield from packages.proved(findings, *(("They pass", "these tests") if several else ()))
     if proof.culprits:
         hunks = "this hunk" if len(proof.culprits) == 1 else f"these {len(proof.culprits)} hunks"
         yield f"{'They pass' if several else 'It passes'} with {hunks} {undone}."
@@ -131,7 +135,7 @@ def proved(group: FailureGroup) -> Iterator[str]:
         places = ", ".join(f"`{at.path}:{at.line}`" for at in proof.leads) or "the change"
         among = " among the hunks that were" if len(proof.leads) > 1 else ""
         yield f"A lead, and no proof: it passed with {places}{among} {undone}."
-    elif findings.mine and proof.base:
+    elif findings.mine and proof.base and not proof.packages:
         yield f"It passes with the change {undone}."
     if trigger := proof.trigger:
         also = ", also at the base" if findings.mine is False else ""
@@ -192,6 +196,8 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
 
 def _upgrades(bundle: Bundle) -> Iterator[str]:
     """Names the upgrades nearest to the failure, unless a hunk explains it better."""
+    if bundle.findings and bundle.findings.proof.packages:
+        return
     if bundle.culprits and all(role_of(at.path) is not Role.DEPENDENCIES for at in bundle.culprits):
         return
     is_explained = any(each.link >= Link.REACHED for each in bundle.hunks)

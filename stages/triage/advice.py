@@ -26,7 +26,7 @@ def advise(value: Bundled, verdict: Verdict) -> Advice:
     side = verdict.owner if is_specific and verdict.confidence >= _SURE_OF_THE_SIDE else None
     rerun_helps, findings = _rerun_helps(value, verdict), value.bundle.findings
     if findings and findings.mine is not None:
-        is_proved = findings.proof.base or findings.proof.culprits
+        is_proved = findings.proof.base or findings.proof.culprits or findings.proof.packages
         basis = Basis.PROVED if is_proved else Basis.OBSERVED
         mine = Known(findings.mine, Basis.INFERRED if findings.is_lead else basis)
         return Advice(mine, rerun_helps, side, inference, is_excused=not findings.mine)

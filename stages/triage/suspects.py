@@ -30,6 +30,9 @@ def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
 
 
 def _by_evidence(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
+    packages = value.bundle.findings.proof.packages if value.bundle.findings else ()
+    if pinned := [Suspect(each.manifest, each.line) for each in packages if each.manifest]:
+        return tuple(dict.fromkeys(pinned))[:_MOST]
     is_ranked = value.bundle.ranked and quadrant.owner is not Owner.ENVIRONMENT
     if value.bundle.culprits or value.bundle.leads or is_ranked:
         return _by_experiment(value.bundle, quadrant)[:_MOST]

@@ -67,6 +67,17 @@ def with_mirrors(path: list[str]) -> list[str]:
     return found
 
 
+def with_other_packages(path: list[str]) -> list[str]:
+    """Replace each folder of packages by those that hold the versions of this experiment."""
+    lines = os.environ.get("WHYRED_HOOK_PACKAGES", "").splitlines()
+    stand_ins = dict(zip(lines[::2], lines[1::2]))  # noqa: B905
+    if not stand_ins:
+        return path
+    return [
+        e for each in path for e in stand_ins.get(os.path.realpath(each), each).split(os.pathsep)
+    ]
+
+
 class Start:
     """How this process began, before a script could change any of it."""
 
@@ -167,7 +178,7 @@ def add_plugin(config: dict[str, Any]) -> None:
 
 sys.meta_path.insert(0, Hooks)
 if COPY:
-    sys.path[:] = with_mirrors([in_copy(each) for each in sys.path])
+    sys.path[:] = with_other_packages(with_mirrors([in_copy(each) for each in sys.path]))
     sys.meta_path.insert(0, Redirect)
     import_module("whyred_bytecode").reuse_for_imports()
 if os.environ.get("WHYRED_HOOK_DISTURBANCE") and not os.environ.get("WHYRED_HOOK_WARM"):

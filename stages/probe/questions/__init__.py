@@ -15,9 +15,17 @@ from . import (
     trigger,
     which_hunks,
     which_lines,
+    which_packages,
 )
 
-_WHOSE: tuple[Question, ...] = (trigger.holds_at_base, which_hunks.ask, base.ask)
+_WHOSE: tuple[Question, ...] = (
+    trigger.holds_at_base,
+    which_packages.ask_before_the_hunks,
+    which_hunks.ask,
+    which_packages.after_a_bump,
+    which_packages.after_drift,
+    base.ask,
+)
 
 QUESTIONS: tuple[Question, ...] = (
     repeats.fails_alone,

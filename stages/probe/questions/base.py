@@ -25,7 +25,9 @@ def ask(case: Case) -> Finding | None:
         return None
     if isinstance(change := case.change(), NoChange):
         return None
-    base = UndoHunks.all_of(change.hunks)
+    packages = case.packages().at_base.interventions
+    case = replace(case, found=replace(case.found, base_packages=packages))
+    base = UndoHunks.all_of(change.hunks, packages)
     at_base = case.outcome("is it the change's?", base)
     case.repeat("does it repeat?", REPEATS)
     if not case.is_steady or at_base is Outcome.OUT_OF_TIME:
@@ -62,7 +64,7 @@ def _acquittal(case: Case, change: CutChange, base: UndoHunks) -> Finding:
     def unless(why: str) -> Finding:
         return replace(case.found, obstacle=why)
 
-    if is_whole_run(case.test) or case.found.failure is HUNG:
+    if (is_whole_run(case.test) or case.found.failure is HUNG) and not case.found.packages:
         return unless(f"{_ALIKE} no result of a test shows why")
     again = case.experiments.run(replace(case.request("confirming", base), is_audited=True))
     if again.seen.status is Status.PASSED:
@@ -70,7 +72,7 @@ def _acquittal(case: Case, change: CutChange, base: UndoHunks) -> Finding:
     heads = [each.seen for each in case.runs()]
     if case.judge(again) is not Outcome.SAME_ERROR or not has_same_values(again.seen, heads):
         return unless("it fails with the change undone too, but with other values")
-    inputs = BuildInputs(change, [case.test], again)
+    inputs = BuildInputs(change, [case.test], again, case.packages().at_base.restored)
     if path := inputs.first_that_matters():
         return unless(
             f"{_ALIKE} the change touches `{path}`, and no experiment installs or builds anew"

@@ -61,7 +61,9 @@ def culprit_is_in_the_tests(view: View) -> Quote | None:
 @signal
 def culprit_is_in_the_setup(view: View) -> Quote | None:
     roles = _roles(view)
-    return view.headline if roles and roles <= {Role.SETUP, Role.DEPENDENCIES} else None
+    is_a_package = view.bundle.findings and view.bundle.findings.proof.packages
+    is_a_setting = roles and roles <= {Role.SETUP, Role.DEPENDENCIES}
+    return view.headline if is_a_package or is_a_setting else None
 
 
 @signal

@@ -1,0 +1,193 @@
+"""Reads what a project asks for, from its manifests, requirements files and lock files."""
+
+import ast
+import configparser
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from packaging.markers import Marker
+from packaging.requirements import Requirement
+
+from .environment import key_of, parse_requirement
+
+_Table = dict[str, Any]
+_LISTS = re.compile(
+    r"(?:^|/)(?:[\w.-]*(?:requirements|constraints)[\w.-]*|requirements/[\w./-]+)\.(?:txt|in|lock)$"
+)
+_OPTION = re.compile(r"(--?[a-z-]+)[ =]*(\S*)")
+_INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url")
+_BUILDERS = ("setuptools", "setuptools_scm", "hatch", "flit", "maturin", "poetry", "pdm", "uv")
+_SETUP_KEYWORDS = ("install_requires", "extras_require", "tests_require")
+_POETRY_RANGE = re.compile(r"(\^|~(?!=)|)\s*(\d[\w.*]*)")
+
+
+@dataclass
+class Manifest:
+    groups: dict[str, list[Requirement]] = field(default_factory=dict[str, list[Requirement]])
+    is_lock: bool = False  # It fixes versions, and does not say which packages are installed.
+    indexes: list[str] = field(default_factory=list[str])
+    homes: dict[str, str] = field(default_factory=dict[str, str])  # the index of some packages
+    rest: object = None  # all else in it that bears on what gets installed
+
+    def add(self, group: str, lines: Iterable[object]) -> list[object]:
+        """Returns the lines that name no release, such as paths and addresses."""
+        found = [(each, isinstance(each, str) and parse_requirement(each)) for each in lines]
+        self.groups.setdefault(group, []).extend(e for _, e in found if e and not e.url)
+        return [line for line, each in found if not each or each.url]
+
+
+def is_manifest(path: str) -> bool:
+    return bool(_LISTS.search(path)) or posixpath.basename(path) in _READERS
+
+
+def read(path: str, text: str, applies: Callable[[Marker | None], bool]) -> Manifest:
+    """A file that can't be read asks for nothing, and all of it counts as its rest."""
+    try:
+        found = _READERS.get(posixpath.basename(path), _requirements)(text)
+    except (ValueError, TypeError, LookupError, AttributeError, SyntaxError, configparser.Error):
+        return Manifest(rest=text)
+    for group in found.groups.values():
+        group[:] = [each for each in group if applies(each.marker)]
+    return found
+
+
+def _requirements(text: str) -> Manifest:
+    found = Manifest()
+    lines = (re.sub(r"(?:^|\s)#.*", "", e).strip() for e in text.replace("\\\n", " ").split("\n"))
+    found.rest = others = found.add("", (re.sub(r"\s--hash.*", "", e) for e in lines if e))
+    options = filter(None, (_OPTION.match(str(each)) for each in others))
+    found.indexes = [each[2] for each in options if each[1] in _INDEX_OPTIONS]
+    return found
+
+
+def _pyproject(text: str) -> Manifest:
+    """It takes the requirements out of the tables, so that the rest is what remains."""
+    found, whole = Manifest(), tomllib.loads(text)
+    project, tools = whole.get("project", {}), whole.get("tool", {})
+    poetry, pdm, uv = (tools.get(each, {}) for each in ("poetry", "pdm", "uv"))
+    tables = [poetry.pop(each, {}) for each in ("dependencies", "dev-dependencies")]
+    tables += (each.get("dependencies", {}) for each in poetry.pop("group", {}).values())
+    groups: _Table = {
+        "": project.pop("dependencies", []),
+        "uv": uv.pop("dev-dependencies", []),
+        **{f"extra {k}": v for k, v in project.pop("optional-dependencies", {}).items()},
+        **{f"group {k}": v for k, v in whole.get("dependency-groups", {}).items()},
+        **{f"pdm {k}": v for k, v in pdm.pop("dev-dependencies", {}).items()},
+        **{f"poetry {n}": [*_from_poetry(each)] for n, each in enumerate(tables)},
+    }
+    others = [line for name, lines in groups.items() for line in found.add(name, lines)]
+    sources = (*poetry.get("source", ()), *pdm.get("source", ()), *uv.get("index", ()))
+    found.indexes = [each["url"] for each in sources if "url" in each]
+    found.rest = others, project, whole.get("build-system"), [tools.get(e) for e in _BUILDERS]
+    return found
+
+
+def _from_poetry(table: _Table) -> Iterator[object]:
+    for name, wanted in table.items():
+        details: Any = {"version": wanted} if isinstance(wanted, str) else wanted
+        if name == "python" or "version" not in details:
+            yield name, details
+            continue
+        extras, versions = ",".join(details.get("extras", ())), details["version"].strip()
+        yield f"{name}[{extras}]{_poetry_range(versions)}"
+
+
+def _poetry_range(text: str) -> str:
+    if not (found := _POETRY_RANGE.fullmatch(text)):
+        return "" if text == "*" or "|" in text else text
+    sign, version = found.groups()
+    parts = version.split(".")
+    fixed = next((n for n, each in enumerate(parts, 1) if each != "0"), len(parts))
+    series = ".".join(parts[: fixed if sign == "^" else 2])
+    return f">={version},=={series}.*" if sign else f"=={version}"
+
+
+def _setup_cfg(text: str) -> Manifest:
+    found, parser = Manifest(), configparser.RawConfigParser()
+    parser.read_string(text)
+    sections = {k: dict(v) for k, v in parser.items() if k.startswith(("options", "metadata"))}
+    groups = {"": sections.get("options", {}).pop("install_requires", "")}
+    groups |= sections.pop("options.extras_require", {})
+    others = [found.add(k, filter(None, v.split("\n"))) for k, v in groups.items()]
+    found.rest = [line for each in others for line in each], sections
+    return found
+
+
+def _setup_py(text: str) -> Manifest:
+    """It reads the lists under a keyword or a name for requirements, and runs nothing."""
+    found, tree = Manifest(), ast.parse(text)
+    for node in ast.walk(tree):
+        match node:
+            case ast.keyword(name, value) if name in _SETUP_KEYWORDS:
+                pass
+            case ast.Assign([ast.Name(name)], value) if re.search(r"(?i)req|dep|extra", name):
+                pass
+            case _:
+                continue
+        for n, each in enumerate(e for e in ast.walk(value) if isinstance(e, ast.List | ast.Tuple)):
+            each.elts = [
+                item
+                for item in each.elts
+                if not isinstance(item, ast.Constant) or found.add(f"{name} {n}", [item.value])
+            ]
+    found.rest = ast.dump(tree)
+    return found
+
+
+def _lock(text: str) -> Manifest:
+    """The lock files of uv, Poetry and PDM all have a table for each package."""
+    found, packages = Manifest(is_lock=True), tomllib.loads(text).get("package", [])
+    names = [each["name"] for each in packages]
+    unreleased: list[object] = []
+    for each in packages:
+        source: _Table = each.get("source", {})
+        home = source.get("registry") or (source.get("type") == "legacy" and source["url"])
+        if not home and (source or {"git", "path", "url"} & each.keys()):
+            unreleased.append((each["name"], source, each.get("revision"), each.get("url")))
+            continue
+        marker = _marker_of(each) if names.count(each["name"]) > 1 else ""
+        found.add("", [f"{each['name']}=={each['version']}{marker and f'; {marker}'}"])
+        found.homes |= {key_of(each["name"]): home} if home else {}
+    found.rest = unreleased
+    return found
+
+
+def _marker_of(package: _Table) -> str:
+    """Says where this version is used, of a package that is locked in several."""
+    markers: Any = package.get("resolution-markers") or package.get(
+        "markers", package.get("marker")
+    )
+    cases: Any = [markers] if isinstance(markers, str) else markers or ()
+    return " or ".join(f"({e})" for e in (cases.values() if hasattr(cases, "values") else cases))
+
+
+def _pipenv_lock(text: str) -> Manifest:
+    found, whole = Manifest(), json.loads(text or "{}")
+    found.indexes = [each["url"] for each in whole.pop("_meta", {}).get("sources", ())]
+    found.rest = [
+        found.add(
+            group,
+            (
+                f"{name}{each['version']}; {each.get('markers', '')}".rstrip("; ")
+                if "version" in each
+                else each
+                for name, each in packages.items()
+            ),
+        )
+        for group, packages in whole.items()
+    ]
+    return found
+
+
+_READERS: dict[str, Callable[[str], Manifest]] = {
+    "pyproject.toml": _pyproject,
+    "setup.cfg": _setup_cfg,
+    "setup.py": _setup_py,
+    "Pipfile.lock": _pipenv_lock,
+    **dict.fromkeys(("uv.lock", "poetry.lock", "pdm.lock"), _lock),
+}
