@@ -26,12 +26,14 @@ class PackageSearch:
 
     def fewest(self, swaps: Sequence[Swap], error: str, source: str) -> Sequence[Swap]:
         """Returns nothing if none make it pass. Those that the two texts name are tried first."""
-        if not swaps or self._outcome(swaps) in (Outcome.SAME_ERROR, Outcome.OUT_OF_TIME):
-            return ()
-        if not self._narrowest:  # An old runner may not start, or may not take today's settings.
-            self._outcome([each for each in swaps if each.name not in each.installation.tools])
-        weight = {each: _weight(each, error, source) for each in self._narrowest or swaps}
-        ranked = sorted(weight, key=lambda each: -weight[each])
+        weight = {each: _weight(each, error, source) for each in swaps}
+        likely = [each for each in swaps if weight[each] > 1]
+        if self._outcome(likely) is not Outcome.PASSED:
+            if self._outcome(swaps) in (Outcome.SAME_ERROR, Outcome.OUT_OF_TIME):
+                return ()
+            if not self._narrowest:  # An old runner may not start, or not take today's settings.
+                self._outcome([each for each in swaps if each.name not in each.installation.tools])
+        ranked = sorted(self._narrowest or swaps, key=lambda each: -weight[each])
         if unclear := locate(ranked, weight.__getitem__, lambda _: None, self._unless_spent):
             self._outcome(unclear)
         self._shrink(sorted(self._narrowest, key=ranked.index))

@@ -34,17 +34,17 @@ def origins(
 
 def _origin(case: Case, main: Mainline) -> Origin:
     found, analysis = case.found, case.bundle.analysis
-    base = (UndoHunks.all_of(main.change.hunks),)
+    base = (UndoHunks.all_of(main.change.hunks, found.base_packages),)
     witness = _Witness(case)
     if found.fails_at_base:
         rebased = search.mending_rebase(main, witness, base)
-        if found.mine is not False:
+        if found.mine is not False or found.packages:  # No commit brought a new release.
             return Origin(rebased=rebased)
         red = analysis.precedent.commit if analysis.precedent.course is Course.RED else ""
         since = search.at_a_red_base(main, witness, base, analysis.passed_at, red)
         return replace(since, rebased=rebased)
     at_base = {case.judge(each) for each in case.runs(*base)}
-    if not (found.mine or at_base == {Outcome.DID_NOT_RUN}):
+    if found.packages or not (found.mine or at_base == {Outcome.DID_NOT_RUN}):
         return Origin()
     if not main.is_own_build:
         return search.in_a_merge(main, witness, base)
