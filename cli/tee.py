@@ -22,7 +22,8 @@ _LARGEST_PIPE = 1 << 20
 _PATIENCE = 2  # seconds, for output that a process which outlives the command holds open
 _FEW_BYTES, _PAUSE = 80, 0.02  # seconds, in which a runner's progress dots gather
 _NOT_FOUND, _NOT_EXECUTABLE = 127, 126
-_FROM_KEYBOARD = ("SIGINT", "SIGQUIT")  # A terminal sends these to the command as well as to us.
+# A terminal sends these to the command as well as to us. On Windows, so does every other sender.
+_FROM_KEYBOARD = ("SIGINT", "SIGQUIT", "SIGBREAK")
 _STOPPING = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP")
 _PASSED_ON = (*_STOPPING, "SIGUSR1", "SIGUSR2")
 
@@ -96,7 +97,7 @@ def _write(dest: int, data: bytes) -> None:
 def tee(words: Sequence[str], environment: Mapping[str, str]) -> Ended:
     log, started = _Log(), monotonic()
     streams = {dest: _channel(dest) for dest in (1, 2)}
-    if os.path.sameopenfile(1, 2):  # One channel keeps their order.
+    if _have_one_destination(1, 2):  # One channel keeps their order.
         for end in streams.pop(2):
             os.close(end)
     relays = [_Relay(ends[0], dest, log) for dest, ends in streams.items()]
@@ -104,7 +105,7 @@ def tee(words: Sequence[str], environment: Mapping[str, str]) -> Ended:
         relay.start()
     try:
         process = subprocess.Popen(
-            [_program(words[0], environment), *words[1:]],
+            _command_line(words, environment),
             env=inherited.restored(environment),
             stdout=streams[1][1],
             stderr=streams[max(streams)][1],
@@ -128,10 +129,20 @@ def tee(words: Sequence[str], environment: Mapping[str, str]) -> Ended:
     )
 
 
-def _program(word: str, environment: Mapping[str, str]) -> str:
+def _have_one_destination(one: int, other: int) -> bool:
+    """Windows gives every pipe and console the file number 0, so there they would all seem one."""
+    return bool(os.fstat(one).st_ino) and os.path.sameopenfile(one, other)
+
+
+def _command_line(words: Sequence[str], environment: Mapping[str, str]) -> Sequence[str] | str:
     """Windows itself would look in System32 before the PATH, and would not find `npm.cmd`."""
-    is_windows = sys.platform == "win32"
-    return (is_windows and shutil.which(word, path=environment.get("PATH"))) or word
+    if sys.platform != "win32":
+        return words
+    match shutil.which(words[0], path=environment.get("PATH")), words:
+        case None, ["sh", "-c", line]:  # Without Git's `sh`, a line for a shell is one for cmd.
+            return f'"{environment.get("COMSPEC", "cmd")}" /d /s /c "{line}"'
+        case program, _:
+            return [program or words[0], *words[1:]]
 
 
 def _channel(dest: int) -> tuple[int, int]:
@@ -156,7 +167,7 @@ def _passing_on_signals(process: subprocess.Popen[bytes]) -> Generator[list[int]
         name = signal.Signals(number).name
         if name in _STOPPING:
             received.append(number)
-        if name not in _FROM_KEYBOARD or not os.isatty(0):
+        if name not in _FROM_KEYBOARD or not (sys.platform == "win32" or os.isatty(0)):
             process.send_signal(number)
 
     # One that is ignored, as under `nohup`, stays ignored by us both.

@@ -5,34 +5,42 @@ import shutil
 from functools import cached_property
 from pathlib import Path
 from subprocess import PIPE
-from typing import Any
-
-from git import Git, Repo
+from typing import TYPE_CHECKING, Any
 
 from ..checkout.git import GitError
 from .content import Content
 
+if TYPE_CHECKING:  # GitPython raises as it loads where git is not installed.
+    from git import Git, Repo
+
 _SETTINGS = ("-c", "safe.directory=*", "-c", f"core.hooksPath={os.devnull}")
 
 
-class _ObjectReader(Git):
-    """GitPython's reader of objects, which by itself takes only the 40 digits of SHA-1."""
+def _git_in(root: Path) -> "Git":
+    from git import Git
 
-    def _parse_object_header(self, header_line: str) -> tuple[str, str, int]:
-        name, kind, size = header_line.split()
-        return name, kind, int(size)
+    class AnyHashGit(Git):
+        """By itself, GitPython's reader of objects takes only the 40 digits of SHA-1."""
+
+        def _parse_object_header(self, header_line: str) -> tuple[str, str, int]:
+            name, kind, size = header_line.split()
+            return name, kind, int(size)
+
+    return AnyHashGit(root)
 
 
 class Clone:
     def __init__(self, source: Path, root: Path) -> None:
-        self._root, self._objects = root, _ObjectReader(root)
+        self._root, self._objects = root, _git_in(root)
         root.mkdir(parents=True)
         self.git("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(source), ".")
         self.git("read-tree", "HEAD")
         self.git("config", "remote.origin.pushurl", os.devnull)
 
     @cached_property
-    def repo(self) -> Repo:
+    def repo(self) -> "Repo":
+        from git import Repo
+
         return Repo(self._root)
 
     def file(self, commit: str, path: str) -> Content | None:
@@ -47,8 +55,8 @@ class Clone:
 
     def git(self, *command: str, given: bytes = b"", statuses: tuple[int, ...] = (0,)) -> bytes:
         """Runs git in the clone. Raises GitError unless it exits with one of these statuses."""
-        program: Any = Git(self._root)
-        words = [Git.GIT_PYTHON_GIT_EXECUTABLE, *_SETTINGS, *command]
+        program: Any = self._objects
+        words = [program.GIT_PYTHON_GIT_EXECUTABLE, *_SETTINGS, *command]
         process = program.execute(words, istream=PIPE, as_process=True)
         output, complaint = process.communicate(given)
         if process.returncode not in statuses:

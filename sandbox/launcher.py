@@ -295,7 +295,7 @@ class CommandLauncher:
 def _check_that_it_can_run(settings: ProbeSettings, checkout: Checkout) -> None:
     if not settings.folder.is_relative_to(checkout.root):
         raise CannotRun("the command runs outside the checkout, so it can't run in a copy")
-    if os.name != "posix":
+    if sys.platform == "win32":
         raise CannotRun("they need Linux or macOS")
     if not settings.allowances.everything and (why := processes.why_unconfined()):
         raise CannotRun(

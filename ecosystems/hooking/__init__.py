@@ -258,8 +258,9 @@ class Hooks:
 
     def _own(self, variables: Mapping[str, str]) -> dict[str, str]:
         """The variables that the command itself set, without our hooks and with no secret."""
-        homes = "|".join(re.escape(each.as_posix()) for each in (self._here, _NODE_HOOKS))
-        ours = re.compile(rf'(?:--require ")?(?:{homes})[^":]*["\s:]*')
+        spellings = (str(self._here), self._here.as_posix(), _NODE_HOOKS.as_posix())
+        homes, end = "|".join(map(re.escape, spellings)), os.pathsep
+        ours = re.compile(rf'(?:--require ")?(?:{homes})[^"{end}]*["\s{end}]*')
         plain = {
             name: ours.sub("", value).strip()
             for name, value in variables.items()

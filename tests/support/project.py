@@ -177,7 +177,7 @@ SHOP = {
 def process(*arguments, prelude="", env=None, stdout=subprocess.PIPE, **limits):
     """The command in a process of its own, after some Python, under limits such as `CPU=10`."""
     script = [
-        "import resource",
+        "import resource" if limits else "",
         *(
             f"resource.setrlimit(resource.RLIMIT_{name}, ({most}, {most}))"
             for name, most in limits.items()
