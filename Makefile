@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 FOLDERS := schemas plumbing checkout ecosystems sandbox history budget \
 	stages machine forges golden cli
+COMPILE := $(BIN)/python -m compileall -q -x 'cases|sample' $(FOLDERS)
 HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
 NODE_RUNNERS := $(wildcard $(addsuffix /package.json,$(addprefix tests/runners/,. newest versions/*)))
 OLDEST_PYTEST := tests/runners/versions/oldest/site-packages
 
-.PHONY: runners demo quick test lint docs eval fingerprint fit bench compiled test-live
+.PHONY: runners demo quick test lint docs picture eval fingerprint fit bench compiled test-live
 
-demo: .venv/installed
+# The demo needs none of the development tools, and does not wait for them.
+demo: $(BIN)/whyred
+	@$(COMPILE)
 	$(BIN)/whyred demo --probe
 
 quick: compiled
@@ -40,6 +43,10 @@ lint: .venv/installed
 docs: .venv/installed
 	$(BIN)/python tests/support/generated.py
 
+# Also needs Chromium.
+picture: .venv/installed tests/runners/node_modules
+	$(BIN)/python tests/support/picture.py
+
 # The held-out applications alone: the weights were fitted on the others.
 eval: .venv/installed
 	$(BIN)/whyred eval $(HELD_OUT) --offline --ablate --out build/eval
@@ -61,7 +68,11 @@ bench: compiled
 
 # For the many processes that may not write bytecode.
 compiled: .venv/installed
-	$(BIN)/python -m compileall -q -x 'cases|sample' $(FOLDERS)
+	$(COMPILE)
+
+$(BIN)/whyred: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +13,7 @@ from ..ecosystems.hooking import Hooks
 from ..forges.forge import Forge
 from ..golden.case import git
 from ..machine.job import Inputs, Job
+from ..sandbox.processes import why_unconfined
 from ..sandbox.snapshot import take_snapshot
 from ..schemas.disturbance import Disturbance, Pause
 from .environment import everything, variable
@@ -28,8 +28,8 @@ _BAD_LUCK = Disturbance((Pause("shop/stock.py", 8, 0.1),))
 
 
 def demo(out: Path, *, probes: bool) -> int:
-    if probes and not (find_spec("pytest") and shutil.which("git")):
-        warn("`--probe` needs git, and pytest beside whyred.")
+    if probes and not shutil.which("git"):
+        warn("`--probe` needs git.")
         return WRONG_INPUT
     with TemporaryDirectory() as scratch:
         # A copy, so that a repository around our own installation is not taken for the shop's.
@@ -43,9 +43,11 @@ def demo(out: Path, *, probes: bool) -> int:
                 "A small shop's pull request, its tests run just now, and experiments on them:\n",
                 dim=True,
             )
-            return run(
-                _tested_now(repo), replace(options, base="HEAD"), terms, host=Forge(variable)
+            # The shop is ours and harmless, so it may run where nothing can confine it.
+            options = replace(
+                options, base="HEAD", probe_allow=["all"] if why_unconfined() else None
             )
+            return run(_tested_now(repo), options, terms, host=Forge(variable))
         say(
             "A small shop's pull request, its red pytest run, and six earlier runs on main:\n",
             dim=True,
