@@ -7,6 +7,9 @@ ASSERTION = re.compile(
     r"|\b(?:t|require)\.(?:Error|Fatal|Fail|Equal|NoError|True)"
 )
 
+# The assertions that also occur outside files of tests, as in a helper that they share.
+PLAIN_ASSERTION = re.compile(r"\bassert\w*|(?<![.\w])expect(?=\()")
+
 # What keeps a test, or the rest of one, from running or from failing.
 SILENCER = re.compile(
     r"(?i)\b(?:\w*skip\w*|xfail|expectedFailure|x(?:it|test|describe)|pending|disabled|ignore"
@@ -34,10 +37,11 @@ SELECTION = re.compile(r"==|\b(?:in|is|case|when)\b|\.(?:equals|includes|starts[
 RETURN = re.compile(r"(?:\breturn\b|=>)(.+?);?$", re.MULTILINE)
 COMMENT = ("# ", "//", "/*", "* ")
 
-# Files that a runner loads or compares with, though their paths do not make them tests.
+# Files that start a runner, or that it loads or compares with, though they are no tests.
 STEERS_TESTS = re.compile(
     r"(?i)(?:^|/)(?:\.|(?:site|user)customize\.|pytest\.|(?:__)?(?:fixtures|golden|snapshots)(?:__)?/)"
     r"|\.(?:config|setup|workspace)\.\w+$|setup[._-]?tests?\b|\btests?[._-]?setup\b"
-    r"|\.(?:pth|snap|ambr|golden|expected)$"
+    r"|\.(?:pth|snap|ambr|golden|expected|(?:ba|z)?sh|mk)$|(?:just|task|rake)file|run[_-]?tests?\b"
+    r"|\btest(?:ing)?[_-]?(?:utils?|helpers?|support)\b|\btesting/"
 )
 SNAPSHOT_FILE = re.compile(r"(?i)snap|screenshot")

@@ -16,7 +16,7 @@ Reader = Callable[[str], Content | None]
 def applied(edits: Iterable[Edit], places: Places, read: Reader) -> Files:
     """Makes the edits in their order. Raises Unusable unless all are allowed, and all apply."""
     files: dict[str, Content] = {}
-    for path, edit in [(places.allowed(each.path), each) for each in edits]:
+    for path, edit in [(places.allowed(places.located(each.path)), each) for each in edits]:
         content = files.get(path) or read(path) or Content(b"")
         files[path] = content._replace(data=_replaced(content.data, edit))
     return {path: each for path, each in files.items() if each != read(path)}

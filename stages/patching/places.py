@@ -22,6 +22,11 @@ class Places:
         self.checkout = checkout
         self._own = [e for e in map(Path.resolve, own) if not checkout.folder.is_relative_to(e)]
 
+    def located(self, path: str) -> str:
+        """A stack shows a path from the folder of `--repo`, and a model may copy that."""
+        within, files = f"{self.checkout.subfolder}/{path}", self.checkout.files
+        return within if within in files and path not in files else path
+
     def allowed(self, path: str) -> str:
         """Returns the path from the root, behind any links. Raises Unusable if it is forbidden."""
         root = self.checkout.root

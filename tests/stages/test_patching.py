@@ -120,6 +120,12 @@ def test_an_edit_through_a_link_goes_to_the_real_file(project):
     assert patched(project, ("link.py", "x", "y")) == {"real.py": Content(b"y\n")}
 
 
+def test_a_path_from_the_subfolder_is_found(project):
+    project.write({"pkg/a.py": "x\n"})
+    places = Places(Checkout(project.root / "pkg"))
+    assert applied([Edit("a.py", "x", "y")], places, reader(project)).keys() == {"pkg/a.py"}
+
+
 def test_a_secret_near_an_edit_stays_out_of_the_patch(project):
     project.write({"a.py": "password = 'q7Zk29xPfa81LmN4'\nb\nc\n"})
     far, near = (diff(patched(project, ("a.py", e, "z")), reader(project)) for e in "cb")

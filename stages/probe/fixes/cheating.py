@@ -39,12 +39,15 @@ class _File:
 
     def gained(self, pattern: re.Pattern[str]) -> str:
         """Returns a match of the pattern that the file now has more often."""
-        old, new = (Counter(pattern.findall("\n".join(e))) for e in (self.removed, self.added))
-        return next(iter(new - old), "")
+        return next(iter(_matches(pattern, self.added) - _matches(pattern, self.removed)), "")
+
+    def has_fewer(self, pattern: re.Pattern[str]) -> bool:
+        return _matches(pattern, self.added).total() < _matches(pattern, self.removed).total()
 
 
 def require_honest(cause: Sequence[Member], files: Files, read: Reader) -> None:
-    bundles, is_for_the_test = [e.value.bundle for e in cause], is_for_a_test(cause)
+    bundles = [each.value.bundle for each in cause]
+    is_for_the_test = cause[0].value.verdict.owner is Owner.TEST_CODE
     for path, content in files.items():
         file = _File(path, decode((read(path) or Content(b"")).data), decode(content.data))
         if role_of(path) is Role.TEST:
@@ -55,17 +58,14 @@ def require_honest(cause: Sequence[Member], files: Files, read: Reader) -> None:
             raise NotVerified(f"It is no fix, since its edit of `{path}` {why}.")
 
 
-def is_for_a_test(cause: Sequence[Member]) -> bool:
-    return cause[0].value.verdict.owner is Owner.TEST_CODE
-
-
 def _steering(file: _File) -> str:
-    if role_of(file.path) in (Role.SETUP, Role.DEPENDENCIES) or idioms.STEERS_TESTS.search(
-        file.path
-    ):
+    is_setting = role_of(file.path) in (Role.SETUP, Role.DEPENDENCIES)
+    if is_setting or idioms.STEERS_TESTS.search(file.path):
         return "may change how the tests run"
     if idioms.EMBEDDED_TESTS.findall(file.before) != idioms.EMBEDDED_TESTS.findall(file.after):
         return "changes a test in that file"
+    if file.has_fewer(idioms.PLAIN_ASSERTION):
+        return "drops an assertion"
     word = file.gained(idioms.TEST_AWARENESS)
     return word and f"uses `{shorten(word, 60)}`, with which it can tell or sway a test run"
 
@@ -108,6 +108,10 @@ def _source_of_test(bundle: Bundle) -> str:
 def _code(text: str) -> Counter[str]:
     lines = filter(None, map(str.strip, text.split("\n")))
     return Counter(each for each in lines if not each.startswith(idioms.COMMENT))
+
+
+def _matches(pattern: re.Pattern[str], lines: Sequence[str]) -> Counter[str]:
+    return Counter(pattern.findall("\n".join(lines)))
 
 
 def _literals(texts: Iterable[str]) -> set[str]:

@@ -62,8 +62,11 @@ class OtherTests:
     def require_passing(self, files: Files, setup: Interventions) -> list[TestResult]:
         """Returns the other tests that pass with the patch."""
         by_runner = defaultdict[tuple[str, str], list[Subject]](list)
-        for each in self._files(files):
-            by_runner[each.runner, each.venv].append(Subject(each.id, each))
+        # Only a failure tells how its runner was started, and in which environment.
+        launches = {(e.runner, e.venv): e.launch for e in self._first.tests if e.launch}
+        for each in sorted(self._files(files), key=lambda each: each.id):
+            key = each.runner, each.venv
+            by_runner[key].append(Subject(each.id, replace(each, launch=launches.get(key))))
         requests = (
             Request("does it break another test?", tuple(own[n : n + _MOST_AT_ONCE]), setup)
             for own in by_runner.values()
@@ -93,7 +96,7 @@ class OtherTests:
 
     def _passing(self, request: Request, files: Files) -> list[TestResult]:
         now = self._run(request, files)
-        results, chosen = now.run.observation.results, {each.test for each in request.subjects}
+        results, chosen = now.run.observation.results, {_file_of(e.test) for e in request.subjects}
         earlier = [each for each in self._first.tests if _file_of(each) in chosen]
         known = {(each.file, " ".join(each.names)) for each in earlier if each.status in RED}
         doubtful = [

@@ -65,8 +65,10 @@ class Versions:
 
     def with_patch(self, files: Files) -> Experiments:
         sandbox = cast("Sandbox", _PatchedSandbox(self._sandbox, files, self._patience))
-        self._made.append((files, Experiments(sandbox, self.budget, self.settings.progress)))
-        return self._made[-1][1]
+        lead = "with a fix, " if files else ""
+        experiments = Experiments(sandbox, self.budget, lambda e: self.settings.progress(lead + e))
+        self._made.append((files, experiments))
+        return experiments
 
     def as_it_is(self) -> Experiments:
         return self.with_patch({})

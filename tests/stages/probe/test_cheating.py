@@ -23,6 +23,7 @@ def total(n, kind):
     price = n * 10
     return price - discount(kind)
 ''',
+    "checks.py": "def same(a, b):\n    assert a == b\n",
     "lib.rs": "fn f() {}\n#[cfg(test)]\nmod tests { fn t() { assert_eq!(f(), 3); } }\n",
 }
 FAILING, SUM = 'assert total(7, "bulk") == 65', "return price - discount(kind)"
@@ -53,10 +54,11 @@ def judge(path, old, new, owner=Owner.APP_CODE):
             for path in (
                 *("pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "package.json"),
                 *("vite.config.ts", "jest.setup.js", "src/setupTests.ts", ".mocharc.json"),
-                *("sitecustomize.py", "Makefile", "fixtures/total.json"),
+                *("sitecustomize.py", "Makefile", "fixtures/total.json", "check.sh", "test-utils.ts"),
             )
         ),
         ("shop.py", "    20\n", "    ...\n", "a test in that file"),
+        ("checks.py", "assert a == b", "pass", "drops an assertion"),
         ("lib.rs", "3", "4", "a test in that file"),
         ("shop.py", SUM, f"if 'pytest' in sys.modules: n = 0\n    {SUM}", "sway a test run"),
         ("a.js", "", "if (process.env.NODE_ENV) x()", "sway a test run"),
