@@ -39,7 +39,11 @@ def checked(answer: FixAnswer, bundle: Bundle, places: Places) -> tuple[Fix, tup
     """Returns the fix as it is before any trial, and its edits."""
     checkout = places.checkout
     files, edits = existing(answer.files, bundle, checkout), tuple(answer.edits)
-    real = [each for each in edits if not each.old or is_known(places.located(each.path), bundle, checkout)]
+    real = [
+        each
+        for each in edits
+        if not each.old or is_known(places.located(each.path), bundle, checkout)
+    ]
 
     def read(path: str) -> Content | None:
         return content_of(checkout.root / path)

@@ -54,7 +54,13 @@ def judge(path, old, new, owner=Owner.APP_CODE):
             for path in (
                 *("pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "package.json"),
                 *("vite.config.ts", "jest.setup.js", "src/setupTests.ts", ".mocharc.json"),
-                *("sitecustomize.py", "Makefile", "fixtures/total.json", "check.sh", "test-utils.ts"),
+                *(
+                    "sitecustomize.py",
+                    "Makefile",
+                    "fixtures/total.json",
+                    "check.sh",
+                    "test-utils.ts",
+                ),
             )
         ),
         ("shop.py", "    20\n", "    ...\n", "a test in that file"),
