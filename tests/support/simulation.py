@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
+from msgspec.structs import replace
+
 from whyred.checkout.paths import PathMap
 from whyred.sandbox.content import Content
 from whyred.sandbox.protocol import Leftovers, Observation, Outside
@@ -77,11 +79,12 @@ class SimulatedProject:
     record: Record = field(default_factory=Record)  # of the test, if a run asks for one
     error: str = FAILED.error.message
     bundle: Bundle = NO_HINTS
+    runner: str = "pytest"
     ignored_files = left_out = ()
 
     def __post_init__(self):
         self.runs = 0
-        self._failed = _test("test_it", Status.FAILED, self.error)
+        self._failed = replace(_test("test_it", Status.FAILED, self.error), runner=self.runner)
         self._random = Random(self.seed)
         self._paths = [f"app/m{n}.py" for n in range(self.hunks)]
 

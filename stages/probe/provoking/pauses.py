@@ -24,7 +24,7 @@ Pauses = tuple[Pause, ...]
 _SHORT, _MEDIUM, _LONG = 0.05, 0.3, 1.5  # seconds
 _LENGTHS = (_SHORT, 0.1, _MEDIUM, 0.6)  # to which a pause that works may be shortened
 _MARGIN = 0.7  # A pause must also work at this share of its length, for faster machines.
-_MOST_THREADS, _MOST_SPREAD = 5, 150
+_MOST_THREADS, _MOST_THREADS_BRIEFLY, _MOST_SPREAD = 5, 16, 150
 _FIRST_LINES, _MOST_LINES, _MOST_PAIRS, _MOST_LONG = 16, 70, 30, 3
 _FEW_SITES = 5  # which take no more runs singly than by halves
 _CONCURRENCY = {"threads", "tasks", "processes"}
@@ -99,33 +99,51 @@ class _Groups:
         text, frames = self._search.text, self._search.case.bundle.frames
         is_product = role_of(site.path) is not Role.TEST
         is_near_the_stack = any(e.path == site.path and 0 <= e.line - site.line < 4 for e in frames)
-        return (
+        suspicion = (
             (3 if is_product else 1) * is_near_the_stack
             + 2 * bool(earlier and _OPENS_A_WINDOW.search(text(earlier.path, earlier.line)))
             + is_product
             + bool(_TOUCHES_STATE.search(text(site.path, site.line)))
+        )
+        if not self._search.pauses_block:  # There is one thread, and the test awaits its own work.
+            return suspicion + 3 * is_product
+        return (
+            suspicion
             + (site.thread != MAIN)
             + (site.path in self._files_off_main)
             + (len(self._threads_at[site.path, site.line]) > 1)
         )
 
     def spread(self, seconds: float) -> Iterator[Pauses]:
+        """A short pause is cheap, so it also reaches threads that only look like the others."""
+        most = _MOST_THREADS_BRIEFLY if seconds == _SHORT else _MOST_THREADS
         threads = dict.fromkeys(each.thread for each in self._ranked if each.thread != MAIN)
         threads = (each for each in threads if not is_request(each))
-        in_order = sorted(islice(threads, _MOST_THREADS), key=list(self._by_thread).index)
+        in_order = sorted(islice(threads, most), key=list(self._by_thread).index)
+        if not self._search.pauses_block:  # A test that is late too would miss the product's race.
+            own = [e for e in self._by_thread[MAIN] if role_of(e.path) is not Role.TEST]
+            yield from self._spread_over(own, seconds)
         for thread in (*in_order, MAIN):
-            likeliest = {*islice((e for e in self._ranked if e.thread == thread), _MOST_SPREAD)}
-            if sites := [each for each in self._by_thread[thread] if each in likeliest]:
-                yield _sharing([Pause(e.path, e.line, 0, thread, hit=1) for e in sites], seconds)
+            yield from self._spread_over(self._by_thread[thread], seconds)
+
+    def _spread_over(self, sites: Sequence[Site], seconds: float) -> Iterator[Pauses]:
+        likeliest = {*sorted(sites, key=self._score.__getitem__)[-_MOST_SPREAD:]}
+        if group := [Pause(e.path, e.line, 0, e.thread, hit=1) for e in sites if e in likeliest]:
+            yield _sharing(group, seconds)
 
     def _single(self, seconds: float) -> Iterator[Pauses]:
-        """A line that several threads run is tried for all of them, and for the first alone."""
-        first = {(each.path, each.line): each for each in reversed(self._search.record.sites)}
+        """A line that several threads run is tried for all of them, and for the first alone.
+
+        Where pauses do not block, one that names no thread holds `main`, so the other is named.
+        """
+        sites = self._search.record.sites
+        named = (each for each in sites if self._search.pauses_block or each.thread != MAIN)
+        first = {(each.path, each.line): each for each in reversed([*named])}
         yield from self._requests(seconds)
         lines = (each for each in self._ranked if not is_request(each.thread))
         for place in dict.fromkeys((each.path, each.line) for each in lines):
             yield (Pause(*place, seconds),)
-            if len(self._threads_at[place]) > 1:
+            if len(self._threads_at[place]) > 1 and not is_request(first[place].thread):
                 yield (Pause(*place, seconds, first[place].thread),)
 
     def _requests(self, seconds: float) -> Iterator[Pauses]:

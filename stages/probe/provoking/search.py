@@ -35,7 +35,8 @@ class Candidate(NamedTuple):
 
 class Search:
     def __init__(self, case: Case, seconds: float, most_runs: int) -> None:
-        self.case, self.kinds = case, runner_named(case.test.runner).disturbances
+        runner = runner_named(case.test.runner)
+        self.case, self.kinds, self.pauses_block = case, runner.disturbances, runner.pauses_block
         self._experiments = experiments = case.experiments
         self._ends_at = experiments.budget.seconds_left - seconds
         self._last_run = len(experiments.log) + most_runs

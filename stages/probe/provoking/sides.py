@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ....ecosystems.roles import role_of
-from ....ecosystems.runners import runner_named
 from ....plumbing.sanitise import sanitise
 from ....schemas.change import Role
 from ....schemas.disturbance import MAIN, Disturbance, Pause
@@ -35,7 +34,7 @@ def _meanwhile(search: Search, pause: Pause) -> Iterator[Place]:
     there = [e.thread for e in sites if (e.path, e.line) == (pause.path, pause.line)]
     held = pause.thread or next((each for each in there if each != MAIN), MAIN)
     others = [(each.path, each.line) for each in reversed(sites) if each.thread != held]
-    test_goes_on = held != MAIN or not runner_named(search.case.test.runner).pauses_block
+    test_goes_on = held != MAIN or not search.pauses_block
     crash = bundle.crash and (bundle.crash.path, bundle.crash.line)
     if crash and (test_goes_on or crash in others):
         yield crash

@@ -44,6 +44,28 @@ def test_the_shortest_pause_that_has_a_margin_is_taken(needed, taken):
     assert pauses(project.investigate()) == [(31, taken)]
 
 
+def test_one_among_many_like_threads_is_found():
+    sites = tuple(Site("app/jobs.py", 20, f"work#{n}") for n in range(1, 13))
+
+    def fails(run):
+        return run.pause_at(20, "work#4") > run.pause_at(20, "work#5")
+
+    found = SimulatedProject(fails, record=Record(sites, ("threads",))).investigate()
+    assert found.proof.trigger.disturbance.pauses == (Pause("app/jobs.py", 20, 0.05, "work#4"),)
+
+
+@pytest.mark.parametrize(("line", "thread"), [(5, "main"), (39, "result")])
+def test_in_node_late_work_of_the_product_and_a_stale_read_are_found(line, thread):
+    reads = (Site("tests/test_it.py", n, e) for n in range(30, 40) for e in ("main", "result"))
+
+    def fails(run):
+        late = {(each.line, each.thread or "main") for each in run.disturbance.pauses}
+        return late == {(line, thread)}
+
+    record = Record((Site("app/jobs.py", 5), *reads), ("tasks",))
+    assert pauses(SimulatedProject(fails, record=record, runner="jest").investigate())[0][0] == line
+
+
 def test_a_race_that_takes_two_pauses_gets_both():
     project = SimulatedProject(lambda run: held(run, 31) and held(run, 13), record=THREADS)
     project.record = Record(
