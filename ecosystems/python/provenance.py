@@ -1,6 +1,5 @@
 """Tells which distributions a run used, and which of them an edit of a manifest changes."""
 
-import csv
 import os
 import posixpath
 import re
@@ -9,7 +8,9 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from ..provenance import Provenance
+from ..provenance import PackageEdit, Provenance
+from .packages import manifests
+from .packages.environment import Distribution, key_of
 
 _IN_SITE = re.compile(r"(.*/(?:site|dist)-packages)/")
 _COMPILED = re.compile(r"__pycache__/([^/.]*)\.[^/]*$")
@@ -18,6 +19,7 @@ _SCAFFOLDING = re.compile(
     r"\.pth$|\.egg-link$|/(?:__editable__[^/]*|_virtualenv\.py)$"
     r"|\.(?:dist|egg)-info/entry_points\.txt$"
 )
+_OF_THE_PROJECT = re.compile(r"\[(?:project|dependency-groups|metadata|options|tool\.poetry)\b")
 
 
 class PythonProvenance(Provenance):
@@ -28,7 +30,9 @@ class PythonProvenance(Provenance):
 
     @cached_property
     def used(self) -> Collection[str]:
-        return {_name_of(notes) for each in self._read for notes in self._owners.get(each, ())}
+        """A plugin counts even if it was not read, since it may have ceased to load."""
+        read = {key_of(owner.name) for each in self._read for owner in self._owners.get(each, ())}
+        return read | {name for name in self._distributions if "pytest" in name}
 
     @property
     def unreleased(self) -> Iterator[str]:
@@ -45,6 +49,32 @@ class PythonProvenance(Provenance):
             if is_namesake or not owners or any(map(_is_local, owners)):
                 yield file
 
+    def edit_of(self, path: str, old: str, new: str) -> PackageEdit | None:
+        if not manifests.is_manifest(path):
+            return None
+        before, after = (manifests.read(path, each, lambda _: True) for each in (old, new))
+        if (before.rest or None) != (after.rest or None):
+            return None
+        edit = PackageEdit.between(_wanted(before), _wanted(after))
+        changed = {*edit.added, *edit.altered}
+        if any(e.extras and key_of(e.name) in changed for g in after.groups.values() for e in g):
+            return None  # An extra brings packages that `moved_by` does not follow.
+        has_tables = path.endswith((".toml", ".cfg"))
+        return edit._replace(has_settings=has_tables and _settings(old) != _settings(new))
+
+    def moved_by(self, names: Collection[str]) -> Collection[str]:
+        """A package that is asked for in any version stays as it is."""
+        waiting, moved = [*names], set[str]()
+        for name in waiting:
+            package = self._distributions.get(name)
+            for need in package.requirements if package and not _is_local(package) else ():
+                key = key_of(need.name)
+                if need.specifier and "extra" not in str(need.marker):
+                    moved.add(key)
+                if key not in waiting and "extra" not in str(need.marker):
+                    waiting.append(key)
+        return moved
+
     @cached_property
     def _read(self) -> list[str]:
         """Lists the files that were read, with each source in the place of its bytecode."""
@@ -52,25 +82,38 @@ class PythonProvenance(Provenance):
         return [each for each in sources if not _SCAFFOLDING.search(each)]
 
     @cached_property
-    def _owners(self) -> dict[str, list[Path]]:
-        """Maps each installed file to the `.dist-info` folders that list it."""
+    def _installed(self) -> list[Distribution]:
         sites = {Path(found[1]) for each in self.files if (found := _IN_SITE.match(each))}
         prefixes = {Path(each).parents[1] for each in self.files if re.search("/bin/[^/]*$", each)}
         sites |= {site for prefix in prefixes for site in prefix.glob("lib/*/site-packages")}
-        owners = defaultdict[str, list[Path]](list)
-        for record in (each for site in sites for each in site.glob("*.dist-info/RECORD")):
-            for name, *_ in filter(None, csv.reader(_text(record).splitlines())):
-                owners[os.path.normpath(f"{record.parents[1]}/{name}")].append(record.parent)
+        return [Distribution(notes) for site in sites for notes in site.glob("*.dist-info")]
+
+    @cached_property
+    def _distributions(self) -> dict[str, Distribution]:
+        return {key_of(each.name): each for each in self._installed}
+
+    @cached_property
+    def _owners(self) -> dict[str, list[Distribution]]:
+        owners = defaultdict[str, list[Distribution]](list)
+        for each in self._installed:
+            for name in each.files:
+                owners[os.path.normpath(f"{each.site}/{name}")].append(each)
         return owners
 
 
-def _name_of(notes: Path) -> str:
-    return re.sub(r"[_.]+", "-", notes.name.partition("-")[0]).lower()
+def _wanted(manifest: manifests.Manifest) -> dict[str, object]:
+    """Maps each package to what is asked of it. The project itself is among them."""
+    wanted = defaultdict[str, set[tuple[str, str]]](set)
+    for group, requirements in manifest.groups.items():
+        for each in requirements:
+            wanted[key_of(each.name)].add((group, str(each)))
+    return {**wanted, key_of(manifest.name): manifest.identity}
 
 
-def _is_local(notes: Path) -> bool:
-    return '"file:' in _text(notes / "direct_url.json")
+def _settings(text: str) -> list[str]:
+    """Returns the tables of a manifest that are not about the project or its requirements."""
+    return [each for each in re.split(r"(?m)^(?=\[)", text) if not _OF_THE_PROJECT.match(each)]
 
 
-def _text(file: Path) -> str:
-    return file.read_text("utf-8", "replace") if file.is_file() else ""
+def _is_local(package: Distribution) -> bool:
+    return '"file:' in package.note("direct_url.json")

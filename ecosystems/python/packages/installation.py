@@ -64,7 +64,8 @@ class SitePackages(Installation):
         return path in self._paths
 
     def restores(self, path: str) -> bool:
-        return self._now[path].rest == self._before[path].rest
+        now, before = self._now[path], self._before[path]
+        return (now.rest, now.identity) == (before.rest, before.identity)
 
     def at_base(self) -> Earlier:
         environment, now, before = self._environment, _groups(self._now), _groups(self._before)

@@ -22,6 +22,10 @@ _LISTS = re.compile(
 _OPTION = re.compile(r"(--?[a-z-]+)[ =]*(\S*)")
 _INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url")
 _BUILDERS = ("setuptools", "setuptools_scm", "hatch", "flit", "maturin", "poetry", "pdm", "uv")
+_IDENTITY = (
+    *("version", "scripts", "description", "readme", "authors", "maintainers", "keywords"),
+    *("classifiers", "urls", "license", "license-files"),
+)
 _SETUP_KEYWORDS = ("install_requires", "extras_require", "tests_require")
 _POETRY_RANGE = re.compile(r"(\^|~(?!=)|)\s*(\d[\w.*]*)")
 
@@ -33,6 +37,8 @@ class Manifest:
     indexes: list[str] = field(default_factory=list[str])
     homes: dict[str, str] = field(default_factory=dict[str, str])  # the index of some packages
     rest: object = None  # all else in it that bears on what gets installed
+    name: str = ""  # of the project
+    identity: object = None  # what only the project's own metadata and scripts are made from
 
     def add(self, group: str, lines: Iterable[object]) -> list[object]:
         """Returns the lines that name no release, such as paths and addresses."""
@@ -83,6 +89,8 @@ def _pyproject(text: str) -> Manifest:
     others = [line for name, lines in groups.items() for line in found.add(name, lines)]
     sources = (*poetry.get("source", ()), *pdm.get("source", ()), *uv.get("index", ()))
     found.indexes = [each["url"] for each in sources if "url" in each]
+    found.name = project.get("name") or poetry.get("name", "")
+    found.identity = [table.pop(key, None) for table in (project, poetry) for key in _IDENTITY]
     found.rest = others, project, whole.get("build-system"), [tools.get(e) for e in _BUILDERS]
     return found
 

@@ -73,7 +73,7 @@ def test_the_same_error_at_the_base_acquits_and_passes_the_gate(project):
 @pytest.mark.parametrize(
     ("head", "why"),
     [
-        (HARMLESS | {"requirements.txt": "numfmt==2\n"}, "requirements.txt"),
+        (HARMLESS | {"requirements.txt": "./vendor\n"}, "requirements.txt"),
         (HARMLESS | {"shop/fast.c": "int x;\n"}, "fast.c"),
         ({"shop/cart.py": ("price * quantity", "price * quantity * 2")}, "another error"),
         ({"shop/cart.py": ("price * quantity", "prize * quantity")}, "another error"),

@@ -54,7 +54,9 @@ jobs:
 
 def job(workflow=FLOW):
     key = RunKey("1")
-    return Ci(key=key, default_branch="main", on_default_branch=False, workflow=workflow, job="unit")
+    return Ci(
+        key=key, default_branch="main", on_default_branch=False, workflow=workflow, job="unit"
+    )
 
 
 @pytest.mark.parametrize("ci", [None, job()])
@@ -136,7 +138,12 @@ def node(tmp_path):
 
 
 RANGES = {"slugs": "^1", "linter": "^1", "colours": "^1", "spare": "^1"}
-MANIFEST = {"name": "app", "version": "1.0.0", "scripts": {"test": "runner"}, "dependencies": RANGES}
+MANIFEST = {
+    "name": "app",
+    "version": "1.0.0",
+    "scripts": {"test": "runner"},
+    "dependencies": RANGES,
+}
 
 
 def without(name):
@@ -218,7 +225,10 @@ PROJECT = '[project]\nname = "shop"\nversion = "1"\ndependencies = ["idna==1", "
     ],
 )
 def test_pyproject_matters_only_by_what_the_run_used(site, old, new, also_read, bars):
-    read = [site / "idna/__pycache__/__init__.cpython-311.pyc", *[site / also_read] * bool(also_read)]
+    read = [
+        site / "idna/__pycache__/__init__.cpython-311.pyc",
+        *[site / also_read] * bool(also_read),
+    ]
     assert is_barred({"pyproject.toml": (PROJECT, PROJECT.replace(old, new))}, read=read) is bars
 
 
@@ -226,7 +236,9 @@ def test_pyproject_matters_only_by_what_the_run_used(site, old, new, also_read, 
     ("read", "is_copy"),
     [("idna/__init__.py", False), ("shop/__init__.py", True), ("generated.py", True)],
 )
-def test_an_installed_file_is_suspect_unless_a_release_of_another_project_has_it(site, read, is_copy):
+def test_an_installed_file_is_suspect_unless_a_release_of_another_project_has_it(
+    site, read, is_copy
+):
     found = inputs({"src/shop/__init__.py": ("a = 1", "a = 2")}, read=[site / read])
     assert bool(found.installed_copy(found.change.files)) is is_copy
 
