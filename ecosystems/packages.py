@@ -125,3 +125,7 @@ class Installation(ABC):
     @abstractmethod
     def pin(self, name: str, last_good: str, first_bad: str = "") -> str:
         """Writes the requirement that keeps a package from failing, as its installer takes it."""
+
+    @abstractmethod
+    def with_pin(self, path: str, text: str, swap: Swap, pin: str, *, is_home: bool) -> str:
+        """Writes a pin into a manifest, if it can. The home is the one that `manifest_of` names."""

@@ -8,6 +8,7 @@ from msgspec.structs import astuple, replace
 from ..ecosystems.checks.tools import Reach, tool_named
 from ..schemas.answers import FixAnswer
 from ..schemas.model import Answer, Question, Usage
+from ..schemas.proof import Package
 from ..schemas.remedy import Source
 from ..schemas.state import Bundled, Fixed, RootCaused, Triaged
 from ..stages import fix
@@ -28,7 +29,7 @@ def deserves_fix(value: RootCaused, _: Context) -> bool:
 
 
 def needs_no_model(value: Triaged, context: Context) -> bool:
-    return bool(_own_command(value, context))
+    return bool(_pins(value) or _own_command(value, context))
 
 
 def may_be_tried(_: Fixed, context: Context) -> bool:
@@ -65,9 +66,16 @@ def take_second_fix(
 
 
 def take_own_fix(value: Triaged, context: Context) -> tuple[Fixed, str]:
+    if pins := _pins(value):
+        return Fixed(*astuple(value), None, fix.of_a_tool(Source.PIN), pins=pins), "a pin"
     source = Source.CHECK if value.failure.test.check else Source.SNAPSHOT
     own, command = fix.of_a_tool(source), _own_command(value, context)
     return Fixed(*astuple(value), root_cause=None, fix=own, command=command), command
+
+
+def _pins(value: Triaged) -> tuple[Package, ...]:
+    packages = value.bundle.findings.proof.packages if value.bundle.findings else ()
+    return packages if all(each.pin and each.manifest for each in packages) else ()
 
 
 def _own_command(value: Triaged, context: Context) -> str:
@@ -82,7 +90,7 @@ def what_is_fixed(value: Bundled) -> Hashable:
     """All the findings that one command fixes are tried together, whatever their rules."""
     assert isinstance(value, Fixed)
     is_check = value.fix.source is Source.CHECK
-    return value.command if is_check else (value.fix.source, error_or_culprits(value))
+    return value.fix.source, value.command if is_check else value.pins or error_or_culprits(value)
 
 
 def formatters_last(value: Bundled) -> float:

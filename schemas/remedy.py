@@ -23,6 +23,7 @@ class Source(StrEnum):
     MODEL = "model"
     CHECK = "check"  # a formatter's or a linter's own
     SNAPSHOT = "snapshot"
+    PIN = "pin"
 
 
 class FailedTry(Struct, frozen=True):

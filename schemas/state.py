@@ -7,7 +7,7 @@ from msgspec import Struct
 from .analysis import Analysis
 from .answers import Edit
 from .bundle import Bundle, Signal
-from .proof import Experiment
+from .proof import Experiment, Package
 from .remedy import Fix, RootCause
 from .run import Failure
 from .verdict import Verdict
@@ -77,8 +77,9 @@ class RootCaused(Triaged, frozen=True):
 class Fixed(Triaged, frozen=True):
     root_cause: RootCause | None  # None where the fix needs no model
     fix: Fix
-    edits: tuple[Edit, ...] = ()  # The patch is made by these, or else by the command.
+    edits: tuple[Edit, ...] = ()  # The patch is made from these, the command or the pins.
     command: str = ""
+    pins: tuple[Package, ...] = ()
     is_worth_another: bool = False  # The patch was tried, and another one may do better.
     trials: tuple[tuple[Experiment, ...], ...] = ()  # the runs of each try
 

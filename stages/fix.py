@@ -20,6 +20,7 @@ _NO_EXPERIMENTS = "It takes `whyred test`, or `--probe`, to try a fix."
 _SUMMARIES = {
     Source.CHECK: "Let the check fix its own findings.",
     Source.SNAPSHOT: "If the change was meant, update the snapshot.",
+    Source.PIN: "Pin the versions that pass.",
 }
 
 
@@ -66,7 +67,7 @@ def checked(answer: FixAnswer, bundle: Bundle, places: Places) -> tuple[Fix, tup
 
 
 def of_a_tool(source: Source) -> Fix:
-    """Returns a fix whose patch is known only once the tool has run."""
+    """Returns a fix whose patch is known only once it is tried."""
     return Fix(_SUMMARIES[source], "", (), "", (), "", 0, source=source)
 
 

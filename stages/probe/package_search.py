@@ -74,6 +74,7 @@ class PackageSearch:
             texts = (each.earlier, each.installed, bad, pin, path)
             passes, fails, bad, pin, path = (sanitise(text, 200) or None for text in texts)
             found.append(Package(sanitise(each.name), passes, fails, bad, pin, path, line))
+        self._packages.pinned |= zip(found, held, strict=True)
         return tuple(found)
 
     def _shrink(self, swaps: Sequence[Swap]) -> None:

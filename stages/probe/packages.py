@@ -26,6 +26,7 @@ from ...sandbox.janitor import MARK
 from ...sandbox.settings import ProbeSettings
 from ...schemas.analysis import Upgrade
 from ...schemas.change import Role
+from ...schemas.proof import Package
 from ...schemas.run import TestResult, TestRun
 from .hunks import CutChange, NoChange
 
@@ -76,6 +77,7 @@ class Packages:
         self._installations, self._changed, self._base_time = installations, changed, base_time
         self._drifting = [each for each in installations if not own or type(each) in own]
         self._at_time, self.use = cache(self._find_at_time), cache(UsePackages.of)
+        self.pinned: dict[Package, Swap] = {}  # what the pin of each proof would install
 
     @cached_property
     def at_base(self) -> BasePackages:
@@ -155,6 +157,9 @@ class PackageSource:
             found = (each.find(self._project, usage, self._fetcher) for each in INSTALLATIONS)
             self._found[key] = Packages([*filter(None, found)], self._changed, self._base_time, own)
         return self._found[key]
+
+    def pinned(self, package: Package) -> Swap:
+        return next(e.pinned[package] for e in self._found.values() if package in e.pinned)
 
 
 def _or_gap(find: Callable[[], Earlier]) -> Earlier:

@@ -97,6 +97,7 @@ class ProbeSession(ExitStack):
             failures=self._subjects.values(),
             changed={each.path for each in hunks},
             cut_change=self._cut_change,
+            pinned=lambda package: self._packages.pinned(package),
             sandbox_under=self._sandbox_under,
         )
 

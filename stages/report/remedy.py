@@ -15,6 +15,10 @@ _STANDINGS = {
     False: "Suggested fix, which did not work",
     None: "Suggested fix, which could not be tried",
 }
+_CAUTIONS = {
+    Source.SNAPSHOT: "That accepts the new snapshots, so read them first.",
+    Source.PIN: "Then update any lock file, and install anew.",
+}
 _FOR_GIT = re.compile(
     r"^(?:diff --git .*\n(?=(?:.*\n){1,2}--- )|(?:index|new file mode) .*\n"
     r"|literal \d+\n(?:.+\n)*)",
@@ -52,9 +56,9 @@ def how_to_apply(triage: Triage) -> str:
         return ""
     which = "the verified fix" if len(fixes) == 1 else f"the {len(fixes):,} verified fixes"
     command = f"git apply {shlex.quote(re.sub('^-', './-', file))}"
-    has_snapshots = any(each.source is Source.SNAPSHOT for each in fixes)
-    caution = " That accepts the new snapshots, so read them first." if has_snapshots else ""
-    return f"To apply {which}, run `{command}` in the repository's root.{caution}"
+    sources = {each.source for each in fixes}
+    cautions = (text for source, text in _CAUTIONS.items() if source in sources)
+    return " ".join([f"To apply {which}, run `{command}` in the repository's root.", *cautions])
 
 
 def _root_cause(cause: RootCause, source_url: str) -> str:

@@ -14,6 +14,7 @@ from ...packages import Earlier, Installation, Overlay, Place, Project, Swap, Us
 from ..language import JavaScript
 from .installers import LOCKS, Installer
 from .overlay import Moves, View, numbers_of
+from .pinning import pinned
 from .tree import NEEDS, Edge, Manifest, Package, Tree, parse_manifest, ranges_in
 
 _WORKSPACE = "pnpm-workspace.yaml"
@@ -126,6 +127,9 @@ class NodeModules(Installation):
 
     def pin(self, name: str, last_good: str, first_bad: str = "") -> str:
         return f"{name}@{last_good}"
+
+    def with_pin(self, path: str, text: str, swap: Swap, pin: str, *, is_home: bool) -> str:
+        return pinned(text, swap.name, swap.earlier) if is_home else text
 
     @property
     def _sides(self) -> tuple[Callable[[str], str], ...]:

@@ -20,6 +20,7 @@ from . import manifests
 from .environment import Distribution, Environment, key_of, parse_requirement
 from .manifests import Manifest
 from .overlay import overlay_of
+from .pinning import pinned
 from .registry import Registry
 from .resolution import Pick, Resolution, resolve
 
@@ -170,6 +171,9 @@ class SitePackages(Installation):
 
     def pin(self, name: str, last_good: str, first_bad: str = "") -> str:
         return f"{name}<{first_bad}" if first_bad else f"{name}=={last_good}"
+
+    def with_pin(self, path: str, text: str, swap: Swap, pin: str, *, is_home: bool) -> str:
+        return pinned(path, text, pin, swap.earlier, is_home=is_home)
 
     @cached_property
     def _environment(self) -> Environment:

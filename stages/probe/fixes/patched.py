@@ -1,16 +1,20 @@
 """Runs experiments on the checkout as it would be with a patch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, cast
 
+from ....ecosystems.packages import Swap
+from ....sandbox.conditions import Interventions
 from ....sandbox.content import Content
 from ....sandbox.protocol import Observation, Sandbox, Trial
 from ....sandbox.settings import ProbeSettings
+from ....schemas.proof import Package
 from ....schemas.state import Fixed
 from ....schemas.triage import Entry
 from ...patching.edits import Files
 from ..experiments import Experiments, Run
+from ..packages import UsePackages
 from ..time_budget import TimeBudget
 
 
@@ -37,6 +41,7 @@ class Undecided(Exception):
 class _PatchedSandbox:
     sandbox: Sandbox
     files: Files
+    packages: Interventions
     patience: float  # seconds, after which a run is taken to hang
 
     def __getattr__(self, name: str) -> Any:
@@ -50,6 +55,8 @@ class _PatchedSandbox:
 
     def _patched(self, trial: Trial) -> Trial:
         conditions = replace(trial.conditions, edits={**self.files, **trial.conditions.edits})
+        for each in self.packages:
+            conditions = each.apply(conditions)
         return replace(trial, conditions=conditions, seconds=min(trial.seconds, self.patience))
 
 
@@ -57,21 +64,26 @@ class Versions:
     """This gives the experiments of each version of the checkout, under one budget of time."""
 
     def __init__(
-        self, sandbox: Sandbox, settings: ProbeSettings, budget: TimeBudget, patience: float
+        self,
+        sandbox: Sandbox,
+        settings: ProbeSettings,
+        budget: TimeBudget,
+        patience: float,
+        pins: Mapping[Package, Swap],
     ) -> None:
-        self.settings, self.budget = settings, budget
+        """Every version with a patch has the pinned packages. This may raise CannotFetch."""
+        self.settings, self.budget, self.pins = settings, budget, pins
         self._sandbox, self._patience = sandbox, patience
+        self._packages = (UsePackages.of([*pins.values()]),) if pins else ()
         self._made: list[tuple[Files, Experiments]] = []
 
     def with_patch(self, files: Files) -> Experiments:
-        sandbox = cast("Sandbox", _PatchedSandbox(self._sandbox, files, self._patience))
+        packages = self._packages if files else ()
+        sandbox = cast("Sandbox", _PatchedSandbox(self._sandbox, files, packages, self._patience))
         lead = "with a fix, " if files else ""
         experiments = Experiments(sandbox, self.budget, lambda e: self.settings.progress(lead + e))
         self._made.append((files, experiments))
         return experiments
-
-    def as_it_is(self) -> Experiments:
-        return self.with_patch({})
 
     def runs(self) -> list[tuple[Run, bool]]:
         """Returns every run so far, and whether it had a patch."""

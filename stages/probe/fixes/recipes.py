@@ -3,11 +3,13 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from posixpath import dirname
 
 from ....checkout.folders import relative
 from ....ecosystems.idioms import SNAPSHOT_FILE
 from ....sandbox.conditions import Conditions
-from ....sandbox.content import LINK
+from ....sandbox.content import LINK, Content
+from ....schemas.proof import Package
 from ....schemas.remedy import Source
 from ....schemas.run import RUN_ID, Status, TestResult
 from ...patching.edits import Files, applied
@@ -33,11 +35,30 @@ def patch_for(cause: Sequence[Member], base: Files, places: Places, versions: Ve
     """Returns the files of `base`, together with those that the cause's fix changes."""
     files = dict(base)
     files |= applied(cause[0].value.edits, places, versions.with_patch(base).sandbox.read)
+    for package in cause[0].value.pins:
+        files |= _pinned(package, dict(files), places, versions)
     for command in filter(None, dict.fromkeys(each.value.command for each in cause)):
         written = _written_by(command, cause, dict(files), places, versions)
         files |= {places.allowed(path): each for path, each in written.items()}
     if not files:
         raise Unusable("It changes no file.")
+    return files
+
+
+def _pinned(package: Package, base: Files, places: Places, versions: Versions) -> Files:
+    """A manifest beside the package's own may have a range that bars the pin, and changes too."""
+    swap, read = versions.pins[package], versions.with_patch(base).sandbox.read
+    home, pin, files = package.manifest or "", package.pin or "", dict[str, Content]()
+    beside = (each for each in places.checkout.files if dirname(each) == dirname(home))
+    for path in filter(swap.installation.declares, beside):
+        if content := read(path):
+            text = content.data.decode(errors="surrogateescape")
+            new = swap.installation.with_pin(path, text, swap, pin, is_home=path == home)
+            if new != text:
+                data = new.encode(errors="surrogateescape")
+                files[places.allowed(path)] = content._replace(data=data)
+    if home not in files:
+        raise Unusable(f"Only the project's installer can write `{pin}` into `{home}`.")
     return files
 
 

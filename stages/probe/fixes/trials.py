@@ -7,14 +7,17 @@ from functools import cached_property
 
 from msgspec.structs import replace as replace_fields
 
+from ....ecosystems.fetching import CannotFetch
+from ....ecosystems.packages import Swap
 from ....ecosystems.roles import role_of
 from ....plumbing.sanitise import sanitise
 from ....plumbing.text import count
+from ....sandbox.content import Content
 from ....sandbox.local import LocalSandbox
 from ....sandbox.processes import why_unconfined
 from ....sandbox.settings import CannotRun, ProbeSettings
 from ....schemas.change import Role
-from ....schemas.proof import Experiment
+from ....schemas.proof import Experiment, Package
 from ....schemas.remedy import Fix, Source
 from ....schemas.run import TestResult, TestRun
 from ...patching.diff import diff, shown, shows_a_secret
@@ -46,6 +49,7 @@ class FixTrials:
     failures: Collection[Subject]
     changed: Collection[str]  # the files that the change adds or edits
     cut_change: Callable[[], CutChange | NoChange]
+    pinned: Callable[[Package], Swap]  # what a package's pin installs
     sandbox_under: Callable[[ProbeSettings], LocalSandbox]  # It may raise CannotRun.
 
     def __post_init__(self) -> None:
@@ -58,12 +62,12 @@ class FixTrials:
         fix = cause[0].value.fix
         try:
             versions = self._versions(cause)
-        except CannotRun as error:
+        except (CannotRun, CannotFetch) as error:
             return Tried(_judged(fix, None, f"No experiment could run: {error}."))
         is_the_patchs_fault = False
         try:
             files = patch_for(cause, {}, places, versions)
-            fix = replace_fields(fix, patch=shown(diff(files, versions.as_it_is().sandbox.read)))
+            fix = replace_fields(fix, patch=shown(diff(files, self._read)))
             passed = self._verify(cause, files, places, versions)
             left_out = self._add(cause, files, places)
             fix = _judged(fix, True, f"{self._evidence(cause, passed)} {left_out}")
@@ -82,7 +86,7 @@ class FixTrials:
         """Returns the other tests that pass with the patch."""
         checkout, tests = places.checkout, [each for each in cause if not each.entry.check]
         if _has_a_models_code(cause):
-            cheating.require_honest(cause, files, versions.as_it_is().sandbox.read)
+            cheating.require_honest(cause, files, self._read)
         passed = self._require_working(cause, files, places, versions)
         if title := cure.passing_anyway(tests, {}, checkout, versions):
             raise Undecided(f"In the sandbox, {title} does not fail without it either.")
@@ -118,15 +122,15 @@ class FixTrials:
     def _add(self, cause: Sequence[Member], files: Files, places: Places) -> str:
         """Joins a verified patch to the earlier ones, or says why it stays out of their file."""
         mended, together = [*self._mended, *cause], self._files or files
-        versions = self._versions(mended)
         if self._parts and files not in self._parts:
             try:
+                versions = self._versions(mended)
                 with suppress(Unusable):  # An earlier patch may have mended the same lines.
                     together = patch_for(cause, together, places, versions)
                 self._require_working(mended, together, places, versions)
-            except (NotVerified, Undecided):
+            except (NotVerified, Undecided, CannotRun, CannotFetch):
                 return "It is not in the patch file, since it was not shown to work with the rest."
-        patch = diff(together, versions.as_it_is().sandbox.read)
+        patch = diff(together, self._read)
         if shows_a_secret(patch):
             return "It is not in the patch file, since that would show a secret."
         self.patch, self._files, self._mended = patch, together, mended
@@ -159,7 +163,11 @@ class FixTrials:
                 raise CannotRun(f"a model's code never runs unconfined, and {why}")
             settings = replace(settings, allowances=replace(settings.allowances, everything=False))
         patience = _SLACK + 3 * self._first.seconds
-        return Versions(self.sandbox_under(settings), settings, self._budget, patience)
+        pins = {package: self.pinned(package) for each in mended for package in each.value.pins}
+        return Versions(self.sandbox_under(settings), settings, self._budget, patience, pins)
+
+    def _read(self, path: str) -> Content | None:
+        return self.sandbox_under(self.settings).read(path)
 
     @cached_property
     def _first(self) -> FirstRun:
