@@ -18,7 +18,7 @@ PROMPT = "fix.v2"
 
 _NO_EXPERIMENTS = "It takes `whyred test`, or `--probe`, to try a fix."
 _SUMMARIES = {
-    Source.CHECK: "Let the check fix its own findings.",
+    Source.CHECK: "Let {tool} fix its own findings.",
     Source.SNAPSHOT: "If the change was meant, update the snapshot.",
     Source.PIN: "Pin the versions that pass.",
 }
@@ -66,9 +66,9 @@ def checked(answer: FixAnswer, bundle: Bundle, places: Places) -> tuple[Fix, tup
     return fix, edits
 
 
-def of_a_tool(source: Source) -> Fix:
+def of_a_tool(source: Source, tool: str = "") -> Fix:
     """Returns a fix whose patch is known only once it is tried."""
-    return Fix(_SUMMARIES[source], "", (), "", (), "", 0, source=source)
+    return Fix(_SUMMARIES[source].format(tool=tool), "", (), "", (), "", 0, source=source)
 
 
 def _sketch(edit: Edit) -> str:

@@ -70,7 +70,7 @@ class FixTrials:
             fix = replace_fields(fix, patch=shown(diff(files, self._read)))
             passed = self._verify(cause, files, places, versions)
             left_out = self._add(cause, files, places)
-            fix = _judged(fix, True, f"{self._evidence(cause, passed)} {left_out}")
+            fix = _judged(fix, True, f"{_evidence(cause, len(passed), self.changed)} {left_out}")
             fix = replace_fields(fix, in_patch_file=not left_out)
         except NotVerified as error:
             fix = replace_fields(_judged(fix, False, str(error)), new_error=error.error)
@@ -137,22 +137,6 @@ class FixTrials:
         self._parts.append(files)
         return ""
 
-    def _evidence(self, cause: Sequence[Member], passed: Sequence[TestResult]) -> str:
-        first, is_one = cause[0].entry, len(cause) == 1
-        if first.check:
-            gone = "the finding is gone" if is_one else f"{len(cause):,} findings are gone"
-        else:
-            gone = "the test passes" if is_one else f"{len(cause):,} failing tests pass"
-            gone += " under its trigger" if first.proof and first.proof.trigger else ""
-        verb = "passes" if len(passed) == 1 else "pass"
-        others = (
-            f"{count(len(passed), 'other test')} still {verb}" if passed else "no other test ran"
-        )
-        is_unguarded = not any(role_of(path) is Role.TEST for path in self.changed)
-        if _has_a_models_code(cause) and first.mine and is_unguarded:
-            others += ". The change has no tests of its own, so check that it keeps what you meant"
-        return f"With it, {gone}, and {others}."
-
     def _versions(self, mended: Sequence[Member]) -> Versions:
         """A model's code never runs unconfined, whatever the user allows other experiments."""
         settings = self.settings
@@ -182,6 +166,22 @@ class FixTrials:
 
 def _has_a_models_code(mended: Sequence[Member]) -> bool:
     return any(each.value.fix.source is Source.MODEL for each in mended)
+
+
+def _evidence(cause: Sequence[Member], others: int, changed: Collection[str]) -> str:
+    """Says what a verified patch was shown to do, and what it was not."""
+    first, size = cause[0].entry, len(cause)
+    if first.check:
+        shown = "the finding is gone" if size == 1 else f"{size:,} findings are gone"
+    else:
+        shown = "the test passes" if size == 1 else f"{size:,} failing tests pass"
+    if first.proof and first.proof.trigger:
+        shown += " under its trigger"
+    noun, verb = "test" if first.check else "other test", "passes" if others == 1 else "pass"
+    rest = f", and {count(others, noun)} still {verb}." if others else f". No {noun} was run."
+    if _has_a_models_code(cause) and first.mine and Role.TEST not in map(role_of, changed):
+        rest += " The change has no tests of its own, so check that the patch keeps what you meant."
+    return f"With it, {shown}{rest}"
 
 
 def _judged(fix: Fix, verified: bool | None, why: str) -> Fix:
