@@ -1,5 +1,6 @@
 """`whyred demo`: a real pytest run of a small shop, triaged as any other run would be."""
 
+import os
 import shlex
 import shutil
 import subprocess
@@ -66,6 +67,8 @@ def _tested_now(repo: Path) -> Tested:
     git(repo, "add", "--all")
     git(repo, "commit", "--message=Open the shop")
     git(repo, "apply", str(_DEMO / "change.diff"))
+    # Most of the demo's time goes to starting pytest, and the shop needs none of the plugins here.
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     command, report = f"{shlex.quote(sys.executable)} -m pytest", repo.with_name("report.xml")
     before = take_snapshot(Checkout(repo))
     subprocess.run(
