@@ -99,7 +99,8 @@ class Job:
         try:
             if is_merged:
                 return Register(source.as_committed(checkout), today)
-            return Register(source.before(self.change_or_cause, checkout), today, notices=notices)
+            issues = source.before(self.change_or_cause, checkout, self.inputs.source.ci)
+            return Register(issues, today, notices=notices)
         except Broken as error:
             return Register(trouble=str(error), notices=notices)
 

@@ -8,6 +8,7 @@ import os
 import re
 import shlex
 import shutil
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -89,6 +90,7 @@ _NOISE = re.compile(  # What shells, wrappers and we ourselves set.
     r"|(?:_|PATH|SHLVL|(?:OLD)?PWD|INIT_CWD|GOBIN|NODE|NODE_PATH|COLOR|EDITOR|TMPDIR|LC_CTYPE"
     r"|PYTHON(?:HASHSEED|PYCACHEPREFIX|UNBUFFERED|DONTWRITEBYTECODE))$"
 )
+_SET_ON_WINDOWS = re.compile(r"(?i)=|(?:HOME|NODE_EXE|PATHEXT|DP0|_PROG)$")  # by cmd and npm
 _PLANNED = ("id", "names", "scope", "runner", "venv", "position")  # what hooks learn of a test
 _LOGS = {".pytest": pytest_events.read, ".unittest": unittest_events.read}
 _NO_REPORTS = ("", ".pending", ".reported", coverage.SUFFIX)
@@ -258,6 +260,8 @@ class Hooks:
 
     def _own(self, variables: Mapping[str, str]) -> dict[str, str]:
         """The variables that the command itself set, without our hooks and with no secret."""
+        if sys.platform == "win32":  # Names have no case there, and Python gives ours in capitals.
+            variables = {k.upper(): v for k, v in variables.items() if not _SET_ON_WINDOWS.match(k)}
         spellings = (str(self._here), self._here.as_posix(), _NODE_HOOKS.as_posix())
         homes, end = "|".join(map(re.escape, spellings)), os.pathsep
         ours = re.compile(rf'(?:--require ")?(?:{homes})[^"{end}]*["\s{end}]*')

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...checkout.files import Checkout
 from ...checkout.git import Git
 from ...schemas.change import Change, NoDiff
+from ...schemas.ci import Ci, how_to_fetch_all
 from ...schemas.known import KNOWN_FILE, KnownIssue
 from .parsing import Broken, parse
 
@@ -16,7 +17,7 @@ def as_committed(checkout: Checkout, commit: str = "HEAD") -> tuple[KnownIssue, 
     return _as_saved(checkout)
 
 
-def before(change: Change | NoDiff, checkout: Checkout) -> tuple[KnownIssue, ...]:
+def before(change: Change | NoDiff, checkout: Checkout, ci: Ci | None) -> tuple[KnownIssue, ...]:
     git = checkout.git
     if isinstance(change, Change):
         if isinstance(git, Git) and change.base_commit and git.resolve(change.base_commit):
@@ -27,7 +28,7 @@ def before(change: Change | NoDiff, checkout: Checkout) -> tuple[KnownIssue, ...
         return ()
     raise Broken(
         "it is read from the base commit, which this checkout lacks."
-        " Check out with `fetch-depth: 2` or more, or pass `--base REF`"
+        f" {how_to_fetch_all(ci)}, or pass `--base REF`"
     )
 
 

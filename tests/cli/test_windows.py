@@ -63,6 +63,15 @@ def test_a_red_run_is_wrapped_triaged_and_recorded(shop):
     assert Path(".whyred/history.json").exists()
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="it spells the names as Node does on Windows")
+def test_the_printed_command_sets_no_variable_of_windows_itself(project, monkeypatch):
+    project.commit("Start", {"test_a.py": "def test_a(): assert 1 == 2"})
+    monkeypatch.setenv("SYSTEMROOT", "C:/Windows")
+    as_under_npm = ["SystemRoot=C:/Windows", "NODE_EXE=node.exe", "LEVEL=2"]
+    result = on_windows("test", "--", *as_under_npm, sys.executable, "-m", "pytest")
+    assert result.failure["command"] == "LEVEL=2 python -m pytest test_a.py::test_a"
+
+
 def test_a_report_is_triaged(shop):
     shop.edit("shop/prices.py", ">=", ">")
     result = on_windows("run", shop.pytest(), "--fail-on", "new")

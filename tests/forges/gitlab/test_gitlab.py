@@ -229,6 +229,16 @@ def test_without_a_token_one_calm_line_says_how_to_get_the_note(lab, enter, monk
     assert CODE_QUALITY.exists()
 
 
+@pytest.mark.slow
+def test_a_clone_that_is_too_shallow_is_told_gitlabs_own_setting(shop, enter):
+    for _ in range(20):
+        shop.commit(files={".whyred.toml": ""})
+    enter()
+    result = whyred("run", vitest(adds="Error: no"))
+    assert all("`GIT_DEPTH: " in result.degraded[e] for e in ("no_diff", "unreadable_known_issues"))
+    assert "fetch-depth" not in result.everything
+
+
 def test_a_branchs_pipeline_has_no_note(lab, enter):
     enter("main")
     assert "this is no merge request" in note().stdout
