@@ -125,13 +125,20 @@ class PackageSource:
         old = {each.path: None for each in files} | {each.old_path: each.old for each in files}
         paths = checkout.files.union(old)
         self._changed = frozenset(old)
+
+        def now(path: str) -> str:
+            return _text(read(path))
+
+        def at_base(path: str) -> str:
+            return _text(old[path]) if path in old else now(path)
+
         self._project = Project(
             settings.installed_from or checkout.root,
             "/".join(settings.folder.relative_to(checkout.root).parts),
             paths,
             sorted(each for each in checkout.files if role_of(each) is Role.SETUP),
-            now=cache(lambda path: _text(read(path))),
-            at_base=cache(lambda path: _text(old[path] if path in old else read(path))),
+            cache(now),
+            cache(at_base),
         )
         self._fetcher = Fetcher(
             folder,

@@ -12,6 +12,8 @@ def next_step(findings: Findings | None, *, is_mine: bool) -> str:
     """Names the packages, and the two ways out."""
     if not (findings and (packages := findings.proof.packages)):
         return ""
+    if findings.proof.main and findings.proof.main.is_mended:  # A rebase is the better way out.
+        return ""
     verb = "breaks" if len(packages) == 1 else "break"
     other_way = "adapt the code" if is_mine else "adapt the code apart from this change"
     return (
@@ -22,9 +24,8 @@ def next_step(findings: Findings | None, *, is_mine: bool) -> str:
 def way_back(packages: Sequence[Package]) -> str:
     pins = [f"`{each.pin}`" for each in packages if each.pin]
     added = [each.name for each in packages if not each.pin]
-    return " and ".join(
-        filter(None, (pins and f"pin {_listed(pins)}", added and f"remove {_listed(added)}"))
-    )
+    steps = {"pin": pins, "remove": added}
+    return " and ".join(f"{verb} {_listed(items)}" for verb, items in steps.items() if items)
 
 
 def proved(

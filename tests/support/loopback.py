@@ -15,6 +15,7 @@ class Response:
     delay: float = 0
     trickle: bool = False  # whitespace, for ever
     drop: bool = False  # the connection, without an answer
+    content_type: str = ""
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Loopback:
                 with suppress(OSError):
                     serve(self)
 
-            do_POST = do_PUT = do_PATCH = do_GET
+            do_HEAD = do_POST = do_PUT = do_PATCH = do_GET
 
             def log_message(self, *_):
                 pass
@@ -76,7 +77,8 @@ class Loopback:
             return
         is_text = isinstance(response.body, str)
         handler.send_response(response.status)
-        handler.send_header("content-type", "text/html" if is_text else "application/json")
+        usual = "text/html" if is_text else "application/json"
+        handler.send_header("content-type", response.content_type or usual)
         for name, value in response.headers.items():
             handler.send_header(name, value)
         handler.end_headers()
@@ -85,4 +87,4 @@ class Loopback:
         body = response.body
         if not isinstance(body, bytes):
             body = (body if is_text else json.dumps(body)).encode()
-        handler.wfile.write(body)
+        handler.wfile.write(b"" if request.method == "HEAD" else body)

@@ -66,7 +66,10 @@ class SitePackages(Installation):
 
     def restores(self, path: str) -> bool:
         now, before = self._now[path], self._before[path]
-        return (now.rest, now.identity) == (before.rest, before.identity)
+        installed = self._environment.installed.values()
+        is_built = any(self._is_own(each) or not each.is_released for each in installed)
+        is_built_alike = (now.packaging, now.identity) == (before.packaging, before.identity)
+        return now.unreleased == before.unreleased and (is_built_alike or not is_built)
 
     def at_base(self) -> Earlier:
         environment, now, before = self._environment, _groups(self._now), _groups(self._before)

@@ -36,9 +36,15 @@ class Manifest:
     is_lock: bool = False  # It fixes versions, and does not say which packages are installed.
     indexes: list[str] = field(default_factory=list[str])
     homes: dict[str, str] = field(default_factory=dict[str, str])  # the index of some packages
-    rest: object = None  # all else in it that bears on what gets installed
+    unreleased: object = None  # what else it has the installer do, such as to install a path
+    packaging: object = None  # what it says about how the project itself is built
     name: str = ""  # of the project
     identity: object = None  # what only the project's own metadata and scripts are made from
+
+    @property
+    def rest(self) -> object:
+        """This is all that bears on what gets installed, beside its requirements and identity."""
+        return self.unreleased, self.packaging
 
     def add(self, group: str, lines: Iterable[object]) -> list[object]:
         """Returns the lines that name no release, such as paths and addresses."""
@@ -52,11 +58,11 @@ def is_manifest(path: str) -> bool:
 
 
 def read(path: str, text: str, applies: Callable[[Marker | None], bool]) -> Manifest:
-    """A file that can't be read asks for nothing, and all of it counts as its rest."""
+    """A file that can't be read asks for nothing, and all of it counts as unreleased."""
     try:
         found = _READERS.get(posixpath.basename(path), _requirements)(text)
     except (ValueError, TypeError, LookupError, AttributeError, SyntaxError, configparser.Error):
-        return Manifest(rest=text)
+        return Manifest(unreleased=text)
     for group in found.groups.values():
         group[:] = [each for each in group if applies(each.marker)]
     return found
@@ -65,14 +71,14 @@ def read(path: str, text: str, applies: Callable[[Marker | None], bool]) -> Mani
 def _requirements(text: str) -> Manifest:
     found = Manifest()
     lines = (re.sub(r"(?:^|\s)#.*", "", e).strip() for e in text.replace("\\\n", " ").split("\n"))
-    found.rest = others = found.add("", (re.sub(r"\s--hash.*", "", e) for e in lines if e))
+    found.unreleased = others = found.add("", (re.sub(r"\s--hash.*", "", e) for e in lines if e))
     options = filter(None, (_OPTION.match(str(each)) for each in others))
     found.indexes = [each[2] for each in options if each[1] in _INDEX_OPTIONS]
     return found
 
 
 def _pyproject(text: str) -> Manifest:
-    """It takes the requirements out of the tables, so that the rest is what remains."""
+    """It takes the requirements out of the tables, so that the packaging is what remains."""
     found, whole = Manifest(), tomllib.loads(text)
     project, tools = whole.get("project", {}), whole.get("tool", {})
     poetry, pdm, uv = (tools.get(each, {}) for each in ("poetry", "pdm", "uv"))
@@ -91,7 +97,9 @@ def _pyproject(text: str) -> Manifest:
     found.indexes = [each["url"] for each in sources if "url" in each]
     found.name = project.get("name") or poetry.get("name", "")
     found.identity = [table.pop(key, None) for table in (project, poetry) for key in _IDENTITY]
-    found.rest = others, project, whole.get("build-system"), [tools.get(e) for e in _BUILDERS]
+    managers = [tools.get(each) for each in ("uv", "pdm", "hatch")]
+    found.unreleased = others, managers, sources
+    found.packaging = project, whole.get("build-system"), [tools.get(e) for e in _BUILDERS]
     return found
 
 
@@ -122,7 +130,7 @@ def _setup_cfg(text: str) -> Manifest:
     groups = {"": sections.get("options", {}).pop("install_requires", "")}
     groups |= sections.pop("options.extras_require", {})
     others = [found.add(k, filter(None, v.split("\n"))) for k, v in groups.items()]
-    found.rest = [line for each in others for line in each], sections
+    found.unreleased, found.packaging = [line for each in others for line in each], sections
     return found
 
 
@@ -143,7 +151,7 @@ def _setup_py(text: str) -> Manifest:
                 for item in each.elts
                 if not isinstance(item, ast.Constant) or found.add(f"{name} {n}", [item.value])
             ]
-    found.rest = ast.dump(tree)
+    found.packaging = ast.dump(tree)
     return found
 
 
@@ -161,7 +169,7 @@ def _lock(text: str) -> Manifest:
         marker = _marker_of(each) if names.count(each["name"]) > 1 else ""
         found.add("", [f"{each['name']}=={each['version']}{marker and f'; {marker}'}"])
         found.homes |= {key_of(each["name"]): home} if home else {}
-    found.rest = unreleased
+    found.unreleased = unreleased
     return found
 
 
@@ -177,7 +185,7 @@ def _marker_of(package: _Table) -> str:
 def _pipenv_lock(text: str) -> Manifest:
     found, whole = Manifest(), json.loads(text or "{}")
     found.indexes = [each["url"] for each in whole.pop("_meta", {}).get("sources", ())]
-    found.rest = [
+    found.unreleased = [
         found.add(
             group,
             (

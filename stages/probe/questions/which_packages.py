@@ -11,11 +11,13 @@ from dataclasses import replace
 from ....ecosystems.packages import Swap
 from ....ecosystems.roles import role_of
 from ....schemas.change import Role
+from ....schemas.run import Status
 from ..case import Case, Finding
 from ..hunks import NoChange
 from ..interventions import UndoHunks
 from ..outcomes import Outcome
 from ..package_search import PackageSearch, bumps_beside
+from ..packages import UsePackages
 
 
 def ask_before_the_hunks(case: Case) -> Finding | None:
@@ -66,13 +68,29 @@ def _blame(case: Case, swaps: Sequence[Swap], *, is_drift: bool) -> Finding | No
     source = b"\n".join(each.data for each in files).decode(errors="replace")
     if not (culprits := search.fewest(swaps, f"{error.message}\n{error.stack}", source)):
         return replace(found, unfetched=search.gap) if search.gap else None
-    proof = case.contrast(passing=(case.packages().use(frozenset(culprits)),))
+    use = case.packages().use(frozenset(culprits))
+    proof = case.contrast(passing=(use,))
     if not proof.proved:
         return None
     return replace(
         found,
-        packages=search.described(culprits, seeks_release=is_drift),
+        packages=_as_green_as(case, use).described(culprits, seeks_release=is_drift),
         harmless_bumps=0 if is_drift else bumps_beside(culprits, swaps),
         proofs=(*found.proofs, proof),
         unfetched="",
     )
+
+
+def _as_green_as(case: Case, proved: UsePackages) -> PackageSearch:
+    """A release with which a file loads again is no good one if the file's tests then fail."""
+
+    def failures(use: UsePackages) -> set[str]:
+        results = (each for run in case.runs(use) for each in run.observation.results)
+        return {each.id for each in results if each.status is Status.FAILED}
+
+    def outcome(use: UsePackages) -> Outcome:
+        found = case.outcome("which release?", use)
+        is_worse = found is Outcome.PASSED and not failures(use) <= failures(proved)
+        return Outcome.OTHER_ERROR if is_worse else found
+
+    return PackageSearch(case.packages(), outcome)
