@@ -1,6 +1,7 @@
 """Tells the files of the system and of installed tools from data, which a change may have made."""
 
 import re
+from pathlib import Path
 
 _SYSTEM = r"^/(?:usr|lib\w*|s?bin|etc|opt|dev|run|nix|snap|var/(?:cache/fontconfig|lib/dbus))/"
 _PACKAGES = r"/(?:site-packages|dist-packages|node_modules|lib/python\d\.\d+t?|pkg/mod)/"
@@ -17,3 +18,10 @@ _CACHES = (
 # A tool's own cache is keyed by content, so it is sound even where the first run filled it.
 TOOL_DATA = re.compile("|".join((_SETTINGS, _MANAGERS, _CACHES)))
 INSTALLED = re.compile("|".join((_SYSTEM, _PACKAGES, _INTERPRETERS, TOOL_DATA.pattern)))
+
+
+def is_installed(path: str) -> bool:
+    """A program of a virtual environment counts, even where that is not on the PATH."""
+    folder = Path(path).parent
+    is_program = folder.name == "bin" and folder.with_name("pyvenv.cfg").exists()
+    return is_program or bool(INSTALLED.search(path))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..ecosystems.installed import INSTALLED, TOOL_DATA
+from ..ecosystems.installed import INSTALLED, TOOL_DATA, is_installed
 from .home import PrivateHome
 from .limits import Access, Action, is_within
 from .protocol import Outside
@@ -87,7 +87,7 @@ class OutsideWorld:
     def _is_installed(self, access: Access) -> bool:
         if is_within(access.target, self._allowed):
             return False
-        return bool(INSTALLED.search(access.target)) or is_within(access.target, self._tools)
+        return is_installed(access.target) or is_within(access.target, self._tools)
 
 
 def _allowance_for(access: Access) -> str:

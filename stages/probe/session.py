@@ -85,7 +85,10 @@ class ProbeSession(ExitStack):
                 return self._without_time(names)
             if self._investigate(bundle, names).mine is None:
                 break
-        left = Findings(Proof(stopped="another test with this error was probed in its place"))
+        # Where the base has this error too, nothing may be inferred against the change.
+        is_older = any(self._found[e].fails_without_change for e in names if e in self._found)
+        proof = Proof(stopped="another test with this error was probed in its place")
+        left = Findings(proof, fails_without_change=is_older)
         return {name: self._found.get(name, left) for name in names}
 
     @cached_property

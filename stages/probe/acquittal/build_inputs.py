@@ -92,7 +92,9 @@ class BuildInputs:
         return next((path for each in self._provenances for path in each.unreleased), "")
 
     def _is_of_another_job(self, file: File) -> bool:
-        return workflows.leaves_this_job_alone(file, self.change.ci, self.change.paths)
+        launch, change = self.tests[0].launch, self.change
+        runtime = launch.runtime if launch else ""
+        return workflows.leaves_this_job_alone(file, change.ci, change.paths, runtime)
 
     def _is_build_input(self, file: File) -> bool:
         builds = runner_named(self.tests[0].runner).builds

@@ -17,6 +17,7 @@ _OF_ANOTHER_CI = re.compile(r"\.(?:circleci|buildkite)/.*|azure-pipelines\.yml|J
 _NEEDS_OTHERS = re.compile(r"\.github/workflows/|workflow_run|run-id")
 _MAY_TEST = re.compile(r"(?i)whyred|(?<!la)test|\b(?:[tn]ox|make|check|lint|ci|\w*sh|just)\b")
 _OUR_COMMAND = re.compile(r"\bwhyred (?:test|run)\b")
+_VERSION = re.compile(r"(\d+(?:\.\d+)*)(?:\.x|-dev)?")
 _ALIAS = re.compile(r"[\s\[,]\*\w")
 _MOST_ALIASES = 20  # More could expand to a document of any size.
 _OF_NO_EFFECT = ("name", "timeout-minutes", "permissions", "concurrency", "continue-on-error")
@@ -24,8 +25,11 @@ _MOVES_FILES = ("actions/checkout", "actions/upload-artifact")  # alike in every
 _ONLY_UPLOADS = re.compile(r"codecov/|coverallsapp/")
 
 
-def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap) -> bool:
-    """Where the job is not known, every job that may run tests is taken to be this one."""
+def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap, runtime: str) -> bool:
+    """Where the job is not known, every job that may run tests is taken to be this one.
+
+    `runtime` is the language that ran the test, with its version, if that is known.
+    """
     path, running = file.path, ci.workflow if ci else ""
     if _OF_ANOTHER_CI.fullmatch(path) or path == ".gitlab-ci.yml":
         return bool(_WORKFLOW.fullmatch(running))
@@ -41,6 +45,10 @@ def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap) -> bool:
         with suppress(yaml.YAMLError, AttributeError, TypeError, RecursionError):
             old, new = (yaml.load(each, yaml.BaseLoader) or {} for each in texts)
             jobs = _own_jobs(new, ci.job if ci and running else "")
+            for name in jobs:
+                _align_matrices(
+                    *(each.get("jobs", {}).get(name, {}) for each in (old, new)), runtime
+                )
             return _effects(old, jobs) == _effects(new, jobs)
     return False
 
@@ -57,6 +65,24 @@ def _own_jobs(workflow: Any, name: str) -> list[str]:
         needs = jobs.get(each, {}).get("needs", [])
         found += {*([needs] if isinstance(needs, str) else needs)}.difference(found)
     return found
+
+
+def _align_matrices(old: _Table, new: _Table, runtime: str) -> None:
+    """Gives the new job the old one's values, for each axis in which this leg can't be new."""
+    language, _, version = runtime.lower().partition(" ")
+    before, after = (each.get("strategy", {}).get("matrix", {}) for each in (old, new))
+
+    def is_another_version(axis: str, value: object) -> bool:
+        found = _VERSION.fullmatch(str(value))
+        is_ours = found and f"{version.lstrip('v')}.".startswith(f"{found[1]}.")
+        return bool(found and version and language.removesuffix(".js") in axis) and not is_ours
+
+    for axis in [*before] if isinstance(before, dict) else ():
+        values: Any = after.get(axis)
+        if axis not in ("include", "exclude") and isinstance(values, list):
+            added = (each for each in after[axis] if each not in before[axis])
+            if all(is_another_version(axis, each) for each in added):
+                after[axis] = before[axis]
 
 
 def _may_test(name: str, job: _Table) -> bool:

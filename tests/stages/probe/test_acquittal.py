@@ -15,6 +15,8 @@ from whyred.stages.probe.acquittal.build_inputs import BuildInputs
 from whyred.stages.probe.experiments import Run
 from whyred.stages.probe.hunks import CutChange, File, Hunk
 
+LAUNCH = Launch(runtime="Python 3.12.1")
+
 
 def inputs(edits, *, read=(), ci=None, beside=None, error="assert 1 == 2"):
     """`edits` maps each path to its old text and its new one."""
@@ -22,7 +24,7 @@ def inputs(edits, *, read=(), ci=None, beside=None, error="assert 1 == 2"):
     texts = {path: new for path, (_, new) in edits.items()} | (beside or {})
     paths = PathMap(frozenset(texts), read=texts.get)
     cut = CutChange("base", [*map(Hunk, files)], paths, since=None, ci=ci)
-    test = TestResult("t", "t.py", ("t",), Status.FAILED, errors=(Error(error),), launch=Launch())
+    test = TestResult("t", "t.py", ("t",), Status.FAILED, errors=(Error(error),), launch=LAUNCH)
     seen = Observation(outside=Outside(installed=tuple(map(str, read))))
     return BuildInputs(cut, [test], Run(None, seen, {}))
 
@@ -41,6 +43,7 @@ jobs:
   unit:
     needs: build
     timeout-minutes: 5
+    strategy: {matrix: {python: [3.9, 3.10], os: [linux, mac]}}
     steps:
       - uses: actions/checkout@v6
       - {uses: actions/setup-python@v6, with: {python-version: "3.12"}}
@@ -68,6 +71,10 @@ def job(workflow=FLOW):
         ("minutes: 5", "minutes: 9", False),
         ("echo done", "echo over", False),
         ("on: push", "on: [push, pull_request]  # and forks", False),
+        ("[3.9, 3.10]", "[3.10, 3.13]", False),
+        ("[linux, mac]", "[linux]", False),
+        ("[3.9, 3.10]", "[3.10, 3.12]", True),
+        ("[linux, mac]", "[linux, bsd]", True),
         ("3.12", "3.14", True),
         ("setup-python@v6", "setup-python@v7", True),
         ("UTC", "CET", True),
