@@ -18,7 +18,7 @@ IS_WINDOWS = sys.platform == "win32"
 # The libraries that have code of their own for Windows still take this for the system that it is.
 LIKE_WINDOWS = """
     import os, select, shutil, signal, socket, subprocess, sys, tempfile, types
-    import git, psutil
+    import asyncio, git, psutil, ssl
 
     for name in ("fcntl", "grp", "pty", "pwd", "resource", "termios", "tty"):
         sys.modules[name] = None
