@@ -29,6 +29,8 @@ LIKE_WINDOWS = """
     for name in [each for each in vars(signal) if each.startswith("SIG") and each[3] != "_"]:
         if name not in ("SIGABRT", "SIGFPE", "SIGILL", "SIGINT", "SIGSEGV", "SIGTERM"):
             delattr(signal, name)
+    for name in [each for each in os.environ if each != each.upper()]:
+        os.environ[name.upper()] = os.environ.pop(name)
     del socket.AF_UNIX, select.poll
     subprocess.Popen.kill = subprocess.Popen.terminate
 
