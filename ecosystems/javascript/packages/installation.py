@@ -89,7 +89,8 @@ class NodeModules(Installation):
 
     def at_time(self, time: datetime) -> Earlier:
         manifests = self._released(self._manifests(self._project.now), None)
-        if self._lock(self._project.now) or not any(map(ranges_in, manifests.values())):
+        # A lock file that the base lacks was written by this very install.
+        if self._lock(self._project.at_base) or not any(map(ranges_in, manifests.values())):
             return Earlier()
         return self._earlier(self._differences(self._installer.from_ranges(manifests, time)))
 

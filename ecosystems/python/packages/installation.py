@@ -118,7 +118,9 @@ class SitePackages(Installation):
             in_time = [each for each in dated if each.time and each.time <= time]
             return next((str(each.version) for each in in_time[-1:] or dated[:1]), installed)
 
-        wanted = (each for group in _groups(self._now).values() for each in group)
+        # A lock file that the base lacks was written by this very install.
+        own = {k: v for k, v in self._now.items() if not v.is_lock or self._project.at_base(k)}
+        wanted = (each for group in _groups(own).values() for each in group)
         met = [each for each in (*wanted, _OLDEST_RUNNER) if environment.satisfies(each)]
         roots = [*met, *map(Requirement, sorted(self._named))]
         return self._earlier(self._resolve(roots, (), pick).versions)

@@ -38,8 +38,8 @@ class Installer(ABC):
         return self._read_default()
 
     @abstractmethod
-    def install(self, pins: Sequence[str], target: Path, index: str) -> None:
-        """Asks only this index, if one is given."""
+    def install(self, wanted: Sequence[str], target: Path, index: str) -> None:
+        """`wanted` has pins, and may have options. It asks only `index`, if that is given."""
 
     @abstractmethod
     def _read_settings(self) -> Settings: ...
@@ -60,10 +60,10 @@ class Pip(Installer):
         **dict.fromkeys(("PIP_REQUIRE_HASHES", "PIP_REQUIRE_VIRTUALENV", "PIP_USER"), "0"),
     }
 
-    def install(self, pins: Sequence[str], target: Path, index: str) -> None:
+    def install(self, wanted: Sequence[str], target: Path, index: str) -> None:
         only = dict.fromkeys(("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"), index) if index else {}
         options = ("--quiet", "--no-input", "--no-compile", "--retries=1", f"--target={target}")
-        words = [*self._words, "install", *_ONLY_THESE_WHEELS, *options, *pins]
+        words = [*self._words, "install", *_ONLY_THESE_WHEELS, *options, *wanted]
         self._fetcher.fetch(words, self._folder, {**self._PLAIN, **only})
 
     def _read_settings(self) -> Settings:
@@ -92,11 +92,11 @@ class Uv(Installer):
         super().__init__([uv, "--quiet", "pip"], folder, fetcher)
         self._python = f"--python={python}"
 
-    def install(self, pins: Sequence[str], target: Path, index: str) -> None:
+    def install(self, wanted: Sequence[str], target: Path, index: str) -> None:
         only = dict.fromkeys(("UV_INDEX", "UV_DEFAULT_INDEX"), index) if index else {}
         plain = {"UV_CONSTRAINT": os.devnull, "UV_INDEX_STRATEGY": "first-index"}
         options = (self._python, "--no-sources", f"--target={target}")
-        words = [*self._words, "install", *_ONLY_THESE_WHEELS, *options, *pins]
+        words = [*self._words, "install", *_ONLY_THESE_WHEELS, *options, *wanted]
         self._fetcher.fetch(words, self._folder, plain | only)
 
     def _read_settings(self) -> Settings:

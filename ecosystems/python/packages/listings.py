@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
+from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -111,7 +112,7 @@ class Listings:
                     timeout=min(seconds, _LONGEST_WAIT),
                     follow_redirects=True,
                 )
-            if reply.status_code == httpx.codes.NOT_FOUND:
+            if reply.status_code == HTTPStatus.NOT_FOUND:
                 return []
             if reply.is_error:
                 raise CannotFetch(f"{reply.url.host} answered with status {reply.status_code}")

@@ -35,6 +35,7 @@ class Manifest:
     groups: dict[str, list[Requirement]] = field(default_factory=dict[str, list[Requirement]])
     is_lock: bool = False  # It fixes versions, and does not say which packages are installed.
     indexes: list[str] = field(default_factory=list[str])
+    links: list[str] = field(default_factory=list[str])  # folders or pages that list files
     homes: dict[str, str] = field(default_factory=dict[str, str])  # the index of some packages
     unreleased: object = None  # what else it has the installer do, such as to install a path
     packaging: object = None  # what it says about how the project itself is built
@@ -48,7 +49,7 @@ class Manifest:
 
     def add(self, group: str, lines: Iterable[object]) -> list[object]:
         """Returns the lines that name no release, such as paths and addresses."""
-        found = [(each, isinstance(each, str) and parse_requirement(each)) for each in lines]
+        found = [(e, parse_requirement(e) if isinstance(e, str) else None) for e in lines]
         self.groups.setdefault(group, []).extend(e for _, e in found if e and not e.url)
         return [line for line, each in found if not each or each.url]
 
@@ -72,7 +73,8 @@ def _requirements(text: str) -> Manifest:
     found = Manifest()
     lines = (re.sub(r"(?:^|\s)#.*", "", e).strip() for e in text.replace("\\\n", " ").split("\n"))
     found.unreleased = others = found.add("", (re.sub(r"\s--hash.*", "", e) for e in lines if e))
-    options = filter(None, (_OPTION.match(str(each)) for each in others))
+    options = [*filter(None, (_OPTION.match(str(each)) for each in others))]
+    found.links = [each[2] for each in options if each[1] in ("-f", "--find-links")]
     found.indexes = [each[2] for each in options if each[1] in _INDEX_OPTIONS]
     return found
 

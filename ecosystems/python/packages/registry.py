@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from ...fetching import CannotFetch, Fetcher
@@ -32,6 +31,7 @@ class Registry:
         self._project, self._environment, self._fetcher = project, environment, fetcher
         self._folder = project.root / project.folder
         self._declared = [*dict.fromkeys(url for each in manifests for url in each.indexes)]
+        self._links = [*dict.fromkeys(url for each in manifests for url in each.links)]
         self._homes = {key: url for each in manifests for key, url in each.homes.items()}
         self.fetched: dict[tuple[str, str], Distribution] = {}  # by their keys and versions
         self.failures: dict[tuple[str, str], str] = {}  # likewise
@@ -39,15 +39,17 @@ class Registry:
     def releases(self, key: str) -> list[Release]:
         indexes = self._indexes_of(key)
         pages = [f"{each.rstrip('/')}/{key}/" for each in indexes]
-        return self._listings.releases(key, [*pages, *self._installer.settings.links])
+        return self._listings.releases(
+            key, [*pages, *self._own_links, *self._installer.settings.links]
+        )
 
     def fetch(self, versions: Mapping[str, str]) -> None:
         """Puts each of these into `fetched` or, if only some can be had, into `failures`."""
         by_index = defaultdict[str, list[tuple[str, str]]](list)
         for pin in versions.items():
             if pin not in self.fetched and pin not in self.failures:
-                remote = [*filter(is_remote, self._indexes_of(pin[0]))]
-                by_index["".join(remote) or self._empty_index].append(pin)
+                last = self._indexes_of(pin[0])[-1:]
+                by_index["".join(last) or self._empty_index].append(pin)
         for index, pins in by_index.items():
             self._install(pins, index)
 
@@ -78,7 +80,7 @@ class Registry:
         return self._fetcher.new_folder().as_uri()
 
     def _indexes_of(self, key: str) -> list[str]:
-        """Returns the folders on this machine, and at most one remote index.
+        """Returns the folders on this machine, and then at most one remote index.
 
         A name that a private index has is asked of no other, since a stranger may own it there.
         """
@@ -96,17 +98,20 @@ class Registry:
         return [*local, *filter(None, [next(private, "".join(remote[-1:]))])]
 
     def _is_vendored(self, key: str) -> bool:
-        """Whether the project keeps a wheel of it. Wheels elsewhere on the machine are a cache."""
-        links = (
-            folder_at(e, self._folder) for e in self._installer.settings.links if not is_remote(e)
-        )
-        own = (each for each in links if each.is_relative_to(self._project.root))
-        names = (*(file.name for each in own for file in each.glob("*")), *self._committed_wheels)
-        return any(key_of(name.partition("-")[0]) == key for name in names)
+        files = (file.filename for each in self._own_links for file in self._listings.files(each))
+        return any(key_of(name.partition("-")[0]) == key for name in files)
 
     @cached_property
-    def _committed_wheels(self) -> list[str]:
-        return [Path(each).name for each in self._project.files if each.endswith(".whl")]
+    def _own_links(self) -> list[str]:
+        """These hold the project's own wheels. Those elsewhere on the machine are only a cache."""
+        root, start = self._project.root, self._folder
+        declared = (
+            e if is_remote(e) else folder_at(e, start) for e in map(self._expanded, self._links)
+        )
+        committed = ((root / each).parent for each in self._project.files if each.endswith(".whl"))
+        folders = (folder_at(e, start) for e in self._installer.settings.links if not is_remote(e))
+        inside = (each for each in folders if each.is_relative_to(root))
+        return sorted({str(each) for each in (*declared, *committed, *inside)})
 
     def _recipes_with_other_indexes(self) -> Iterator[str]:
         """An earlier step may have had an index, and private names, that this one lacks."""
@@ -127,11 +132,12 @@ class Registry:
     def _install(self, pins: Sequence[tuple[str, str]], index: str) -> None:
         """One release that has no wheel fails them all, so then each half is tried by itself."""
         target = self._fetcher.new_folder()
+        wanted = [*map("==".join, pins), *(f"--find-links={each}" for each in self._own_links)]
         is_usual = (
             [index] == [e for e in self._indexes if is_remote(e)] == [self._installer.settings.main]
         )
         try:
-            self._installer.install(["==".join(e) for e in pins], target, "" if is_usual else index)
+            self._installer.install(wanted, target, "" if is_usual else index)
         except CannotFetch as error:
             if len(pins) == 1:
                 self.failures[pins[0]] = f"`{'=='.join(pins[0])}` could not be fetched: {error}"

@@ -65,8 +65,8 @@ def test_drift_asks_only_the_registry_that_the_packages_came_from(registry, tmp_
     root, environment = tmp_path / "app", bare_environment(tmp_path)
     own = environment | {"npm_config_registry": registry.url}
     files = installed(root, own, {"dependencies": {"web": "1"}})
-    del files["package-lock.json"]
-    found = installation(NodeModules, root, own, Usage(), files, {})
+    uncommitted = {"package-lock.json": files.pop("package-lock.json")}
+    found = installation(NodeModules, root, own, Usage(), files, uncommitted)
     assert moved(found.at_time(JUNE)) == {"core": ("1.0.0", "1.1.0")}
     with NpmRegistry() as public:
         other = environment | {"npm_config_registry": public.url}

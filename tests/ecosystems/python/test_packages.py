@@ -95,7 +95,8 @@ def test_a_new_upper_bound_is_undone_too(site):
 
 
 def test_drift_goes_back_to_the_releases_of_that_day(site):
-    found = site("web", {"setup.py": "setup(install_requires=['web>=1'])"})
+    uncommitted = {"uv.lock": locked("", web="2.0", core="2.0")}
+    found = site("web", {"setup.py": "setup(install_requires=['web>=1'])"}, uncommitted)
     swaps = moved(earlier := found.at_time(JUNE))
     assert swaps == {"web": ("1.0", "2.0"), "core": ("1.0", "2.0"), "relic": ("1.0", "")}
     core = next(each for each in earlier.swaps if each.name == "core")
@@ -132,6 +133,14 @@ def test_no_index_hears_of_a_package_from_a_file_or_one_that_the_project_never_n
     assert moved(found.at_time(JUNE)) == {"core": ("1.0", "2.0")}
     assert not index.was_asked_for("acme")
     assert not index.was_asked_for("plugin")
+
+
+def test_a_wheel_that_the_project_keeps_is_taken_from_there(site, index, tmp_path):
+    (wheels := tmp_path / "app/wheels").mkdir()
+    (wheels / (name := "core-1.0-py3-none-any.whl")).write_bytes(index.archives[name])
+    base, head = ({"requirements.txt": f"-f wheels\ncore=={each}\n"} for each in ("1.0", "2.0"))
+    assert moved(site("core", base, head).at_base()) == {"core": ("1.0", "2.0")}
+    assert index.requests == []
 
 
 def test_nothing_is_asked_where_another_step_has_an_index_of_its_own(site, index):
