@@ -67,10 +67,11 @@ def take_second_fix(
 
 def take_own_fix(value: Triaged, context: Context) -> tuple[Fixed, str]:
     if pins := _pins(value):
-        return Fixed(*astuple(value), None, fix.of_a_tool(Source.PIN), pins=pins), "a pin"
+        own = fix.of_a_tool(Source.PIN)
+        return Fixed(*astuple(value), root_cause=None, fix=own, pins=pins), "a pin"
     check, command = value.failure.test.check, _own_command(value, context)
     own = fix.of_a_tool(Source.CHECK, check.tool) if check else fix.of_a_tool(Source.SNAPSHOT)
-    return Fixed(*astuple(value), None, own, command=command), command
+    return Fixed(*astuple(value), root_cause=None, fix=own, command=command), command
 
 
 def _pins(value: Triaged) -> tuple[Package, ...]:

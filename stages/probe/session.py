@@ -93,12 +93,10 @@ class ProbeSession(ExitStack):
 
     @cached_property
     def fixes(self) -> FixTrials:
-        hunks = () if isinstance(self._change, NoDiff) else self._change.hunks
         return FixTrials(
             settings=self._settings,
             run=self._run,
             failures=self._subjects.values(),
-            changed={each.path for each in hunks},
             cut_change=self._cut_change,
             pinned=lambda package: self._packages.pinned(package),
             sandbox_under=self._sandbox_under,

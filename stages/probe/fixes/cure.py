@@ -26,13 +26,11 @@ _WITH_THE_PATCH = {
 }
 
 
-def require_passing(
-    tests: Sequence[Member], files: Files, checkout: Checkout, versions: Versions
-) -> None:
+def require_passing(tests: Sequence[Member], files: Files, versions: Versions) -> None:
     """A flake must pass under its trigger, and under others like it."""
     experiments = versions.with_patch(files)
-    patched = checkout.with_texts({path: decode(each.data) for path, each in files.items()})
-    judged = _judged(tests, experiments, patched, versions.settings)
+    texts = {path: decode(each.data) for path, each in files.items()}
+    judged = _judged(tests, experiments, versions.checkout.with_texts(texts), versions.settings)
     for title, (standing, why) in judged:
         if standing in _WITH_THE_PATCH:
             results = (each for run in experiments.log for each in run.observation.results)
@@ -44,13 +42,10 @@ def require_passing(
             raise Undecided(f"With it, {title} could not be checked. {why}")
 
 
-def passing_anyway(
-    tests: Sequence[Member], files: Files, checkout: Checkout, versions: Versions
-) -> str:
+def passing_anyway(tests: Sequence[Member], files: Files, versions: Versions) -> str:
     """Names a test that does not fail in this version, though it should."""
-    judged = _judged(tests, versions.with_patch(files), checkout, versions.settings)
-    if versions.budget.is_spent:
-        raise Undecided(f"For trying fixes, {versions.budget.why_spent}.")
+    judged = _judged(tests, versions.with_patch(files), versions.checkout, versions.settings)
+    versions.require_time()
     failing = (Standing.STILL_FAILS, Standing.FAILS_OTHERWISE)
     return next((title for title, each in judged if each.standing not in failing), "")
 
@@ -59,7 +54,6 @@ def require_no_findings(
     findings: Sequence[Member],
     failures: Collection[Subject],
     files: Files,
-    checkout: Checkout,
     versions: Versions,
 ) -> None:
     """Each check may still give those findings that the patch is not for, and no others."""
@@ -72,10 +66,10 @@ def require_no_findings(
         step = step_of(bundle.failure.test, experiments.sandbox.folder) if is_step else ""
         by_command[step or versions.settings.command].append(bundle.failure.test)
     for command, own in by_command.items():
-        check = run_check(experiments, "is it fixed?", command, own, checkout.paths)
-        versions.require_time(check.run)
+        check = run_check(experiments, "is it fixed?", command, own, versions.checkout.paths)
+        versions.require_time()
         for tool in {Mark.of_result(each).tool for each in own}:
-            for mark in (each for each in check.marks_anywhere - allowed if each.tool is tool):
+            if mark := next((e for e in check.marks_anywhere - allowed if e.tool is tool), None):
                 said = shorten(f"{mark.path}: {mark.words}", 200)
                 raise NotVerified(f"With it, the check gives `{said}`.")
             has_run = any(mark.tool is tool for mark in check.marks)
@@ -83,11 +77,9 @@ def require_no_findings(
                 raise Undecided("With it, the check did not run to its end.")
 
 
-def preparations(
-    cause: Sequence[Member], settings: ProbeSettings, checkout: Checkout
-) -> Interventions:
+def preparations(cause: Sequence[Member], versions: Versions) -> Interventions:
     """Returns what the cause's runs needed, such as a build, apart from other tests."""
-    conditions = as_it_failed(cause[0].value.bundle, settings, checkout)
+    conditions = as_it_failed(cause[0].value.bundle, versions.settings, versions.checkout)
     return tuple(e for e in conditions if not isinstance(e, RunAfter | CollectAll | RunAll))
 
 

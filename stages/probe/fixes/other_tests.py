@@ -135,7 +135,9 @@ class OtherTests:
                 raise Undecided(f"{why} {refusals(now.run)}".strip())
 
     def _run(self, request: Request, files: Files) -> _Results:
-        return _Results(self._versions.require_time(self._versions.with_patch(files).run(request)))
+        run = self._versions.with_patch(files).run(request)
+        self._versions.require_time()
+        return _Results(run)
 
 
 def _file_of(test: TestResult) -> TestResult:

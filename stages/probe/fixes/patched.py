@@ -1,19 +1,23 @@
 """Runs experiments on the checkout as it would be with a patch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, cast
+
+from msgspec.structs import replace as replace_fields
 
 from ....ecosystems.packages import Swap
 from ....sandbox.conditions import Interventions
 from ....sandbox.content import Content
 from ....sandbox.protocol import Observation, Sandbox, Trial
 from ....sandbox.settings import ProbeSettings
-from ....schemas.proof import Package
+from ....schemas.proof import Experiment, Package
 from ....schemas.state import Fixed
 from ....schemas.triage import Entry
 from ...patching.edits import Files
-from ..experiments import Experiments, Run
+from ...patching.places import Places
+from ..experiments import Experiments
+from ..findings import as_experiment
 from ..packages import UsePackages
 from ..time_budget import TimeBudget
 
@@ -60,36 +64,40 @@ class _PatchedSandbox:
         return replace(trial, conditions=conditions, seconds=min(trial.seconds, self.patience))
 
 
+@dataclass(kw_only=True)
 class Versions:
     """This gives the experiments of each version of the checkout, under one budget of time."""
 
-    def __init__(
-        self,
-        sandbox: Sandbox,
-        settings: ProbeSettings,
-        budget: TimeBudget,
-        patience: float,
-        pins: Mapping[Package, Swap],
-    ) -> None:
-        """Every version with a patch has the pinned packages. This may raise CannotFetch."""
-        self.settings, self.budget, self.pins = settings, budget, pins
-        self._sandbox, self._patience = sandbox, patience
-        self._packages = (UsePackages.of([*pins.values()]),) if pins else ()
+    places: Places
+    sandbox: Sandbox
+    settings: ProbeSettings
+    budget: TimeBudget
+    patience: float
+    pins: Mapping[Package, Swap]  # Every version with a patch has these packages.
+
+    def __post_init__(self) -> None:
+        """This may raise CannotFetch."""
+        self.checkout = self.places.checkout
+        self._packages = (UsePackages.of([*self.pins.values()]),) if self.pins else ()
         self._made: list[tuple[Files, Experiments]] = []
 
     def with_patch(self, files: Files) -> Experiments:
         packages = self._packages if files else ()
-        sandbox = cast("Sandbox", _PatchedSandbox(self._sandbox, files, packages, self._patience))
+        sandbox = cast("Sandbox", _PatchedSandbox(self.sandbox, files, packages, self.patience))
         lead = "with a fix, " if files else ""
         experiments = Experiments(sandbox, self.budget, lambda e: self.settings.progress(lead + e))
         self._made.append((files, experiments))
         return experiments
 
-    def runs(self) -> list[tuple[Run, bool]]:
-        """Returns every run so far, and whether it had a patch."""
-        return [(run, bool(files)) for files, each in self._made for run in each.log]
+    def experiments(self) -> Iterator[Experiment]:
+        """Yields every run so far, as the trace shows it."""
+        for files, made in self._made:
+            for each in map(as_experiment, made.log):
+                yield (
+                    replace_fields(each, version=each.version + " and the patch") if files else each
+                )
 
-    def require_time(self, run: Run) -> Run:
-        if run.was_cut:
+    def require_time(self) -> None:
+        """A run that was cut short shows nothing."""
+        if self.budget.is_spent:
             raise Undecided(f"For trying fixes, {self.budget.why_spent}.")
-        return run

@@ -24,7 +24,6 @@ from ...patching.diff import diff, shown, shows_a_secret
 from ...patching.edits import Files
 from ...patching.places import Places, Unusable
 from ..experiments import Subject
-from ..findings import as_experiment
 from ..hunks import CutChange, NoChange, undone
 from ..time_budget import INTERRUPTED, TimeBudget
 from . import cheating, cure
@@ -47,7 +46,6 @@ class FixTrials:
     settings: ProbeSettings
     run: TestRun
     failures: Collection[Subject]
-    changed: Collection[str]  # the files that the change adds or edits
     cut_change: Callable[[], CutChange | NoChange]
     pinned: Callable[[Package], Swap]  # what a package's pin installs
     sandbox_under: Callable[[ProbeSettings], LocalSandbox]  # It may raise CannotRun.
@@ -61,16 +59,18 @@ class FixTrials:
     def try_fix(self, cause: Sequence[Member], places: Places) -> Tried:
         fix = cause[0].value.fix
         try:
-            versions = self._versions(cause)
+            versions = self._versions(cause, places)
         except (CannotRun, CannotFetch) as error:
             return Tried(_judged(fix, None, f"No experiment could run: {error}."))
         is_the_patchs_fault = False
         try:
-            files = patch_for(cause, {}, places, versions)
+            files = patch_for(cause, {}, versions)
             fix = replace_fields(fix, patch=shown(diff(files, self._read)))
-            passed = self._verify(cause, files, places, versions)
+            passed = self._verify(cause, files, versions)
             left_out = self._add(cause, files, places)
-            fix = _judged(fix, True, f"{_evidence(cause, len(passed), self.changed)} {left_out}")
+            fix = _judged(
+                fix, True, f"{_evidence(cause, len(passed), self._first.changed)} {left_out}"
+            )
             fix = replace_fields(fix, in_patch_file=not left_out)
         except NotVerified as error:
             fix = replace_fields(_judged(fix, False, str(error)), new_error=error.error)
@@ -78,35 +78,33 @@ class FixTrials:
         except (Unusable, Undecided) as error:
             fix, is_the_patchs_fault = _judged(fix, None, str(error)), isinstance(error, Unusable)
         is_worth_another = is_the_patchs_fault and not versions.budget.is_spent
-        return Tried(fix, tuple(_experiments(versions)), is_worth_another)
+        return Tried(fix, tuple(versions.experiments()), is_worth_another)
 
     def _verify(
-        self, cause: Sequence[Member], files: Files, places: Places, versions: Versions
+        self, cause: Sequence[Member], files: Files, versions: Versions
     ) -> list[TestResult]:
         """Returns the other tests that pass with the patch."""
-        checkout, tests = places.checkout, [each for each in cause if not each.entry.check]
+        tests = [each for each in cause if not each.entry.check]
         if _has_a_models_code(cause):
             cheating.require_honest(cause, files, self._read)
-        passed = self._require_working(cause, files, places, versions)
-        if title := cure.passing_anyway(tests, {}, checkout, versions):
+        passed = self._require_working(cause, files, versions)
+        if title := cure.passing_anyway(tests, {}, versions):
             raise Undecided(f"In the sandbox, {title} does not fail without it either.")
         if _has_a_models_code(cause) and any(role_of(path) is Role.TEST for path in files):
-            self._require_as_strict(tests, files, places, versions)
+            self._require_as_strict(tests, files, versions)
         return passed
 
     def _require_working(
-        self, mended: Sequence[Member], files: Files, places: Places, versions: Versions
+        self, mended: Sequence[Member], files: Files, versions: Versions
     ) -> list[TestResult]:
-        checkout, ids = places.checkout, {each.entry.id for each in mended}
+        ids = {each.entry.id for each in mended}
         findings = [each for each in mended if each.entry.check]
-        cure.require_passing([e for e in mended if not e.entry.check], files, checkout, versions)
-        cure.require_no_findings(findings, self.failures, files, checkout, versions)
+        cure.require_passing([e for e in mended if not e.entry.check], files, versions)
+        cure.require_no_findings(findings, self.failures, files, versions)
         others = OtherTests(self._first, [e.test for e in self.failures if e.id in ids], versions)
-        return others.require_passing(files, cure.preparations(mended, self.settings, checkout))
+        return others.require_passing(files, cure.preparations(mended, versions))
 
-    def _require_as_strict(
-        self, tests: Sequence[Member], files: Files, places: Places, versions: Versions
-    ) -> None:
+    def _require_as_strict(self, tests: Sequence[Member], files: Files, versions: Versions) -> None:
         """A stale test that was brought up to date must fail on the old code."""
         stale = [e for e in tests if not (e.entry.proof and e.entry.proof.trigger)]
         if not stale:
@@ -116,7 +114,7 @@ class FixTrials:
         old = undone([each for each in change.hunks if role_of(each.file.path) is not Role.TEST])
         edited = {path: each for path, each in files.items() if role_of(path) is Role.TEST}
         version = {path: each for path, each in old.items() if each} | edited
-        if title := cure.passing_anyway(stale, version, places.checkout, versions):
+        if title := cure.passing_anyway(stale, version, versions):
             raise NotVerified(f"It weakens {title}, which then passes without the change too.")
 
     def _add(self, cause: Sequence[Member], files: Files, places: Places) -> str:
@@ -124,10 +122,10 @@ class FixTrials:
         mended, together = [*self._mended, *cause], self._files or files
         if self._parts and files not in self._parts:
             try:
-                versions = self._versions(mended)
+                versions = self._versions(mended, places)
                 with suppress(Unusable):  # An earlier patch may have mended the same lines.
-                    together = patch_for(cause, together, places, versions)
-                self._require_working(mended, together, places, versions)
+                    together = patch_for(cause, together, versions)
+                self._require_working(mended, together, versions)
             except (NotVerified, Undecided, CannotRun, CannotFetch):
                 return "It is not in the patch file, since it was not shown to work with the rest."
         patch = diff(together, self._read)
@@ -137,7 +135,7 @@ class FixTrials:
         self._parts.append(files)
         return ""
 
-    def _versions(self, mended: Sequence[Member]) -> Versions:
+    def _versions(self, mended: Sequence[Member], places: Places) -> Versions:
         """A model's code never runs unconfined, whatever the user allows other experiments."""
         settings = self.settings
         if self.sandbox_under(settings).was_interrupted:
@@ -146,9 +144,15 @@ class FixTrials:
             if why := why_unconfined():
                 raise CannotRun(f"a model's code never runs unconfined, and {why}")
             settings = replace(settings, allowances=replace(settings.allowances, everything=False))
-        patience = _SLACK + 3 * self._first.seconds
         pins = {package: self.pinned(package) for each in mended for package in each.value.pins}
-        return Versions(self.sandbox_under(settings), settings, self._budget, patience, pins)
+        return Versions(
+            places=places,
+            sandbox=self.sandbox_under(settings),
+            settings=settings,
+            budget=self._budget,
+            patience=_SLACK + 3 * self._first.seconds,
+            pins=pins,
+        )
 
     def _read(self, path: str) -> Content | None:
         return self.sandbox_under(self.settings).read(path)
@@ -157,7 +161,9 @@ class FixTrials:
     def _first(self) -> FirstRun:
         tests = [test for report in self.run.reports for test in report.tests]
         seconds = max(self.settings.first_run_seconds or 0, sum(each.seconds for each in tests))
-        return FirstRun(tests, self.changed, seconds)
+        if isinstance(change := self.cut_change(), NoChange):  # Any test may be the change's.
+            return FirstRun(tests, {each.file for each in tests}, seconds)
+        return FirstRun(tests, {each.file.path for each in change.hunks}, seconds)
 
     @cached_property
     def _budget(self) -> TimeBudget:
@@ -186,11 +192,3 @@ def _evidence(cause: Sequence[Member], others: int, changed: Collection[str]) ->
 
 def _judged(fix: Fix, verified: bool | None, why: str) -> Fix:
     return replace_fields(fix, verified=verified, verification=sanitise(why.strip(), 700))
-
-
-def _experiments(versions: Versions) -> list[Experiment]:
-    found = ((as_experiment(run), is_patched) for run, is_patched in versions.runs())
-    return [
-        replace_fields(each, version=f"{each.version} and the patch") if is_patched else each
-        for each, is_patched in found
-    ]
