@@ -135,6 +135,9 @@ def test_drift_is_not_yours_and_comes_with_its_pin(project, variables):
     assert "core 2.1 breaks it: pin `core<2.0`" in result.stdout
     (fix,) = result.pack["fixes"]
     assert (fix["path"], "Pin: core<2.0" in fix["agent_prompt"]) == ("requirements.txt", True)
+    assert result.failure["fix"]["verified"]
+    project.git("apply", ".whyred/fix.patch")
+    assert Path("requirements.txt").read_text() == "core<2.0\n"
 
 
 @pytest.mark.slow
