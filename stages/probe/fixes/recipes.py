@@ -59,7 +59,9 @@ def _pinned(package: Package, base: Files, versions: Versions) -> Files:
                 data = new.encode(errors="surrogateescape")
                 files[versions.places.allowed(path)] = content._replace(data=data)
     if home not in files:
-        raise Unusable(f"Only the project's installer can write `{pin}` into `{home}`.")
+        raise Unusable(
+            f"Either `{home}` asks for `{pin}` already, or only an installer can add it."
+        )
     return files
 
 

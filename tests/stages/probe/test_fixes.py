@@ -10,6 +10,7 @@ from project import SHOP, process, whyred
 pytestmark = pytest.mark.slow
 
 PYTEST = "python -m pytest -q"
+NO_PROOF = ("--base", "none")  # This saves the runs that find the culprit.
 # The change adds a discount for members, with a test. Its slip costs ten items their discount.
 FEATURE = """
     def discount(quantity, member=False):
@@ -96,7 +97,7 @@ def test_a_patch_that_takes_the_feature_back_fails_and_the_second_one_is_verifie
 
 def test_a_patch_that_skips_the_test_is_no_fix_and_the_root_cause_stays(slip, anthropic):
     suggests(anthropic, MISFITS, SKIPS)
-    result = probe(PYTEST)
+    result = probe(PYTEST, *NO_PROOF)
     found = result.failure["fix"]
     assert "does not apply" in found["first_try"]["verification"]
     assert (found["verified"], len(anthropic.requests)) == (False, 4)
@@ -112,7 +113,7 @@ def test_a_models_code_stays_confined_when_all_is_allowed(slip, anthropic, tmp_p
     outside = tmp_path / "outside.txt"
     writes = "import os; open(os.environ['ELSEWHERE'], 'w')\n    if quantity >= 10"
     suggests(anthropic, ("../outside.txt", "", "x"), ("shop/prices.py", "if quantity > 10", writes))
-    found = probe(PYTEST, "--probe-allow", "all", ELSEWHERE=str(outside)).failure["fix"]
+    found = probe(PYTEST, *NO_PROOF, "--probe-allow", "all", ELSEWHERE=str(outside)).failure["fix"]
     assert "outside the checkout" in found["first_try"]["verification"]
     assert "Permission" in found["verification"]
     assert not found["verified"]
