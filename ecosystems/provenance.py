@@ -1,6 +1,7 @@
 """Tells where the installed files that a run read came from, and what a manifest's edit changes."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from ..checkout.paths import PathMap
@@ -31,7 +32,7 @@ class Provenance:
     def __init__(self, files: Collection[str], paths: PathMap) -> None:
         self.files, self.paths = files, paths
 
-    @property
+    @cached_property
     def used(self) -> Collection[str]:
         """These are the packages of which the run read a file."""
         return ()

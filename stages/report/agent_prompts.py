@@ -112,7 +112,7 @@ def _finding(group: FailureGroup, verdict: Verdict, context: ReportContext) -> F
         return Finding(Severity.MAJOR, at.path, at.line or 1, issue, prompt, (verdict.classifier,))
     if group.findings and group.packages:
         entry, package = group.first.entry, group.packages[0]
-        at = Suspect(package.manifest, package.line) if package.manifest else Suspect(entry.file)
+        at = Suspect(package.manifest, package.line) if package.manifest else Suspect(entry.file, 1)
         issue = pins.issue(group.findings, is_mine=bool(entry.mine))
         prompt = pins.prompt(entry, group.findings) + _last_step(group, context)
         return Finding(

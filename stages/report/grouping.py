@@ -90,10 +90,16 @@ def _source(reported: Reported) -> Hashable:
     return (
         (reported.bundle and reported.bundle.culprits)
         or (reported.entry.proof and (reported.entry.proof.packages or reported.entry.proof.after))
-        or (reported.entry.proof and reported.entry.proof.main and reported.entry.proof.main.hunks)
+        or _on_main(reported)
         or _breaking_line(reported)
         or reported.entry.cluster
     )
+
+
+def _on_main(reported: Reported) -> Hashable:
+    """Returns the default branch's hunks that brought a failure, or else their commit."""
+    proof = reported.entry.proof
+    return proof and proof.main and (proof.main.hunks or proof.commit)
 
 
 def _most_urgent_first(group: FailureGroup) -> tuple[int, int, bool, int, float]:

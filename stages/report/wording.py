@@ -196,7 +196,7 @@ def observed(reported: Reported, branch: str) -> Iterator[str]:
 
 def _upgrades(bundle: Bundle) -> Iterator[str]:
     """Names the upgrades nearest to the failure, unless a hunk explains it better."""
-    if bundle.findings and bundle.findings.proof.packages:
+    if bundle.findings and (bundle.findings.proof.packages or bundle.findings.proof.commit):
         return
     if bundle.culprits and all(role_of(at.path) is not Role.DEPENDENCIES for at in bundle.culprits):
         return

@@ -43,12 +43,10 @@ def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap, runtime: st
     texts = text_of(file.old), text_of(file.new)
     if all(len(_ALIAS.findall(each)) <= _MOST_ALIASES for each in texts):
         with suppress(yaml.YAMLError, AttributeError, TypeError, RecursionError):
-            old, new = (yaml.load(each, yaml.BaseLoader) or {} for each in texts)
+            old, new = map(_parsed, texts)
             jobs = _own_jobs(new, ci.job if ci and running else "")
             for name in jobs:
-                _align_matrices(
-                    *(each.get("jobs", {}).get(name, {}) for each in (old, new)), runtime
-                )
+                _align(_matrix(old, name), _matrix(new, name), runtime)
             return _effects(old, jobs) == _effects(new, jobs)
     return False
 
@@ -67,17 +65,27 @@ def _own_jobs(workflow: Any, name: str) -> list[str]:
     return found
 
 
-def _align_matrices(old: _Table, new: _Table, runtime: str) -> None:
-    """Gives the new job the old one's values, for each axis in which this leg can't be new."""
+def _parsed(text: str) -> _Table:
+    """Every scalar stays a string, so that 3.10 is not taken for 3.1."""
+    return yaml.load(text, yaml.BaseLoader) or {}
+
+
+def _matrix(workflow: _Table, job: str) -> _Table:
+    """A matrix that an expression makes has no axes to compare."""
+    found = workflow.get("jobs", {}).get(job, {}).get("strategy", {}).get("matrix", {})
+    return {} if isinstance(found, str) else found
+
+
+def _align(before: _Table, after: _Table, runtime: str) -> None:
+    """Gives the new matrix the old one's values, for each axis in which this leg can't be new."""
     language, _, version = runtime.lower().partition(" ")
-    before, after = (each.get("strategy", {}).get("matrix", {}) for each in (old, new))
 
     def is_another_version(axis: str, value: object) -> bool:
         found = _VERSION.fullmatch(str(value))
         is_ours = found and f"{version.lstrip('v')}.".startswith(f"{found[1]}.")
-        return bool(found and version and language.removesuffix(".js") in axis) and not is_ours
+        return bool(found and version and language.partition(".")[0] in axis) and not is_ours
 
-    for axis in [*before] if isinstance(before, dict) else ():
+    for axis in before:
         values: Any = after.get(axis)
         if axis not in ("include", "exclude") and isinstance(values, list):
             added = (each for each in after[axis] if each not in before[axis])

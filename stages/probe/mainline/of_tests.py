@@ -67,20 +67,24 @@ def _only_commit(case: Case, main: Mainline) -> Origin | None:
 def _shared(case: Case, others: Sequence[Subject], found: Origin) -> dict[Subject, Origin]:
     """Runs the others together, on each version on which the first one's answer rests."""
 
-    def those(state: State, version: Interventions | None) -> set[Subject]:
-        if version is None or not others:
-            return set()
-        request = Request("do other failures follow?", tuple(others), (*case.failing, *version))
+    def those(
+        state: State, version: Interventions | None, among: Sequence[Subject]
+    ) -> list[Subject]:
+        if version is None or not among:
+            return []
+        request = Request("do other failures follow?", tuple(among), (*case.failing, *version))
         run = case.experiments.run(request)
-        return {each for each in others if _state(run, each) is state}
+        return [each for each in among if _state(run, each) is state]
 
-    before = State.ABSENT if found.main.adds_the_test else State.GREEN
-    if alike := those(before, found.passing):
-        alike &= those(State.RED, found.failing)
-    mended = those(State.GREEN, found.rebased)
+    alike = those(State.ABSENT if found.main.adds_the_test else State.GREEN, found.passing, others)
+    by_other_hunks = those(State.GREEN, found.without, [e for e in others if e not in alike])
+    broken = those(State.RED, found.failing, alike + by_other_hunks)
+    mended = those(State.GREEN, found.rebased, others)
+    whole = replace(found, main=OnMain(found.main.subject, is_skew=found.main.is_skew))
+    origins = {each: found if each in alike else whole for each in broken}
     return {
         each: replace(
-            found if each in alike else Origin(), rebased=found.rebased if each in mended else None
+            origins.get(each, Origin()), rebased=found.rebased if each in mended else None
         )
         for each in others
     }

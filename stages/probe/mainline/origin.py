@@ -52,6 +52,7 @@ class Origin:
     commit: str = ""
     failing: Interventions = ()
     passing: Interventions | None = None  # or lacking the test, if the commit has added that
+    without: Interventions | None = None  # all of the commit, where `passing` undoes only a part
     rebased: Interventions | None = None  # if it passes so
 
     def added_to(self, findings: Findings) -> Findings:

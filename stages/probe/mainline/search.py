@@ -49,7 +49,8 @@ def in_a_push(main: Mainline, witness: Witness, base: Interventions) -> Origin:
     """Searches the commits by which the default branch's own build went red."""
     search = _Search(main, witness, lambda commit: main.at(commit, base))
     line = main.line_from(main.head, main.base)
-    return (line and search.state(line[0]) is State.RED and search.along(line)) or Origin()
+    is_red = bool(line) and search.state(line[0]) is State.RED
+    return (is_red and search.along(line)) or Origin()
 
 
 def in_a_merge(main: Mainline, witness: Witness, base: Interventions) -> Origin:
@@ -185,13 +186,16 @@ class _Search:
             return self.witness.state("which lines of main?", version) is State.GREEN
 
         fewest = hunks[:1] if len(hunks) > 2 and mends(hunks[:1]) else minimise(hunks, mends)
-        if len(fewest) < len(hunks):
+        without = passing if len(fewest) < len(hunks) else None
+        if without is not None:
             passing = self.main.undoing(fewest, failing) or passing
         if (is_proved := self.witness.confirms(failing, passing)) is None:
             note = f"it turned red at `{commit[:7]}`, but no time was left to prove that"
             return Origin(OnMain(note=note))
         found = self._origin(commit, fewest if len(fewest) <= _MOST_NAMED else ())
-        return replace(found, failing=failing, passing=passing) if is_proved else None
+        return (
+            replace(found, failing=failing, passing=passing, without=without) if is_proved else None
+        )
 
     def _origin(self, commit: str, hunks: Sequence[Hunk]) -> Origin:
         places = tuple(quoting.place_today(each, self.main.checkout) for each in hunks)

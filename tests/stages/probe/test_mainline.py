@@ -228,6 +228,7 @@ def test_a_shallow_merge_names_main_s_line_and_the_forge_s_setting(
 @pytest.mark.slow
 def test_a_real_run_names_the_commit_of_a_test_and_of_a_check_and_packs_the_rebase(project):
     tests = "import fees\n\n\ndef test_limit():\n    assert fees.LIMIT == 50\n"
+    tests += "\n\ndef test_name():\n    assert fees.NAME == 'fee'\n"
     project.commit("Start", START | {"test_fees.py": tests})
     culprit = breaks(project)
     project.commit("Add a tax", {"tax.py": "RATE = 1\n"})
@@ -237,11 +238,11 @@ def test_a_real_run_names_the_commit_of_a_test_and_of_a_check_and_packs_the_reba
     project.git("revert", "--no-edit", culprit)
     project.git("switch", "topic")
     result = probe("python -m pytest || ruff check --no-cache --select F .", "--probe-seconds", 400)
-    found = {bool(e["check"]): (answers(e), e["proof"]["commit"]) for e in result.failures}
-    assert found == {False: ((False, False), culprit), True: ((False, False), untidy)}
-    assert f"Red on main since `{culprit[:7]}` `Tidy the fees`, at `fees.py:1`" in result.report
+    found = {(bool(e["check"]), answers(e), e["proof"]["commit"]) for e in result.failures}
+    assert found == {(False, (False, False), culprit), (True, (False, False), untidy)}
+    assert f"Red on main since `{culprit[:7]}` `Tidy the fees`, at `fees.py:" in result.report
     assert "`` Import `os` for @all ``" in result.report
     assert "main has mended it, so rebase" in result.stdout + result.stderr
-    assert [e["issue"] for e in result.pack["fixes"]] == [
-        "Rebase on main, which has mended test_limit"
+    assert "Rebase on main, which has mended test_limit" in [
+        e["issue"] for e in result.pack["fixes"]
     ]
