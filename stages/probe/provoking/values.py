@@ -48,8 +48,6 @@ def seeds(search: Search) -> Iterator[Candidate]:
         run = search.run("does a seed decide?", Disturbance(seed=seed, seeks_seed=seconds))
         if (settled := run.observation.record.seed) is not None:
             seed, seeks = settled, seeks + 1
-            if not run.seen.sample:
-                return
         if search.is_the_failure(run) and search.always_fails(Disturbance(seed=seed)):
             yield with_seed(seed)
         seed += 1

@@ -1,5 +1,7 @@
 """The search for a trigger, in a simulated project in which the true cause is known."""
 
+import dataclasses
+
 import pytest
 from msgspec.structs import replace
 from simulation import NO_HINTS, SimulatedProject
@@ -108,6 +110,23 @@ def test_a_seed_is_found_where_the_hook_tries_one_in_each_run():
         lambda run: run.disturbance.seed == 17, record=Record(uses=("random",))
     )
     assert project.investigate().proof.trigger.disturbance == Disturbance(seed=17)
+
+
+def test_a_hook_that_seeks_in_vain_is_asked_to_go_on():
+    class Seeking(SimulatedProject):
+        def _observe(self, trial):
+            asked, observation = trial.conditions.disturbance, super()._observe(trial)
+            if asked.seeks_seed:
+                return dataclasses.replace(observation, record=Record(seed=last_tried(asked)))
+            return observation
+
+    def last_tried(asked):
+        return min(asked.seed + 99, 250) if asked.seeks_seed else asked.seed
+
+    project = Seeking(
+        lambda run: last_tried(run.disturbance) == 250, record=Record(uses=("random",))
+    )
+    assert project.investigate().proof.trigger.disturbance == Disturbance(seed=250)
 
 
 def test_a_test_that_uses_nothing_is_not_disturbed():
