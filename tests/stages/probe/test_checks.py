@@ -11,6 +11,12 @@ OLD = {"old.py": "import os\n", "new.py": "import re\n\nre.compile('')\n"}
 HARMLESS = {"new.py": ("''", "'a'")}
 
 
+@pytest.fixture(autouse=True)
+def _offline(_alone, monkeypatch):
+    """An old finding would otherwise make whyred fetch the tool's earlier releases."""
+    monkeypatch.setenv("WHYRED_OFFLINE", "1")
+
+
 def by_title(result):
     return {each["title"]: each for each in result.failures}
 

@@ -237,7 +237,12 @@ def test_a_real_run_names_the_commit_of_a_test_and_of_a_check_and_packs_the_reba
     project.git("switch", "main")
     project.git("revert", "--no-edit", culprit)
     project.git("switch", "topic")
-    result = probe("python -m pytest || ruff check --no-cache --select F .", "--probe-seconds", 400)
+    result = probe(
+        "python -m pytest || ruff check --no-cache --select F .",
+        "--offline",
+        "--probe-seconds",
+        400,
+    )
     found = {(bool(e["check"]), answers(e), e["proof"]["commit"]) for e in result.failures}
     assert found == {(False, (False, False), culprit), (True, (False, False), untidy)}
     assert f"Red on main since `{culprit[:7]}` `Tidy the fees`, at `fees.py:" in result.report
