@@ -7,7 +7,9 @@ the error says about it. The factors are judged, and `docs/lines.md` has the mea
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from difflib import get_close_matches
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from ....ecosystems.outline import Kind
@@ -17,10 +19,12 @@ from .source import STRING, Source
 from .spectrum import Place, Spectrum
 
 _OF_A_GUARDED_LINE = 0.8  # the share of a line's suspicion that its condition gets
+_IF_NONE_GETS_PAST = 0.4  # the least suspicion of a condition that keeps all tests from new code
 _IF_NOT_RECORDED = 0.3
 _IF_MOVED, _IF_DECLARED, _IF_REPORTING = 0.1, 0.1, 0.3
 _IF_RAISING, _IF_FEEDING, _IF_ON_THE_STACK, _IF_QUOTED = 6, 3, 1.5, 4
 _DEEPEST_CONSTANT = 3
+_MISSPELT = 0.85  # the likeness from which two names are taken for one
 
 _WORD = re.compile(r"[\w$]+")
 _OPERATOR = re.compile(
@@ -32,6 +36,9 @@ _SIGNATURE = re.compile(
     r"\s*(?:export |default |async )*(?:def|class|function\*?|func|fn|type|interface) |\s*@"
 )
 _ASSIGNS = re.compile(r"\s*(?:for\b(.+?) (?:in|of) |(.+?)(?<![=!<>])=(?![=>]))")
+_FIELD = re.compile(r"\$?\{.*?\}")
+_MEMBER = re.compile(r"(?<!\bself)(?<!\bthis)\.[\w$]+")
+_NO_VARIABLES = frozenset({"self", "this", "const", "let", "var"})
 _NAMED_IN_AN_ERROR = re.compile(r"""['"`]([\w$]+)['"`]|([\w$]+) is not (?:a function|defined)""")
 
 
@@ -70,7 +77,7 @@ def rank(
 def _room_for_a_slip(source: Source, number: int) -> float:
     line, first = source.masked[number], source.masked[source.statement(number)]
     size = len(_WORD.findall(line)) + len(STRING.findall(line)) + 2 * len(_OPERATOR.findall(line))
-    room = min(max(size, 1) + 2 * source.is_branch(number), 20) ** 0.5
+    room = min(max(size, 1) + 2 * source.is_branch(number), 20) ** 0.3
     is_import = source.language.imports and re.match(source.language.imports, first.lstrip())
     if is_import or (_SIGNATURE.match(first) and "=" not in line):
         room *= _IF_DECLARED
@@ -168,7 +175,7 @@ class _Runs:
                     evidence = _Evidence(factor, "it decides which way the failing test goes")
                 elif place not in spectrum.by_any:
                     share = spectrum.counts([(source.path, guard)])[0] / len(spectrum.failing)
-                    factor = share**2 * (1 if _RAISES.match(source.masked[number]) else 1.5)
+                    factor = share**2 * _IF_NONE_GETS_PAST
                     evidence = _Evidence(factor, "it keeps every test from some new code")
                 else:
                     continue
@@ -212,24 +219,26 @@ class _Error:
     def _feeders(self, number: int) -> Iterator[int]:
         """Yields the earlier lines of a function that set the names which a line uses."""
         source, definition = self._source, self._source.definition(number)
-        used = tokens(source.masked[number]) - {"self", "this", "const", "let", "var"}
+        used = tokens(_MEMBER.sub("", source.masked[number])) - _NO_VARIABLES
         for earlier in range(definition.start if definition else number, number):
             target = _ASSIGNS.match(source.masked[earlier])
             if target and used & tokens(target[1] or target[2]):
                 yield earlier
 
     def _is_quoted(self, number: int) -> bool:
-        """Whether the line has a name that the error misses, or a text that only the result has."""
+        """Whether the line has much of the text by which the result is wrong, or a missing name."""
         line, compared = self._source.lines[number], self._bundle.comparison
-        texts = (
-            part
-            for each in STRING.finditer(line)
-            for part in re.split(r"\$?\{.*?\}", each[0][1:-1])
-        )
         if compared.actual or compared.expected:
-            return any(
-                e.strip() and e in compared.actual and e not in compared.expected for e in texts
-            )
+            texts = (e for each in STRING.finditer(line) for e in _FIELD.split(each[0][1:-1]))
+            wrong = _length_of_difference(compared.actual, compared.expected)
+            telling = (each for each in texts if each.strip() and len(each) * 4 >= wrong)
+            return any(e in compared.actual and e not in compared.expected for e in telling)
         message = self._bundle.failure.test.error.message.partition("\n")[0]
         named = [each[1] or each[2] for each in _NAMED_IN_AN_ERROR.finditer(message)]
-        return bool(named) and named[-1] in _WORD.findall(line)
+        return any(get_close_matches(each, _WORD.findall(line), 1, _MISSPELT) for each in named)
+
+
+def _length_of_difference(text: str, other: str) -> int:
+    """Measures a text without the start and the end that it shares with another."""
+    ends = (zip(text[::step], other[::step], strict=False) for step in (1, -1))
+    return len(text) - sum(len([*takewhile(lambda pair: pair[0] == pair[1], e)]) for e in ends)

@@ -50,7 +50,7 @@ class Source:
         return bool(has_content) and not line.startswith(("* ", "*/"))
 
     def is_branch(self, number: int) -> bool:
-        return bool(_BRANCH.match(self.masked[number]))
+        return self.statement(number) == number and bool(_BRANCH.match(self.masked[number]))
 
     def has_moved(self, number: int) -> bool:
         """Whether the old side has this very line, and has it no less often."""

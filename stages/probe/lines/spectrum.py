@@ -9,7 +9,7 @@ from ....sandbox.conditions import Conditions
 from ....schemas.coverage import Covered
 from ....schemas.run import Status, TestResult
 from ..case import Case
-from ..experiments import Request, Subject
+from ..experiments import Request, Run, Subject
 from ..outcomes import kind_of_error
 
 Place = tuple[str, int]
@@ -35,6 +35,7 @@ class Spectrum:
     loaded: frozenset[Place] = frozenset()  # that ran outside any test
     passed: Sequence[Subject] = ()  # the other tests that did, and that run some of its lines
     failed: Sequence[Subject] = ()
+    is_shared: bool = False  # It comes from the run that was made for another failure.
 
     def counts(self, places: Collection[Place]) -> tuple[int, int]:
         """Returns how many failing and passing tests ran any of these lines."""
@@ -51,18 +52,19 @@ class Spectrum:
 
 def record(case: Case, files: Iterable[str], changed_tests: Collection[str]) -> Spectrum:
     """Returns an empty spectrum where the runner records no lines, or the test did not fail."""
-    others = [Subject(each.id, each) for each in _companions(case, changed_tests)]
     cover = Cover(tuple(sorted(files)))
-    request = Request("which lines run?", (case.subject, *others), (*case.failing, cover))
-    run = case.experiments.run(replace(request, may_fork=True))
+    earlier = next((e for e in case.experiments.log if _has_covered(e, case, cover)), None)
+    run = earlier or _covering_run(case, cover, changed_tests)
+    subject = next(each for each in run.results if each.test is case.test)
+    others = [each for each in run.results if each is not subject]
     records = run.observation.coverage
 
     def lines_of(subject: Subject) -> frozenset[Place]:
         return _places(each for each in records if each.is_of(subject.test))
 
-    if run.seen.status is not Status.FAILED:
+    if run.results[subject].status is not Status.FAILED:
         return Spectrum()
-    own, ran = lines_of(case.subject), {each: lines_of(each) for each in others}
+    own, ran = lines_of(subject), {each: lines_of(each) for each in others}
     passed, failed = (
         [e for e in others if run.results[e].status is status is e.test.status]
         for status in (Status.PASSED, Status.FAILED)
@@ -75,7 +77,19 @@ def record(case: Case, files: Iterable[str], changed_tests: Collection[str]) -> 
         _places(each for each in records if not each.title),
         [each for each in passed if ran[each] & own],
         failed,
+        is_shared=earlier is not None,
     )
+
+
+def _has_covered(run: Run, case: Case, cover: Cover) -> bool:
+    is_alike = run.request.interventions == (*case.failing, cover)
+    return is_alike and any(each.test is case.test for each in run.results)
+
+
+def _covering_run(case: Case, cover: Cover, changed_tests: Collection[str]) -> Run:
+    others = (Subject(each.id, each) for each in _companions(case, changed_tests))
+    request = Request("which lines run?", (case.subject, *others), (*case.failing, cover))
+    return case.experiments.run(replace(request, may_fork=True))
 
 
 def _places(records: Iterable[Covered]) -> frozenset[Place]:

@@ -158,6 +158,17 @@ def test_a_slip_in_new_code_is_ranked_first_and_not_called_proved(project):
 
 
 @pytest.mark.slow
+def test_new_tests_that_fail_for_one_slip_share_their_runs_and_their_entry(project):
+    more = "\n\ndef test_text():\n    assert str(fee(4, express=True)).index('12') == 0\n"
+    head = {"shop/fee.py": FEE.replace("+=", "-="), "tests/test_fee.py": TESTS + more}
+    change(project, {"shop/__init__.py": ""}, head)
+    result = probe("python -m pytest")
+    assert [each["suspects"][0]["line"] for each in result.failures] == [10, 10]
+    assert len(result.triage["report"]["causes"]) == 1
+    assert min(each["proof"]["runs"] for each in result.failures) == 3
+
+
+@pytest.mark.slow
 def test_a_long_hunk_is_narrowed_and_nothing_inferred_stands_beside_its_proof(project):
     def total(indent, last):
         steps = [f"total += len(str({n} * weight))" for n in range(12)]
