@@ -91,8 +91,6 @@ def _source(reported: Reported) -> Hashable:
         (reported.bundle and reported.bundle.culprits)
         or (reported.entry.proof and (reported.entry.proof.packages or reported.entry.proof.after))
         or _on_main(reported)
-        or (reported.entry.proof and reported.entry.proof.after)
-        or (reported.entry.proof and reported.entry.proof.main and reported.entry.proof.main.hunks)
         or (reported.bundle and tuple((e.path, e.line) for e in reported.bundle.ranked[:1]))
         or _breaking_line(reported)
         or reported.entry.cluster
