@@ -18,6 +18,12 @@ class Watch:
         self._called = {(file, "<module>") for file in files if file}
         sys.settrace(self._note_call)
         threading.settrace(self._note_call)
+        self._gettrace, sys.gettrace = sys.gettrace, self._any_other_trace
+
+    def _any_other_trace(self) -> Any:
+        """Code that looks for a debugger must behave as it does when nobody watches."""
+        trace = self._gettrace()
+        return None if trace == self._note_call else trace
 
     def _note_call(self, frame: Any, _event: str, _value: object) -> None:
         self._called.add((frame.f_code.co_filename, frame.f_code.co_name))
@@ -25,6 +31,7 @@ class Watch:
     def stop(self) -> dict[str, list[str]]:
         """Return the functions that ran, by their file."""
         sys.settrace(None)
+        sys.gettrace = self._gettrace
         ran: dict[str, list[str]] = {}
         for file, function in list(self._called):
             ran.setdefault(file, []).append(function)

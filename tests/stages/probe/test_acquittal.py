@@ -253,7 +253,8 @@ def test_an_installed_file_is_suspect_unless_a_release_of_another_project_has_it
 @pytest.mark.slow
 def test_a_change_to_many_packages_that_the_test_never_loads_is_acquitted(project):
     parts = {f"part{n}/__init__.py": "A = 1\n" for n in range(7)}
-    red = {"test_fee.py": "def test_fee():\n    assert 4 == 5\n"}
+    # It would pass in the run that whyred watches, if it could tell.
+    red = {"test_fee.py": "import sys\n\ndef test_fee():\n    assert sys.gettrace()\n"}
     edits = dict.fromkeys(parts, "A = 2\n") | {"docs/requirements.txt": "doctheme==2\n"}
     change(project, parts | red, edits)
     failure = probe("python -m pytest", "--offline", "--probe-seconds", 400).failure
