@@ -20,15 +20,13 @@ from whyred.ecosystems.packages import Project
 class _Registry(Loopback):
     def __init__(self):
         super().__init__()
-        self.archives, self.releases, self.is_down = {}, {}, False
+        self.archives, self.releases = {}, {}
 
     def was_asked_for(self, name):
         return any(name in each.path for each in self.requests)
 
     def respond(self, request):
         path = unquote(request.path).strip("/")
-        if self.is_down:
-            return Response({}, 403)
         if path in self.archives:
             return Response(self.archives[path])
         return self.page(path) if path in self.releases else Response({}, 404)

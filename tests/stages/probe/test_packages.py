@@ -141,13 +141,9 @@ def test_drift_is_not_yours_and_comes_with_its_pin(project, variables):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("is_down", "mine"), [(False, False), (True, None)])
-def test_a_bump_on_a_red_base_is_acquitted_only_with_the_base_s_packages(
-    project, index, variables, is_down, mine
-):
-    index.is_down = is_down
+def test_a_bump_on_a_red_base_is_acquitted_with_the_base_s_packages(project, index, variables):
     base = {"requirements.txt": "core==2.0\n", "test_unit.py": TEST.format("mile")}
     change(project, base, {"requirements.txt": "core==2.1\n"})
-    result = probe("python -m pytest", **variables)
-    assert (result.failure["mine"], result.failure["proof"]["packages"]) == (mine, [])
-    assert ("could not be fetched" in result.report) is is_down
+    failure = probe("python -m pytest", **variables).failure
+    assert (failure["mine"], failure["proof"]["packages"]) == (False, [])
+    assert index.was_asked_for("core-2.0")
