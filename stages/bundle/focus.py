@@ -87,7 +87,8 @@ def _telling(bundle: Bundle) -> Iterator[tuple[str, int]]:
 def _places(bundle: Bundle) -> Iterator[tuple[str, int]]:
     """Yields the lines whose functions matter, the likeliest to need mending first."""
     blamed = bundle.culprits or bundle.leads
-    hunks = [e for e in bundle.hunks if e.hunk.role is Role.PRODUCT and e.bears_on_failure]
+    product = [each for each in bundle.hunks if each.hunk.role is Role.PRODUCT]
+    hunks = [each for each in product if each.bears_on_failure] or product
     frames = [each for each in bundle.frames if role_of(each.path) is not Role.TEST]
     yield from ((each.path, each.line) for each in bundle.ranked[:_BEST_RANKED])
     for at in blamed:
