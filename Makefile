@@ -4,6 +4,7 @@ FOLDERS := schemas plumbing checkout ecosystems sandbox history budget \
 	stages machine forges golden cli
 COMPILE := $(BIN)/python -m compileall -q -x 'cases|sample' $(FOLDERS)
 HELD_OUT := $(addprefix golden/cases/,lendery parkade podsync rotaplan tollgate)
+FITTED := $(filter-out $(HELD_OUT),$(wildcard golden/cases/*))
 NODE_RUNNERS := $(wildcard $(addsuffix /package.json,$(addprefix tests/runners/,. newest versions/*)))
 OLDEST_PYTEST := tests/runners/versions/oldest/site-packages
 
@@ -47,10 +48,13 @@ docs: .venv/installed
 picture: .venv/installed tests/runners/node_modules
 	$(BIN)/python tests/support/picture.py
 
-# The held-out applications alone: the weights were fitted on the others.
+# Publishes the held-out applications alone, and checks the floors of both groups.
 eval: .venv/installed
 	$(BIN)/whyred eval $(HELD_OUT) --offline --ablate --out build/eval
 	cp build/eval/eval.md build/eval/reliability.svg docs/evaluation/planted
+	$(BIN)/python -m whyred.golden.floors held-out build/eval/eval.json
+	$(BIN)/whyred eval $(FITTED) --offline --out build/eval-fitted >/dev/null
+	$(BIN)/python -m whyred.golden.floors fitted build/eval-fitted/eval.json
 
 # Records what the rules say about each golden case. A change to the record voids the calibration.
 fingerprint: .venv/installed
@@ -58,8 +62,7 @@ fingerprint: .venv/installed
 
 # REAL is a folder of cases from real projects, as `whyred backtest --out` fills it.
 fit: .venv/installed
-	$(BIN)/python -m whyred.golden.fit docs/evaluation/real $(or $(REAL),$(error set REAL)) \
-		$(filter-out $(HELD_OUT),$(wildcard golden/cases/*))
+	$(BIN)/python -m whyred.golden.fit docs/evaluation/real $(or $(REAL),$(error set REAL)) $(FITTED)
 	$(MAKE) eval docs
 
 # ARGS chooses rows or a real project; `make bench ARGS=--help` lists them.

@@ -48,11 +48,16 @@ def score(
                 every.append(classifiers.of_model(trials, client, samples=samples, ablate=ablate))
             elif settings.model:
                 warn(f"{client.reason}, so no model is scored.")
-        _write(Evaluation(classifiers=every), trials, out)
+        alone = [trial.without_source(each) for each in cases]
+        evaluation = Evaluation(
+            classifiers=every,
+            without_source=classifiers.of_verdicts(classifiers.WITHOUT_SOURCE, alone),
+        )
+        _write(evaluation, trials, out)
     except (case.CaseError, OSError) as error:
         warn(str(error))
         return WRONG_INPUT
-    header, rows = tables.headline(every)
+    header, rows = tables.headline(evaluation.columns[1:])  # The baseline is only in the file.
     table(count(len(cases), "case"), header, [row for row in rows if set(row[1:]) != {"-"}])
     say(f"{every[-1].classifier.capitalize()}: {tables.summary(every[-1])}")
     if every[-1].answered.value < 1:

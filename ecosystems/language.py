@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from ..checkout.paths import PathMap
 from ..schemas.analysis import Frame
-from ..schemas.bundle import MissingKind
+from ..schemas.bundle import MissingKind, Trait
 from .outline import Import, Outline
 
 
@@ -104,6 +104,10 @@ class Language:
 
     def outline(self, path: str, source: str) -> Outline:
         return Outline(is_whole=False)
+
+    def trait_of_call(self, callee: str) -> Trait | None:
+        """Says what a call does, by its dotted name alone, for code that can't be parsed."""
+        return None
 
     def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
         """The files of the project that an import loads."""

@@ -1,6 +1,7 @@
 """Reads the frames out of a stack, whatever its language."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -10,6 +11,8 @@ from .languages import LANGUAGES, in_any_language, language_of
 
 _LONGEST_LINE = 600
 _MARKED = re.compile(r"^(?:> {3,}| *> +\d+ \|)(.+)", re.MULTILINE)
+_NUMBERED = re.compile(r"^ *(>?) *(\d{1,9}) \|(.*)", re.MULTILINE)
+_ARGUMENT = re.compile(r"\w+ = ")  # Such lines list a frame's arguments above its source.
 _ANNOUNCEMENT = in_any_language(lambda each: each.announcement)
 _STOPPED_AT = in_any_language(lambda each: each.stopped_at)
 _CHAINED = in_any_language(lambda each: each.chained)
@@ -61,6 +64,30 @@ def marked_statement(stack: str) -> str:
     """The line of the test at which the runner's own excerpt points."""
     found = ">" in stack and _MARKED.search(stack)
     return found[1].strip() if found else ""
+
+
+def quoted_source(stack: str) -> Iterator[tuple[Frame, int, list[str]]]:
+    """Yields each frame whose source the runner printed, its first line's number, and the lines."""
+    lines = stack.split("\n")
+    numbered = _NUMBERED.findall(stack)
+    pointed_at = next((int(number) for mark, number, _ in numbered if mark), None)
+    for n, line in enumerate(lines):
+        frame = _read(line[:_LONGEST_LINE])[0]
+        if frame is None or frame.library:
+            continue
+        if frame.line == pointed_at:
+            before = [text for _, number, text in numbered if int(number) <= frame.line]
+        else:
+            own = sorted({*language_of(frame.path).lines_of_frame(lines, n)} - {n})
+            before = _up_to_the_mark([lines[each] for each in own])
+        if before:
+            yield frame, frame.line - len(before) + 1, before
+
+
+def _up_to_the_mark(lines: list[str]) -> list[str]:
+    """Cuts a frame's source after its failing line, which is the marked one or else the first."""
+    last = next((n for n, line in enumerate(lines) if line.startswith(">")), 0)
+    return [re.sub("^>", " ", line) for line in lines[: last + 1] if not _ARGUMENT.match(line)]
 
 
 @lru_cache(maxsize=16_384)

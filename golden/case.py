@@ -45,10 +45,16 @@ class Label(Struct, frozen=True, kw_only=True):
     culprit: str | None = None
     commit_message: str = "Update"
     why: str = ""
+    repository: str = ""
 
     @property
     def quadrant(self) -> Quadrant:
         return Quadrant((self.owner, self.determinism))
+
+    @property
+    def kind(self) -> str:
+        """Names the kind of cause. A case without a bucket is of its verdict's kind."""
+        return self.bucket or self.quadrant.label
 
 
 class _Kept(Struct, frozen=True):

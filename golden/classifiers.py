@@ -19,6 +19,7 @@ from .statistics import share
 from .trial import Judged, Trial
 
 WITH_PROBES = "rules with probes"
+WITHOUT_SOURCE = "rules without source"
 _Verdicts = list[Verdict | None]
 
 

@@ -7,7 +7,7 @@ from itertools import cycle
 from ..schemas.evaluation import Scores
 
 _SIDE, _MARGIN = 320, 55
-_COLOURS = ("#8c959f", "#0969da", "#bf3989")
+_COLOURS = ("#8c959f", "#9a6700", "#0969da", "#bf3989", "#1a7f37")
 
 
 def render(every: Sequence[Scores]) -> str:

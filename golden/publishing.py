@@ -15,7 +15,7 @@ from .trial import Judged
 
 def write_tables(evaluation: Evaluation, out: Path) -> None:
     write_atomically(out / "eval.md", tables.render(evaluation).encode())
-    write_atomically(out / "reliability.svg", curve.render(evaluation.classifiers).encode())
+    write_atomically(out / "reliability.svg", curve.render(evaluation.columns).encode())
 
 
 def write_calibration(measured: Sequence[Calibration], file: Path) -> None:

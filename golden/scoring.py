@@ -1,12 +1,12 @@
 """Scores one classifier's verdicts against the labels."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..schemas.calibration import UNCALIBRATED_THRESHOLD
-from ..schemas.evaluation import Miss, Scores, Share
+from ..schemas.evaluation import Miss, OverKinds, Scores, Share
 from ..schemas.verdict import Determinism, Owner, Quadrant, Verdict
 from ..stages.triage.advice import advise
 from ..stages.triage.suspects import suspects
@@ -27,6 +27,10 @@ class _Outcome:
     @property
     def truth(self) -> Quadrant:
         return self.trial.case.label.quadrant
+
+    @property
+    def kind(self) -> str:
+        return self.trial.case.label.kind
 
     @property
     def said(self) -> str:
@@ -59,6 +63,38 @@ class _Outcome:
         return [each.path for each in first] == [self.trial.case.label.culprit]
 
 
+@dataclass(frozen=True)
+class _Question:
+    """A question has a true answer, which a label may lack, so a constant answer can be scored."""
+
+    said: Callable[[_Outcome], object]
+    truth: Callable[[_Outcome], object]
+    may_be_left_open: bool = False  # Then only the answers that were given are scored.
+
+    def results(self, every: list[_Outcome]) -> list[tuple[str, bool]]:
+        """Returns the kind of each case that counts, and whether its answer was right."""
+        return [
+            (each.kind, self.said(each) == self.truth(each))
+            for each in every
+            if self.truth(each) is not None
+            and not (self.may_be_left_open and self.said(each) is None)
+        ]
+
+
+_QUESTIONS = {  # by their fields in `Scores`
+    "mine_right": _Question(lambda e: e.answers[0], lambda e: e.true_answers[0], True),
+    "rerun_helps_right": _Question(lambda e: e.answers[1], lambda e: e.true_answers[1], True),
+    "both_answers_right": _Question(
+        lambda e: e.answers, lambda e: None if None in e.true_answers else e.true_answers
+    ),
+    "joint": _Question(lambda e: e.said, lambda e: e.truth.label),
+    "owner": _Question(lambda e: e.verdict and e.verdict.owner, lambda e: e.truth.owner),
+    "determinism": _Question(
+        lambda e: e.verdict and e.verdict.determinism, lambda e: e.truth.determinism
+    ),
+}
+
+
 def joint(trials: Sequence[Judged], verdicts: Sequence[Verdict | None]) -> Share:
     return share(_Outcome(*pair).right for pair in zip(trials, verdicts, strict=True))
 
@@ -70,13 +106,14 @@ def score(classifier: str, trials: Sequence[Judged], verdicts: Sequence[Verdict 
     scored = [(verdict.confidence, each.right) for each, verdict in given]
     bins = statistics.reliability(scored)
     race = Quadrant.PRODUCT_RACE
+    results = {name: question.results(every) for name, question in _QUESTIONS.items()}
+    right = {name: share(is_right for _, is_right in each) for name, each in results.items()}
+    constants = {name: _commonest(map(each.truth, every)) for name, each in _QUESTIONS.items()}
     return Scores(
         classifier=classifier,
-        joint=share(each.right for each in every),
-        owner=share(bool(e.verdict and e.verdict.owner is e.truth.owner) for e in every),
-        determinism=share(
-            bool(e.verdict and e.verdict.determinism is e.truth.determinism) for e in every
-        ),
+        joint=right["joint"],
+        owner=right["owner"],
+        determinism=right["determinism"],
         race_recall=share(each.right for each in every if each.truth is race),
         race_precision=share(each.right for each in every if each.said == race.label),
         regressions_called_intermittent=share(
@@ -89,20 +126,16 @@ def score(classifier: str, trials: Sequence[Judged], verdicts: Sequence[Verdict 
             for each in every
             if each.truth.determinism is Determinism.DETERMINISTIC
         ),
-        constant_guess=_commonest([each.truth for each in every]),
-        both_answers_right=share(
-            each.answers == each.true_answers for each in every if None not in each.true_answers
-        ),
+        constant_guess=constants["joint"],
+        both_answers_right=right["both_answers_right"],
         confident=share(bool(e.verdict and e.verdict.confidence >= CONFIDENT) for e in every),
-        right_when_confident=share(
-            right for confidence, right in scored if confidence >= CONFIDENT
-        ),
+        right_when_confident=share(hit for confidence, hit in scored if confidence >= CONFIDENT),
         first_suspect=share(each.found_culprit for each in every if each.trial.case.label.culprit),
         answered=share(each.verdict is not None for each in every),
         mine_given=share(each.answers[0] is not None for each in every),
-        mine_right=_right(every, 0),
+        mine_right=right["mine_right"],
         rerun_helps_given=share(each.answers[1] is not None for each in every),
-        rerun_helps_right=_right(every, 1),
+        rerun_helps_right=right["rerun_helps_right"],
         false_acquittals=share(each.acquits_falsely for each in every),
         calibration_error=statistics.calibration_error(bins),
         auroc=statistics.auroc(scored),
@@ -122,32 +155,30 @@ def score(classifier: str, trials: Sequence[Judged], verdicts: Sequence[Verdict 
         applications=_by(every, lambda each: each.trial.case.project),
         misses=[Miss(e.trial.case.name, e.truth.label, e.said) for e in every if not e.right],
         ablation={},
-        constants=_constants(every),
+        constants=constants | {"race_precision": share(each.truth is race for each in every)},
+        over_kinds={name: statistics.over_kinds(each) for name, each in results.items()},
+        constants_over_kinds={
+            name: _best_constant_over_kinds(every, each) for name, each in _QUESTIONS.items()
+        },
     )
 
 
-def _constants(every: list[_Outcome]) -> dict[str, Share]:
-    """Scores the best constant answer to each question, which is always the commonest truth."""
-    answers = [each.true_answers for each in every]
-    return {
-        "mine_right": _commonest([mine for mine, _ in answers if mine is not None]),
-        "rerun_helps_right": _commonest([helps for _, helps in answers]),
-        "both_answers_right": _commonest([each for each in answers if None not in each]),
-        "joint": _commonest([each.truth for each in every]),
-        "owner": _commonest([each.truth.owner for each in every]),
-        "determinism": _commonest([each.truth.determinism for each in every]),
-        "race_precision": share(each.truth is Quadrant.PRODUCT_RACE for each in every),
-    }
+def _commonest(truths: Iterable[object]) -> Share:
+    """Scores the best constant answer, which is always the commonest truth."""
+    known = [each for each in truths if each is not None]
+    best = max(known, key=known.count, default=None)
+    return share(each == best for each in known)
 
 
-def _commonest(truths: Sequence[object]) -> Share:
-    best = max(truths, key=truths.count, default=None)
-    return share(each == best for each in truths)
-
-
-def _right(every: list[_Outcome], answer: int) -> Share:
-    pairs = ((each.answers[answer], each.true_answers[answer]) for each in every)
-    return share(said == truth for said, truth in pairs if said is not None and truth is not None)
+def _best_constant_over_kinds(every: list[_Outcome], question: _Question) -> OverKinds:
+    """Finds the constant answer with the best mean over kinds, which need not be the commonest."""
+    truths = [(each.kind, question.truth(each)) for each in every]
+    known = [(kind, truth) for kind, truth in truths if truth is not None]
+    scores = (
+        statistics.over_kinds((kind, truth == answer) for kind, truth in known)
+        for answer in dict.fromkeys(truth for _, truth in known)
+    )
+    return max(scores, key=lambda each: each.mean, default=statistics.over_kinds(()))
 
 
 def _threshold(blamed_on_the_app: statistics.Scored) -> float:

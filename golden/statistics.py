@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
-from ..schemas.evaluation import Bin, Share
+from ..schemas.evaluation import Bin, OverKinds, Share
 
 Scored = Sequence[tuple[float, bool]]  # each verdict's confidence, and whether it was right
 
@@ -21,6 +22,14 @@ def share(hits: Iterable[bool]) -> Share:
     centre = (right + _Z**2 / 2) / (total + _Z**2)
     margin = _Z * math.sqrt(right * (total - right) / total + _Z**2 / 4) / (total + _Z**2)
     return Share(right, total, (round(max(centre - margin, 0), 3), round(centre + margin, 3)))
+
+
+def over_kinds(results: Iterable[tuple[str, bool]]) -> OverKinds:
+    """Scores each kind by itself, given each case's kind and whether it was judged rightly."""
+    by_kind = groupby(sorted(results), key=lambda each: each[0])
+    kinds = {kind: share(right for _, right in cases) for kind, cases in by_kind}
+    mean = sum(each.value for each in kinds.values()) / max(len(kinds), 1)
+    return OverKinds(round(mean, 3), kinds)
 
 
 def reliability(scored: Scored) -> list[Bin]:

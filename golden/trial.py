@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from subprocess import CalledProcessError
+from tempfile import TemporaryDirectory
 
 from msgspec.structs import astuple
 
@@ -94,8 +95,21 @@ def run(case: Case, scratch: Path) -> Trial:
     return in_repository(case, scratch / "app", scratch)
 
 
+def without_source(case: Case) -> Judged:
+    """Judges a case by its report, its diff and its history, in a folder that is empty."""
+    with TemporaryDirectory() as folder:
+        scratch, diff = Path(folder), case.folder / "change.diff"
+        (scratch / "app").mkdir()
+        source = ChangeSource(diff=diff if diff.exists() else None)
+        return Judged(case, _judge(case, scratch / "app", scratch, source).value)
+
+
 def in_repository(case: Case, repo: Path, scratch: Path) -> Trial:
     """Builds a trial from a repository whose HEAD is the commit under test."""
+    return _judge(case, repo, scratch, ChangeSource("HEAD~1"))
+
+
+def _judge(case: Case, repo: Path, scratch: Path, source: ChangeSource) -> Trial:
     checkout, history = Checkout(repo), scratch / "history.json"
 
     def job(report: Path, *, anonymous: bool) -> Job:
@@ -106,7 +120,7 @@ def in_repository(case: Case, repo: Path, scratch: Path) -> Trial:
         inputs = Inputs(
             reports=(str(copy),),
             history=history,
-            source=ChangeSource("HEAD~1"),
+            source=ChangeSource() if anonymous else source,
             anonymous=anonymous,
         )
         found = Job(inputs, checkout)

@@ -15,6 +15,13 @@ class Share(Struct, frozen=True):
         return self.hits / self.of if self.of else 0.0
 
 
+class OverKinds(Struct, frozen=True):
+    """This is one figure for each kind of case, and their mean, in which each kind counts alike."""
+
+    mean: float
+    kinds: dict[str, Share]
+
+
 class Bin(Struct, frozen=True):
     """A bin is one point of the reliability curve."""
 
@@ -67,8 +74,23 @@ class Scores(Struct, frozen=True, kw_only=True):
     model: ModelFigures | None = None
     # What the best constant answer scores on the same cases, by the name of the figure's field.
     constants: dict[str, Share] = field(default_factory=dict[str, Share])
+    # The same figures by kind, for the classifier and for the constant answer with the best mean.
+    over_kinds: dict[str, OverKinds] = field(default_factory=dict[str, OverKinds])
+    constants_over_kinds: dict[str, OverKinds] = field(default_factory=dict[str, OverKinds])
+
+    def recall(self, verdict: str) -> tuple[int, int]:
+        """Counts the cases of one verdict that were judged rightly, and all cases of it."""
+        said = self.confusion[verdict]
+        return said.get(verdict, 0), sum(said.values())
 
 
 class Evaluation(Struct, frozen=True, kw_only=True):
     version: int = 1
     classifiers: list[Scores]
+    without_source: Scores | None = None  # of the rules, given only the report, diff and history
+
+    @property
+    def columns(self) -> list[Scores]:
+        """Lists all scores in the order of the tables, which have the best informed last."""
+        baseline, *others = self.classifiers
+        return [baseline, *filter(None, [self.without_source]), *others]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...checkout.paths import PathMap
 from ...schemas.analysis import Frame
-from ...schemas.bundle import MissingKind
+from ...schemas.bundle import MissingKind, Trait
 from ..language import Language, Race, place
 from ..outline import UNTRACED, Import, Outline
 from .modules import modules_of
@@ -94,6 +94,11 @@ class Go(Language):
         from . import outline  # It loads a native parser, which most runs never need.
 
         return outline.outline(path, source)
+
+    def trait_of_call(self, callee: str) -> Trait | None:
+        from . import outline
+
+        return outline.GRAMMAR.trait_of(callee)
 
     def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
         return modules_of(paths).files(importer, imported.module)

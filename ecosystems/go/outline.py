@@ -10,7 +10,7 @@ from ..outline import ALL, UNTRACED, Definition, Import, Kind, Outline
 from ..query_outline import Grammar, Reading, text_of
 from .modules import OWN_PACKAGE
 
-_GRAMMAR = Grammar(
+GRAMMAR = Grammar(
     Path(__file__).with_suffix(".scm"),
     tree_sitter_go.language(),
     {
@@ -41,7 +41,7 @@ _VERSION = re.compile(r"[/.]v\d+$")
 
 
 def outline(path: str, source: str) -> Outline:
-    reading = Reading(_GRAMMAR, path, source)
+    reading = Reading(GRAMMAR, path, source)
     reading.outline.imports.append(Import(OWN_PACKAGE, ALL))
     packages = _packages(reading)
     _qualify(reading, packages)

@@ -21,7 +21,7 @@ FUNCTIONS = frozenset(
 )
 
 _LONGEST_SHORT_LIMIT_MS = 2000
-_trait_of = call_traits(
+trait_of = call_traits(
     {
         Trait.TIME_LIMIT: r"(?:test|jest)\.setTimeout|setDefaultTimeout|AbortSignal\.timeout",
         Trait.SLEEP: r"waitForTimeout|setTimeout|sleep|delay|pause|^wait|cy\.wait|setImmediate",
@@ -149,7 +149,7 @@ class FactFinder:
     def _call(self, node: Node, callee: str) -> None:
         arguments = child(node, "arguments").named_children
         receiver, _, name = callee.rpartition(".")
-        trait = _trait_of(callee)
+        trait = trait_of(callee)
         if trait is Trait.SLEEP and self._loops:
             trait = Trait.POLL
         elif trait is Trait.SLEEP and self._definition.kind is Kind.TEST and _nesting(node) > 1:

@@ -11,7 +11,7 @@ from msgspec import DecodeError, Raw, Struct, json
 
 from ...checkout.paths import PathMap
 from ...plumbing.words import tokens
-from ...schemas.bundle import MissingKind
+from ...schemas.bundle import MissingKind, Trait
 from ..language import Language
 from ..outline import Definition, Import, Kind, Outline
 from .aliases import aliased
@@ -135,6 +135,11 @@ class JavaScript(Language):
             each.path = path
         found.definitions.append(whole)
         return found
+
+    def trait_of_call(self, callee: str) -> Trait | None:
+        from . import facts
+
+        return facts.trait_of(callee)
 
     def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
         module = imported.module

@@ -3,6 +3,7 @@
 import re
 
 from ...checkout.paths import PathMap
+from ...schemas.bundle import Trait
 from ..language import Language
 from ..outline import UNTRACED, Import, Outline
 from .java_classes import OUTSIDE_JAVA, classes_of
@@ -36,6 +37,11 @@ class Java(Language):
         from . import java_outline  # It loads a native parser, which most runs never need.
 
         return java_outline.outline(path, source)
+
+    def trait_of_call(self, callee: str) -> Trait | None:
+        from . import java_outline
+
+        return java_outline.GRAMMAR.trait_of(callee)
 
     def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
         return classes_of(paths).files(imported.module.removeprefix(UNTRACED), importer)

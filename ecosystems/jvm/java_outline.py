@@ -14,7 +14,7 @@ from ..outline import ALL, UNTRACED, Definition, Import, Kind, Outline
 from ..query_outline import Grammar, Reading, text_of
 from .java_classes import OUTSIDE_JAVA
 
-_GRAMMAR = Grammar(
+GRAMMAR = Grammar(
     Path(__file__).with_suffix(".scm"),
     tree_sitter_java.language(),
     {
@@ -47,7 +47,7 @@ _LOADERS = frozenset({"forName", "loadClass", "ServiceLoader", "ProcessBuilder",
 
 
 def outline(path: str, source: str) -> Outline:
-    reading = Reading(_GRAMMAR, path, source)
+    reading = Reading(GRAMMAR, path, source)
     definitions = reading.outline.definitions
     _name_providers(reading)
     reading.outline.imports += dict.fromkeys(_Imports(reading, posixpath.dirname(path)))

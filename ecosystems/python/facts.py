@@ -7,7 +7,7 @@ from ...schemas.bundle import Trait
 from ..outline import CONTAINER_WRITE, MUTATING, Definition, Fact, Import, Outline, call_traits
 
 _LONGEST_SHORT_LIMIT = 2.0
-_trait_of = call_traits(
+trait_of = call_traits(
     {
         Trait.SLEEP: r"sleep|wait_for_timeout",
         Trait.PINNED: r"seed|freeze_time|travel",
@@ -234,7 +234,7 @@ class FactFinder(ast.NodeVisitor):
         numbers = [
             a for a in node.args if isinstance(a, ast.Constant) and not isinstance(a.value, str)
         ]
-        trait = _trait_of(callee)
+        trait = trait_of(callee)
         if name == "join" and len(numbers) == len(node.args):
             trait = Trait.WAIT
         elif name in ("Random", "default_rng") and node.args:

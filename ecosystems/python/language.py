@@ -13,10 +13,10 @@ from typing import ClassVar
 
 from ...checkout.folders import is_inside
 from ...checkout.paths import PathMap
-from ...schemas.bundle import MissingKind
+from ...schemas.bundle import MissingKind, Trait
 from ..language import Language
 from ..outline import Import, Outline
-from . import outline, syntax
+from . import facts, outline, syntax
 
 _MARKED_ERROR = re.compile(r"(?:^E(?: .*)?$\n?)+", re.MULTILINE)
 _RAISED = re.compile(r'^ *File ".*\n(?: .*\n)*+(\S.*)', re.MULTILINE)
@@ -136,6 +136,9 @@ class Python(Language):
 
     def outline(self, path: str, source: str) -> Outline:
         return outline.outline(path, source)
+
+    def trait_of_call(self, callee: str) -> Trait | None:
+        return facts.trait_of(callee)
 
     def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
         name = imported.module.lstrip(".")

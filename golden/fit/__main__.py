@@ -15,11 +15,13 @@ from ...schemas.evaluation import Evaluation
 from ...stages.triage import calibration
 from ...stages.triage.weights import RULES_FILE, meanings, shipped
 from .. import case, classifiers, publishing, trial
-from . import behaviour
+from ..classifiers import WITH_PROBES, WITHOUT_SOURCE
+from . import behaviour, facts
 from .regression import Fitted, fit
 from .validation import Labelled, gains, left_out, samples
 
 _GOLDEN_CASES = Path(__file__).parents[1] / "cases"
+_PLAIN = "rules"
 
 
 def main(out: str, real: str, *planted: str) -> None:
@@ -30,18 +32,20 @@ def main(out: str, real: str, *planted: str) -> None:
 
 
 def publish(real: Sequence[Labelled], planted: Sequence[Labelled], out: Path) -> None:
-    every = samples(real, planted)
+    every = samples(real) + samples(planted)
     fitted = fit(every)
     RULES_FILE.write_text(rewritten(RULES_FILE.read_text(encoding="utf-8"), fitted), "utf-8")
-    plain, probed = left_out(real, every, fitted)
+    judged = left_out(real, every, fitted)
     meanings.cache_clear()  # The fingerprint must be that of the new weights.
     shipped.cache_clear()
     behaviour.main(str(_GOLDEN_CASES))
-    scores = classifiers.of_verdicts("rules", plain)
-    columns = [classifiers.of_baseline(plain), scores]
-    columns += [classifiers.of_verdicts(classifiers.WITH_PROBES, probed)] if probed else []
-    publishing.write_tables(Evaluation(classifiers=columns), out)
-    publishing.write_calibration([publishing.calibration_of(scores, plain)], calibration.SHIPPED)
+    scores = {name: classifiers.of_verdicts(name, each) for name, each in judged.items()}
+    without_source, plain = scores.pop(WITHOUT_SOURCE), judged[_PLAIN]
+    columns = [classifiers.of_baseline(plain), *scores.values()]
+    publishing.write_tables(Evaluation(classifiers=columns, without_source=without_source), out)
+    facts.write(judged, out / "cases.csv")
+    measured = publishing.calibration_of(scores[_PLAIN], plain)
+    publishing.write_calibration([measured], calibration.SHIPPED)
     for name, gain in sorted(gains(every, fitted).items(), key=lambda each: each[1]):
         print(f"{gain:7.2f} {name}")
 
@@ -59,9 +63,11 @@ def rewritten(rules: str, fitted: Fitted) -> str:
 
 def _labelled(each: case.Case) -> Labelled:
     with TemporaryDirectory() as scratch:
-        found, findings = trial.run(each, Path(scratch)), each.findings
-        probed = found.knowing(findings).value.bundle if findings else None
-        return Labelled(each, found.value.bundle, probed)
+        found = trial.run(each, Path(scratch))
+        trials = {_PLAIN: found, WITHOUT_SOURCE: trial.without_source(each)}
+        if findings := each.findings:
+            trials[WITH_PROBES] = found.knowing(findings)
+        return Labelled(each, {name: judged.value.bundle for name, judged in trials.items()})
 
 
 if __name__ == "__main__":

@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...schemas.advice import Known
 from ...stages.triage import calibration
 from ...stages.triage.advice import advise
 from .. import case, trial
+from .facts import in_words
 
 
 def main(cases: str) -> None:
@@ -26,15 +26,9 @@ def behaviour_on(labelled: case.Case) -> str:
     verdict, advice = judged.verdict, advise(judged, judged.verdict)
     return (
         f"{verdict.quadrant.label} {verdict.confidence:.2f};"
-        f" mine: {_answer(advice.mine)}; rerun helps: {_answer(advice.rerun_helps)};"
+        f" mine: {in_words(advice.mine)}; rerun helps: {in_words(advice.rerun_helps)};"
         f" {' '.join(sorted({signal.name for signal in judged.signals}))}"
     )
-
-
-def _answer(known: Known | None) -> str:
-    if known is None:
-        return "not known"
-    return "yes" if known.value else "no"
 
 
 if __name__ == "__main__":

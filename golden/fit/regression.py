@@ -40,7 +40,7 @@ def fit(samples: Sequence[Sample], start: Fitted | None = None) -> Fitted:
         for name, each in meanings().items()
     }
     touched: defaultdict[tuple[str, str], list[_Choice]] = defaultdict(list)
-    for sample in samples:
+    for sample in _merged(samples):
         for choice in _choices(sample, found):
             for name in (PRIOR, *sample.signals):
                 for key in found[name].keys() & choice.scores.keys():
@@ -60,6 +60,14 @@ def loss(samples: Sequence[Sample], fitted: Fitted) -> float:
         each.weight * math.log(max(softmax(each.scores)[each.truth], _LEAST_CHANCE))
         for each in choices
     )
+
+
+def _merged(samples: Sequence[Sample]) -> list[Sample]:
+    """Joins the samples that show the same signals and truth, to save work."""
+    weights: defaultdict[tuple[frozenset[str], Quadrant], float] = defaultdict(float)
+    for each in samples:
+        weights[each.signals, each.truth] += each.weight
+    return [Sample("", signals, truth, weight) for (signals, truth), weight in weights.items()]
 
 
 def _choices(sample: Sample, fitted: Fitted) -> Iterator[_Choice]:

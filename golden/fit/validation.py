@@ -1,7 +1,7 @@
 """Measures how well the fit does on projects that it has not seen."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...schemas.bundle import Bundle
@@ -12,53 +12,49 @@ from ..trial import Judged
 from .regression import Fitted, Sample, fit, loss
 
 _MOST_WEIGHT = 2
+_PER_CASE = 1.4  # Its bundles differ, so together they tell more than one would.
 _FOLDS = 6
 
 
 @dataclass(frozen=True)
 class Labelled:
     case: Case
-    bundle: Bundle
-    probed: Bundle | None
+    bundles: Mapping[str, Bundle]  # by the name under which they are scored
 
 
-def samples(real: Sequence[Labelled], planted: Sequence[Labelled]) -> list[Sample]:
-    """Weighs the cases so that each bucket of real ones counts alike, as its size allows.
+def samples(cases: Sequence[Labelled]) -> list[Sample]:
+    """Weighs the cases so that each verdict counts alike, as far as its number of cases allows.
 
-    Otherwise undone fixes, which are the easiest to make and to tell, would decide the weights.
+    Otherwise undone fixes, which are the easiest to make and to tell, would decide the weights. A
+    case's weight is shared among its bundles: with its source, without it, and with experiments.
     """
-    sizes = Counter(each.case.label.bucket for each in real)
-    weighed = [
-        *(
-            (e, min(len(real) / len(sizes) / sizes[e.case.label.bucket], _MOST_WEIGHT))
-            for e in real
-        ),
-        *((each, 1) for each in planted),
-    ]
+    sizes = Counter(each.case.label.quadrant for each in cases)
+    weights = {each: min(len(cases) / len(sizes) / n, _MOST_WEIGHT) for each, n in sizes.items()}
     return [
         Sample(
             each.case.project,
             frozenset(signal.name for signal in find(bundle)),
             each.case.label.quadrant,
-            weight / (2 if each.probed else 1),
+            weights[each.case.label.quadrant] * _PER_CASE / len(each.bundles),
         )
-        for each, weight in weighed
-        for bundle in filter(None, (each.bundle, each.probed))
+        for each in cases
+        for bundle in each.bundles.values()
     ]
 
 
 def left_out(
     real: Sequence[Labelled], every: Sequence[Sample], start: Fitted
-) -> tuple[list[Judged], list[Judged]]:
-    """Judges each case, with and without experiments, by weights fitted on other projects."""
+) -> dict[str, list[Judged]]:
+    """Judges each bundle by weights that were fitted on other projects, and groups them by name."""
     weights = {
         project: Weights(fit([each for each in every if each.project != project], start))
         for project in {each.case.project for each in real}
     }
-    return (
-        [Judged.by_rules(e.case, e.bundle, weights[e.case.project]) for e in real],
-        [Judged.by_rules(e.case, e.probed, weights[e.case.project]) for e in real if e.probed],
-    )
+    judged: defaultdict[str, list[Judged]] = defaultdict(list)
+    for each in real:
+        for name, bundle in each.bundles.items():
+            judged[name].append(Judged.by_rules(each.case, bundle, weights[each.case.project]))
+    return dict(judged)
 
 
 def gains(every: Sequence[Sample], start: Fitted) -> dict[str, float]:

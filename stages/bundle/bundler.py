@@ -231,7 +231,10 @@ class Bundler:
     def _is_ours(self, stack: Sequence[Frame], module: str) -> bool:
         """Says whether a missing module is the project's, even if its import lost its dot."""
         folder = posixpath.dirname(stack[0].path) if stack else ""
-        return any(each.owns(module, folder, self._checkout.paths) for each in LANGUAGES)
+        paths = self._checkout.paths
+        if not paths.files:  # Without a checkout, the diff and the stack show what is ours.
+            paths = PathMap(self._changed.files | {frame.path for frame in stack})
+        return any(each.owns(module, folder, paths) for each in LANGUAGES)
 
     @staticmethod
     def _is_test(path: str, test: TestResult) -> bool:

@@ -80,7 +80,8 @@ def _by_other_runs(value: Bundled, verdict: Verdict) -> Known | None:
     if analysis.origin is Origin.SEEN_INTERMITTENTLY or value.failure.test.id == UNEXPLAINED_ID:
         return None
     is_sure = (hint.determinism_confidence or 0) >= _STEADY
-    has_grounds = any(supporting(value.signals, hint.quadrant))
+    reasons = supporting(value.signals, hint.quadrant)
+    has_grounds = not all(meanings()[each.name].is_weak for each in reasons)
     return Known(False, Basis.INFERRED) if is_steady and is_sure and has_grounds else None
 
 

@@ -19,7 +19,15 @@ _LOCAL = re.compile(
 def may_be_worse(value: Bundled) -> bool:
     """Says whether a test that was red already runs the change, and now has other values."""
     diff = value.bundle.diff
-    return bool(diff and diff.reached is Reached.YES) and not value.analysis.precedent.same_values
+    runs_change = bool(diff and diff.reached is Reached.YES) or _may_run_unseen_edit(value)
+    return runs_change and not value.analysis.precedent.same_values
+
+
+def _may_run_unseen_edit(value: Bundled) -> bool:
+    """Says whether the change edits the product's logic, and the test's source can't be read."""
+    bundle = value.bundle
+    hunks = bundle.diff.hunks if bundle.diff and bundle.test is None else ()
+    return any(each.is_logic and each.link and each.hunk.role is Role.PRODUCT for each in hunks)
 
 
 def is_known_flake(value: Bundled) -> bool:
@@ -31,7 +39,7 @@ def is_known_flake(value: Bundled) -> bool:
     if diff and diff.reached is Reached.NO:
         return course in (Course.ONCE, Course.ON_AND_OFF)
     has_passed = value.failure.test.status is Status.FLAKY or value.analysis.rerun is Rerun.PASSED
-    is_edited = any(
+    is_edited = _may_run_unseen_edit(value) or any(
         each.is_logic and (each.link >= Link.REACHED or each.hunk.role is Role.TEST)  # It may leak.
         for each in value.bundle.hunks
     )

@@ -29,6 +29,7 @@ class Meaning(Struct, frozen=True, forbid_unknown_fields=True):
     says: str = ""
     topic: str = ""
     settles: bool = False
+    is_weak: bool = False
 
 
 @cache

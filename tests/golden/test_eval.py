@@ -7,11 +7,14 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import msgspec
 import pytest
 from model_server import TRIAGE, completion, may_use_tools, message, tool_use
 from project import SHOP, Project, whyred
 
-from whyred.golden import capture, statistics
+from whyred.golden import capture, case, floors, statistics, trial
+from whyred.schemas.evaluation import Evaluation
+from whyred.schemas.verdict import QUADRANTS
 
 pytestmark = pytest.mark.slow
 
@@ -92,6 +95,38 @@ def test_the_baseline_and_the_rules_are_scored(captured):
     assert row in (result.out / "eval.md").read_text()
     assert "## Ablation" in (result.out / "eval.md").read_text()
     assert ElementTree.parse(result.out / "reliability.svg").find("{*}circle") is not None
+
+
+def test_each_case_is_also_scored_without_its_source(captured):
+    result = whyred("eval", captured)
+    alone = json.loads((result.out / "eval.json").read_bytes())["without_source"]
+    assert (alone["classifier"], alone["joint"]["of"]) == ("rules without source", 2)
+    assert "rules without source" in (result.out / "eval.md").read_text()
+    judged = trial.without_source(case.Case.read(captured / "cases/c1"))
+    bundle = judged.value.bundle
+    assert (bundle.test, bundle.product, bundle.diff.messages) == (None, (), ())
+    assert (bundle.diff.files, bundle.analysis.outcomes) == (("shop/prices.py",), "PP")
+
+
+def test_a_common_kind_does_not_carry_the_mean_over_kinds(captured):
+    app = shutil.copytree(captured, Path("shop"))
+    for name in ("c3", "c4"):
+        shutil.copytree(app / "cases/c1", app / "cases" / name)
+    found = scores(whyred("eval", app))
+    baseline = found["baseline"]  # It calls all four regressions, and three are.
+    assert hits(baseline["joint"]) == hits(baseline["constants"]["joint"]) == (3, 4)
+    assert baseline["over_kinds"]["joint"]["mean"] == 0.5
+    assert baseline["constants_over_kinds"]["joint"]["mean"] == 0.5
+    assert found["rules"]["over_kinds"]["joint"]["mean"] == 1
+
+
+def test_a_verdict_under_its_floor_is_named(captured):
+    file = whyred("eval", captured).out / "eval.json"
+    evaluation = msgspec.json.decode(file.read_bytes(), type=Evaluation)
+    least = dict.fromkeys(QUADRANTS, 0) | {"regression": 1, "stale-test": 1}
+    assert [*floors.shortfalls(evaluation, {"rules": least, "baseline": least})] == [
+        "baseline: stale-test is right in 0 of 1, under 1."
+    ]
 
 
 def test_a_run_states_what_was_measured_until_the_rules_change(captured, shop):

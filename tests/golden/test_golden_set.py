@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from project import ROOT, vitest, whyred
 
-from whyred.golden import case
+from whyred.golden import case, floors
 from whyred.golden.leaks import leaks
 from whyred.schemas.verdict import Determinism
 from whyred.stages.triage import calibration
@@ -17,13 +17,8 @@ pytestmark = pytest.mark.slow
 FOLDER = ROOT / "golden/cases"
 CASES = case.find(FOLDER)
 HELD_OUT = ("lendery", "parkade", "podsync", "rotaplan", "tollgate")
-# Right on both axes. Raise a floor when the rules gain; lowering one needs a reason.
-FLOORS = {"boxoffice": 14, "claimsdesk": 25, "dispatchd": 18, "fieldlog": 19, "greengrocer": 20, "noteboard": 9, "stockroom": 27}  # fmt: skip
+FITTED = ("boxoffice", "claimsdesk", "dispatchd", "fieldlog", "greengrocer", "noteboard", "stockroom")  # fmt: skip
 HARD_BUCKETS = ("slow-runner", "data-dependent-test", "dependency-noise", "state-leak", "misleading-history")  # fmt: skip
-
-
-def right(result):
-    return json.loads((result.out / "eval.json").read_bytes())["classifiers"][1]["joint"]["hits"]
 
 
 def test_the_set_is_large_and_varied():
@@ -31,7 +26,7 @@ def test_the_set_is_large_and_varied():
     assert len(CASES) >= 130
     assert buckets["product-race"] >= 20
     assert min(buckets[name] for name in HARD_BUCKETS) >= 2
-    assert {each.app.name for each in CASES} == {*HELD_OUT, *FLOORS}
+    assert {each.app.name for each in CASES} == {*HELD_OUT, *FITTED}
 
 
 def test_the_reruns_bear_out_each_label():
@@ -51,6 +46,7 @@ def test_the_held_out_figures_are_current_and_no_worse():
     scores = json.loads((result.out / "eval.json").read_bytes())["classifiers"][1]
     for name, floor in (("joint", 0.7), ("race_recall", 0.55), ("race_precision", 0.55)):
         assert scores[name]["hits"] >= floor * scores[name]["of"], name
+    assert floors.main("held-out", result.out / "eval.json") is None
     for file in (ROOT / "docs/evaluation/planted").iterdir():
         assert file.read_bytes() == (result.out / file.name).read_bytes(), "run `make eval`"
 
@@ -73,6 +69,6 @@ def test_no_figure_is_claimed_for_a_language_that_was_not_measured(file, is_meas
     assert ("from real projects" in report, "not measured" not in report) == (is_measured,) * 2
 
 
-@pytest.mark.parametrize("app", FLOORS)
-def test_accuracy_holds_where_the_rules_were_developed(app):
-    assert right(whyred("eval", FOLDER / app)) >= FLOORS[app]
+def test_each_verdict_holds_its_floor_where_the_rules_were_fitted():
+    result = whyred("eval", *(FOLDER / name for name in FITTED))
+    assert floors.main("fitted", result.out / "eval.json") is None

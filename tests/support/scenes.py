@@ -36,10 +36,13 @@ class Scene:
     output: str = ""
     alike: int = 0  # further tests with this error
     attempts: list = field(default_factory=list)  # the errors before it. "" is a pass,.
-    history: list = field(default_factory=list)
+    history: list = field(default_factory=list)  # "?" is a failure that does not say why
     rerun: str | None = None
     versions: list = field(default_factory=list)  # of ledgerlib, in the history and now
     findings: dict | None = None
+    title: str = "test_total"  # as the report has it
+    runner: str = "pytest"
+    has_source: bool = True  # Without it, there is only the report, the diff and the history.
 
     def judged(self, project):
         self._commit(project)
@@ -49,8 +52,9 @@ class Scene:
             store.add(history, earlier.key, earlier.run, earlier.failures)
         reruns = () if self.rerun is None else (self._report("report-again.json", self.rerun),)
         report = self._report("report.json", self.error, self.attempts)
-        (result,) = triage([self._job(report, -1, reruns=reruns)], NoModel())
-        (bundle,) = (e.progress.bundle for e in result.reported if e.entry.title == "test_total")
+        inputs = {"reruns": reruns} | ({} if self.has_source else self._withheld(project))
+        (result,) = triage([self._job(report, -1, **inputs)], NoModel())
+        (bundle,) = (e.progress.bundle for e in result.reported if e.entry.title == self.title)
         return weigh(replace(bundle, findings=convert(self.findings, Findings | None)))
 
     def _commit(self, project):
@@ -65,13 +69,20 @@ class Scene:
             project.edit(path, old, new)
         project.commit(self.message)
 
+    @staticmethod
+    def _withheld(project):
+        diff, empty = project.root.parent / "change.diff", project.root.parent / "empty"
+        project.git("diff", "HEAD~1", f"--output={diff}")
+        empty.mkdir()
+        return {"repo": empty, "source": ChangeSource(diff=diff)}
+
     def _job(self, report, version, **inputs):
         for each in SITE.glob("*"):
             each.rmdir()
         if self.versions:
             (SITE / f"ledgerlib-{self.versions[version]}.dist-info").mkdir(parents=True)
         where = {"history": Path(".whyred/history.json"), "prefixes": [SITE.parents[2]]}
-        return Job(Inputs(reports=(report,), source=ChangeSource("HEAD~1"), **where, **inputs))
+        return Job(Inputs(reports=(report,), **{"source": ChangeSource("HEAD~1")} | where | inputs))
 
     def _report(self, name, error, attempts=()):
         def result(title, error="", attempts=()):
@@ -85,16 +96,18 @@ class Scene:
 
         tests = [
             result("test_earlier"),
-            result("test_total", error, attempts),
+            result(self.title, error, attempts),
             *(result(f"test_alike_{n}", error) for n in range(self.alike)),
         ]
-        results = {"tool": {"name": "pytest"}, "tests": tests}
+        results = {"tool": {"name": self.runner}, "tests": tests}
         Path(name).write_text(json.dumps({"reportFormat": "CTRF", "id": name, "results": results}))
         return name
 
     def _outcome(self, error):
         if not error:
             return {"status": "passed"}
+        if error == "?":
+            return {"status": "failed"}
         test, product = (Path(each).read_text() for each in ("test_shop.py", "shop.py"))
         places = {
             "test": f"test_shop.py:{test.count(chr(10))}: in test_total",

@@ -19,7 +19,19 @@ _PAST_BUG = re.compile(r"(?i)regression|/(?:issues|pull)/\d|(?:issue|bug|gh)[ _#
 
 @diff_signal
 def change_reaches_test(view: View) -> Quote | None:
-    return first(each.at for each in view.reached)
+    return first(each.at for each in view.reached) if view.has_source else None
+
+
+@diff_signal
+def change_shares_names_with_failure(view: View) -> Quote | None:
+    """Without the source, shared names are all that can tie a hunk to the test."""
+    return None if view.has_source else first(each.at for each in view.reached)
+
+
+@diff_signal
+def change_rewrites_product_logic(view: View) -> Quote | None:
+    rewritten = (each.at for each in view.possibly_reached if each.is_logic and each.hunk.removed)
+    return None if view.has_source else first(rewritten)
 
 
 @signal
@@ -66,7 +78,7 @@ def product_uses_missing_name(view: View) -> Quote | None:
 
 @diff_signal
 def change_edits_what_test_runs(view: View) -> Quote | None:
-    return first(each.at for each in view.edited)
+    return first(each.at for each in view.edited) if view.has_source else None
 
 
 @diff_signal
@@ -96,6 +108,8 @@ def project_code_does_not_load(view: View) -> Quote | None:
 def no_edited_logic_is_in_sight(view: View) -> Quote | None:
     """The test runs no edited logic. Code that could not be traced or parsed is no evidence."""
     bundle, code = view.bundle, view.changes(Role.PRODUCT, Role.TEST)
+    if not view.has_source:
+        return None if any(each.is_logic for each in code) else view.headline
     is_near = any(each.is_logic and each.bears_on_failure for each in code)
     is_unread = any(each.hunk.path in bundle.unfollowed for each in code)
     return view.headline if (bundle.test or bundle.frames) and not (is_near or is_unread) else None

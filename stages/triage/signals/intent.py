@@ -22,7 +22,7 @@ def expected_text_removed_by_diff(view: View) -> Quote | None:
 @diff_signal
 def diff_changes_only_a_value(view: View) -> Quote | None:
     """A new number or text in place of an old one is a decision more often than a slip."""
-    edits = view.reached[:2]
+    edits = view.possibly_reached[:2]
     return edits[0].at if edits and all(map(_swaps_a_value, edits)) else None
 
 

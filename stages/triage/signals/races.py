@@ -7,14 +7,23 @@ from ....ecosystems.languages import in_any_language
 from ....ecosystems.runners import runner_named
 from ....schemas.bundle import Quote, Trait
 from ....schemas.change import text_of
-from .registry import diff_signal, source_signal
-from .view import TIMED_OUT, View, first, marked, quote
+from .registry import diff_signal, signal, source_signal
+from .view import RETRYING_COMPARISON, TIMED_OUT, View, first, marked, quote
 
 _SHARED = re.compile(r"(?i)queue|thread|(?<![bc])lock\b")
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
 _NONDETERMINISM = (*_CONCURRENCY, Trait.UNORDERED, Trait.POLL, Trait.RANDOM)
 _VARYING = tuple(set(Trait) - {Trait.PINNED, Trait.SHARED_WRITE, Trait.RETURNS_SET})
 _NEAR = 2  # calls from the test
+_COLLISION = re.compile(
+    r"(?i:no such file).{0,400} -> |FileExistsError|EEXIST|ConcurrentModification"
+    r"|(?i:unique constraint|duplicate key|(?:changed size|mutated) during iteration"
+    r"|database is locked|concurrent map|optimistic.?lock)"
+)
+_GUARD_AGAINST_OVERLAP = re.compile(
+    r"(?i:(?<![bc])lock|mutex|semaphore|queue)\b|\bsynchronized\b|\bawait\b|\.then\("
+    r"|\.(?:join\(\)|[wW]ait\()|FOR UPDATE|\btransaction\b"
+)
 _GUARD = in_any_language(
     lambda each: each.guards,
     r"(?i:(?<![bc])lock|mutex|semaphore|queue)\b|ORDER BY|uuid|UUID|BEGIN ",
@@ -26,43 +35,70 @@ def diff_adds_nondeterminism(view: View) -> Quote | None:
     had = text_of(line for each in view.nearby for line in each.hunk.removed)
     return first(
         mark.at
-        for snippet in view.product
-        for mark in snippet.marks
-        if mark.trait in _NONDETERMINISM
-        and view.is_added(mark.at)
-        and not (mark.subject and mark.subject in had)
+        for mark in view.varying(view.product, *_NONDETERMINISM)
+        if view.is_added(mark.at) and not (mark.subject and mark.subject in had)
     )
 
 
 @diff_signal
 def diff_removes_a_guard(view: View) -> Quote | None:
-    edits = view.reached[:4] if view.concurrency or view.is_reordered else []
-    kept = Counter(
-        _GUARD.findall(text_of(line for each in view.nearby for line in each.hunk.added))
-    )
+    """Where the source can't show that the code is concurrent, only a guard that says so counts."""
+    may_race = view.is_concurrent or view.is_reordered
+    guard = _GUARD if may_race else _GUARD_AGAINST_OVERLAP
+    edits = view.possibly_reached[:4] if may_race or not view.has_source else []
+    kept = Counter(guard.findall(text_of(line for each in view.nearby for line in each.hunk.added)))
     lost = (
-        Counter(_GUARD.findall(text_of(line for each in edits for line in each.hunk.removed)))
-        - kept
+        Counter(guard.findall(text_of(line for each in edits for line in each.hunk.removed))) - kept
     )
     lines = ((each, line) for each in edits for line in each.hunk.removed)
     return first(
-        quote(each, line) for each, line in lines if lost.keys() & _GUARD.findall(line.text)
+        quote(each, line) for each, line in lines if lost.keys() & guard.findall(line.text)
     )
 
 
 @diff_signal
 def diff_edits_concurrent_code(view: View) -> Quote | None:
-    edited = {(each.hunk.path, each.definition): each.at for each in view.reached[:3]}
+    edited = {(each.hunk.path, each.definition): each.at for each in view.possibly_reached[:3]}
     traits = (*_CONCURRENCY, Trait.LOCK)
     timing = (code for code in view.product if marked([code], *traits) or _SHARED.search(code.text))
     return (
-        first(edited.get((code.path, code.name)) for code in timing) if view.concurrency else None
+        first(edited.get((code.path, code.name)) for code in timing) if view.is_concurrent else None
     )
 
 
 @source_signal
 def test_runs_calls_concurrently(view: View) -> Quote | None:
     return first(marked(view.test_code[:1], Trait.CONCURRENT))
+
+
+@signal
+def test_is_named_for_concurrency(view: View) -> Quote | None:
+    is_news = view.is_named_for_concurrency and not test_runs_calls_concurrently(view)
+    return Quote(view.test.title) if is_news else None
+
+
+@signal
+def error_is_what_overlapping_calls_cause(view: View) -> Quote | None:
+    may_overlap = view.is_concurrent or not view.has_source
+    return view.machine_says(_COLLISION) if may_overlap else None
+
+
+@signal
+def test_waited_for_the_result(view: View) -> Quote | None:
+    """If the result varies though the test waits for it, the product is at fault."""
+    waits = first(view.before_failure(Trait.WAIT, Trait.POLL))
+    return waits or view.says(RETRYING_COMPARISON)
+
+
+@signal
+def error_was_raised_in_the_product(view: View) -> Quote | None:
+    """A timeout is left out, since it strikes wherever the product happens to be."""
+    return None if view.says(TIMED_OUT) else view.bundle.crash
+
+
+@signal
+def right_items_came_in_another_order(view: View) -> Quote | None:
+    return Quote(view.bundle.comparison.actual) if view.is_reordered else None
 
 
 @source_signal
@@ -82,6 +118,8 @@ def test_relies_on_set_order(view: View) -> Quote | None:
 def nothing_in_sight_varies(view: View) -> Quote | None:
     """The test, and the product near it, use no clock, chance, concurrency or shared state."""
     near = (*view.test_code, *(each for each in view.product if each.distance <= _NEAR))
-    is_known = (view.bundle.test or not view.test.names) and not view.says(TIMED_OUT)
-    is_plain = not marked(near, *_VARYING) and not runner_named(view.test.runner).drives_a_server
+    is_read = view.bundle.test or (view.has_source and not view.test.names)
+    is_known = is_read and not view.says(TIMED_OUT)
+    is_browser = runner_named(view.test.runner).drives_a_server
+    is_plain = not (view.varying(near, *_VARYING) or is_browser)
     return view.headline if is_known and is_plain and not view.is_reordered else None

@@ -19,11 +19,11 @@ signal, diff_signal, source_signal = _Kind(), _Kind(), _Kind()
 
 def find(bundle: Bundle) -> Iterator[Signal]:
     view = View(bundle)
-    has_source = view.test_code or view.product
+    has_code = view.test_code or view.product
     for rule in (
         *signal,
         *(diff_signal if view.hunks else ()),
-        *(source_signal if has_source else ()),
+        *(source_signal if has_code else ()),
     ):
         if evidence := rule(view):
             yield Signal(rule.__name__, evidence)

@@ -2,11 +2,14 @@
 
 import re
 
+from ....ecosystems.runners import runner_named
 from ....schemas.bundle import Quote, Trait
 from .registry import signal, source_signal
-from .view import TIMED_OUT, View, first, marked
+from .view import RETRYING_COMPARISON, TIMED_OUT, View, first, marked
 
 _UPPER_BOUND = re.compile(r"<|[lL]ess")
+_DURATION = re.compile(r"(?i)elapsed|duration|\btook\b|latency")
+_PLAIN_COMPARISON = re.compile(r"expect\(received\)")
 _AMBIGUOUS = re.compile(r"strict mode violation|Found multiple elements")
 
 
@@ -15,10 +18,25 @@ def test_sleeps_for_a_fixed_time(view: View) -> Quote | None:
     return first(reversed(view.before_failure(Trait.SLEEP)))
 
 
-@source_signal
+@signal
 def test_limits_wall_clock_time(view: View) -> Quote | None:
-    timed = view.before_failure(Trait.STOPWATCH, Trait.CLOCK)
-    return view.statement if timed and _UPPER_BOUND.search(view.statement.text) else None
+    at = view.statement if view.statement.text else view.headline
+    is_timed = view.before_failure(Trait.STOPWATCH, Trait.CLOCK) or _DURATION.search(at.text)
+    return at if is_timed and _UPPER_BOUND.search(at.text) else None
+
+
+@signal
+def time_ran_out_in_untouched_code(view: View) -> Quote | None:
+    """A comparison that retries always ends in a timeout, so that is no sign of slowness."""
+    is_explained = view.edited or short_timeout_expired(view) or view.says(RETRYING_COMPARISON)
+    return None if is_explained else view.says(TIMED_OUT)
+
+
+@signal
+def browser_test_reads_without_waiting(view: View) -> Quote | None:
+    """The test compares a value that it read once, where the runner could have waited for it."""
+    is_browser = runner_named(view.test.runner).drives_a_server
+    return view.headline if is_browser and view.says(_PLAIN_COMPARISON) else None
 
 
 @source_signal
@@ -32,7 +50,8 @@ def test_draws_random_data(view: View) -> Quote | None:
     if marked(view.test_code, Trait.PINNED):
         return None
     delays = {at.line for at in marked(view.test_code, Trait.SLEEP, Trait.DELAY)}
-    return first(at for at in marked(view.test_code, Trait.RANDOM) if at.line not in delays)
+    draws = view.varying(view.test_code, Trait.RANDOM)
+    return first(each.at for each in draws if each.at.line not in delays)
 
 
 @signal

@@ -8,18 +8,24 @@ from typing import TypeVar
 from ....ecosystems.languages import in_any_language, language_of
 from ....ecosystems.runners import in_any_runner
 from ....plumbing.words import tokens, words
-from ....schemas.bundle import Bundle, Link, Quote, RankedHunk, Snippet, Trait
+from ....schemas.bundle import Bundle, Link, Mark, Quote, RankedHunk, Snippet, Trait
 from ....schemas.change import DiffLine, Role, text_of
-from . import refusals
+from . import excerpts, refusals
 
 _T = TypeVar("_T")
 
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out)|\bEmpty\b")
+RETRYING_COMPARISON = re.compile(r"expect\((?:locator|page)\)|Timed out retrying")
 _TRAILER = re.compile(r"\n(?:\n[A-Z][\w-]*: .*)+\s*\Z|\n[\w-]+-[\w-]+: .*")
 _ITEM = re.compile(r"\d+\.\d+|\w+|[</>=*#]")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
 _READS_ENVIRONMENT = in_any_language(lambda each: each.reads_environment)
+_DRAWS_AN_IDENTIFIER = re.compile(r"(?i)uuid|nanoid|token_|urandom|randomBytes")
+_ABOUT_CONCURRENCY = re.compile(
+    r"(?i:concurren|parallel|simultaneous|thread.?safe|threaded|contention|at.once|same.time"
+    r"|(?<![a-z])rac(?:e|es|ing)(?![a-z]))|[a-z]Race"
+)
 ASSERTION = re.compile(r"Assertion|^assert |expect\(|^Failed: |Comparison")
 
 
@@ -35,7 +41,9 @@ class View:
         # What the test's body would have done is no evidence where a fixture failed before it.
         in_test = any(frame.path == self.test.file for frame in bundle.frames)
         is_whole = bundle.frames and language_of(self.test.file).outermost_first
-        self.body = bundle.test if in_test or not is_whole else None
+        self.has_source = bool(bundle.test or bundle.helpers or bundle.product)
+        body = bundle.test if self.has_source else excerpts.of_test(bundle)
+        self.body = body if in_test or not is_whole else None
         self.test_code = [*filter(None, [self.body]), *bundle.helpers]
         self.hunks = bundle.hunks
         self.nearby = [
@@ -50,18 +58,25 @@ class View:
                 if introducing([each], named) and not RAISES.search(each.at.text)
             ]
         self.reached = [each for each in self.nearby if each.bears_on_failure]
+        # Without the source, the test may run any of the changed logic, whatever its names.
+        unseen = [] if self.has_source else [each for each in self.nearby if each.is_logic]
+        self.possibly_reached = self.reached or unseen
         self.edited = [
             each
             for each in self.reached
-            if each.is_logic and each.hunk.removed and each.link >= Link.REACHED
+            if each.is_logic
+            and each.hunk.removed
+            and (each.link >= Link.REACHED or not self.has_source)
         ]
         expected, actual = tokens(bundle.comparison.expected), tokens(bundle.comparison.actual)
         self.only_expected = telling(expected - actual)
         self.only_actual = telling(actual - expected)
-        self.product = sorted(bundle.product, key=self._relevance, reverse=True)
+        product = bundle.product if self.has_source else excerpts.of_product(bundle, self.nearby)
+        self.product = sorted(product, key=self._relevance, reverse=True)
         messages = bundle.diff.messages if bundle.diff and self.reached else ()
-        self.concurrency = marked(
-            (*self.test_code, *bundle.product), Trait.CONCURRENT, Trait.UNAWAITED
+        self.is_named_for_concurrency = bool(_ABOUT_CONCURRENCY.search(" ".join(self.test.names)))
+        self.is_concurrent = self.is_named_for_concurrency or bool(
+            marked((*self.test_code, *product), Trait.CONCURRENT, Trait.UNAWAITED)
         )
         self.commits = [
             (Quote(message.partition("\n")[0]), _TRAILER.sub("", message)) for message in messages
@@ -83,10 +98,19 @@ class View:
         has_moved = expected != actual or "\n+ " in self.message
         return bool(actual) and has_moved and sorted(expected) == sorted(actual)
 
+    def varying(self, snippets: Iterable[Snippet], *traits: Trait) -> list[Mark]:
+        """Finds the marks with these traits, except for random identifiers that play no part.
+
+        An identifier is new in every run, so a test that depends on its value fails every time.
+        Only an order that follows such values can come out right by chance.
+        """
+        marks = (mark for snippet in snippets for mark in snippet.marks if mark.trait in traits)
+        return [e for e in marks if self.is_reordered or not _DRAWS_AN_IDENTIFIER.search(e.subject)]
+
     @cached_property
     def variables_read(self) -> set[str]:
         """Names the environment variables that the test, or the code that it runs, reads."""
-        code = (snippet.text for snippet in (*self.bundle.product, *self.test_code))
+        code = (snippet.text for snippet in (*self.product, *self.test_code))
         reading = (text for text in code if _READS_ENVIRONMENT.search(text))
         lines = (line for text in reading for line in text.split("\n"))
         return {
