@@ -62,6 +62,7 @@ class Runner:
     config_files = ""  # a pattern, as are the next two
     builds = ""  # the sources that it compiles anew in each run
     timed_out = ""  # its own words for a timeout
+    retrying_comparison = ""  # its words for a failed comparison that it tried again and again
     differences: tuple[str, ...] = ()  # in a failed comparison, as `actual` and `expected`
     drives_a_server = False  # so that the product's code runs in another process
     stale_snapshot = ""  # a pattern for the error of a snapshot that no longer fits

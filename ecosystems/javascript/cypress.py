@@ -14,6 +14,7 @@ class Cypress(Mocha):
     steered_as = ""
     config_files = r"cypress\.config\.\w+"
     drives_a_server = True
+    retrying_comparison = "Timed out retrying"
 
     def signs(self, case: Case) -> bool:
         return super().signs(case) and bool(_SPEC.search(case.file or case.latest_file))

@@ -27,6 +27,7 @@ class Playwright(NpmRunner):
     name = "playwright"
     steered_as = "Playwright"
     drives_a_server = True
+    retrying_comparison = r"expect\((?:locator|page)\)"
     config_files = r"playwright\.config\.\w+"
     stale_snapshot = (
         r"\.(?:toHaveScreenshot|toMatch(?:Aria)?Snapshot)\((?!(?s:.*)(?:Timeout|not found))"

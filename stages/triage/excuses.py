@@ -10,6 +10,7 @@ from ...schemas.state import Bundled
 from ...schemas.verdict import Determinism, Quadrant, Verdict
 
 _OUTAGES = {"network_error", "machine_resource_unavailable", "rate_limit_reached"}
+_PLAIN_BREAK = {"change_edits_what_test_runs", "nothing_in_sight_varies"}
 # A service of the job's own is down or doubled by its setup as often as by chance.
 _LOCAL = re.compile(
     r"localhost|127\.0\.0\.1|::1\b|0\.0\.0\.0|(?i:refused|already in use)|EADDRINUSE"
@@ -57,7 +58,9 @@ def _looks_like_the_flake(value: Bundled) -> bool:
         for each in bundle.hunks
     )
     is_steady = (
-        value.failure.test.attempts > 2 or value.hint.determinism is Determinism.DETERMINISTIC
+        value.failure.test.attempts > 2
+        or value.hint.determinism is Determinism.DETERMINISTIC
+        or _PLAIN_BREAK.issubset(each.name for each in value.signals)
     )
     return not (is_near or may_leak or may_be_worse(value) or is_steady)
 

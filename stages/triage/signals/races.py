@@ -7,7 +7,9 @@ from ....ecosystems.languages import in_any_language
 from ....ecosystems.runners import runner_named
 from ....schemas.bundle import Quote, Trait
 from ....schemas.change import text_of
+from .breakage import product_code_crashed
 from .registry import diff_signal, signal, source_signal
+from .repetition import has_come_and_gone
 from .view import RETRYING_COMPARISON, TIMED_OUT, View, first, marked, quote
 
 _SHARED = re.compile(r"(?i)queue|thread|(?<![bc])lock\b")
@@ -91,9 +93,9 @@ def test_waited_for_the_result(view: View) -> Quote | None:
 
 
 @signal
-def error_was_raised_in_the_product(view: View) -> Quote | None:
-    """A timeout is left out, since it strikes wherever the product happens to be."""
-    return None if view.says(TIMED_OUT) else view.bundle.crash
+def product_crashes_now_and_then(view: View) -> Quote | None:
+    """A slip in the code crashes every time, so a crash that comes and goes is a race."""
+    return product_code_crashed(view) if has_come_and_gone(view) else None
 
 
 @signal

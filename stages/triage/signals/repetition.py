@@ -97,6 +97,18 @@ def many_tests_fail_alike(view: View) -> Quote | None:
     return view.headline if view.analysis.cluster_size >= _MANY else None
 
 
+def has_come_and_gone(view: View) -> bool:
+    """Says whether any other run shows that this failure does not happen every time."""
+    signs = (
+        passed_on_retry,
+        passed_on_rerun,
+        same_error_came_and_went,
+        same_error_came_and_went_earlier,
+        test_came_and_went_with_unknown_errors,
+    )
+    return any(sign(view) for sign in signs)
+
+
 def _brief_errors(view: View) -> list[EarlierError]:
     """Lists a test's earlier errors, if it failed only briefly and they excuse nothing today."""
     analysis = view.analysis

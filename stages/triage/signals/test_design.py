@@ -7,9 +7,8 @@ from ....schemas.bundle import Quote, Trait
 from .registry import signal, source_signal
 from .view import RETRYING_COMPARISON, TIMED_OUT, View, first, marked
 
-_UPPER_BOUND = re.compile(r"<|[lL]ess")
+_BOUND = re.compile(r"\s[<>]=?\s|[lL]ess|[gG]reater")
 _DURATION = re.compile(r"(?i)elapsed|duration|\btook\b|latency")
-_PLAIN_COMPARISON = re.compile(r"expect\(received\)")
 _AMBIGUOUS = re.compile(r"strict mode violation|Found multiple elements")
 
 
@@ -22,7 +21,7 @@ def test_sleeps_for_a_fixed_time(view: View) -> Quote | None:
 def test_limits_wall_clock_time(view: View) -> Quote | None:
     at = view.statement if view.statement.text else view.headline
     is_timed = view.before_failure(Trait.STOPWATCH, Trait.CLOCK) or _DURATION.search(at.text)
-    return at if is_timed and _UPPER_BOUND.search(at.text) else None
+    return at if is_timed and _BOUND.search(at.text) else None
 
 
 @signal
@@ -36,7 +35,8 @@ def time_ran_out_in_untouched_code(view: View) -> Quote | None:
 def browser_test_reads_without_waiting(view: View) -> Quote | None:
     """The test compares a value that it read once, where the runner could have waited for it."""
     is_browser = runner_named(view.test.runner).drives_a_server
-    return view.headline if is_browser and view.says(_PLAIN_COMPARISON) else None
+    is_plain = view.is_assertion and not view.says(RETRYING_COMPARISON)
+    return view.headline if is_browser and is_plain else None
 
 
 @source_signal

@@ -16,7 +16,7 @@ _T = TypeVar("_T")
 
 RAISES = re.compile(r"\b(?:raise|throw|warn)\b")
 TIMED_OUT = in_any_runner(lambda each: each.timed_out, r"(?i:timed? ?out)|\bEmpty\b")
-RETRYING_COMPARISON = re.compile(r"expect\((?:locator|page)\)|Timed out retrying")
+RETRYING_COMPARISON = in_any_runner(lambda each: each.retrying_comparison)
 _TRAILER = re.compile(r"\n(?:\n[A-Z][\w-]*: .*)+\s*\Z|\n[\w-]+-[\w-]+: .*")
 _ITEM = re.compile(r"\d+\.\d+|\w+|[</>=*#]")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|TZ|LANG|PATH")
