@@ -23,7 +23,7 @@ class Labelled:
 
 
 def samples(cases: Sequence[Labelled]) -> list[Sample]:
-    """Weighs the cases so that each verdict counts alike, as far as its number of cases allows.
+    """Weighs the cases so that each of the six causes counts alike, as far as its size allows.
 
     Otherwise undone fixes, which are the easiest to make and to tell, would decide the weights. A
     case's weight is shared among its bundles: with its source, without it, and with experiments.

@@ -13,7 +13,7 @@ from . import excuses
 from .rules import explain, is_observed, supporting
 from .weights import meanings
 
-_STEADY = 0.8  # the chance of "deterministic" from which a rerun is said not to help
+_STEADY = 0.75  # the chance of "deterministic" from which a rerun is said not to help
 _SURE_OF_THE_SIDE = 0.7
 
 
@@ -103,7 +103,9 @@ def _mine(value: Bundled, verdict: Verdict, rerun_helps: Known | None) -> Known 
     if rerun_helps is None or rerun_helps.value:
         return None
     if verdict.owner is Owner.ENVIRONMENT:
-        blamed = any(meanings()[each.name].topic == "setup" for each in value.signals)
+        fired = [meanings()[each.name] for each in value.signals]
+        is_settled = any(each.settles for each in fired)
+        blamed = any(each.topic == "setup" and (is_settled or not each.is_weak) for each in fired)
     else:
         blamed = any(
             each.bears_on_failure and each.hunk.role is not Role.DOCS for each in value.bundle.hunks

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from msgspec import Struct, convert
 
-from ...schemas.verdict import Determinism, Quadrant
+from ...schemas.verdict import Determinism, Owner, Quadrant
 
 RULES_FILE = Path(__file__).with_name("rules.toml")
 PRIOR = "prior"
@@ -63,10 +63,13 @@ class Weights:
 
 
 def _is_backed(quadrant: Quadrant, fired: Sequence[Mapping[str, float]]) -> bool:
-    """A regression is the default. Any other verdict needs a signal that speaks for it."""
-    is_steady = quadrant.determinism is Determinism.DETERMINISTIC
-    key = quadrant.name.lower() if is_steady else Determinism.INTERMITTENT
-    return quadrant is Quadrant.REGRESSION or any(each.get(key, 0) >= _BACKING for each in fired)
+    """A regression is the default. To depart from it on either axis takes a signal for that."""
+    needed: list[str] = []
+    if quadrant.determinism is Determinism.INTERMITTENT:
+        needed.append(Determinism.INTERMITTENT)
+    if quadrant.owner is not Owner.APP_CODE:
+        needed.append(quadrant.name.lower())
+    return all(any(each.get(key, 0) >= _BACKING for each in fired) for key in needed)
 
 
 @cache

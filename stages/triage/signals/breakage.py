@@ -6,6 +6,7 @@ from ....ecosystems.languages import in_any_language
 from ....plumbing.words import tokens
 from ....schemas.bundle import MissingKind, Quote
 from ....schemas.change import Role
+from ....schemas.history import Outcome
 from .dependencies import call_no_longer_fits_a_library
 from .registry import diff_signal, signal, source_signal
 from .view import RAISES, TIMED_OUT, View, first, quote
@@ -113,6 +114,12 @@ def no_edited_logic_is_in_sight(view: View) -> Quote | None:
     is_near = any(each.is_logic and each.bears_on_failure for each in code)
     is_unread = any(each.hunk.path in bundle.unfollowed for each in code)
     return view.headline if (bundle.test or bundle.frames) and not (is_near or is_unread) else None
+
+
+@diff_signal
+def passed_last_time_with_the_same_logic(view: View) -> Quote | None:
+    was_green = view.analysis.outcomes.endswith(Outcome.PASSED)
+    return no_edited_logic_is_in_sight(view) if was_green else None
 
 
 @source_signal

@@ -7,10 +7,10 @@ from ....ecosystems.languages import in_any_language
 from ....ecosystems.runners import runner_named
 from ....schemas.bundle import Quote, Trait
 from ....schemas.change import text_of
-from .breakage import product_code_crashed
+from .breakage import no_edited_logic_is_in_sight, product_code_crashed
 from .registry import diff_signal, signal, source_signal
 from .repetition import has_come_and_gone
-from .view import RETRYING_COMPARISON, TIMED_OUT, View, first, marked, quote
+from .view import TIMED_OUT, View, first, marked, quote
 
 _SHARED = re.compile(r"(?i)queue|thread|(?<![bc])lock\b")
 _CONCURRENCY = (Trait.CONCURRENT, Trait.ARRIVAL_ORDER, Trait.UNAWAITED)
@@ -86,13 +86,6 @@ def error_is_what_overlapping_calls_cause(view: View) -> Quote | None:
 
 
 @signal
-def test_waited_for_the_result(view: View) -> Quote | None:
-    """If the result varies though the test waits for it, the product is at fault."""
-    waits = first(view.before_failure(Trait.WAIT, Trait.POLL))
-    return waits or view.says(RETRYING_COMPARISON)
-
-
-@signal
 def product_crashes_now_and_then(view: View) -> Quote | None:
     """A slip in the code crashes every time, so a crash that comes and goes is a race."""
     return product_code_crashed(view) if has_come_and_gone(view) else None
@@ -114,6 +107,22 @@ def test_relies_on_set_order(view: View) -> Quote | None:
     returned = view.statement if marked(view.product, Trait.RETURNS_SET) else None
     found = first(view.before_failure(Trait.UNORDERED)) or returned
     return found if view.is_reordered else None
+
+
+@diff_signal
+def untouched_code_can_vary(view: View) -> Quote | None:
+    """No edited logic explains the failure, and the test runs code whose result can vary."""
+    code = (*view.test_code, *view.product) if no_edited_logic_is_in_sight(view) else ()
+    return first(each.at for each in view.varying(code, *_VARYING))
+
+
+@source_signal
+def product_in_sight_is_steady(view: View) -> Quote | None:
+    """If such a failure comes and goes, what varies is in the test or in the tests before it."""
+    is_read = (
+        view.has_source and view.product and not runner_named(view.test.runner).drives_a_server
+    )
+    return view.headline if is_read and not view.varying(view.product, *_VARYING) else None
 
 
 @source_signal

@@ -98,15 +98,15 @@ def many_tests_fail_alike(view: View) -> Quote | None:
 
 
 def has_come_and_gone(view: View) -> bool:
-    """Says whether any other run shows that this failure does not happen every time."""
+    """Says whether other runs suggest that this failure does not happen every time."""
     signs = (
         passed_on_retry,
         passed_on_rerun,
         same_error_came_and_went,
         same_error_came_and_went_earlier,
-        test_came_and_went_with_unknown_errors,
     )
-    return any(sign(view) for sign in signs)
+    may_be_an_old_error = test_came_and_went_with_unknown_errors(view) and not view.edited
+    return bool(may_be_an_old_error) or any(sign(view) for sign in signs)
 
 
 def _brief_errors(view: View) -> list[EarlierError]:
