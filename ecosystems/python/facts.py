@@ -24,7 +24,7 @@ trait_of = call_traits(
     }
 )
 _LOCK = re.compile(r"(?<![bc])lock|mutex|cond|semaphore|guard|transaction", re.IGNORECASE)
-_UNORDERED = re.compile(
+UNORDERED = re.compile(
     r"(?:^|\.)(?:set|frozenset|listdir|scandir|r?glob|iterdir|union|intersection|difference)$"
 )
 _STARTS_WORK = re.compile(
@@ -74,7 +74,7 @@ def _is_unordered(node: ast.expr, sets: set[str]) -> bool:
         case ast.Set() | ast.SetComp():
             return True
         case ast.Call(callee):
-            return bool(_UNORDERED.search(dotted(callee)))
+            return bool(UNORDERED.search(dotted(callee)))
         case ast.BinOp(left, ast.BitAnd() | ast.BitOr() | ast.Sub(), right):
             sides = (left, right)
             return any(_is_unordered(s, sets) or dotted(s).endswith(".keys()") for s in sides)

@@ -138,7 +138,7 @@ class Python(Language):
         return outline.outline(path, source)
 
     def trait_of_call(self, callee: str) -> Trait | None:
-        return facts.trait_of(callee)
+        return Trait.UNORDERED if facts.UNORDERED.search(callee) else facts.trait_of(callee)
 
     def resolve(self, importer: str, imported: Import, paths: PathMap) -> list[str]:
         name = imported.module.lstrip(".")

@@ -72,6 +72,18 @@ def test_the_diff_alone_can_show_a_race(project, product, edit):
     assert alone(project, product=product, edits=[edit]).hint.quadrant is Quadrant.PRODUCT_RACE
 
 
+@pytest.mark.parametrize(("actual", "is_race"), [("['b', 'a']", True), ("['a']", False)])
+def test_a_new_set_is_a_race_only_if_the_order_is_wrong(project, actual, is_race):
+    error = f"AssertionError: assert {actual} == ['a', 'b']"
+    judged = alone(project, error=error, edits=[["n * 2", "list(set(n))"]])
+    assert (judged.hint.quadrant is Quadrant.PRODUCT_RACE) is is_race
+
+
+def test_the_right_items_in_another_order_are_intermittent(project):
+    judged = alone(project, error="AssertionError: assert ['b', 'a'] == ['a', 'b']", **UNRELATED)
+    assert judged.hint.determinism is Determinism.INTERMITTENT
+
+
 def test_the_projects_own_module_is_known_from_the_diff(project):
     error = "ImportError: cannot import name 'label' from 'shop'"
     judged = alone(project, error=error, edits=[["def label", "def caption"]])

@@ -93,7 +93,8 @@ def product_crashes_now_and_then(view: View) -> Quote | None:
 
 @signal
 def right_items_came_in_another_order(view: View) -> Quote | None:
-    return Quote(view.bundle.comparison.actual) if view.is_reordered else None
+    """If the change rewrites what the test runs, the new order may well be a steady one."""
+    return Quote(view.bundle.comparison.actual) if view.is_reordered and not view.edited else None
 
 
 @source_signal

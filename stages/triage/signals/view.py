@@ -99,13 +99,18 @@ class View:
         return bool(actual) and has_moved and sorted(expected) == sorted(actual)
 
     def varying(self, snippets: Iterable[Snippet], *traits: Trait) -> list[Mark]:
-        """Finds the marks with these traits, except for random identifiers that play no part.
+        """Finds the marks with these traits, but leaves out those that can only vary an order.
 
-        An identifier is new in every run, so a test that depends on its value fails every time.
-        Only an order that follows such values can come out right by chance.
+        Those count only where the order was wrong. One is a random identifier, since a test that
+        depends on its value fails every time. Another is a set that is seen only in a scrap.
         """
+
+        def only_orders(mark: Mark) -> bool:
+            is_some_set = mark.trait is Trait.UNORDERED and not self.has_source
+            return is_some_set or bool(_DRAWS_AN_IDENTIFIER.search(mark.subject))
+
         marks = (mark for snippet in snippets for mark in snippet.marks if mark.trait in traits)
-        return [e for e in marks if self.is_reordered or not _DRAWS_AN_IDENTIFIER.search(e.subject)]
+        return [each for each in marks if self.is_reordered or not only_orders(each)]
 
     @cached_property
     def variables_read(self) -> set[str]:
