@@ -26,6 +26,7 @@ from ..stages.bundle.sources import Sources
 from ..stages.normalise.change import ChangeSource
 from ..stages.probe.session import ProbeSession
 from ..stages.prompts.tools import Tools
+from ..stages.triage import new_code
 from ..stages.triage.rules import weigh
 from ..stages.triage.weights import Weights
 from .case import Case, CaseError
@@ -42,7 +43,8 @@ class Judged:
     @staticmethod
     def by_rules(case: Case, bundle: Bundle, weights: Weights | None = None) -> "Judged":
         bundled = weigh(bundle, weights)
-        return Judged(case, Triaged(*astuple(bundled), verdict=bundled.hint))
+        verdict = new_code.overrule(bundled.hint, bundle)
+        return Judged(case, Triaged(*astuple(bundled), verdict=verdict))
 
 
 @dataclass(frozen=True)

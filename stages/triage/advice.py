@@ -13,7 +13,7 @@ from . import excuses
 from .rules import explain, is_observed, supporting
 from .weights import meanings
 
-_STEADY = 0.75  # the chance of "deterministic" from which a rerun is said not to help
+_STEADY = 0.7  # the chance of "deterministic" from which a rerun is said not to help
 _SURE_OF_THE_SIDE = 0.7
 
 

@@ -19,8 +19,6 @@ from .model import PROMPT
 _FOLDER = Path(__file__).parent
 SHIPPED = _FOLDER / "calibration.json"
 BEHAVIOUR = _FOLDER / "behaviour.json"  # `make fingerprint` writes it, and a test checks it.
-# Release ffbf7fc stored a hash of its source. This is the fingerprint of how that source behaves.
-_MIGRATED_FINGERPRINTS = {"a60b3839e88888df": "2e6dfc6831534c4c"}
 
 
 class Unreadable(Exception):
@@ -64,12 +62,8 @@ def read(file: Path) -> list[Calibration]:
         text = decode(file.read_bytes())
         if version_of(text) > CALIBRATION_VERSION:
             raise Unreadable(f"{file} is from a newer whyred")
-        stored = msgspec.json.decode(text, type=CalibrationFile).classifiers
+        return msgspec.json.decode(text, type=CalibrationFile).classifiers
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, msgspec.DecodeError) as error:
         raise Unreadable(f"{file} can't be read ({error})") from error
-    return [
-        replace(each, fingerprint=_MIGRATED_FINGERPRINTS.get(each.fingerprint, each.fingerprint))
-        for each in stored
-    ]
