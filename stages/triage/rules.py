@@ -35,13 +35,15 @@ def _verdict(bundle: Bundle, signals: tuple[Signal, ...], weights: Weights) -> V
     if any(each.name.startswith("provoked_race") for each in reasons):
         confidence = min(confidence, _SUREST_OF_A_RACES_OWNER)
     confidence *= 1 if bundle.analysis.has_history else _WITHOUT_HISTORY
-    evidence = [shorten(signal.evidence.text, 200) for signal in reasons[:_MOST_QUOTES]]
+    evidence = [shorten(signal.evidence.text, 200) for signal in reasons]
     return Verdict(
         quadrant.owner,
         quadrant.determinism,
         round(confidence, 2),
         explain(reasons) or "Nothing in the evidence tells the causes apart.",
-        tuple(dict.fromkeys(filter(None, evidence or [bundle.analysis.keys.headline]))),
+        tuple(dict.fromkeys(filter(None, evidence or [bundle.analysis.keys.headline])))[
+            :_MOST_QUOTES
+        ],
         "rules",
         determinism_confidence=round(min(of_determinism, _SUREST), 2),
     )

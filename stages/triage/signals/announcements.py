@@ -44,7 +44,8 @@ def commit_claims_same_behaviour(view: View) -> Quote | None:
 
 @diff_signal
 def commit_is_about_something_else(view: View) -> Quote | None:
-    top = view.reached[:1] if view.commits else []
+    """An edit that is not committed counts too. A diff without a checkout hides its messages."""
+    top = view.reached[:1] if view.commits or view.has_source else []
     about = view.title | words(" ".join(f"{each.definition} {each.at.text}" for each in top))
     is_named = any(about & words(text) for _, text in view.commits)
     announced = actual_value_is_announced(view)
