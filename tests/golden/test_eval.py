@@ -91,7 +91,7 @@ def test_the_baseline_and_the_rules_are_scored(captured):
     assert found["rules"]["ablation"]["without the diff"]["hits"] < 2
     assert "100% (2/2; 34% to" in result.stdout
     assert hits(found["rules"]["constants"]["joint"]) == (1, 2)
-    row = "| Right on both axes | 50% (1/2; 10% to 90%) | 100% (2/2; 34% to 100%) | 50% |"
+    row = "| Right on both axes | 50% (1/2; 10% to 90%) | 100% (2/2; 34% to 100%) | 100% (2/2; 34% to 100%) | 50% |"
     assert row in (result.out / "eval.md").read_text()
     assert "## Ablation" in (result.out / "eval.md").read_text()
     assert ElementTree.parse(result.out / "reliability.svg").find("{*}circle") is not None
