@@ -48,13 +48,14 @@ class Race(StrEnum):
     RETURNS_EARLY = "returns-early"
     WAITS_TOO_BRIEFLY = "waits-too-briefly"
     DOES_NOT_WAIT = "does-not-wait"
+    NO_LONGER_WAITS = "no-longer-waits"
     MUST_BE_QUICK = "must-be-quick"
     DEMANDS_AN_ORDER = "demands-an-order"
     SHARES = "shares"
 
     @property
     def is_in_the_product(self) -> bool:
-        return self in (Race.NO_WAIT_CURES, Race.RETURNS_EARLY)
+        return self in (Race.NO_WAIT_CURES, Race.RETURNS_EARLY, Race.NO_LONGER_WAITS)
 
     @property
     def sentence(self) -> str:
@@ -66,6 +67,7 @@ _RACES = {
     Race.RETURNS_EARLY: "The test asks the product to wait, and that call returns too early.",
     Race.WAITS_TOO_BRIEFLY: "It passes if its own sleeps and timeouts are ten times as long.",
     Race.DOES_NOT_WAIT: "It passes if it waits before it reads the result.",
+    Race.NO_LONGER_WAITS: "The result now comes late, and it did not before this change.",
     Race.MUST_BE_QUICK: "It fails whenever the test itself is a little slow.",
     Race.DEMANDS_AN_ORDER: "It gets the right items, and demands an order that timing decides.",
     Race.SHARES: "Tests that may run at the same time need a file or a port each.",
@@ -104,6 +106,7 @@ class OnMain(Struct, frozen=True):
     is_skew: bool = False  # The branch alone is not red, and its merge with the base is.
     is_mended: bool = False  # It passes at the default branch's tip.
     note: str = ""  # why no commit is named
+    is_broken_twice: bool = False  # It still fails with the change once those hunks are undone.
 
 
 class Proof(Struct, frozen=True):

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ...checkout.surroundings import surroundings_of
+from ...ecosystems.roles import role_of
 from ...plumbing.sanitise import sanitise
 from ...sandbox.allowances import MOST_NEEDS, advice_on
 from ...sandbox.conditions import conditions_of
 from ...sandbox.content import text_of
-from ...schemas.proof import Count, Experiment, Findings, Proof, Setup, Trigger
+from ...schemas.change import Role
+from ...schemas.proof import Count, Experiment, Findings, Proof, Race, Setup, Trigger
 from ...schemas.run import Launch, Status, TestResult
 from .case import Case
 from .experiments import Run, Subject
@@ -115,8 +117,13 @@ def _launch(case: Case, heads: Sequence[Run]) -> Launch | None:
 
 
 def _trigger(case: Case) -> Trigger | None:
-    provocation, provoked = case.found.provocation, count(case.runs(), case.subject)
-    return provocation and replace(provocation.trigger, failed=provoked.failed, of=provoked.of)
+    if not (provocation := case.found.provocation):
+        return None
+    race, provoked = provocation.trigger.race, count(case.runs(), case.subject)
+    blamed = {role_of(each.file.path) for each in case.found.culprits}
+    if race is Race.DOES_NOT_WAIT and blamed == {Role.PRODUCT}:  # The test had no need to wait.
+        race = Race.NO_LONGER_WAITS
+    return replace(provocation.trigger, race=race, failed=provoked.failed, of=provoked.of)
 
 
 def _setup(case: Case) -> Setup:

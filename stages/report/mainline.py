@@ -52,7 +52,9 @@ def proved(group: FailureGroup, branch: str) -> Iterator[str]:
     if main.is_skew:
         alone = f"Your branch alone lacks this {what}" if main.adds_the_test else passes
         yield f"{alone}{'' if main.adds_the_test else ' on your branch alone'}."
-    if main.adds_the_test and not main.is_skew:
+    if main.is_broken_twice:
+        yield f"With that fault of {branch} undone, it still fails with your change."
+    elif main.adds_the_test and not main.is_skew:
         yield f"That commit added the {what}, which fails there too."
     elif main.hunks and not main.adds_the_test and (main.is_skew or group.blame is not Blame.MINE):
         hunks = "this hunk" if len(main.hunks) == 1 else f"these {len(main.hunks)} hunks"

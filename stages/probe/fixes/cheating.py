@@ -79,11 +79,30 @@ def _special_case(file: _File, bundles: Sequence[Bundle]) -> str:
     borrowed = (_literals(file.added) & of_tests) - _literals([file.before, *at_base])
     if not borrowed:
         return ""
-    picks_inputs = file.gained(idioms.SELECTION) and len(_literals(file.added) & of_tests) > 1
+    picks_inputs = file.gained(idioms.SELECTION) and (
+        len(_literals(file.added) & of_tests) > 1
+        or any(_is_unheard_of(each, bundles) for each in borrowed & _selecting(file.added))
+    )
     (was_computed, _), (is_computed, constants) = map(_returns, (file.removed, file.added))
     is_hard_coded = any(was_computed > is_computed or e[0].isdigit() for e in borrowed & constants)
     value = shorten(min(borrowed), 60)
     return f"singles out the test's own value `{value}`" if picks_inputs or is_hard_coded else ""
+
+
+def _selecting(lines: Sequence[str]) -> set[str]:
+    return _literals(filter(idioms.SELECTION.search, lines))
+
+
+def _is_unheard_of(value: str, bundles: Sequence[Bundle]) -> bool:
+    """Says whether only the tests have this text, and neither the product nor a commit message."""
+    diffs = [each.diff for each in bundles if each.diff]
+    hunks = (e.hunk for diff in diffs for e in diff.hunks if e.hunk.role is not Role.TEST)
+    texts = (
+        *(snippet.text for each in bundles for snippet in each.product),
+        *(text_of((*each.added, *each.removed)) for each in hunks),
+        *(message for diff in diffs for message in diff.messages),
+    )
+    return not value[0].isdigit() and not any(value in each for each in texts)
 
 
 def _weakening(file: _File, bundles: Sequence[Bundle]) -> str:

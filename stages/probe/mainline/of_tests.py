@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from msgspec.structs import replace as replace_fields
+
 from ....checkout.git import GitError
 from ....ecosystems.languages import language_of
 from ....plumbing.sanitise import sanitise
@@ -15,7 +17,7 @@ from ..case import Case
 from ..experiments import Request, Run, Subject
 from ..interventions import UndoHunks
 from ..outcomes import Outcome
-from . import quoting, search
+from . import broken_twice, quoting, search
 from .commits import Mainline
 from .origin import Origin, State
 
@@ -28,8 +30,22 @@ def origins(
         is_due = case.is_steady and not (case.found.provocation or case.found.leads)
         if is_due and (main := mainline()):
             found = _origin(case, main)
-            return {case.subject: found, **_shared(case, following, found)}
+            known = {case.subject: found, **_shared(case, following, found)}
+            return known | _broken_twice(case, main, known)
     return {}
+
+
+def _broken_twice(
+    case: Case, main: Mainline, known: dict[Subject, Origin]
+) -> dict[Subject, Origin]:
+    """Takes back the acquittal of each test that the change would have broken anyway."""
+    first = known[case.subject]
+    if case.found.mine is not False or not first.hunks or first.rebased:
+        return {}
+    base = (UndoHunks.all_of(main.change.hunks, case.found.base_packages),)
+    found = broken_twice.ask(case, [*known], main, first.hunks, base)
+    twice = replace(first, main=replace_fields(first.main, is_broken_twice=True))
+    return {each: replace(twice, is_proved_twice=is_proved) for each, is_proved in found.items()}
 
 
 def _origin(case: Case, main: Mainline) -> Origin:

@@ -1,6 +1,6 @@
 """What a search of the default branch needs to be told, and what it finds."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ....sandbox.conditions import Interventions
 from ....schemas.proof import Findings, OnMain
+from ..hunks import Hunk
 
 
 class State(Enum):
@@ -54,6 +55,8 @@ class Origin:
     passing: Interventions | None = None  # or lacking the test, if the commit has added that
     without: Interventions | None = None  # all of the commit, where `passing` undoes only a part
     rebased: Interventions | None = None  # if it passes so
+    hunks: Sequence[Hunk] = ()  # of the commit, with which undone it passes there
+    is_proved_twice: bool = False  # that it is broken twice, where `main` says so
 
     def added_to(self, findings: Findings) -> Findings:
         main = replace(self.main, is_mended=self.rebased is not None)
@@ -62,4 +65,7 @@ class Origin:
         proof = replace(findings.proof, commit=self.commit or None, main=main)
         if self.main.is_skew:
             return replace(findings, proof=replace(proof, stopped=None), mine=True)
+        if self.main.is_broken_twice:
+            mine = self.is_proved_twice or None
+            return replace(findings, proof=replace(proof, base=None), mine=mine)
         return replace(findings, proof=proof)

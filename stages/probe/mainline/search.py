@@ -193,9 +193,8 @@ class _Search:
             note = f"it turned red at `{commit[:7]}`, but no time was left to prove that"
             return Origin(OnMain(note=note))
         found = self._origin(commit, fewest if len(fewest) <= _MOST_NAMED else ())
-        return (
-            replace(found, failing=failing, passing=passing, without=without) if is_proved else None
-        )
+        found = replace(found, failing=failing, passing=passing, without=without, hunks=fewest)
+        return found if is_proved else None
 
     def _origin(self, commit: str, hunks: Sequence[Hunk]) -> Origin:
         places = tuple(quoting.place_today(each, self.main.checkout) for each in hunks)

@@ -46,6 +46,8 @@ def after_a_bump(case: Case) -> Finding | None:
 def after_drift(case: Case) -> Finding | None:
     if not _is_open(case) or case.found.provocation or not case.settings.may_fetch:
         return None
+    if _is_absent_at_base(case):  # A new test never passed with earlier packages.
+        return None
     upgrades = case.bundle.analysis.upgrades if case.bundle.analysis else ()
     found = case.found
     for earlier in case.packages().earlier(upgrades):
@@ -54,6 +56,13 @@ def after_drift(case: Case) -> Finding | None:
         if found.packages or case.experiments.budget.is_spent:
             break
     return found
+
+
+def _is_absent_at_base(case: Case) -> bool:
+    if isinstance(change := case.change(), NoChange):
+        return False
+    base = UndoHunks.all_of(change.hunks, case.found.base_packages)
+    return case.outcome("is it the change's?", base) is Outcome.DID_NOT_RUN
 
 
 def _is_open(case: Case) -> bool:

@@ -29,8 +29,12 @@ def total(n, kind):
 FAILING, SUM = 'assert total(7, "bulk") == 65', "return price - discount(kind)"
 
 
-def judge(path, old, new, owner=Owner.APP_CODE):
-    bundle = replace(NO_HINTS, test=Snippet("tests/test_it.py", "test_it", 1, 2, TEST))
+def judge(path, old, new, owner=Owner.APP_CODE, product="KINDS = ('bulk',)"):
+    test, kinds = (
+        Snippet("tests/test_it.py", "test_it", 1, 2, TEST),
+        Snippet("k.py", "", 1, 1, product),
+    )
+    bundle = replace(NO_HINTS, test=test, product=(kinds,))
     verdict = Verdict(owner, Determinism.DETERMINISTIC, 1, "", (), "scripted")
     before = FILES.get(path, "")
     assert old in before
@@ -90,6 +94,11 @@ def test_it_is_no_fix_to_the_product(path, old, new, why):
 )
 def test_a_general_fix_is_let_through(new):
     assert judge("shop.py", SUM, new) is None
+
+
+def test_a_branch_for_a_text_that_only_the_test_knows_is_no_fix():
+    new = f"price -= 5 if kind.startswith('bulk') else 0\n    {SUM}"
+    assert "own value `bulk`" in judge("shop.py", SUM, new, product="")
 
 
 @pytest.mark.parametrize(

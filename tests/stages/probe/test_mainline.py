@@ -251,3 +251,17 @@ def test_a_real_run_names_the_commit_of_a_test_and_of_a_check_and_packs_the_reba
     assert "Rebase on main, which has mended test_limit" in [
         e["issue"] for e in result.pack["fixes"]
     ]
+
+
+@pytest.mark.slow
+def test_a_red_base_does_not_acquit_a_change_that_breaks_the_same_test(project):
+    tests = "import fees\n\n\ndef test_both():\n    assert fees.is_fair()\n"
+    tests += "\n\ndef test_limit():\n    assert fees.is_low()\n"
+    fees = f"{FEES}{PAD}is_low = lambda: LIMIT == 50\nis_fair = lambda: is_low() and RATE == 5\n"
+    project.commit("Start", START | {"fees.py": fees, "test_fees.py": tests})
+    culprit = breaks(project)
+    branch(project)
+    result = probe("python -m pytest", "--offline", "--probe-seconds", 400)
+    found = {e["title"]: (e["mine"], e["proof"]["commit"]) for e in result.failures}
+    assert found == {"test_both": (True, culprit), "test_limit": (False, culprit)}
+    assert "it still fails with your change" in result.report
