@@ -148,6 +148,7 @@ def test_a_slip_in_new_code_is_ranked_first_and_not_called_proved(project):
     assert failure["suspects"][0] == {"path": "shop/fee.py", "line": 10}
     assert sorted(each["line"] for each in proof["ranked"][:3]) == [8, 9, 10]
     assert proof["runs"] <= 7
+    assert "releases" not in result.stderr  # A new test never passed with earlier packages.
     for text in (result.report, result.stdout):
         assert "the new code and its new test disagree" in text
         assert "assert fee(2, express=True) == 6" in text

@@ -200,3 +200,13 @@ def test_the_other_side_of_a_race_is_never_in_the_thread_that_is_held(threads, l
     )
     project = SimulatedProject(lambda run: held(run, 11), record=record, bundle=hints)
     assert [each.line for each in project.investigate().proof.trigger.sides] == lines
+
+
+@pytest.mark.parametrize(("hunk", "race"), [(7, Race.NO_LONGER_WAITS), (None, Race.DOES_NOT_WAIT)])
+def test_a_result_that_the_change_made_late_is_the_products_race(hunk, race):
+    def fails(run):
+        return held(run, 25) and not run.disturbance.wait and hunk not in run.undone
+
+    bundle = replace(NO_HINTS, statement=Quote("assert saved()", "tests/test_it.py", 5))
+    found = SimulatedProject(fails, record=THREADS, bundle=bundle).investigate()
+    assert found.proof.trigger.race is race
