@@ -25,7 +25,7 @@ _DETAILS = {
     State.PROBE_FAILED: "No experiments for {failures}: {reason}.",
     State.NO_KEY: "{reason}: verdicts come from rules.",
     State.API_ERROR: "The model gave no answer for {failures}: `{reason}`.",
-    State.BUDGET_EXHAUSTED: "The budget ran out and dropped {failures}: {reason}.",
+    State.BUDGET_EXHAUSTED: "The budget ran out before a model saw {failures}: {reason}.",
     State.INTERNAL_ERROR: "An error in whyred cut short the triage of {failures}: `{reason}`.",
 }
 

@@ -296,7 +296,7 @@ def _check_that_it_can_run(settings: ProbeSettings, checkout: Checkout) -> None:
     if not settings.folder.is_relative_to(checkout.root):
         raise CannotRun("the command runs outside the checkout, so it can't run in a copy")
     if sys.platform == "win32":
-        raise CannotRun("they need Linux or macOS")
+        raise CannotRun("experiments need Linux or macOS")
     if not settings.allowances.everything and (why := processes.why_unconfined()):
         raise CannotRun(
             f"they could do harm here, since {why}. If the command is safe to repeat with parts"

@@ -126,7 +126,7 @@ def _text(
     ended = f"[The run]({run.url}) {'passed' if run.has_passed else 'did not pass'}"
     if not all(found):
         return heading(name, f"{ended}, and its report could not be read."), not run.has_passed
-    rest = "" if run.has_passed else ", and no report here shows why. Its log will"
+    rest = "" if run.has_passed else ", and no report here shows why. Read the job's log"
     return heading(name, f"{ended}{rest}."), False
 
 

@@ -42,7 +42,7 @@ class Finding:
     provocation: Provocation | None = None
     proofs: tuple[Contrast, ...] = ()
     mine: bool | None = None
-    culprits: Sequence[Hunk] = ()  # with which undone it is proved to pass, the likeliest first
+    culprits: Sequence[Hunk] = ()  # It passes with these undone. The likeliest is first.
     leads: Sequence[Hunk] = ()  # likewise, where there was no time to prove it
     ranked: Sequence[RankedLine] = ()  # the changed lines that are likeliest to hold the slip
     commit: str = ""  # of the branch, back to which those were undone, if not to the base

@@ -98,7 +98,7 @@ class HunkDependencies:
                     yield home
 
     def _to_parse(self, hunks: list[Hunk]) -> list[Hunk]:
-        """Returns the nearest further hunks with which undone each file parses again."""
+        """Returns the nearest further hunks that must be undone for each file to parse again."""
         found: list[Hunk] = []
         for file in dict.fromkeys(hunk.file for hunk in hunks):
             own = [hunk for hunk in hunks if hunk.file is file]

@@ -87,7 +87,7 @@ class ProbeSession(ExitStack):
                 break
         # Where the base has this error too, nothing may be inferred against the change.
         is_older = any(self._found[e].fails_without_change for e in names if e in self._found)
-        proof = Proof(stopped="another test with this error was probed in its place")
+        proof = Proof(stopped="the experiments ran on another test with the same error")
         left = Findings(proof, fails_without_change=is_older)
         return {name: self._found.get(name, left) for name in names}
 

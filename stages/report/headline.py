@@ -29,7 +29,7 @@ def headline(triage: Triage, branch: str) -> str:
         return _without_failure(triage)
     leading = [cause for cause in red if cause.blame is red[0].blame]
     if red[0].blame is Blame.UNKNOWN and any(cause.first.id == UNEXPLAINED_ID for cause in leading):
-        return "The test run broke off or failed, and no report shows why. Its log will."
+        return "The test run broke off or failed, and no report shows why. Read the job's log."
     if red[0].blame > Blame.UNKNOWN and (gap := _gap(triage)):
         return f"{gap}, so this run may hide failures of yours."
     if red[0].blame is Blame.QUARANTINED:

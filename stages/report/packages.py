@@ -15,7 +15,7 @@ def next_step(findings: Findings | None, *, is_mine: bool) -> str:
     if findings.proof.main and findings.proof.main.is_mended:  # A rebase is the better way out.
         return ""
     verb = "breaks" if len(packages) == 1 else "break"
-    other_way = "adapt the code" if is_mine else "adapt the code apart from this change"
+    other_way = "adapt the code" if is_mine else "adapt the code in a separate change"
     return (
         f"{_listed([*map(_what_breaks, packages)])} {verb} it: {way_back(packages)}, or {other_way}"
     )

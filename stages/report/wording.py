@@ -111,8 +111,8 @@ def _step_to_learn_more(group: FailureGroup) -> str:
     if rerun_helps is None and not (bundle and bundle.analysis.failed_reruns):
         return "rerun once, to see whether it fails every time"
     if group.findings and group.findings.fails_without_change:
-        return "install and run it on the base commit: a pass puts the cause in this change"
-    return "run it on the base commit: a pass puts the cause in this change"
+        return "install and run it on the base commit: if it passes there, this change is the cause"
+    return "run it on the base commit: if it passes there, this change is the cause"
 
 
 def _is_product_race(group: FailureGroup) -> bool:
@@ -134,7 +134,7 @@ def proved(group: FailureGroup) -> Iterator[str]:
     elif findings.is_lead:
         places = ", ".join(f"`{at.path}:{at.line}`" for at in proof.leads) or "the change"
         among = " among the hunks that were" if len(proof.leads) > 1 else ""
-        yield f"A lead, and no proof: it passed with {places}{among} {undone}."
+        yield f"This is only a lead: it passed with {places}{among} {undone}."
     elif findings.mine and proof.base and not proof.packages:
         yield f"It passes with the change {undone}."
     if trigger := proof.trigger:
@@ -151,7 +151,7 @@ def proved(group: FailureGroup) -> Iterator[str]:
     if rate := proof.base_rate:
         yield f"With the change undone, it failed {rate.failed} of {rate.of} times."
     if findings.mine is False and not trigger:
-        yield "It fails alike at the base, and the base's code is what ran."
+        yield "It fails in the same way without your change."
     if findings.after:
         polluter, *others = findings.after
         more = f" and {len(others):,} more" if others else ""

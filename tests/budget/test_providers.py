@@ -178,7 +178,7 @@ def test_a_hang_or_a_trickle_times_out_and_keeps_its_reservation(request, provid
 def test_the_deadline_ends_all_calls(openrouter):
     openrouter.script = [Response(trickle=True)] * 20
     result = run("--deadline", 1, causes=6)
-    assert "dropped 6 failures: the deadline" in result.degraded["budget_exhausted"]
+    assert "before a model saw 6 failures: the deadline" in result.degraded["budget_exhausted"]
 
 
 @pytest.mark.parametrize("variable", ["ANTHROPIC", "OPENAI"])

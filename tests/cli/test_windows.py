@@ -61,7 +61,7 @@ def test_a_red_run_is_wrapped_triaged_and_recorded(shop):
     assert (result.status, result.failure["mine"]) == (1, True)
     assert result.failure["suspects"][0] == {"path": "shop/prices.py", "line": 2}
     assert result.failure["command"] == "python -m pytest tests/test_cart.py::test_bulk_order"
-    assert "they need Linux or macOS" in result.degraded["probe_failed"]
+    assert "experiments need Linux or macOS" in result.degraded["probe_failed"]
     assert Path(".whyred/history.json").exists()
 
 

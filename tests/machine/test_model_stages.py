@@ -69,7 +69,7 @@ def test_a_small_budget_goes_to_new_failures_and_counts_the_dropped(anthropic):
     old, new = result.failures
     assert (old["verdict"], old["states"][-2]) == (None, "budget_exhausted")
     assert new["verdict"]
-    assert "dropped 2 failures" in result.report
+    assert "before a model saw 2 failures" in result.report
 
 
 def test_a_failed_root_cause_keeps_the_verdict(anthropic):

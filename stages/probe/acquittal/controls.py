@@ -51,7 +51,7 @@ def with_controls(case: Case, base: UndoHunks, inputs: BuildInputs) -> Finding:
     if is_built and needs_ignored:
         return unless("it needs a file that git ignores, and that the build does not make")
     if needs_ignored and (path := inputs.first_that_may_build()):
-        return unless(f"it needs a file that git ignores, and that `{path}` may have had a part in")
+        return unless(f"it needs a file that git ignores, which `{path}` may have made")
     outputs = [path for path in ignored if is_built and language_of(path).is_parsed]
     unbuilt = (Build(""),) if is_built else ()
     is_strict = runner_named(case.test.runner).drives_a_server or needs_ignored
@@ -69,11 +69,13 @@ def with_controls(case: Case, base: UndoHunks, inputs: BuildInputs) -> Finding:
         if outcome in (Outcome.SAME_ERROR, Outcome.PASSED, Outcome.OUT_OF_TIME):
             if not is_traced or outcome is not Outcome.SAME_ERROR:
                 return unless(
-                    f"also with `{name}` broken: it runs an installed copy, a build or a server of"
-                    " that, or nothing of it"
+                    f"breaking `{name}` on purpose made no difference. So the test may run an"
+                    " installed copy or a build of it, which still holds your change"
                 )
             if copy := inputs.installed_copy(changed):
-                return unless(f"also with `{name}` broken: `{copy}` may be an installed copy of it")
+                return unless(
+                    f"`{copy}` may be an installed copy of `{name}`, with your change in it"
+                )
             unloaded += changed
         controls.append(Control((*case.failing, base, breakage, *unbuilt), outcome))
     return replace(case.found, mine=False, controls=tuple(controls), unloaded=unloaded)

@@ -110,7 +110,9 @@ class FixTrials:
         if not stale:
             return
         if not (isinstance(change := self.cut_change(), CutChange) and stale[0].entry.mine):
-            raise Undecided("It edits a test, and no older code can show that it checks as much.")
+            raise Undecided(
+                "It edits a test, and whyred can't show that the test still catches what it did."
+            )
         old = undone([each for each in change.hunks if role_of(each.file.path) is not Role.TEST])
         edited = {path: each for path, each in files.items() if role_of(path) is Role.TEST}
         version = {path: each for path, each in old.items() if each} | edited

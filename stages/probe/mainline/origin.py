@@ -55,7 +55,7 @@ class Origin:
     passing: Interventions | None = None  # or lacking the test, if the commit has added that
     without: Interventions | None = None  # all of the commit, where `passing` undoes only a part
     rebased: Interventions | None = None  # if it passes so
-    hunks: Sequence[Hunk] = ()  # of the commit, with which undone it passes there
+    hunks: Sequence[Hunk] = ()  # The commit passes with these of its hunks undone.
     is_proved_twice: bool = False  # that it is broken twice, where `main` says so
 
     def added_to(self, findings: Findings) -> Findings:

@@ -37,7 +37,7 @@ def ask(case: Case) -> Finding | None:
     if at_base is not Outcome.SAME_ERROR:
         there = "lacks this test" if at_base is Outcome.DID_NOT_RUN else "gives another error"
         mine = is_new_test(change.hunks, case.bundle) or None
-        obstacle = f"no undoing made it pass, and the base {there}"
+        obstacle = f"it failed whichever hunks were undone, and the base {there}"
         return replace(case.found, mine=mine, obstacle=obstacle)
     found = _acquittal(replace(case, found=replace(case.found, fails_at_base=True)), change, base)
     if found.mine is None and case.experiments.budget.is_spent:
@@ -65,7 +65,7 @@ def _acquittal(case: Case, change: CutChange, base: UndoHunks) -> Finding:
         return replace(case.found, obstacle=why)
 
     if (is_whole_run(case.test) or case.found.failure is HUNG) and not case.found.packages:
-        return unless(f"{_ALIKE} no result of a test shows why")
+        return unless(f"{_ALIKE} no single test failed, so the two failures can't be compared")
     again = case.experiments.run(replace(case.request("confirming", base), is_audited=True))
     if again.seen.status is Status.PASSED:
         return unless("it comes and goes with the change undone")
@@ -75,7 +75,7 @@ def _acquittal(case: Case, change: CutChange, base: UndoHunks) -> Finding:
     inputs = BuildInputs(change, [case.test], again, case.packages().at_base.restored)
     if path := inputs.first_that_matters():
         return unless(
-            f"{_ALIKE} the change touches `{path}`, and no experiment installs or builds anew"
+            f"{_ALIKE} the change touches `{path}`, whose effect an experiment can't undo"
         )
     if influence := outside_influence(again):
         return unless(f"{_ALIKE} {influence}")

@@ -49,7 +49,7 @@ def ask(case: Case) -> Finding | None:
 
 
 class _Search:
-    """Looks for the fewest hunks with which undone the test passes."""
+    """Looks for the fewest hunks that must be undone for the test to pass."""
 
     def __init__(self, case: Case, whole: CutChange, change: CutChange) -> None:
         """`change` is the whole change, or its part since one of the branch's own commits."""

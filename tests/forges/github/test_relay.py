@@ -13,7 +13,7 @@ from whyred.cli.relay import relay
 from whyred.forges.github.relay import MOST_BYTES, MOST_COMMENTS, MOST_UPLOADS, Reruns
 from whyred.forges.github.run import digest_of
 
-DOUBT = "did not pass, and no report here shows why. Its log will."
+DOUBT = "did not pass, and no report here shows why. Read the job's log."
 
 
 def triage(*failures, name="", **fields):
