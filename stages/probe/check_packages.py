@@ -29,9 +29,14 @@ class Blamed(NamedTuple):
 
 
 class CheckPackages:
-    def __init__(self, packages: Packages, has: Callable[[Mark, UsePackages], Outcome]) -> None:
+    def __init__(
+        self,
+        packages: Packages,
+        has: Callable[[Mark, UsePackages], Outcome],
+        marks_with: Callable[[UsePackages], set[Mark]],
+    ) -> None:
         """`has` runs the check with other packages, unless it already has, and looks for a mark."""
-        self._packages, self._has = packages, has
+        self._packages, self._has, self._marks_with = packages, has, marks_with
         self._found: list[tuple[UsePackages, Blamed]] = []
 
     def for_a_bump(self, mark: Mark) -> Blamed:
@@ -54,10 +59,18 @@ class CheckPackages:
         for earlier in candidates:
             search = PackageSearch(self._packages, partial(self._has, mark))
             if culprits := search.fewest(earlier.swaps, mark.tool.name, mark.words):
-                packages = search.described(culprits, seeks_release=is_drift)
+                use = self._packages.use(frozenset(culprits))
+                releases = PackageSearch(self._packages, partial(self._as_clean_as, use, mark))
+                packages = releases.described(culprits, seeks_release=is_drift)
                 others = 0 if is_drift else bumps_beside(culprits, earlier.swaps)
-                found = self._packages.use(frozenset(culprits)), Blamed(packages, others)
+                found = use, Blamed(packages, others)
                 self._found += [] if found in self._found else [found]
                 return found[1]
             gap = gap or earlier.gap or search.gap
         return Blamed(unfetched=gap)
+
+    def _as_clean_as(self, earlier: UsePackages, mark: Mark, use: UsePackages) -> Outcome:
+        """A release without this finding is no good one if it brings other findings."""
+        found = self._has(mark, use)
+        is_worse = found is Outcome.PASSED and self._marks_with(use) - self._marks_with(earlier)
+        return Outcome.OTHER_ERROR if is_worse else found

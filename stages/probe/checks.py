@@ -134,7 +134,10 @@ class _Study:
             is_gone = run.is_complete(mark.tool, has_run=has_run and not self._is_whole)
             return Outcome.PASSED if is_gone else Outcome.OTHER_ERROR
 
-        blame = CheckPackages(self._packages, has)
+        def marks_with(use: Intervention) -> set[Mark]:
+            return {*self._run("which package?", use).marks}
+
+        blame = CheckPackages(self._packages, has, marks_with)
         return {
             each: blame.for_a_bump(mark)
             if answers[each].mine

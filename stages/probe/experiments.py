@@ -155,6 +155,9 @@ class Experiments:
             was_cut = self.budget.is_spent
             results = dict.fromkeys(request.subjects, NOT_RUN if was_cut else HUNG)
             return Run(request, observation, results, was_cut)
+        if conditions.packages and not (observation.status or observation.was_steered):
+            # A runner that is too old to be steered has run the whole command, and that passed.
+            return Run(request, observation, dict.fromkeys(request.subjects, Seen(Status.PASSED)))
         status, all_results = observation.status, observation.results
         results = {each: seen_in(all_results, each.test, status, line) for each in request.subjects}
         return Run(request, observation, results)

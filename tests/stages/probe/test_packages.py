@@ -4,16 +4,22 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from probing import answers, change, probe
 from registries import PythonIndex, bare_environment
+from simulation import FAILED
 
 from whyred.ecosystems.fetching import CannotFetch
 from whyred.ecosystems.packages import Overlay, Swap
+from whyred.sandbox.protocol import Observation
+from whyred.schemas.run import Status
+from whyred.stages.probe.experiments import Experiments, Request, Subject
 from whyred.stages.probe.outcomes import Outcome
 from whyred.stages.probe.package_search import PackageSearch
-from whyred.stages.probe.packages import Packages
+from whyred.stages.probe.packages import Packages, UsePackages
+from whyred.stages.probe.time_budget import TimeBudget
 
 
 class Shelf:
@@ -92,6 +98,15 @@ def test_the_first_bad_release_is_found(first_bad):
     shelf = Shelf(releases=[*"2345678"])
     finder, (swap,), _ = search(lambda old: old["a"] < first_bad, shelf, ["a"])
     assert finder.first_bad(swap, ()) == (str(int(first_bad) - 1), first_bad)
+
+
+@pytest.mark.parametrize(("status", "seen"), [(0, Status.PASSED), (1, None)])
+def test_an_old_runner_that_cannot_be_steered_passes_if_the_whole_command_does(status, seen):
+    sandbox = SimpleNamespace(width=1, run=lambda *_: [Observation(status=status, seconds=1)])
+    subjects, old = (Subject(FAILED.id, FAILED),), UsePackages.of([Swap("a", "1", "2", Shelf())])
+    experiments = Experiments(sandbox, TimeBudget(100))
+    assert experiments.run(Request("", subjects, (old,))).seen.status is seen
+    assert experiments.run(Request("", subjects)).seen.status is None
 
 
 TEST = "import core\n\n\ndef test_unit():\n    assert core.UNIT == {!r}\n"
