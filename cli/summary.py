@@ -47,7 +47,7 @@ def show(triage: Triage, branch: str, out: Path | None) -> None:
 
 def _show_title(number: int, cause: Cause) -> None:
     size = len(cause.members)
-    tests = count(size, "test") if size > 1 else shorten(cause.first.title, 60)
+    tests = count(size, "test") if size > 1 else shorten(cause.title, 60)
     if check := cause.first.check:
         tests = shorten(check.tool, 40) + (f", {size:,} findings" if size > 1 else "")
     title = " · ".join(filter(None, (cause.label, tests, cause.text.next_step)))
@@ -67,6 +67,8 @@ def _show_findings(cause: Cause) -> None:
 def _show_error(cause: Cause) -> None:
     if cause.text.error:
         say(f"   {excerpt(cause.text.error, 140)}")
+    for line in cause.text.printed:
+        say(f"     {line}", dim=True)
     if cause.text.raised_at:
         say(f"   raised at {_place(cause.text.raised_at)}", dim=True)
     for other in cause.text.other_errors:

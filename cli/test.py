@@ -15,6 +15,7 @@ from ..checkout.files import Checkout
 from ..checkout.sealed_source import log_to_keep
 from ..ecosystems.command import Invocation
 from ..ecosystems.command.checks import with_checks
+from ..ecosystems.command.halt import halt_of
 from ..ecosystems.hooking import STEERED, Hooks
 from ..ecosystems.log import completed
 from ..forges.forge import Forge
@@ -79,10 +80,15 @@ def _triage(
         ended.log,
         checkout.paths,
     )
+    were_loaded, stopped_before_tests = bool(hooks and hooks.were_loaded), False
     if ended.status and tested.invocation:
-        reports = with_checks(reports, tested.invocation, checkout)
+        invocation = tested.invocation._replace(started_a_runner=were_loaded or not hooks)
+        tested = replace(tested, invocation=invocation)
+        reports = with_checks(reports, invocation, checkout)
+        never_ran = () if were_loaded else halt_of(reports, invocation, checkout).never_ran
+        stopped_before_tests = any(step.runner for step in never_ran)
     has_findings = any(test.check for report in reports for test in report.tests[:1])
-    if ended.status and not (has_findings or (hooks and hooks.were_loaded)):
+    if ended.status and not (has_findings or were_loaded or stopped_before_tests):
         warn(
             f"the command started none of {STEERED}, so only its output is read."
             " Where it can write a report, `whyred run REPORT` tells its tests apart."

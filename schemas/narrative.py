@@ -22,6 +22,7 @@ class CauseText(Struct, frozen=True, kw_only=True, omit_defaults=True):
     error: str = ""
     raised_at: Suspect | None = None
     other_errors: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()  # the last lines of a command that failed outside any test
     suspect: Suspect | None = None
     excerpt: tuple[str, ...] = ()  # of the hunk that is blamed
     disagrees: bool = False  # The change's new code and its new test do.

@@ -18,3 +18,4 @@ class Invocation(NamedTuple):
     folder: Path
     variables: Mapping[str, str]
     log: str
+    started_a_runner: bool = True  # It is False only where no hook was loaded.

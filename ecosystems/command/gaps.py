@@ -16,6 +16,7 @@ from ..runners import UNKNOWN
 from . import Invocation, make
 from .course import Course, course_of, line_of, tools_of
 from .endings import ENDINGS
+from .halt import Halt, halt_of
 from .steps import Step, roles
 from .unfolding import unfold
 
@@ -31,11 +32,13 @@ class Gap(NamedTuple):
 
 
 def gaps(run: TestRun, status: int, invocation: Invocation | None, checkout: Checkout) -> list[Gap]:
-    """A run that failed outside its tests has no gap here, since that is a failure of its own."""
+    """A run that failed outside its tests has a failure of its own, so it only gets a place."""
     red = [test for report in run.reports for test in report.tests if test.status is Status.FAILED]
     failed, findings = [e for e in red if not e.check], [e for e in red if e.check]
     if not (findings or any(test.names or test.runner != UNKNOWN.name for test in failed)):
-        return []
+        if not (status and failed and invocation):
+            return []
+        return [*_of_halt(halt_of(run.reports, invocation, checkout))]
     if invocation is None:  # The user vouches for the status, but may have taken it from `make`.
         is_own = status in (0, 1, make.FAILED) or _is_runners_own(status, failed, run)
         return [] if is_own else [_foreign(status)]
@@ -58,6 +61,16 @@ def gaps(run: TestRun, status: int, invocation: Invocation | None, checkout: Che
         if role.counts
     )
     return found if is_explained or course.unsettled else [*found, _foreign(status)]
+
+
+def _of_halt(halt: Halt) -> Iterator[Gap]:
+    at = ("one of " if len(halt.suspects) > 1 else "") + _named(halt.suspects)
+    if halt.never_ran:
+        yield Gap(
+            UNRUN_STEPS, f"The command failed at {at}, so {_named(halt.never_ran)} never ran."
+        )
+    elif halt.suspects:
+        yield Gap(UNEXPLAINED_STATUS, f"The command failed at {at}.")
 
 
 def _of_steps(course: Course, *, has_findings: bool) -> Iterator[Gap]:

@@ -2,13 +2,15 @@
 
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 
 from msgspec import DecodeError, Struct, json
 
 from .shell import unfold_script
 from .steps import Chain, Place, Step, Tree, Unreadable
 
-_QUIET = frozenset({"-s", "--silent", "-q", "--quiet", "--if-present", "--no-install", "--no"})
+_SILENT = frozenset({"-s", "--silent", "-q", "--quiet"})
+_QUIET = _SILENT | {"--if-present", "--no-install", "--no"}
 _TO_FOLDER = frozenset({"--prefix", "-C", "--dir", "--cwd"})
 _OWN_COMMANDS = frozenset({"ci", "i", "install", "add", "audit", "publish", "pack", "rebuild"})
 
@@ -45,9 +47,14 @@ def unfold_package_script(words: Sequence[str], place: Place) -> Tree:
         if manager == "npm" or name.startswith("workspace"):
             raise Unreadable
         return place.unfold([name, *arguments], place)
+    headings = dict(scripts) if _SILENT.isdisjoint(words) else {}
     scripts[name] += f" {shlex.join(arguments)}"
-    in_turn = (scripts.get(each, "") for each in (f"pre{name}", name, f"post{name}"))
-    return Chain([unfold_script(script, place) for script in in_turn])
+    return Chain(
+        [
+            unfold_script(scripts.get(each, ""), replace(place, heading=headings.get(each, "")))
+            for each in (f"pre{name}", name, f"post{name}")
+        ]
+    )
 
 
 def _nearest_package(place: Place) -> tuple[Place, dict[str, str]]:

@@ -18,6 +18,7 @@ class Step:
     wrappers: tuple[str, ...] = ()  # their words, without the variables that they set
     entry: tuple[str, ...] = ()  # the words that start a program in its environment, as under tox
     is_unrun: bool = False  # The log shows that it never started.
+    heading: str = ""  # the script that holds it, which a package manager prints as it starts
 
     @property
     def text(self) -> str:
@@ -72,6 +73,7 @@ class Place:
     keeps_going: bool = False  # `make` goes on after a failure here, or runs recipes in parallel
     wrappers: tuple[str, ...] = ()  # of the program that is being unfolded
     log: str = ""  # of the whole command, without colour
+    heading: str = ""  # of the steps in this place
 
     def path(self, name: str) -> str | None:
         if self.folder is None or "$" in name:

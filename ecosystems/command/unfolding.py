@@ -48,7 +48,7 @@ def unfold(invocation: Invocation, checkout: Checkout) -> Tree:
             tree = unknown
         open_calls.pop()
         if isinstance(tree, Step) and tree.words == tuple(words):
-            return replace(tree, wrappers=wrappers)
+            return replace(tree, wrappers=wrappers, heading=place.heading)
         return tree
 
     def read(path: str) -> str | None:

@@ -53,6 +53,11 @@ class Cause:
         return label(self.blame, self.basis)
 
     @property
+    def title(self) -> str:
+        """Names its first failure, which need not be a test."""
+        return "the command" if self.text.printed else self.first.title
+
+    @property
     def culprits(self) -> tuple[Culprit, ...]:
         return self.first.proof.culprits if self.first.proof else ()
 

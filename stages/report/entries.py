@@ -24,7 +24,7 @@ def render(number: int, cause: Cause, links: Links) -> str:
     if cause.first.check:
         return _findings(number, cause, cause.first.check.tool, links)
     text, size = cause.text, len(cause.members)
-    tests = count(size, "test") if size > 1 else code(cause.first.title, 100)
+    tests = count(size, "test") if size > 1 else code(cause.title, 100)
     title = (f"**{number}. {cause.label}**", tests, prose(text.next_step))
     top = [
         " · ".join(filter(None, title)),
@@ -46,8 +46,10 @@ def render(number: int, cause: Cause, links: Links) -> str:
         and f"If the change was meant, update {snapshots}: {verbatim(text.update_command)}",
     ]
     entry = _around_excerpt(top, text.excerpt, bottom)
+    printed = block("\n".join(text.printed), "text") if text.printed else ""
     offer = text.quarantine and details(_OFFER, block(text.quarantine, "toml"))
-    return "\n\n".join(filter(None, (entry, remedy.render(cause, links.source_url), offer)))
+    parts = entry, printed, remedy.render(cause, links.source_url), offer
+    return "\n\n".join(filter(None, parts))
 
 
 def _findings(number: int, cause: Cause, tool: str, links: Links) -> str:

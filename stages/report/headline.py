@@ -29,6 +29,8 @@ def headline(triage: Triage, branch: str) -> str:
         return _without_failure(triage)
     leading = [cause for cause in red if cause.blame is red[0].blame]
     if red[0].blame is Blame.UNKNOWN and any(cause.first.id == UNEXPLAINED_ID for cause in leading):
+        if all(cause.text.printed for cause in leading) and not triage.totals.passed:
+            return "The command failed, and no report shows why. Read the job's log."
         return "The test run broke off or failed, and no report shows why. Read the job's log."
     if red[0].blame > Blame.UNKNOWN and (gap := _gap(triage)):
         return f"{gap}, so this run may hide failures of yours."
@@ -98,6 +100,7 @@ def _answer_mine(leading: Sequence[Cause], branch: str) -> str:
         case Blame.MINE:
             in_tests = all(cause.text.in_tests for cause in leading)
             what = count(_size(leading), "test") if in_tests else "the test run"
+            what = "the build" if all(cause.text.printed for cause in leading) else what
             several = f", from {len(leading):,} causes" if len(leading) > 1 else ""
             sure = [cause for cause in leading if cause.basis is not Basis.INFERRED]
             if is_likely and sure and in_tests:

@@ -9,7 +9,7 @@ from ...schemas.history import Outcome
 from ...schemas.narrative import CauseText, Narrative
 from ...schemas.triage import Reported, Triage
 from ...schemas.verdict import Suspect
-from . import checks, mainline, quarantine, wording
+from . import checks, failed_command, mainline, quarantine, wording
 from .causes import are_settled
 from .commands import update_command
 from .context import ReportContext
@@ -66,6 +66,7 @@ def _describe_tests(group: FailureGroup, context: ReportContext) -> CauseText:
         error=wording.error_line(first),
         raised_at=wording.raised_at(first),
         other_errors=tuple(wording.other_errors(first)),
+        printed=failed_command.last_lines(first),
         suspect=next(iter(suspects), None),
         excerpt=tuple(wording.excerpt(group)),
         disagrees=first.advice.disagrees,

@@ -15,7 +15,7 @@ from ...schemas.proof import Culprit
 from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ...schemas.verdict import Owner, Quadrant, Suspect
-from . import packages
+from . import failed_command, packages
 from .causes import Blame, is_settled
 from .grouping import FailureGroup
 
@@ -47,7 +47,7 @@ def next_step(group: FailureGroup) -> str:
     if findings and findings.proof.needs and group.blame is Blame.UNKNOWN:
         return "let the experiments use what the test needs, with `--probe-allow`"
     if group.is_unexplained and group.blame is not Blame.MINE:
-        return "read the test runner's log"
+        return "read the command's log"
     if group.first.bundle and group.first.bundle.ignored_file and not known:
         return "commit the ignored file with `git add -f`, or have the job make it"
     if findings and findings.after and group.blame is not Blame.OLDER:
@@ -92,6 +92,8 @@ def _step_to_fix(group: FailureGroup) -> str:
     error = group.first.failure.test.error
     if error.message.startswith("SyntaxError") and stacks.stopped_at(error.stack):
         return "fix the syntax error"
+    if failed_command.last_lines(group.first):
+        return failed_command.NEXT_STEP
     if group.first.advice.disagrees and not group.first.advice.side:
         return "the new code and its new test disagree"
     if findings and {at.path for at in findings.proof.culprits} == {entry.file}:
