@@ -14,9 +14,11 @@ _CACHES = (
     r"(?:git|go|uv|pip|pypoetry|hatch|node|pnpm|yarn|mise|fontconfig|fonts|chromium|google-chrome"
     r"|dconf|pki|pre-commit|mesa_shader_cache\w*)/"
 )
+# These only list tests. What a test itself stores in that cache is data.
+_LISTS_OF_TESTS = r"/\.pytest_cache/v/cache/(?:lastfailed|nodeids|stepwise)$"
 
 # A tool's own cache is keyed by content, so it is sound even where the first run filled it.
-TOOL_DATA = re.compile("|".join((_SETTINGS, _MANAGERS, _CACHES)))
+TOOL_DATA = re.compile("|".join((_SETTINGS, _MANAGERS, _CACHES, _LISTS_OF_TESTS)))
 INSTALLED = re.compile("|".join((_SYSTEM, _PACKAGES, _INTERPRETERS, TOOL_DATA.pattern)))
 
 

@@ -24,7 +24,7 @@ from .roles import role_of
 
 _CONFIGURATIONS = ("tox.ini", "tox.toml", "setup.cfg", "pyproject.toml", "noxfile.py")
 # These files only tell Python where things are. None holds code or data of the project.
-_SCAFFOLDING = re.compile(
+SCAFFOLDING = re.compile(
     r"pyvenv\.cfg|bin/[^/]*|\.[^/]*|CACHEDIR\.TAG"
     r"|.*/site-packages/(?:_virtualenv\.(?:py|pth)|[^/]*\.dist-info/(?:entry_points\.txt|RECORD))"
 )
@@ -38,8 +38,8 @@ class _Site:
         self.released: set[str] = set()  # by their paths from the folder, as are the next two
         self.built: set[str] = set()
         for notes in folder.glob("*.dist-info"):
-            files = _files_of(notes)
-            is_built = _is_built_from_checkout(notes, files, checkout)
+            files = [*records_of(notes)]
+            is_built = is_built_from_checkout(notes, files, checkout)
             (self.built if is_built else self.released).update(files)
         importable = (e for e in self.built if not re.match(r"\.\./|[^/]*\.dist-info/|.*\.pyc$", e))
         # Each has its source in the checkout, or nothing if the build made or changed it.
@@ -100,7 +100,7 @@ class Venvs:
         for venv, sites in self._sites.items():
             if not path.startswith(f"{venv}/"):
                 continue
-            if _SCAFFOLDING.fullmatch(path.removeprefix(f"{venv}/")):
+            if SCAFFOLDING.fullmatch(path.removeprefix(f"{venv}/")):
                 return False
             for site in sites:
                 name = os.path.relpath(path, site.folder)
@@ -124,11 +124,17 @@ def _venvs_in(parents: Iterable[Path]) -> set[str]:
     return {str(e.parent.resolve()) for parent in parents for e in parent.glob("*/pyvenv.cfg")}
 
 
-def _files_of(notes: Path) -> list[str]:
-    return [row[0] for row in csv.reader(_text(notes / "RECORD").splitlines()) if row]
+def records_of(notes: Path) -> dict[str, str]:
+    """Maps each file of an installed package to its digest, which may be empty."""
+    rows = csv.reader(_text(notes / "RECORD").splitlines())
+    return {row[0]: "".join(row[1:2]) for row in rows if row}
 
 
-def _is_built_from_checkout(notes: Path, files: Sequence[str], checkout: Checkout) -> bool:
+def is_local(notes: Path) -> bool:
+    return '"file:' in _text(notes / "direct_url.json")
+
+
+def is_built_from_checkout(notes: Path, files: Sequence[str], checkout: Checkout) -> bool:
     """An editable install is no build. A wheel that was found by its name leaves no address."""
     if address := _text(notes / "direct_url.json"):
         return '"file:' in address and not re.search(r'"editable": ?true', address)

@@ -133,5 +133,5 @@ def _unknown_reach(reported: Sequence[Reported]) -> Iterator[Degradation]:
     """Name the files that could not be followed, for failures whose owner is not known."""
     found = [e.bundle.unfollowed for e in reported if e.bundle and e.entry.mine is None]
     if files := [file for each in found for file in each]:
-        detail = f"whyred could not parse or follow {_listed(files)}, so their reach is unknown."
+        detail = f"whyred can't tell whether the tests depend on {_listed(files)}."
         yield Degradation("unknown_reach", sum(map(bool, found)), sanitise(detail))

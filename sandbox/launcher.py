@@ -15,6 +15,7 @@ from ..checkout.paths import PathMap
 from ..checkout.sealed_source import results_without_sealed
 from ..ecosystems.checks.confinement import private_stores
 from ..ecosystems.command.programs import STEP_RUNNER
+from ..ecosystems.fresh_venvs import FreshVenvs
 from ..ecosystems.hooking import Hooks
 from ..ecosystems.log import completed
 from ..ecosystems.reading.printed import error_in, tail
@@ -95,6 +96,7 @@ class CommandLauncher:
             since,
             self._holds_change,
             is_exact=bool(settings.snapshot),
+            is_installers_own=FreshVenvs(checkout).is_installers_own,
         )
 
     @property

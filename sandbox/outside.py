@@ -21,12 +21,15 @@ class OutsideWorld:
         holds_change: Callable[[str], bool | None] = lambda _: None,
         *,
         is_exact: bool = True,
+        is_installers_own: Callable[[str], bool] = lambda _: False,
     ) -> None:
         """`tools` are folders of installed programs, and `since` is the first run's start.
 
         `holds_change` says whether an installed file was built from the change, if it knows.
         Unless `since` is exact, it may lie before the step that installed the packages.
+        `is_installers_own` says whether a new file is just as a release or an installer has it.
         """
+        self._is_installers_own = is_installers_own
         self._holds_change, self._is_exact = holds_change, is_exact
         self._home, self._allowed, self._since = home, allowed, since
         self._tools = [each for each in tools if not home.real.is_relative_to(each)]
@@ -80,7 +83,8 @@ class OutsideWorld:
             case Action.READ if self._is_installed(access) and not access.is_refused:
                 # The command may have installed the change's own code.
                 is_new = self._is_exact and self.is_recent(access.target)
-                return is_new and not TOOL_DATA.search(access.target)
+                is_suspect = is_new and not TOOL_DATA.search(access.target)
+                return is_suspect and not self._is_installers_own(access.target)
             case other:
                 return other is Action.READ
 

@@ -68,6 +68,8 @@ def with_controls(case: Case, base: UndoHunks, inputs: BuildInputs) -> Finding:
         outcome = case.outcome("does the copy's code run?", base, breakage, *unbuilt)
         if outcome in (Outcome.SAME_ERROR, Outcome.PASSED, Outcome.OUT_OF_TIME):
             if not is_traced or outcome is not Outcome.SAME_ERROR:
+                if needs_ignored:
+                    return unless(f"it needs a file that git ignores, which `{name}` may have made")
                 return unless(
                     f"breaking `{name}` on purpose made no difference. So the test may run an"
                     " installed copy or a build of it, which still holds your change"
