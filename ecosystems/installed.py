@@ -1,5 +1,6 @@
 """Tells the files of the system and of installed tools from data, which a change may have made."""
 
+import os
 import re
 from pathlib import Path
 
@@ -26,4 +27,9 @@ def is_installed(path: str) -> bool:
     """A program of a virtual environment counts, even where that is not on the PATH."""
     folder = Path(path).parent
     is_program = folder.name == "bin" and folder.with_name("pyvenv.cfg").exists()
-    return is_program or bool(INSTALLED.search(path))
+    return is_program or bool(INSTALLED.search(path)) or _is_of_conda(folder)
+
+
+def _is_of_conda(folder: Path) -> bool:
+    """A conda environment brings its own system libraries, certificates and time zones."""
+    return any(os.access(each / "conda-meta", os.F_OK) for each in folder.parents)
