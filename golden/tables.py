@@ -1,8 +1,8 @@
 """Writes `eval.md`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
 
 from ..schemas.evaluation import Evaluation, OverKinds, Scores, Share
 from ..schemas.verdict import Determinism, Owner, Quadrant
@@ -29,7 +29,8 @@ def _mean(found: OverKinds | None) -> str:
     return f"{found.mean:.0%}" if found and found.kinds else "-"
 
 
-class _Row(NamedTuple):
+@dataclass(frozen=True)
+class _Row:
     title: str
     cell: Callable[[Scores], str]
     constant: Callable[[Scores], str] = lambda _: "-"  # for the best constant answer
@@ -164,7 +165,7 @@ def _kinds(field: str, every: Sequence[Scores]) -> list[_Row]:
         )
 
     _, mean = _question("", field)
-    return [*map(row, every[0].over_kinds[field].kinds), mean._replace(title="Mean over kinds")]
+    return [*map(row, every[0].over_kinds[field].kinds), replace(mean, title="Mean over kinds")]
 
 
 def _verdicts(scores: Scores) -> dict[str, Share]:
