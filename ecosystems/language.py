@@ -22,6 +22,7 @@ class Language:
     """Its strings, but for the suffixes, are regular expressions."""
 
     suffixes: tuple[str, ...] = ()
+    confusable_methods: Sequence[tuple[str, ...]] = ()  # plain names, in families
     is_parsed = False
     outermost_first = False  # the order in which it prints a stack
 

@@ -41,6 +41,7 @@ def _manifest(file: Path) -> _Manifest:
 
 class JavaScript(Language):
     suffixes = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", *_COMPONENTS)
+    confusable_methods = (("push", "unshift"), ("pop", "shift"), ("trim", "trimStart", "trimEnd"))
     is_parsed = True
 
     declares_version: ClassVar = {

@@ -27,6 +27,13 @@ _MODULE_FILES = (".py", "/__init__.py")
 
 class Python(Language):
     suffixes = (".py",)
+    confusable_methods = (
+        ("append", "extend"),
+        ("find", "rfind"),
+        ("split", "rsplit"),
+        ("strip", "lstrip", "rstrip"),
+        ("partition", "rpartition"),
+    )
     is_parsed = outermost_first = True
 
     test_files = r"(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"

@@ -17,6 +17,7 @@ class Ruby(Language):
     comment = "#"
     manifests = r"Gemfile|gems\.rb|[^/]*\.gemspec"
     lock_files = r"gems\.locked"
+    confusable_methods = (("push", "unshift"), ("pop", "shift"), ("strip", "lstrip", "rstrip"))
     setup_files = r"\.ruby-version"
     libraries = r"/lib/ruby/|/rubygems-integration/"
 

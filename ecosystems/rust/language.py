@@ -21,6 +21,7 @@ _SLIP = re.compile(
 
 class Rust(Language):
     suffixes = (".rs",)
+    confusable_methods = (("find", "rfind"), ("split", "rsplit"))
 
     test_files = r"(?:^|[/_])tests\.rs$"
     declares_version: ClassVar = {"Cargo.toml": r"^(?:rust-version|edition) *=.+"}

@@ -33,16 +33,8 @@ _WORDS = (
     ("toUpperCase", "toLowerCase"),
     ("startswith", "endswith"),
     ("startsWith", "endsWith"),
-    ("strip", "lstrip", "rstrip"),
-    ("trim", "trimStart", "trimEnd"),
-    ("append", "extend"),
-    ("push", "unshift"),
-    ("pop", "shift"),
     ("keys", "values"),
     ("indexOf", "lastIndexOf"),
-    ("find", "rfind"),
-    ("split", "rsplit"),
-    ("partition", "rpartition"),
 )
 _OPERATOR = re.compile(r"(?<=\s)(?:is not|not in|is|in|and|or|[-+*/<>=!&|?]{1,3})(?=\s|$)")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,6}(?![\w.])")
@@ -85,7 +77,8 @@ def mutants(source: Source, number: int) -> Iterator[Mutant]:
     def mutant(found: re.Match[str], new: str, chance: float, group: int | str = 0) -> Mutant:
         return Mutant(number, *found.span(group), new, chance)
 
-    for pattern, families in ((_OPERATOR, _OPERATORS), (re.compile(r"\w+"), _WORDS)):
+    words = (*_WORDS, *source.language.confusable_methods)
+    for pattern, families in ((_OPERATOR, _OPERATORS), (re.compile(r"\w+"), words)):
         for found in pattern.finditer(code):
             if found[0] != "=" and not (found[0] == "in" and _LOOP.match(code)):
                 others = [

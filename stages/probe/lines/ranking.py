@@ -176,7 +176,7 @@ class _Runs:
                 elif place not in spectrum.by_any:
                     share = spectrum.counts([(source.path, guard)])[0] / len(spectrum.failing)
                     factor = share**2 * _IF_NONE_GETS_PAST
-                    evidence = _Evidence(factor, "it keeps every test from some new code")
+                    evidence = _Evidence(factor, "it guards new code that no recorded test ran")
                 else:
                     continue
                 found[guard] = max(evidence, found.get(guard, evidence))

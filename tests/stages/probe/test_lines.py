@@ -199,3 +199,8 @@ def test_a_proved_caller_leads_on_to_the_new_code_that_it_calls(project):
     proof = probe("python -m pytest").failure["proof"]
     assert [each["path"] for each in proof["culprits"]] == ["cart.py"]
     assert (proof["ranked"][0]["path"], proof["ranked"][0]["line"]) == ("fee.py", 1)
+
+
+@pytest.mark.parametrize(("path", "words"), [("a.py", {"rsplit"}), ("a.js", {"shift"})])
+def test_small_edits_keep_to_the_methods_of_the_language(path, words):
+    assert {each.new for each in mutants(source_of("a.split().pop()\n", path), 1)} == words
