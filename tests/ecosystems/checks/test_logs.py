@@ -173,3 +173,10 @@ def test_an_environment_of_tox_that_failed_before_its_commands_is_not_explained(
     project.write({"tox.ini": TOX_INI})
     log = TOX_LOG.replace("  evaluation", "  docs: FAIL code 1 (0.1 seconds)\n  evaluation")
     assert "may have failed for more" in read("tox", log)[1]
+
+
+def test_the_files_that_oxfmt_lists_are_findings(read):
+    log = "packages/web/src/a.ts (0ms)\n\nFormat issues found in above 1 files."
+    titles, gap = read("oxfmt --check . && vitest run", log)
+    assert titles == ["oxfmt packages/web/src/a.ts"]
+    assert "`vitest run` never ran" in gap
