@@ -8,7 +8,7 @@ from ..schemas.proof import Culprit
 from ..schemas.triage import UNREADABLE, Triage
 from ..schemas.verdict import Suspect
 from ..stages.report import remedy
-from ..stages.report.causes import Blame, Cause, causes, degradations
+from ..stages.report.causes import Blame, Cause, causes, degradations, rest_of
 from ..stages.report.checks import first_line, more_lines, place_of
 from ..stages.report.headline import headline, tally
 from .terminal import say
@@ -47,7 +47,7 @@ def show(triage: Triage, branch: str, out: Path | None) -> None:
 
 def _show_title(number: int, cause: Cause) -> None:
     size = len(cause.members)
-    tests = count(size, "test") if size > 1 else shorten(cause.title, 60)
+    tests = count(size, cause.noun) if size > 1 else shorten(cause.title, 100)
     if check := cause.first.check:
         tests = shorten(check.tool, 40) + (f", {size:,} findings" if size > 1 else "")
     title = " · ".join(filter(None, (cause.label, tests, cause.text.next_step)))
@@ -83,7 +83,7 @@ def _show_suspects(cause: Cause, branch: str) -> None:
     origin = cause.origin(branch, cause.commit[:7], f'"{shorten(main.subject, 70)}"', places)
     if cause.culprits or origin:
         if cause.culprits:
-            say(f"   broken by {', '.join(map(_place, cause.culprits[:_MOST_CULPRITS]))}", "cyan")
+            say(f"   broken by {', '.join(map(_span, cause.culprits[:_MOST_CULPRITS]))}", "cyan")
         if origin:
             say(f"   {origin[:1].lower()}{origin[1:]}", "cyan")
         for line in cause.text.excerpt:
@@ -143,6 +143,10 @@ def _show_small_print(triage: Triage) -> None:
     notes = [e.detail for e in degradations(triage) if e.reason != UNREADABLE]
     for line in filter(None, (*notes, *triage.notices, triage.report.footer)):
         say(line, dim=True)
+
+
+def _span(at: Culprit) -> str:
+    return _place(at) + rest_of(at)
 
 
 def _place(at: Suspect | Culprit) -> str:

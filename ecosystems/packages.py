@@ -11,6 +11,8 @@ from typing import NamedTuple, Self
 from .fetching import Fetcher
 from .language import Language
 
+_PROSE = re.compile(r'\s*(?:#|"?(?:description|keywords)\b)')
+
 
 @dataclass(frozen=True)
 class Project:
@@ -24,11 +26,18 @@ class Project:
     at_base: Callable[[str], str]
 
     def place_in(self, path: str, name: str) -> "Place":
-        """Finds the first line of a file that names a package."""
+        """Finds the line of a file that asks for a package. Of several, a changed one is best."""
         spelling = "[-_.]".join(map(re.escape, re.split(r"[-_.]", name)))
-        text = self.now(path) if path else ""
-        found = re.search(rf"(?i)(?<![\w./-]){spelling}(?![\w./-])", text)
-        return Place(path, text.count("\n", 0, found.start()) + 1 if found else None)
+        names = re.compile(rf"(?i)(?<![\w./-]){spelling}(?![\w./-])")
+        asks = re.compile(rf"""(?i)(?:^\s*|["']){spelling}(?:"\s*:|\s*[\[=<>~!@;]|\s*$)""")
+        now, old = (read(path).split("\n") if path else [] for read in (self.now, self.at_base))
+        unchanged = set(old)
+        ranks = (
+            (not asks.search(line), line in unchanged, bool(_PROSE.match(line)), number)
+            for number, line in enumerate(now, 1)
+            if names.search(line)
+        )
+        return Place(path, min(ranks, default=[None])[-1])
 
 
 class Place(NamedTuple):

@@ -17,6 +17,7 @@ from ...schemas.run import Status
 from ...schemas.state import State
 from ...schemas.triage import Degradation, Entry, Triage
 
+EXCERPT_LINES = 4
 _MOST_FIXES = 3
 _COURSES = {Origin.ALREADY_FAILING: Course.RED, Origin.SEEN_INTERMITTENTLY: Course.ON_AND_OFF}
 
@@ -56,6 +57,11 @@ class Cause:
     def title(self) -> str:
         """Names its first failure, which need not be a test."""
         return "the command" if self.text.printed else self.first.title
+
+    @property
+    def noun(self) -> str:
+        """Says what its failures are counted in. A file that does not load is no test."""
+        return "test" if self.text.in_tests else "failure"
 
     @property
     def culprits(self) -> tuple[Culprit, ...]:
@@ -122,6 +128,11 @@ def causes(triage: Triage) -> list[Cause]:
             found[key] = Cause(blame, texts[place[0]] if place else _fallback_text(entry), [])
         found[key].members.append(entry)
     return sorted(found.values(), key=lambda cause: cause.blame)
+
+
+def rest_of(at: Culprit) -> str:
+    """Says where a hunk ends, if it is longer than an excerpt can show."""
+    return f" to {at.end}" if at.end - at.line >= EXCERPT_LINES else ""
 
 
 def is_settled(basis: Basis | None, *, disagrees: bool) -> bool:

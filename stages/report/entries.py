@@ -7,7 +7,7 @@ from ...schemas.history import Outcome
 from ...schemas.known import KNOWN_FILE
 from ...schemas.triage import Entry
 from . import remedy
-from .causes import Cause
+from .causes import Cause, rest_of
 from .checks import first_line, more_lines
 from .context import Links
 from .markdown import block, code, commit, details, link, place, prose, verbatim
@@ -24,7 +24,7 @@ def render(number: int, cause: Cause, links: Links) -> str:
     if cause.first.check:
         return _findings(number, cause, cause.first.check.tool, links)
     text, size = cause.text, len(cause.members)
-    tests = count(size, "test") if size > 1 else code(cause.title, 100)
+    tests = count(size, cause.noun) if size > 1 else code(cause.title, 100)
     title = (f"**{number}. {cause.label}**", tests, prose(text.next_step))
     top = [
         " · ".join(filter(None, title)),
@@ -114,7 +114,8 @@ def _causes(cause: Cause, links: Links) -> list[str]:
 
 def _culprits(cause: Cause, links: Links) -> str:
     found = cause.culprits
-    places = ", ".join(place(at.path, at.line, links.source_url) for at in found[:_NAMED_CULPRITS])
+    named = found[:_NAMED_CULPRITS]
+    places = ", ".join(place(at.path, at.line, links.source_url) + rest_of(at) for at in named)
     more = f" and {len(found) - _NAMED_CULPRITS:,} more" if len(found) > _NAMED_CULPRITS else ""
     return places and f"Broken by {places}{more}"
 

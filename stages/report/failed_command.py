@@ -1,15 +1,10 @@
 """Puts into words a command that failed outside any test, in a step that whyred does not know."""
 
-import re
-
-from ...ecosystems.checks.tools import catalogue
+from ...ecosystems.checks.last_lines import telling_lines
 from ...ecosystems.runners import UNKNOWN
 from ...schemas.triage import UNEXPLAINED_STATUS, UNRUN_STEPS, Reported, Triage
 
 NEXT_STEP = "fix what its output reports"
-_SHOWN_LINES = 6
-# A package manager's headings and timings say nothing of the failure.
-_ROUTINE = re.compile(r"\s*$|[>$] |\s*(?:Finished|Done) in \d")
 
 
 def output_of(reported: Reported) -> str:
@@ -21,10 +16,7 @@ def output_of(reported: Reported) -> str:
 
 
 def last_lines(reported: Reported) -> tuple[str, ...]:
-    """Returns the last lines of that output, without those in which wrappers only sum up."""
-    lines = output_of(reported).split("\n")
-    telling = [e for e in lines if not (_ROUTINE.match(e) or re.match(catalogue().summaries, e))]
-    return tuple(each.rstrip()[:200] for each in telling[-_SHOWN_LINES:])
+    return telling_lines(output_of(reported))
 
 
 def steps(triage: Triage) -> list[str]:

@@ -134,7 +134,10 @@ def _answer_rerun(red: Sequence[Cause], leading: Sequence[Cause], gap: str) -> s
     if all(cause.text.course is Course.RED_AT_BASE for cause in red):
         return "Rebase: a rerun won't help."
     if answers == {False}:
-        return f"A rerun won't fix {'it' if _size(leading) == 1 else 'them'}."
+        is_the_run = leading[0].blame is Blame.MINE and not any(
+            cause.text.in_tests or cause.first.check for cause in leading
+        )
+        return f"A rerun won't fix {'it' if is_the_run or _size(leading) == 1 else 'them'}."
     if any(cause.first.rerun_helps is False for cause in red):
         return "A rerun won't turn the build green."
     if all(cause.first.rerun_helps for cause in red):

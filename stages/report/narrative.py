@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ...ecosystems.relocking import locks_of
 from ...schemas.fix_pack import PackedFix, Severity
 from ...schemas.history import Outcome
 from ...schemas.narrative import CauseText, Narrative
@@ -34,8 +35,14 @@ def narrative(
         prompts=tuple(due[:_MOST_PROMPTS]),
         fixes=len(fixes),
         patch_file=context.patch_file,
+        locks=_outdated_locks(groups, context),
         footer=footer(triage, context, is_settled=are_settled(triage, texts)),
     )
+
+
+def _outdated_locks(groups: Sequence[FailureGroup], context: ReportContext) -> dict[str, str]:
+    manifests = (each.manifest for group in groups for each in group.packages if each.manifest)
+    return {k: v for each in manifests for k, v in locks_of(each, context.checkout).items()}
 
 
 def _describe(group: FailureGroup, context: ReportContext) -> CauseText:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...plumbing.text import count
 from ...schemas.proof import Findings, Package
 
 _MOST_NAMED = 3
@@ -39,7 +38,7 @@ def proved(
         if each.first_bad and each.first_bad != each.fails:
             yield f"The first release of {each.name} that fails is {each.first_bad}."
     if others := findings.harmless_bumps:
-        which = f"other {count(others, 'package')}" if others > 1 else "other package"
+        which = "other packages" if others > 1 else "other package"
         yield f"The {which} that this change moves {'are' if others > 1 else 'is'} fine for {what}."
     if proof.unfetched:
         yield f"Earlier versions of its packages were not all tried: {proof.unfetched}."

@@ -57,7 +57,10 @@ def how_to_apply(triage: Triage) -> str:
     which = "the verified fix" if len(fixes) == 1 else f"the {len(fixes):,} verified fixes"
     command = f"git apply {shlex.quote(re.sub('^-', './-', file))}"
     sources = {each.source for each in fixes}
-    cautions = (text for source, text in _CAUTIONS.items() if source in sources)
+    texts = dict(_CAUTIONS)
+    if steps := [f"`{lock}` with `{update}`" for lock, update in triage.report.locks.items()]:
+        texts[Source.PIN] = f"Then update {' and '.join(steps)}, and install anew."
+    cautions = (text for source, text in texts.items() if source in sources)
     return " ".join([f"To apply {which}, run `{command}` in the repository's root.", *cautions])
 
 

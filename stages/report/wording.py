@@ -16,14 +16,13 @@ from ...schemas.run import Status
 from ...schemas.triage import Reported
 from ...schemas.verdict import Owner, Quadrant, Suspect
 from . import failed_command, packages
-from .causes import Blame, is_settled
+from .causes import EXCERPT_LINES, Blame, is_settled
 from .grouping import FailureGroup
 
 _MOST_OTHER_ERRORS = 2
 _MOST_UPGRADES = 3
 _SHOWN_RANKED = 3
 _EXCERPT_HUNKS = 3
-_EXCERPT_LINES = 4
 _BOTH_WAYS = "fix the code, or update the test if you meant it"
 _SIDES = {
     Owner.APP_CODE: "fix the code",
@@ -113,7 +112,7 @@ def _step_to_learn_more(group: FailureGroup) -> str:
     if rerun_helps is None and not (bundle and bundle.analysis.failed_reruns):
         return "rerun once, to see whether it fails every time"
     if group.findings and group.findings.fails_without_change:
-        return "install and run it on the base commit: if it passes there, this change is the cause"
+        return "see whether CI is red on the base commit too, as whyred can't redo the job's setup"
     return "run it on the base commit: if it passes there, this change is the cause"
 
 
@@ -243,6 +242,9 @@ def other_errors(reported: Reported) -> list[str]:
 
 
 def ranked_lines(group: FailureGroup, checkout: Checkout) -> Iterator[Quote]:
+    main = group.findings and group.findings.proof.main
+    if main and main.is_skew and main.hunks:  # The clash is named, and no line need hold a slip.
+        return
     for at in group.first.bundle.ranked[:_SHOWN_RANKED] if group.first.bundle else ():
         text = "".join(checkout.lines(at.path)[at.line - 1 : at.line])
         yield Quote(text.strip()[:160], at.path, at.line)
@@ -293,6 +295,7 @@ def excerpt(group: FailureGroup) -> list[str]:
     """
     trigger = group.findings and group.findings.proof.trigger
     sides = [f"  {at.path}:{at.line}  {at.text}" for at in trigger.sides] if trigger else []
+    sides = ["  These lines race:", *sides] if len(sides) > 1 else sides
     bundle = group.first.bundle
     if not (bundle and (blamed := blamed_hunk(group))) or (bundle.ranked and not bundle.culprits):
         return sides
@@ -305,11 +308,11 @@ def _lines_of(changed: RankedHunk, bundle: Bundle) -> list[str]:
     """Quotes a few lines of each side of a hunk, around its most telling line."""
     removed, added = _narrowed(changed.hunk, bundle.culprits)
     at = next((n for n, line in enumerate(added) if line.number == changed.at.line), 0)
-    start = max(0, at - _EXCERPT_LINES + 2)
-    removed = removed[max(0, min(start, len(removed) - _EXCERPT_LINES)) :]
+    start = max(0, at - EXCERPT_LINES + 2)
+    removed = removed[max(0, min(start, len(removed) - EXCERPT_LINES)) :]
     lines = [
         line
-        for line in removed[:_EXCERPT_LINES] + added[start : start + _EXCERPT_LINES]
+        for line in removed[:EXCERPT_LINES] + added[start : start + EXCERPT_LINES]
         if line.text.strip()
     ]
     indent = min((len(line.text) - len(line.text.lstrip()) for line in lines), default=0)
@@ -323,5 +326,5 @@ def _narrowed(hunk: Hunk, culprits: Sequence[Culprit]) -> tuple[list[DiffLine], 
     if len(added) in (0, len(hunk.added)):
         return hunk.removed, hunk.added
     old = {line.text.strip(): line for line in hunk.removed}
-    alike = (get_close_matches(line.text.strip(), old, n=1) for line in added[:_EXCERPT_LINES])
+    alike = (get_close_matches(line.text.strip(), old, n=1) for line in added[:EXCERPT_LINES])
     return [old[text] for text in dict.fromkeys(chain.from_iterable(alike))], added

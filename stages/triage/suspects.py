@@ -1,8 +1,9 @@
 """Finds where the fix may go, given a verdict. A place needs evidence to be a suspect."""
 
+import re
 from collections.abc import Iterator
 
-from ...ecosystems.roles import named_as_test, role_of
+from ...ecosystems.roles import is_workflow, named_as_test, role_of
 from ...schemas.bundle import Bundle, Link, Quote, Reached
 from ...schemas.change import Role
 from ...schemas.state import Bundled
@@ -13,6 +14,7 @@ from .rules import is_observed, supporting
 _MOST = 5
 _FEW_HUNKS = 3
 _BEST_RANKED = 3  # lines, which come before the hunk that holds or calls them
+_CHOOSES_VERSIONS = re.compile(r"(?i)version|\b(?:install|image|runs-on)\b|\d\.\d")
 _ROLES = {
     Owner.APP_CODE: (Role.PRODUCT,),
     Owner.TEST_CODE: (Role.TEST,),
@@ -26,7 +28,18 @@ def suspects(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:
     hunks = findings.proof.main.hunks if findings and findings.proof.main else ()
     outside = [Suspect(file.source, file.line)] if file else []
     outside += (Suspect(e.path, e.line) for e in hunks if e not in value.bundle.culprits)
-    return tuple(dict.fromkeys((*outside, *_by_evidence(value, quadrant))))[:_MOST]
+    found = (e for e in _by_evidence(value, quadrant) if not _is_idle_workflow(e, value.bundle))
+    return tuple(dict.fromkeys((*outside, *found)))[:_MOST]
+
+
+def _is_idle_workflow(at: Suspect, bundle: Bundle) -> bool:
+    """Says whether it is a workflow's line that nothing ties to a failure with another source."""
+    findings, line = bundle.findings, at.line or 1
+    if not (findings and is_workflow(at.path)) or findings.proof.packages or bundle.culprits:
+        return False
+    own = (each for each in bundle.hunks if each.hunk.overlaps(at.path, line, line))
+    is_tied = any(each.bears_on_failure or _CHOOSES_VERSIONS.search(each.at.text) for each in own)
+    return bool(findings.fails_without_change or bundle.ignored_file) and not is_tied
 
 
 def _by_evidence(value: Bundled, quadrant: Quadrant) -> tuple[Suspect, ...]:

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 INCIDENTAL = re.compile(
     r"\0(?:-[qvxsl]+|-r\w+|--(?:quiet|verbose|exitfirst|[lf]f|sw|showlocals))(?![^\0])"
     r"|\0(?:-[kn]|--(?:tb|color|maxfail|durations|junit-?xml|cov(?:-[\w-]+)?|dist|numprocesses"
-    r"|reruns|html|deselect|ignore|splits|group))(?:\0(?!-)[^\0]*|(?![a-z-])[^\0]*|(?<=-[kn])[^\0]+)"
+    r"|basetemp|reruns|html|deselect|ignore|splits|group))"
+    r"(?:\0(?!-)[^\0]*|(?![a-z-])[^\0]*|(?<=-[kn])[^\0]+)"
 )
 # These options name reports, which may lie outside the copy.
 OUTPUTS = ("xmlpath", "htmlpath", "json_report", "report_log", "ctrf", "allure_report_dir")

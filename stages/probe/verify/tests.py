@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from msgspec.structs import replace as replace_fields
 
 from ....checkout.files import Checkout
-from ....plumbing.sanitise import identity
+from ....ecosystems.checks.last_lines import telling_lines
+from ....plumbing.sanitise import identity, sanitise
 from ....plumbing.secrets import REDACTED
 from ....plumbing.text import count, shorten
 from ....sandbox.conditions import Interventions, conditions_of
 from ....sandbox.settings import ProbeSettings
 from ....schemas.bundle import Bundle
 from ....schemas.proof import Count
-from ....schemas.run import FROM_LOG, RED, Status
+from ....schemas.run import FROM_LOG, RED, UNEXPLAINED_ID, Status
 from ....schemas.triage import Entry
 from ..experiments import Experiments, Request, Run, Subject
 from ..interventions import RunAll
@@ -146,6 +147,10 @@ class TestVerifier:
             said = f"`{shorten(seen.sample, 200)}`" if seen.sample else ""
             if seen.is_failure_of(test):
                 return Judgement(Standing.STILL_FAILS, said).also(refusals(run))
+            is_unrun = test.names and not run.observation.was_steered
+            if is_unrun and seen.result and seen.result.id == UNEXPLAINED_ID:
+                printed = shorten(" ".join(telling_lines(sanitise(seen.result.output))[-3:]), 300)
+                said = f"The command now fails before it: `{printed}`" if printed else said
             standing = Standing.UNCHECKED if refusals(run) else Standing.FAILS_OTHERWISE
             return Judgement(standing, said).also(refusals(run))
         if seen.result and seen.result.is_unbuilt:
