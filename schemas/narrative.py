@@ -42,5 +42,5 @@ class Narrative(Struct, frozen=True, kw_only=True, omit_defaults=True):
     prompts: tuple[str, ...] = ()  # for a coding agent, of the first few fixes
     fixes: int = 0  # in `fixes.json`
     patch_file: str = ""  # from the root, if any fix was verified
-    locks: dict[str, str] = {}  # the lock files that a pin outdates, each with its command
+    locks: tuple[str, ...] = ()  # the lock files that a pin outdates, each with its command
     footer: str = ""

@@ -40,9 +40,10 @@ def narrative(
     )
 
 
-def _outdated_locks(groups: Sequence[FailureGroup], context: ReportContext) -> dict[str, str]:
+def _outdated_locks(groups: Sequence[FailureGroup], context: ReportContext) -> tuple[str, ...]:
     manifests = (each.manifest for group in groups for each in group.packages if each.manifest)
-    return {k: v for each in manifests for k, v in locks_of(each, context.checkout).items()}
+    locks = {k: v for each in manifests for k, v in locks_of(each, context.checkout).items()}
+    return tuple(f"`{path}` with `{command}`" for path, command in locks.items())
 
 
 def _describe(group: FailureGroup, context: ReportContext) -> CauseText:

@@ -58,7 +58,7 @@ def how_to_apply(triage: Triage) -> str:
     command = f"git apply {shlex.quote(re.sub('^-', './-', file))}"
     sources = {each.source for each in fixes}
     texts = dict(_CAUTIONS)
-    if steps := [f"`{lock}` with `{update}`" for lock, update in triage.report.locks.items()]:
+    if steps := triage.report.locks:
         texts[Source.PIN] = f"Then update {' and '.join(steps)}, and install anew."
     cautions = (text for source, text in texts.items() if source in sources)
     return " ".join([f"To apply {which}, run `{command}` in the repository's root.", *cautions])
