@@ -77,7 +77,9 @@ def assert_only_our_markup(report):
     assert "".join(html).count("<details>") == "".join(html).count("</details>")
     for token, following in pairwise(tokens):
         if token.type == "link_open":
-            assert token.attrs["href"].startswith(f"{SOURCE}/")
+            href = token.attrs["href"]
+            is_commit = re.fullmatch(r"https://github\.example/acme/shop/commit/\w+", href)
+            assert is_commit or href.startswith(f"{SOURCE}/")
             assert ".." not in unquote(token.attrs["href"].partition("#")[0]).split("/")
         if token.type == "strong_open":
             assert re.fullmatch(r"\d+\. [A-Za-z ]+|Verified fix:", following.content)
