@@ -70,8 +70,18 @@ class Runner:
     seed_variable = ""  # that fixes the order of sets, which otherwise differs in each process
     disturbances: frozenset[Kind] = frozenset()  # that its hook can apply, to provoke a flake
     pauses_block = True  # whether a pause holds its line's thread, or only the work that it starts
+    can_repeat = False  # whether its hook can run a test many times in one process
+    no_race_detector = ""  # what to tell the user if its race detector can't run
     goes_on = False  # after a failed assertion, so that a failure is all of a test's messages
     suite_output = True  # whether what a JUnit suite printed may explain a failure in it
+
+    def reports_a_race(self, error: Error) -> bool:
+        """Says whether this error is its race detector's."""
+        return False
+
+    def may_hide_a_race(self, error: Error) -> bool:
+        """Says whether its race detector is worth a run for a flaky test with this error."""
+        return False
 
     def signs(self, case: Case) -> bool:
         """Whether a JUnit suite says that this runner wrote it."""

@@ -16,6 +16,7 @@ from ..reading.results import as_attempts
 from ..reading.xml_cases import Case
 from ..runner import Hooking, Identity, Runner, Target
 from . import command, junit, steering
+from .language import Go as GoLanguage
 from .modules import modules_of
 from .packages import Package
 from .results import RUNNER
@@ -32,6 +33,19 @@ class Go(Runner):
     builds = r"\.go$"
     suite_output = False
     goes_on = True
+    can_repeat = True
+    no_race_detector = (
+        "Go's race detector could not run here. It needs cgo, and so `CGO_ENABLED=1` and a C"
+        " compiler"
+    )
+
+    def reports_a_race(self, error: Error) -> bool:
+        return bool(GoLanguage().races(error.stack))
+
+    def may_hide_a_race(self, error: Error) -> bool:
+        """A race that is reported needs no search, and none explains a host that is down."""
+        from_outside = f"{GoLanguage.network}|{GoLanguage.not_installed}"
+        return not self.reports_a_race(error) and not re.search(from_outside, error.message)
 
     def signs(self, case: Case) -> bool:
         return case.suites[-1].find("properties/property[@name='go.version']") is not None

@@ -6,9 +6,9 @@ from ..case import Case, Question
 from . import (
     base,
     built,
-    go_flakes,
     hash_seed,
     leftovers,
+    many_repeats,
     order,
     rates,
     repeats,
@@ -38,13 +38,13 @@ QUESTIONS: tuple[Question, ...] = (
     order.fails_among_all,
     built.ask,
     *_WHOSE,
-    go_flakes.fails_when_repeated,
+    many_repeats.fails_when_repeated,
     hash_seed.ask,
     trigger.ask,  # It may only now have shown that it comes and goes.
     *_WHOSE,  # A flake that now fails on demand gets the ordinary questions.
     repeats.how_often,
     rates.ask,
-    go_flakes.has_data_race,
+    many_repeats.has_data_race,
 )
 
 

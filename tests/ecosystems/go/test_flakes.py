@@ -21,7 +21,7 @@ from whyred.sandbox.protocol import Observation
 from whyred.schemas.run import Error, Launch, Status, TestResult
 from whyred.stages.probe.case import Case
 from whyred.stages.probe.experiments import Experiments, Subject
-from whyred.stages.probe.questions.go_flakes import has_data_race
+from whyred.stages.probe.questions.many_repeats import has_data_race
 from whyred.stages.probe.time_budget import TimeBudget
 
 pytestmark = needs("go")

@@ -1,18 +1,15 @@
-"""What makes a Go test flake? Go's own tools are asked: many runs in a row, and the race detector.
+"""What makes a compiled test flake? It runs many times in a row, and under a race detector.
 
 No hook can pause a compiled program at a line, but one process can run a test a thousand times.
 """
 
-import re
 from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from ....ecosystems.go.language import Go
-from ....ecosystems.go.results import RUNNER
+from ....ecosystems.runners import runner_named
 from ....sandbox.conditions import Conditions
 from ....schemas.proof import Trigger
-from ....schemas.run import TestResult
 from ..case import Case, Finding, Provocation
 from ..contrast import contrast
 from ..experiments import Subject
@@ -20,9 +17,6 @@ from ..experiments import Subject
 _SECONDS = 2  # that the repeats of one run should take
 _FEWEST_REPEATS, _MOST_REPEATS = 5, 1000
 _MARGIN = 10  # times the repeats that one failure took, so that another is all but certain
-_NO_DETECTOR = (
-    "Go's race detector could not run here. It needs cgo, and so `CGO_ENABLED=1` and a C compiler"
-)
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ class Repeat:
 
 def fails_when_repeated(case: Case) -> Finding | None:
     """Looks for a number of repeats among which the test's error always comes back."""
-    if not _is_go_test(case) or case.is_steady:
+    if not _can_repeat(case) or case.is_steady:
         return None
     repeat = Repeat(_affordable_repeats(case))
     run = case.run("does it fail among many repeats?", repeat)
@@ -68,14 +62,15 @@ def fails_when_repeated(case: Case) -> Finding | None:
 def has_data_race(case: Case) -> Finding | None:
     """Asks the race detector, which names both sides of a race even in a run that ends well."""
     is_flaky = case.found.provocation or not case.is_steady
-    if not _is_go_test(case) or not is_flaky or not _may_come_from_a_race(case.test):
+    runner = runner_named(case.test.runner)
+    if not _can_repeat(case) or not is_flaky or not runner.may_hide_a_race(case.test.error):
         return None
     detect = Repeat(max(_FEWEST_REPEATS, _affordable_repeats(case) // 10), detects_races=True)
     run = case.run("does the race detector see a race?", detect)
     if run.observation.status and not any(each.names for each in run.observation.results):
-        return replace(case.found, obstacle=_NO_DETECTOR)
+        return replace(case.found, obstacle=runner.no_race_detector)
     raced = run.seen.result
-    if not raced or not Go().races(raced.error.stack):
+    if not raced or not runner.reports_a_race(raced.error):
         return None
     found = replace(case.found, race_report=raced.error.stack)
     if found.provocation:
@@ -90,14 +85,9 @@ def has_data_race(case: Case) -> Finding | None:
     return replace(found, provocation=provocation, proofs=(*found.proofs, proof))
 
 
-def _is_go_test(case: Case) -> bool:
-    return case.test.runner == RUNNER and bool(case.test.names) and not case.test.is_unfinished
-
-
-def _may_come_from_a_race(test: TestResult) -> bool:
-    """A race that is already reported needs no search, and none explains a host that is down."""
-    from_outside = f"{Go.network}|{Go.not_installed}"
-    return not Go().races(test.error.stack) and not re.search(from_outside, test.error.message)
+def _can_repeat(case: Case) -> bool:
+    test = case.test
+    return runner_named(test.runner).can_repeat and bool(test.names) and not test.is_unfinished
 
 
 def _affordable_repeats(case: Case) -> int:
