@@ -5,6 +5,7 @@ import re
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 
+import by_kind
 import msgspec
 from project import ROOT, whyred
 
@@ -25,13 +26,19 @@ def with_block(path, language, text):
     return page
 
 
+def with_kinds(page):
+    page, found = re.subn(r"\| Kind of cause \|.*\n(?:\|.*\n)*", lambda _: by_kind.table(), page)
+    assert found == 1
+    return page
+
+
 def demo():
     with TemporaryDirectory() as scratch, chdir(scratch):
         return f"$ whyred demo --probe\n{whyred('demo', '--probe').stdout}"
 
 
 FILES = {
-    "README.md": lambda path: with_block(path, "console", demo()),
+    "README.md": lambda path: with_kinds(with_block(path, "console", demo())),
     "docs/architecture.md": lambda path: with_block(path, "mermaid", mermaid()),
     "docs/schemas/fixes.schema.json": lambda _: schema(FixPack),
     "docs/schemas/triage.schema.json": lambda _: schema(Triage),
