@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from ..plumbing.text import decode
+
 PLAIN, EXECUTABLE, LINK = 0o100644, 0o100755, 0o120000
 
 
@@ -23,3 +25,8 @@ def content_of(file: Path) -> Content | None:
 
 def text_of(content: Content | None) -> str:
     return content.data.decode(errors="replace") if content else ""
+
+
+def settings_text_of(content: Content | None) -> str:
+    """Reads a manifest or a workflow, in which a byte order mark and line ends mean nothing."""
+    return decode(content.data) if content else ""

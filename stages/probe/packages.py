@@ -19,9 +19,8 @@ from ...ecosystems.installations import INSTALLATIONS
 from ...ecosystems.languages import language_of
 from ...ecosystems.packages import Earlier, Installation, Overlay, Project, Swap, Usage
 from ...ecosystems.roles import role_of
-from ...plumbing.text import decode
 from ...sandbox.conditions import Conditions, Interventions
-from ...sandbox.content import Content
+from ...sandbox.content import Content, settings_text_of
 from ...sandbox.janitor import MARK
 from ...sandbox.settings import ProbeSettings
 from ...schemas.analysis import Upgrade
@@ -127,10 +126,10 @@ class PackageSource:
         self._changed = frozenset(old)
 
         def now(path: str) -> str:
-            return _text(read(path))
+            return settings_text_of(read(path))
 
         def at_base(path: str) -> str:
-            return _text(old[path]) if path in old else now(path)
+            return settings_text_of(old[path]) if path in old else now(path)
 
         self._project = Project(
             settings.installed_from or checkout.root,
@@ -174,7 +173,3 @@ def _or_gap(find: Callable[[], Earlier]) -> Earlier:
         return find()
     except CannotFetch as error:
         return Earlier(gap=str(error))
-
-
-def _text(content: Content | None) -> str:
-    return decode(content.data) if content else ""

@@ -71,7 +71,7 @@ def read(path: str, text: str, applies: Callable[[Marker | None], bool]) -> Mani
 
 def _requirements(text: str) -> Manifest:
     found = Manifest()
-    lines = (re.sub(r"(?:^|\s)#.*", "", e).strip() for e in text.replace("\\\n", " ").split("\n"))
+    lines = (re.sub(r"(?:^|\s)#.*", "", e).strip() for e in text.replace("\\\n", " ").splitlines())
     found.unreleased = others = found.add("", (re.sub(r"\s--hash.*", "", e) for e in lines if e))
     options = [*filter(None, (_OPTION.match(str(each)) for each in others))]
     found.links = [each[2] for each in options if each[1] in ("-f", "--find-links")]

@@ -16,7 +16,7 @@ from ....ecosystems.provenance import PackageEdit, Provenance
 from ....ecosystems.provenances import PROVENANCES
 from ....ecosystems.roles import is_lock_file, role_of
 from ....ecosystems.runners import runner_named
-from ....sandbox.content import text_of
+from ....sandbox.content import settings_text_of
 from ....schemas.change import Role
 from ....schemas.run import TestResult
 from ..experiments import Run
@@ -132,7 +132,9 @@ class BuildInputs:
         self, file: File, only: Provenance | None = None
     ) -> Iterator[tuple[Provenance, PackageEdit]]:
         for each in [only] if only else self._provenances:
-            if edit := each.edit_of(file.path, text_of(file.old), text_of(file.new)):
+            if edit := each.edit_of(
+                file.path, settings_text_of(file.old), settings_text_of(file.new)
+            ):
                 yield each, edit
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from ....checkout.paths import PathMap
-from ....sandbox.content import text_of
+from ....sandbox.content import settings_text_of
 from ....schemas.ci import Ci
 from ..hunks import File
 
@@ -40,7 +40,7 @@ def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap, runtime: st
     if running and running not in (path, file.old_path):
         own = paths.read(running)
         return own is not None and not _NEEDS_OTHERS.search(own)
-    texts = text_of(file.old), text_of(file.new)
+    texts = settings_text_of(file.old), settings_text_of(file.new)
     if all(len(_ALIAS.findall(each)) <= _MOST_ALIASES for each in texts):
         with suppress(yaml.YAMLError, AttributeError, TypeError, RecursionError):
             old, new = map(_parsed, texts)

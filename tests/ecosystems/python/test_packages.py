@@ -188,3 +188,8 @@ def test_each_kind_of_manifest_gives_its_requirements(path, text, wanted):
     groups = manifests.read(path, text, lambda _: True).groups.values()
     assert manifests.is_manifest(path)
     assert [str(each) for group in groups for each in group] == wanted
+
+
+def test_a_requirements_file_may_end_its_lines_as_pip_allows():
+    (group,) = manifests.read("requirements.txt", "a==1\rb==2\r", lambda _: True).groups.values()
+    assert [*map(str, group)] == ["a==1", "b==2"]

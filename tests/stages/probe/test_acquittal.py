@@ -177,6 +177,12 @@ def test_package_json_matters_only_by_what_the_run_used(node, fields, bars):
     assert is_barred(edit, read=node) is bars
 
 
+def test_a_manifest_is_read_alike_with_a_byte_order_mark_and_windows_line_ends(node):
+    bumped = MANIFEST | {"dependencies": RANGES | {"linter": "^2"}}
+    saved = ("\ufeff" + json.dumps(e, indent=2).replace("\n", "\r\n") for e in (MANIFEST, bumped))
+    assert not is_barred({"package.json": tuple(saved)}, read=node)
+
+
 def test_a_bump_matters_if_the_test_misses_a_module(node):
     bumped = MANIFEST | {"dependencies": RANGES | {"linter": "^2"}}
     edit = {"package.json": (json.dumps(MANIFEST), json.dumps(bumped))}
