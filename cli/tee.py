@@ -65,7 +65,8 @@ class _Relay(Thread):
                     _write(self._dest, chunk)
                 self._written = self._read
                 if len(chunk) < _FEW_BYTES and b"\n" not in chunk:
-                    sleep(_PAUSE)  # Waking for each dot would cost more than a quick test does.
+                    with suppress(OSError):  # A sleep fails under libfaketime.
+                        sleep(_PAUSE)  # Waking for each dot would cost more than a quick test does.
         os.close(self._source)
 
     def finish(self) -> None:

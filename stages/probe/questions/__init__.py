@@ -32,6 +32,7 @@ QUESTIONS: tuple[Question, ...] = (
     leftovers.fails_without_home_files,
     leftovers.fails_without_leftovers,
     hash_seed.ask_with_the_stored_seed,
+    hash_seed.ask_where_only_the_order_is_wrong,
     trigger.ask_before_a_slow_suite,
     order.fails_after_others,
     trigger.ask,

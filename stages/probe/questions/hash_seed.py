@@ -34,18 +34,26 @@ class HashSeed:
 def ask_with_the_stored_seed(case: Case) -> Finding | None:
     """A seed from the history is tried before any search."""
     seed = case.stored_trigger.hash_seed if case.stored_trigger else None
-    return None if seed is None else _among(case, [seed, *range(1, _SEEDS + 1)])
+    if seed is None or case.is_steady:
+        return None
+    return _among(case, [seed, *range(1, _SEEDS + 1)])
+
+
+def ask_where_only_the_order_is_wrong(case: Case) -> Finding | None:
+    """Two items are in the wrong order under half of all seeds, so a few failures prove little."""
+    is_due = case.is_steady and is_reordering(case.test.error.message)
+    return _among(case, range(1, _SEEDS + 1)) if is_due else None
 
 
 def ask(case: Case) -> Finding | None:
-    return _among(case, range(1, _worth_trying(case) + 1))
+    return None if case.is_steady else _among(case, range(1, _worth_trying(case) + 1))
 
 
 def _among(case: Case, numbers: Sequence[int]) -> Finding | None:
     """Looks for one seed under which a flake always fails, and one under which it always passes."""
     variable = runner_named(case.test.runner).seed_variable
     is_fixed = case.settings.environment.get(variable, "").isdecimal()
-    if case.is_steady or case.found.provocation or not variable or is_fixed:
+    if case.found.provocation or not variable or is_fixed:
         return None
     seeds: dict[Outcome, HashSeed] = {}
     ends_at = case.experiments.budget.seconds_left - case.free_seconds * _SHARE

@@ -210,3 +210,11 @@ def test_a_result_that_the_change_made_late_is_the_products_race(hunk, race):
     bundle = replace(NO_HINTS, statement=Quote("assert saved()", "tests/test_it.py", 5))
     found = SimulatedProject(fails, record=THREADS, bundle=bundle).investigate()
     assert found.proof.trigger.race is race
+
+
+def test_a_wrong_order_that_repeats_by_luck_still_gets_its_hash_seed():
+    def fails(run):
+        return run.variables.get("PYTHONHASHSEED") != "3"
+
+    project = SimulatedProject(fails, error="AssertionError: assert ['b', 'a'] == ['a', 'b']")
+    assert project.investigate().proof.trigger.kind == "hash-seed"
