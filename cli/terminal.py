@@ -64,7 +64,8 @@ def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> 
 
 def show_progress(text: str) -> None:
     """Prints a line of progress. On a terminal, each line takes the place of the last."""
-    line = defused(shorten(f"whyred: {text}", shutil.get_terminal_size((200, 0)).columns - 1))
+    width = shutil.get_terminal_size((200, 0)).columns if sys.stderr.isatty() else 300
+    line = defused(shorten(f"whyred: {text}", width - 1))
     if sys.stderr.isatty():
         emit(f"{_ERASE}{typer.style(line, dim=True)}", err=True, end="")
     else:

@@ -15,7 +15,6 @@ from ...schemas.disturbance import Kind
 from ...schemas.run import Launch, TestResult
 from .. import stacks
 from ..runner import SCRIPT, Hooking, Runner, Target, with_earlier_titles
-from .waiting import with_wait
 
 _TEST_FILES = (  # the surer first
     re.compile(r"[._-](?:test|spec)\.[cm]?[jt]sx?$"),
@@ -61,6 +60,8 @@ class NpmRunner(Runner):
         if not wait or not SCRIPT.search(wait.path) or not (hooking.root / wait.path).is_file():
             return {}
         source = (hooking.root / wait.path).read_text(encoding="utf-8", errors="replace")
+        from .waiting import with_wait  # It loads a native parser, which most runs never need.
+
         version = hooking.home / "waiting-file"
         version.write_text(with_wait(wait.path, source, wait.line), encoding="utf-8")
         return {"WHYRED_HOOK_WAITING_FILE": str(version)}

@@ -248,12 +248,13 @@ def test_with_probes_it_runs_the_recipe_and_scores_apart(project, tmp_path):
     }
     (case / "case.json").write_text(json.dumps(label))
     recipe = {
-        "install": "true",
-        "command": f"{sys.executable} -m pytest --junitxml=$REPORT; echo >>{tmp_path}/runs",
+        "install": f"touch {tmp_path}/installed",
+        "command": f"{sys.executable} -m pytest --junitxml=$REPORT; touch {tmp_path}/escaped",
     }
     (app / "recipe.json").write_text(json.dumps(recipe))
     probed = json.loads((whyred("eval", app, "--probe").out / "eval.json").read_bytes())[
         "classifiers"
     ][2]
     assert (probed["classifier"], probed["mine_right"]["hits"]) == ("rules with probes", 1)
-    assert len((tmp_path / "runs").read_text()) > 3
+    assert (tmp_path / "installed").exists()
+    assert not (tmp_path / "escaped").exists()
