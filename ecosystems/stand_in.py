@@ -3,8 +3,24 @@
 import os
 import shlex
 import shutil
+import sys
 from collections.abc import Mapping
 from pathlib import Path
+
+from .runner import Hooking
+
+
+def stand_in_for(program: str, template: str, hooking: Hooking) -> bool:
+    """Puts a script in a program's place on the PATH. Returns False where that can't be done.
+
+    The template may name `{here}`, `{python}` and `{reports}`, which become quoted paths.
+    """
+    if os.name != "posix" or not shutil.which(program, path=hooking.outer.get("PATH")):
+        return False
+    places = {"here": hooking.home, "python": sys.executable, "reports": hooking.reports}
+    quoted = {name: shlex.quote(str(place)) for name, place in places.items()}
+    write_stand_in(hooking.home / "bin" / program, template.format_map(quoted), hooking.outer)
+    return True
 
 
 def write_stand_in(file: Path, script: str, environment: Mapping[str, str]) -> None:

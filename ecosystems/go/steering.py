@@ -1,9 +1,5 @@
 """Puts `hooks/whyred_go.py` in the place of `go test`, and reads what it recorded."""
 
-import os
-import shlex
-import shutil
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,7 +14,7 @@ from ..reading.documents import Document, without_lone_surrogates
 from ..reading.refusal import Malformed
 from ..reading.results import as_attempts
 from ..runner import Hooking
-from ..stand_in import write_stand_in
+from ..stand_in import stand_in_for
 from . import events as go_test
 from .command import flags_for, pattern
 from .results import RUNNER
@@ -51,12 +47,7 @@ class _Call(Struct):
 
 
 def install(hooking: Hooking) -> dict[str, str]:
-    if os.name != "posix" or not shutil.which("go", path=hooking.outer.get("PATH")):
-        return {}
-    places = {"here": hooking.home, "python": sys.executable, "reports": hooking.reports}
-    quoted = {name: shlex.quote(str(place)) for name, place in places.items()}
-    write_stand_in(hooking.home / "bin/go", _STAND_IN.format_map(quoted), hooking.outer)
-    if not hooking.is_experiment:
+    if not stand_in_for("go", _STAND_IN, hooking) or not hooking.is_experiment:
         return {}
     plan = hooking.home / "go-plan.json"
     plan.write_bytes(json.encode(dict(_selections(hooking)) if hooking.tests else None))

@@ -2,9 +2,6 @@
 
 import os
 import re
-import shlex
-import shutil
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,7 +13,7 @@ from ...checkout.paths import PathMap
 from ...schemas.run import RED, Launch, Report, Status, TestResult
 from ..reading.documents import without_lone_surrogates
 from ..runner import Hooking, Runner, Target
-from ..stand_in import write_stand_in
+from ..stand_in import stand_in_for
 from . import cargo_output
 from .binaries import selection
 
@@ -70,12 +67,7 @@ class Cargo(Runner):
         return [*words, *(each[-1] for each in earlier), *["--test-threads=1"] * serial]
 
     def hook(self, hooking: Hooking) -> dict[str, str]:
-        if os.name != "posix" or not shutil.which("cargo", path=hooking.outer.get("PATH")):
-            return {}
-        places = {"here": hooking.home, "python": sys.executable, "reports": hooking.reports}
-        quoted = {name: shlex.quote(str(place)) for name, place in places.items()}
-        write_stand_in(hooking.home / "bin/cargo", _STAND_IN.format_map(quoted), hooking.outer)
-        if not hooking.is_experiment:
+        if not stand_in_for("cargo", _STAND_IN, hooking) or not hooking.is_experiment:
             return {}
         (plan := hooking.home / "cargo-plan.json").write_bytes(json.encode(self._plan(hooking)))
         # The builds outlive a run, so that dependencies are built once for each copy. cargo builds

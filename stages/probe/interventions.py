@@ -156,3 +156,16 @@ class ClearHome:
 
     def apply(self, conditions: Conditions) -> Conditions:
         return replace(conditions, absent_from_home=(*conditions.absent_from_home, *self.entries))
+
+
+@dataclass(frozen=True)
+class SetVariable:
+    name: str
+    value: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}={self.value}"
+
+    def apply(self, conditions: Conditions) -> Conditions:
+        return replace(conditions, variables={**conditions.variables, self.name: self.value})

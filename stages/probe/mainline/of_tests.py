@@ -29,28 +29,27 @@ def origins(
     with suppress(GitError):
         is_due = case.is_steady and not (case.found.provocation or case.found.leads)
         if is_due and (main := mainline()):
-            found = _origin(case, main)
+            base = (UndoHunks.all_of(main.change.hunks, case.found.base_packages),)
+            found = _origin(case, main, base)
             known = {case.subject: found, **_shared(case, following, found)}
-            return known | _broken_twice(case, main, known)
+            return known | _broken_twice(case, main, base, known)
     return {}
 
 
 def _broken_twice(
-    case: Case, main: Mainline, known: dict[Subject, Origin]
+    case: Case, main: Mainline, base: Interventions, known: dict[Subject, Origin]
 ) -> dict[Subject, Origin]:
     """Takes back the acquittal of each test that the change would have broken anyway."""
     first = known[case.subject]
     if case.found.mine is not False or not first.hunks or first.rebased:
         return {}
-    base = (UndoHunks.all_of(main.change.hunks, case.found.base_packages),)
     found = broken_twice.ask(case, [*known], main, first.hunks, base)
     twice = replace(first, main=replace_fields(first.main, is_broken_twice=True))
     return {each: replace(twice, is_proved_twice=is_proved) for each, is_proved in found.items()}
 
 
-def _origin(case: Case, main: Mainline) -> Origin:
+def _origin(case: Case, main: Mainline, base: Interventions) -> Origin:
     found, analysis = case.found, case.bundle.analysis
-    base = (UndoHunks.all_of(main.change.hunks, found.base_packages),)
     witness = _Witness(case)
     if found.fails_at_base:
         rebased = search.mending_rebase(main, witness, base)

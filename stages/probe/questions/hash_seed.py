@@ -2,33 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ....ecosystems.runners import runner_named
-from ....sandbox.conditions import Conditions
 from ....schemas.bundle import Trait
 from ....schemas.proof import Trigger
 from ..case import Case, Finding, Provocation
+from ..interventions import SetVariable
 from ..outcomes import Outcome
 from ..provoking.owner import is_reordering
 
 _SEEDS, _SEEDS_WHERE_SUSPECTED = 8, 24
 _SHARE = 0.6  # of the time that is free
 _SET = re.compile(r"\b(?:frozen)?set\(|\bhash\(|(?<![\w\"'])\{[^:{}\n]+(?:,| for )[^:{}\n]+\}")
-
-
-@dataclass(frozen=True)
-class HashSeed:
-    variable: str
-    seed: int
-
-    @property
-    def label(self) -> str:
-        return f"{self.variable}={self.seed}"
-
-    def apply(self, conditions: Conditions) -> Conditions:
-        variables = {**conditions.variables, self.variable: str(self.seed)}
-        return replace(conditions, variables=variables)
 
 
 def ask_with_the_stored_seed(case: Case) -> Finding | None:
@@ -55,9 +41,9 @@ def _among(case: Case, numbers: Sequence[int]) -> Finding | None:
     is_fixed = case.settings.environment.get(variable, "").isdecimal()
     if case.found.provocation or not variable or is_fixed:
         return None
-    seeds: dict[Outcome, HashSeed] = {}
+    seeds: dict[Outcome, SetVariable] = {}
     ends_at = case.experiments.budget.seconds_left - case.free_seconds * _SHARE
-    for seed in (HashSeed(variable, each) for each in numbers):
+    for seed in (SetVariable(variable, str(each)) for each in numbers):
         if case.experiments.budget.seconds_left < ends_at:
             return None
         seeds.setdefault(case.outcome("does the hash seed decide?", seed), seed)

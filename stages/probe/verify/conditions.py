@@ -5,27 +5,21 @@ files name is used only where the sandbox confines it.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 from ....checkout.files import Checkout
 from ....ecosystems.runners import runner_named
-from ....sandbox.conditions import Conditions, Intervention
+from ....sandbox.conditions import Intervention
 from ....sandbox.settings import ProbeSettings
 from ....schemas.bundle import Bundle
-from ..interventions import Build, ClearHome, CollectAll, ReplaceFiles, RunAfter, RunAll
-
-
-@dataclass(frozen=True)
-class SetVariable:
-    name: str
-    value: str
-
-    @property
-    def label(self) -> str:
-        return f"{self.name}={self.value}"
-
-    def apply(self, conditions: Conditions) -> Conditions:
-        return replace(conditions, variables={**conditions.variables, self.name: self.value})
+from ..interventions import (
+    Build,
+    ClearHome,
+    CollectAll,
+    ReplaceFiles,
+    RunAfter,
+    RunAll,
+    SetVariable,
+)
 
 
 def as_it_failed(

@@ -14,9 +14,8 @@ from ....schemas.disturbance import MAIN, Disturbance, Pause, Site
 from ....schemas.proof import Findings, Proof
 from ....schemas.run import Status
 from ..experiments import Experiments, Request, Run, Subject
-from ..interventions import Disturb, RunAfter
+from ..interventions import Disturb, RunAfter, SetVariable
 from ..moved_pauses import followed, moved_to
-from .conditions import SetVariable
 from .edits import TestEdits
 from .judgement import Judgement, Standing, unchecked
 
