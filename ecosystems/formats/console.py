@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     opening: str  # of the list
     heading: str  # of each failure, with its title as the one group
     closing: str
-    preamble: str = ""  # that stands before a failure's message
+    clutter: str = ""  # that stands around a failure's message
 
 
 _LAYOUTS = (
@@ -68,6 +68,8 @@ _LAYOUTS = (
         r"^Run options: ",
         r"^(?: +\d+\) )?(?:Failure|Error):\n(\S.*#.+?)(?: \[.+\])?:$",
         r"^\d+ runs, ",
+        # Rails prints each failure at once, so the marks of the next tests follow it.
+        r"(?ms)^ +\S+:\d+:in .*|^(?:\S*rails test \S+:\d+$|Finished in \d).*",
     ),
     Layout(
         "phpunit",
@@ -119,7 +121,7 @@ def _listed(layout: Layout, log: str) -> Iterator[tuple[str, Error]]:
         for number, title in enumerate(titles):
             # Vitest prints one error below the headings of all the tests that have it.
             body = next(filter(str.strip, bodies[number:]), "")[:_LONGEST_FAILURE]
-            said = dedent(re.sub(layout.preamble or "(?!)", "", body)).strip("\n")
+            said = dedent(re.sub(layout.clutter or "(?!)", "", body)).strip("\n")
             message = panic_message(said) or error_from(said).message
             yield " ".join(title.split()), Error(message, dedent(body).strip("\n"))
 

@@ -60,7 +60,8 @@ def failures_in(project, ran, reports=()):
         printed_by(UNITTEST, "test_a.py", IN_PYTHON, sys.executable),
         printed_by(PYTEST, "test_a.py", IN_PYTHON, sys.executable),
         printed_by("rspec", "spec/a_spec.rb", IN_RSPEC, "rspec"),
-        printed_by("ruby a.rb", "a.rb", IN_MINITEST, "ruby"),
+        printed_by("ruby a.rb --seed 1", "a.rb", IN_MINITEST, "ruby"),
+        printed_by("ruby a.rb --seed 2", "a.rb", IN_MINITEST, "ruby"),  # in the other order
         printed_by("phpunit ATest.php", "ATest.php", IN_PHP, "phpunit"),
     ],
 )
@@ -72,6 +73,17 @@ def test_each_failure_has_its_own_message(project, command, files):
     assert ("adds" in adds.title, "rounds" in rounds.title) == (True, True), ran.output
     for test, own, other in ((adds, "first", "second"), (rounds, "second", "first")):
         assert (own in test.error.message, other in test.error.message) == (True, False)
+
+
+def test_the_mark_of_the_next_test_is_no_part_of_a_message_under_rails(project):
+    log = (
+        "Run options: --seed 2\n\n# Running:\n\nF\n\n"
+        "Failure:\nTill#test_rounds [a.rb:4]:\nsecond\n\nbin/rails test a.rb:4\n\nE\n\n"
+        "Error:\nTill#test_adds:\nRuntimeError: first\n    a.rb:3:in `test_adds'\n\n"
+        "bin/rails test a.rb:3\n\n..\n\nFinished in 0.002878s\n4 runs, 1 assertions\n"
+    )
+    [report] = completed([], 1, log, Checkout(project.root).paths)
+    assert [each.error.message for each in report.tests] == ["second", "RuntimeError: first"]
 
 
 @needs("rspec")

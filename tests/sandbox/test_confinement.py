@@ -132,8 +132,12 @@ def test_it_reaches_its_own_servers_and_uses_processes_and_terminals(confined):
     said = confined.run("""
         import multiprocessing, pty
         server = socket.create_server(('127.0.0.1', 0))
-        with multiprocessing.Pool(1) as pool:
-            pool.apply(socket.create_connection, [server.getsockname()])
+        local = socket.create_server('s', family=socket.AF_UNIX)  # Its full path may be too long.
+        def call():
+            socket.create_connection(server.getsockname()).close()
+            socket.socket(socket.AF_UNIX).connect('s')
+        with multiprocessing.get_context('fork').Pool(1) as pool:
+            pool.apply(call)
         print(server.accept()[1][0], os.isatty(pty.openpty()[1]))
     """)
     assert (said, confined.refused) == ("127.0.0.1 True\n", [])
