@@ -97,7 +97,7 @@ class Installation(ABC):
 
     @abstractmethod
     def restores(self, path: str) -> bool:
-        """Whether `at_base` undoes all that the change to such a file did to the installation."""
+        """Whether `at_base` undoes all that the change to such a file did to other packages."""
 
     @abstractmethod
     def at_base(self) -> Earlier:

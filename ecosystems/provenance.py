@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..checkout.paths import PathMap
+from .roles import is_workflow
 
 
 class PackageEdit(NamedTuple):
@@ -43,8 +44,22 @@ class Provenance:
         return ()
 
     def edit_of(self, path: str, old: str, new: str) -> PackageEdit | None:
-        """Returns None unless it knows the file, and all else in the edit is harmless."""
+        """Returns None if it does not know the file, or if the edit has an effect it can't tell."""
         return None
+
+    def rebuilt_by(self, path: str, old: str, new: str) -> Collection[str]:
+        """Names the installed packages that come from this manifest, if the edit alters them."""
+        return ()
+
+    def may_choose_the_runtime(self, path: str, old: str, new: str) -> bool:
+        """Says whether the edit may be why this version of the language was installed."""
+        return False
+
+    @cached_property
+    def workflows(self) -> str:
+        """This is the text of all the files that define a CI's jobs."""
+        texts = map(self.paths.read, filter(is_workflow, self.paths.files))
+        return "\n".join(filter(None, texts))
 
     def moved_by(self, names: Collection[str]) -> Collection[str]:
         """Names the packages whose versions an installer may have chosen to suit these."""

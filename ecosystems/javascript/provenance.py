@@ -19,9 +19,10 @@ _IN_PACKAGE = re.compile(r"(?P<folder>.*/node_modules/(?P<name>(?:@[^/]+/)?[^/]+
 _NEEDS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 # Every other field is read anew by each run, or by nothing.
 _FOR_INSTALLERS = (
-    *("name", "overrides", "resolutions", "pnpm", "workspaces", "engines", "devEngines", "volta"),
-    *("packageManager", "dependenciesMeta", "peerDependenciesMeta", "installConfig", "config"),
+    *("name", "overrides", "resolutions", "pnpm", "workspaces", "devEngines", "volta"),
+    *("dependenciesMeta", "peerDependenciesMeta", "installConfig", "config"),
 )
+_OF_NO_TOOL = ("scripts", "version", "description", "keywords", "packageManager")
 _RUNS_EARLIER = re.compile(r"(?:pre|post)?(?:install|prepare|pack)|dependencies")
 _INSTALLS = re.compile(r"\b(?:whyred|npm (?:i|ci|install)|(?:pnpm|yarn) (?:add|i|install))\b")
 _REGISTRY_RANGE = re.compile(r"(?!\.)[\w.*^~<>=|+ -]*")
@@ -62,6 +63,10 @@ class NodeProvenance(Provenance):
             if name == "package.json":
                 return _edit_of_manifest(*(json.decode(e, type=_Manifest) for e in (old, new)))
         return None
+
+    def may_choose_the_runtime(self, path: str, old: str, new: str) -> bool:
+        is_edited = _parsed(old).get("engines") != _parsed(new).get("engines")
+        return is_edited and bool(re.search(r"version-file:.*package\.json", self.workflows))
 
     def moved_by(self, names: Collection[str]) -> Collection[str]:
         farms = {folder.partition("/node_modules/")[0] for folder in self._folders}
@@ -114,7 +119,7 @@ def _edit_of_manifest(old: _Manifest, new: _Manifest) -> PackageEdit | None:
         _REGISTRY_RANGE.fullmatch(e) for name in names for _, e in before[name] | after[name]
     ):
         return None
-    others = (old.keys() | new.keys()) - {*_NEEDS, "scripts", "version", "description", "keywords"}
+    others = (old.keys() | new.keys()) - {*_NEEDS, *_OF_NO_TOOL}
     return edit._replace(has_settings=any(old.get(key) != new.get(key) for key in others))
 
 
@@ -123,6 +128,8 @@ def _ranges(manifest: _Manifest) -> defaultdict[str, set[tuple[str, str]]]:
     for key in _NEEDS:
         for name, wanted in manifest.get(key, {}).items():
             found[name].add((key, wanted))
+    # Another installer lays the same versions out differently, so a test can only miss one.
+    found["packageManager"].add((manifest.get("packageManager", ""), ""))
     return found
 
 

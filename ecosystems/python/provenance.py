@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -52,7 +52,7 @@ class PythonProvenance(Provenance):
     def edit_of(self, path: str, old: str, new: str) -> PackageEdit | None:
         if not manifests.is_manifest(path):
             return None
-        before, after = (manifests.read(path, each, lambda _: True) for each in (old, new))
+        before, after = _manifest(path, old), _manifest(path, new)
         if (before.rest or None) != (after.rest or None):
             return None
         edit = PackageEdit.between(_wanted(before), _wanted(after))
@@ -61,6 +61,23 @@ class PythonProvenance(Provenance):
             return None  # An extra brings packages that `moved_by` does not follow.
         has_tables = path.endswith((".toml", ".cfg"))
         return edit._replace(has_settings=has_tables and _settings(old) != _settings(new))
+
+    def rebuilt_by(self, path: str, old: str, new: str) -> Collection[str]:
+        before, after = _manifest(path, old), _manifest(path, new)
+        if before.identity == after.identity:
+            return ()
+        names = {key_of(before.name), key_of(after.name)}
+        return [key for key, each in self._distributions.items() if key in names or _is_local(each)]
+
+    def may_choose_the_runtime(self, path: str, old: str, new: str) -> bool:
+        """uv, Poetry and PDM look for a Python that the project allows, unless one is named."""
+        if _manifest(path, old).pythons == _manifest(path, new).pythons:
+            return False
+        if re.search(r"version-file:.*pyproject", self.workflows):
+            return True
+        is_by_pip = {each.note("INSTALLER").strip() for each in self._installed} == {"pip"}
+        is_named = "python-version:" in self.workflows or ".python-version" in self.paths.files
+        return not (is_by_pip or is_named)
 
     def moved_by(self, names: Collection[str]) -> Collection[str]:
         """A package that is asked for in any version stays as it is."""
@@ -101,13 +118,18 @@ class PythonProvenance(Provenance):
         return owners
 
 
-def _wanted(manifest: manifests.Manifest) -> dict[str, object]:
-    """Maps each package to what is asked of it. The project itself is among them."""
+def _manifest(path: str, text: str) -> manifests.Manifest:
+    is_known = manifests.is_manifest(path)
+    return manifests.read(path, text, lambda _: True) if is_known else manifests.Manifest()
+
+
+def _wanted(manifest: manifests.Manifest) -> Mapping[str, object]:
+    """Maps each package to what is asked of it."""
     wanted = defaultdict[str, set[tuple[str, str]]](set)
     for group, requirements in manifest.groups.items():
         for each in requirements:
             wanted[key_of(each.name)].add((group, str(each)))
-    return {**wanted, key_of(manifest.name): manifest.identity}
+    return dict(wanted)
 
 
 def _settings(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from ...schemas.run import Status, TestResult
 from .contrast import RUNS, RUNS_FOR_A_FLAKE, Contrast, contrast
 from .experiments import Experiments, Request, Run, Subject
 from .hunks import CutChange, File, Hunk, NoChange
+from .interventions import UndoHunks
 from .outcomes import Outcome, Seen
 from .packages import Packages
 
@@ -99,6 +100,10 @@ class Case:
         """The files, and where known the functions, that it ran when it was last watched."""
         watched = (each for each in reversed(self.own_runs()) if each.request.watches)
         return next((each.observation.ran for each in watched), dict[str, Sequence[str]]())
+
+    def base_of(self, change: CutChange) -> UndoHunks:
+        """Undoes the whole change, and puts the base's packages back if they were asked for."""
+        return UndoHunks.all_of(change.hunks, self.found.base_packages)
 
     def run(self, purpose: str, *more: Intervention, watches: bool = False) -> Run:
         return self.experiments.run(self.request(purpose, *more, watches=watches))

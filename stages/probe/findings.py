@@ -155,7 +155,7 @@ def _base(case: Case, subject: Subject) -> Count | None:
         return None
     if case.found.mine is None or not isinstance(change := case.change(), CutChange):
         return None
-    at_base = (*case.failing, UndoHunks.all_of(change.hunks, case.found.base_packages))
+    at_base = (*case.failing, case.base_of(change))
     counted = count(case.experiments.runs_of(subject, at_base), subject)
     expected = 0 if case.found.mine else counted.of
     return counted if counted.of and counted.failed == expected else None

@@ -10,7 +10,6 @@ from .case import Case
 from .contrast import RUNS, Contrast, contrast
 from .experiments import Request, Run, Subject
 from .hunks import CutChange
-from .interventions import UndoHunks
 from .outcomes import Outcome, is_whole_run, kind_of_error
 from .questions.base import has_same_values, outside_influence
 
@@ -51,7 +50,7 @@ def _sharing_the_proof(case: Case, others: Sequence[Subject], proof: Contrast) -
 def _acquitted(case: Case, others: Sequence[Subject], change: CutChange) -> list[Subject]:
     """Returns those that meet every condition of the acquittal, each by its own outcomes."""
     head = Request(_PURPOSE, tuple(others), case.failing)
-    base = UndoHunks.all_of(change.hunks, case.found.base_packages)
+    base = case.base_of(change)
     at_base = replace(head, interventions=(*case.failing, base))
     audited = replace(at_base, is_audited=True)
     first, *again = case.experiments.run_each([head, head, at_base, audited])

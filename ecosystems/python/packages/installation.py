@@ -68,7 +68,7 @@ class SitePackages(Installation):
         now, before = self._now[path], self._before[path]
         installed = self._environment.installed.values()
         is_built = any(self._is_own(each) or not each.is_released for each in installed)
-        is_built_alike = (now.packaging, now.identity) == (before.packaging, before.identity)
+        is_built_alike = now.packaging == before.packaging
         return now.unreleased == before.unreleased and (is_built_alike or not is_built)
 
     def at_base(self) -> Earlier:

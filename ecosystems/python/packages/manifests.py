@@ -21,10 +21,14 @@ _LISTS = re.compile(
 )
 _OPTION = re.compile(r"(--?[a-z-]+)[ =]*(\S*)")
 _INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url")
-_BUILDERS = ("setuptools", "setuptools_scm", "hatch", "flit", "maturin", "poetry", "pdm", "uv")
+_BUILDERS = ("setuptools", "hatch", "flit", "maturin", "poetry", "pdm", "uv")
 _IDENTITY = (
     *("version", "scripts", "description", "readme", "authors", "maintainers", "keywords"),
-    *("classifiers", "urls", "license", "license-files"),
+    *("classifiers", "urls", "license", "license-files", "gui-scripts", "dynamic", "homepage"),
+    *("repository", "documentation", "packages", "include", "exclude", "build", "build-backend"),
+    *("package-dir", "package-data", "include-package-data", "py-modules", "zip-safe"),
+    *("long-description", "long-description-content-type", "author", "author-email", "url"),
+    *("maintainer", "maintainer-email", "project-urls", "python-requires", "setup-requires"),
 )
 _SETUP_KEYWORDS = ("install_requires", "extras_require", "tests_require")
 _POETRY_RANGE = re.compile(r"(\^|~(?!=)|)\s*(\d[\w.*]*)")
@@ -38,9 +42,10 @@ class Manifest:
     links: list[str] = field(default_factory=list[str])  # folders or pages that list files
     homes: dict[str, str] = field(default_factory=dict[str, str])  # the index of some packages
     unreleased: object = None  # what else it has the installer do, such as to install a path
-    packaging: object = None  # what it says about how the project itself is built
+    packaging: object = None  # what else it says of the project's build, such as its plugins
     name: str = ""  # of the project
-    identity: object = None  # what only the project's own metadata and scripts are made from
+    identity: object = None  # what only the project's own installed files are made from
+    pythons: object = None  # the versions of Python that it allows
 
     @property
     def rest(self) -> object:
@@ -86,6 +91,7 @@ def _pyproject(text: str) -> Manifest:
     poetry, pdm, uv = (tools.get(each, {}) for each in ("poetry", "pdm", "uv"))
     tables = [poetry.pop(each, {}) for each in ("dependencies", "dev-dependencies")]
     tables += (each.get("dependencies", {}) for each in poetry.pop("group", {}).values())
+    found.pythons = project.pop("requires-python", None), tables[0].pop("python", None)
     groups: _Table = {
         "": project.pop("dependencies", []),
         "uv": uv.pop("dev-dependencies", []),
@@ -98,17 +104,29 @@ def _pyproject(text: str) -> Manifest:
     sources = (*poetry.get("source", ()), *pdm.get("source", ()), *uv.get("index", ()))
     found.indexes = [each["url"] for each in sources if "url" in each]
     found.name = project.get("name") or poetry.get("name", "")
-    found.identity = [table.pop(key, None) for table in (project, poetry) for key in _IDENTITY]
-    managers = [tools.get(each) for each in ("uv", "pdm", "hatch")]
+    builders = [tools.get(each, {}) for each in _BUILDERS]
+    found.identity = (
+        [_identity_from(each) for each in (project, *builders)],
+        whole.get("build-system"),
+        tools.get("setuptools_scm"),
+    )
+    managers = [tools.get(each, {}) for each in ("uv", "pdm", "hatch")]
     found.unreleased = others, managers, sources
-    found.packaging = project, whole.get("build-system"), [tools.get(e) for e in _BUILDERS]
+    found.packaging = project, builders
     return found
+
+
+def _identity_from(table: _Table) -> _Table:
+    """Takes those keys out of the table. Under `dynamic`, setuptools may find requirements."""
+    kept = "dynamic" if "dependencies" in str(table.get("dynamic")) else ""
+    keys = [key for key in table if key.replace("_", "-") in _IDENTITY and key != kept]
+    return {key: table.pop(key) for key in keys}
 
 
 def _from_poetry(table: _Table) -> Iterator[object]:
     for name, wanted in table.items():
         details: Any = {"version": wanted} if isinstance(wanted, str) else wanted
-        if name == "python" or "version" not in details:
+        if "version" not in details:
             yield name, details
             continue
         extras, versions = ",".join(details.get("extras", ())), details["version"].strip()
@@ -132,6 +150,10 @@ def _setup_cfg(text: str) -> Manifest:
     groups = {"": sections.get("options", {}).pop("install_requires", "")}
     groups |= sections.pop("options.extras_require", {})
     others = [found.add(k, filter(None, v.split("\n"))) for k, v in groups.items()]
+    own = (
+        sections.pop(e, {}) for e in ("metadata", "options.packages.find", "options.package_data")
+    )
+    found.identity = *own, _identity_from(sections.get("options", {}))
     found.unreleased, found.packaging = [line for each in others for line in each], sections
     return found
 
@@ -153,6 +175,11 @@ def _setup_py(text: str) -> Manifest:
                 for item in each.elts
                 if not isinstance(item, ast.Constant) or found.add(f"{name} {n}", [item.value])
             ]
+    for call in (e for e in ast.walk(tree) if isinstance(e, ast.Call)):
+        if ast.unparse(call.func).endswith("setup"):
+            rest = {each.arg or "": ast.dump(each.value) for each in call.keywords}
+            found.identity = _identity_from(rest)
+            call.keywords = [each for each in call.keywords if (each.arg or "") in rest]
     found.packaging = ast.dump(tree)
     return found
 

@@ -24,6 +24,8 @@ from ..hunks import CutChange, File
 from . import scripts, workflows
 
 _BUILT = in_any_language(lambda each: each.compiled, r"(?:^|/)(?:migrations?/|\.env)|\.prisma$")
+# What a migration did lies on a server or in a file, and the controls look for both.
+_MIGRATION = re.compile(r"(?:^|/)migrations?/.*\.(?:py|sql|[cm]?[jt]s)$")
 _FOR_INSTALLERS = re.compile("|".join(each.read_by_installers for each in PROVENANCES))
 _FOR_EACH_RUN = re.compile("|".join(each.read_by_each_run for each in PROVENANCES))
 _SHELL_SCRIPT = re.compile(r"\.(?:ba|z)?sh$")
@@ -61,14 +63,17 @@ class BuildInputs:
 
     def is_harmless(self, file: File) -> bool:
         path = file.path
-        if path in self.restored or _FOR_EACH_RUN.search(path):
+        if _FOR_EACH_RUN.search(path) or _MIGRATION.search(path):
             return True
+        if path in self.restored:
+            return not self._alters_more_than_packages(file)
         if posixpath.basename(path) == "Makefile":
             return scripts.edits_only_idle_rules(file)
         if manager := _OF_ENVIRONMENTS.search(path):
             return not self._runs_under(manager[1])
         if role_of(path) is Role.DEPENDENCIES:
-            return self._changes_only_unused_packages(file)
+            is_unused = self._changes_only_unused_packages(file)
+            return is_unused and not self._alters_more_than_packages(file)
         return self._is_of_another_job(file)
 
     def leaves_checks_alone(self, file: File) -> bool:
@@ -116,17 +121,36 @@ class BuildInputs:
         if not self._installed or file.path != file.old_path or self.installed_copy([]):
             return False
         for provenance, edit in self._edits(file):
-            names = {*edit.added, *edit.altered, *edit.removed}
-            if not any(
-                is_lock_file(e.path) and any(self._edits(e, provenance)) for e in self.changed
-            ):
-                names |= {*provenance.moved_by(names)}  # A lock file would have listed those too.
-            errors = (each.error.message for each in self.tests)
-            if (edit.altered or edit.removed) and any(map(_SOMETHING_IS_MISSING.search, errors)):
+            if (edit.altered or edit.removed) and self._misses_something:
                 return False
+            locks = [
+                each.path
+                for each in self.changed
+                if is_lock_file(each.path) and any(self._edits(each, provenance))
+            ]
+            if locks and all(each in self.restored for each in locks):
+                return True  # The base's lock file has chosen every version.
+            names = {*edit.added, *edit.altered, *edit.removed}
+            if not locks:
+                names |= {*provenance.moved_by(names)}  # A lock file would have listed those too.
             is_missed = any(map(provenance.may_miss, edit.removed))
             return names.isdisjoint(provenance.used) and not is_missed
         return False
+
+    def _alters_more_than_packages(self, file: File) -> bool:
+        """Says whether the edit chose this runtime, or rebuilt a project that the run used."""
+        sides = file.path, settings_text_of(file.old), settings_text_of(file.new)
+        for each in self._provenances:
+            rebuilt = each.rebuilt_by(*sides)
+            if each.may_choose_the_runtime(*sides) or not {*rebuilt}.isdisjoint(each.used):
+                return True
+            if rebuilt and (self._misses_something or self.installed_copy([])):
+                return True
+        return False
+
+    @property
+    def _misses_something(self) -> bool:
+        return any(_SOMETHING_IS_MISSING.search(each.error.message) for each in self.tests)
 
     def _edits(
         self, file: File, only: Provenance | None = None

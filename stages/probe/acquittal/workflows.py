@@ -1,8 +1,10 @@
 """Tells whether an edit of a CI's definition can have changed the job that is running."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import yaml
 
@@ -21,8 +23,19 @@ _VERSION = re.compile(r"(\d+(?:\.\d+)*)(?:\.x|-dev)?")
 _ALIAS = re.compile(r"[\s\[,]\*\w")
 _MOST_ALIASES = 20  # More could expand to a document of any size.
 _OF_NO_EFFECT = ("name", "timeout-minutes", "permissions", "concurrency", "continue-on-error")
-_MOVES_FILES = ("actions/checkout", "actions/upload-artifact")  # alike in every version
+_MOVES_FILES = ("actions/checkout", "actions/upload-artifact", "actions/cache")
+_INSTALLS_A_RUNTIME = {
+    "actions/setup-python": "python-version",
+    "actions/setup-node": "node-version",
+}
 _ONLY_UPLOADS = re.compile(r"codecov/|coverallsapp/")
+_OF_A_CONTAINER = re.compile(r"^\.devcontainer/|Dockerfile[^/]*$|compose[\w.-]*\.ya?ml$")
+_USES_A_CONTAINER = re.compile(r"(?i)docker|podman|container|compose")
+# A person, or a container that the job starts, may repeat such a line outside the job.
+_MAY_BE_REPEATED = re.compile(
+    r"\b(?:env|container|services|matrix):|\b[A-Z_]{2,}=|-version(?:-file)?:"
+    r"|run:.*(?:\b(?:whyred|install|sync|add|ci|i|docker|[tn]ox|make)\b|(?<!la)test|jest|mocha)"
+)
 
 
 def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap, runtime: str) -> bool:
@@ -34,7 +47,8 @@ def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap, runtime: st
     if _OF_ANOTHER_CI.fullmatch(path) or path == ".gitlab-ci.yml":
         return bool(_WORKFLOW.fullmatch(running))
     if not _WORKFLOW.fullmatch(path):
-        return False
+        own = paths.read(running) if _WORKFLOW.fullmatch(running) else None
+        return own is not None and _has_no_use_for(own, path)
     if running and not _WORKFLOW.fullmatch(running):
         return True
     if running and running not in (path, file.old_path):
@@ -47,8 +61,36 @@ def leaves_this_job_alone(file: File, ci: Ci | None, paths: PathMap, runtime: st
             jobs = _own_jobs(new, ci.job if ci and running else "")
             for name in jobs:
                 _align(_matrix(old, name), _matrix(new, name), runtime)
-            return _effects(old, jobs) == _effects(new, jobs)
+            before, after = _effects(old, jobs), _effects(new, jobs)
+            return before == after or not (running or _may_have_been_repeated(before, after))
     return False
+
+
+def _has_no_use_for(workflow: str, path: str) -> bool:
+    """Says whether the file is a local action or a container's, and the workflow uses none."""
+    if ".github/" in workflow or _NEEDS_OTHERS.search(workflow):
+        return False
+    if _OF_A_CONTAINER.search(path):
+        return not _USES_A_CONTAINER.search(workflow)
+    return path.startswith(".github/actions/")
+
+
+def _may_have_been_repeated(before: object, after: object) -> bool:
+    """Outside GitHub no workflow has run, but this run may be set up as the edited one says."""
+    old, new = Counter(_lines(before)), Counter(_lines(after))
+    return any(map(_MAY_BE_REPEATED.search, (old - new) + (new - old)))
+
+
+def _lines(value: object, keys: str = "") -> Iterator[str]:
+    """Yields each line of each scalar, after the keys that lead to it."""
+    if isinstance(value, dict):
+        for key, each in cast(_Table, value).items():
+            yield from _lines(each, f"{keys}{key}: ")
+    elif isinstance(value, list):
+        for each in cast(list[object], value):
+            yield from _lines(each, keys)
+    elif isinstance(value, str):
+        yield from (keys + line for line in value.replace("\\\n", " ").splitlines())
 
 
 def _own_jobs(workflow: Any, name: str) -> list[str]:
@@ -104,19 +146,20 @@ def _effects(workflow: Any, names: list[str]) -> object:
     jobs: list[_Table] = [workflow.get("jobs", {}).get(each, {}) for each in names]
     triggers: Any = workflow.get("on")
     inputs = triggers if "inputs" in str(triggers) else None
-    shared = workflow.get("env"), workflow.get("defaults"), inputs
-    return jobs and (shared, [_effective(job) | {"steps": _steps(job)} for job in jobs])
+    shared = {"env": workflow.get("env"), "defaults": workflow.get("defaults"), "on": inputs}
+    return jobs and [shared, *(_effective(job) | {"steps": _steps(job)} for job in jobs)]
 
 
 def _steps(job: _Table) -> list[_Table]:
-    """Leaves out the steps after whyred's own, and the versions of actions that only move files."""
+    """Leaves out the steps after whyred's own, and the versions of actions that make no choice."""
     steps: list[_Table] = [*map(_effective, job.get("steps", []))]
     ours = [n for n, step in enumerate(steps, 1) if _is_ours(step)]
     kept: list[_Table] = []
     for step in steps[: ours[-1]] if ours else steps:
         action = step.get("uses", "").partition("@")[0]
+        is_told = _INSTALLS_A_RUNTIME.get(action) in step.get("with", {})
         if not _ONLY_UPLOADS.match(action):
-            kept.append(step | {"uses": action} if action in _MOVES_FILES else step)
+            kept.append(step | {"uses": action} if is_told or action in _MOVES_FILES else step)
     return kept
 
 

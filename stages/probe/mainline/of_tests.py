@@ -29,7 +29,7 @@ def origins(
     with suppress(GitError):
         is_due = case.is_steady and not (case.found.provocation or case.found.leads)
         if is_due and (main := mainline()):
-            base = (UndoHunks.all_of(main.change.hunks, case.found.base_packages),)
+            base = (case.base_of(main.change),)
             found = _origin(case, main, base)
             known = {case.subject: found, **_shared(case, following, found)}
             return known | _broken_twice(case, main, base, known)

@@ -27,7 +27,7 @@ def ask(case: Case) -> Finding | None:
         return None
     packages = case.packages().at_base.interventions
     case = replace(case, found=replace(case.found, base_packages=packages))
-    base = UndoHunks.all_of(change.hunks, packages)
+    base = case.base_of(change)
     at_base = case.outcome("is it the change's?", base)
     case.repeat("does it repeat?", REPEATS)
     if not case.is_steady or at_base is Outcome.OUT_OF_TIME:

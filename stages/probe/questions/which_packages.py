@@ -61,7 +61,7 @@ def after_drift(case: Case) -> Finding | None:
 def _is_absent_at_base(case: Case) -> bool:
     if isinstance(change := case.change(), NoChange):
         return False
-    base = UndoHunks.all_of(change.hunks, case.found.base_packages)
+    base = case.base_of(change)
     return case.outcome("is it the change's?", base) is Outcome.DID_NOT_RUN
 
 

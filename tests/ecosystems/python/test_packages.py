@@ -167,7 +167,7 @@ def test_a_release_that_cannot_be_fetched_is_a_gap(site):
 
 @pytest.mark.parametrize(("name", "is_installed"), [("core", True), ("app", False)])
 def test_an_entry_point_outlasts_undoing_it_if_the_project_is_installed(site, name, is_installed):
-    base = f'[project]\nname = "{name}"\n[project.scripts]\napp = "app:main"\n'
+    base = f'[project]\nname = "{name}"\n[project.entry-points.pytest11]\napp = "app:main"\n'
     found = site("core", {"pyproject.toml": base}, {"pyproject.toml": base.replace("main", "run")})
     assert found.restores("pyproject.toml") is not is_installed
 

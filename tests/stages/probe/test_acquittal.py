@@ -18,7 +18,7 @@ from whyred.stages.probe.hunks import CutChange, File, Hunk
 LAUNCH = Launch(runtime="Python 3.12.1")
 
 
-def inputs(edits, *, read=(), ci=None, beside=None, error="assert 1 == 2"):
+def inputs(edits, *, read=(), ci=None, beside=None, error="assert 1 == 2", restored=()):
     """`edits` maps each path to its old text and its new one."""
     files = [File(k, k, *(Content(e.encode()) if e else None for e in v)) for k, v in edits.items()]
     texts = {path: new for path, (_, new) in edits.items()} | (beside or {})
@@ -26,7 +26,7 @@ def inputs(edits, *, read=(), ci=None, beside=None, error="assert 1 == 2"):
     cut = CutChange("base", [*map(Hunk, files)], paths, since=None, ci=ci)
     test = TestResult("t", "t.py", ("t",), Status.FAILED, errors=(Error(error),), launch=LAUNCH)
     seen = Observation(outside=Outside(installed=tuple(map(str, read))))
-    return BuildInputs(cut, [test], Run(None, seen, {}))
+    return BuildInputs(cut, [test], Run(None, seen, {}), restored)
 
 
 def is_barred(*arguments, **more):
@@ -76,14 +76,41 @@ def job(workflow=FLOW):
         ("[3.9, 3.10]", "[3.10, 3.12]", True),
         ("[linux, mac]", "[linux, bsd]", True),
         ("3.12", "3.14", True),
-        ("setup-python@v6", "setup-python@v7", True),
+        ("setup-python@v6", "setup-python@v7", False),
+        ('@v6, with: {python-version: "3.12"}', "@v7", True),
         ("UTC", "CET", True),
-        ("--fast", "--slow", True),
+        ("./build --fast", "pip install --pre .", True),
+        ("./build", "MODE=strict ./build", True),
+        ("-- pytest", "-- pytest -W error", True),
         ("jobs:", "jobs: [", True),
     ],
 )
 def test_a_workflow_matters_only_where_it_leads_up_to_this_job_s_tests(ci, old, new, bars):
     assert is_barred({FLOW: (JOBS, JOBS.replace(old, new))}, ci=ci) is bars
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("--fast", "--slow"), ("actions/checkout@v6", "someone/checkout@v1")],
+)
+def test_a_step_that_nobody_would_repeat_by_hand_matters_only_where_it_has_run(old, new):
+    edit = {FLOW: (JOBS, JOBS.replace(old, new))}
+    assert (is_barred(edit, ci=job()), is_barred(edit)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("path", "step", "bars"),
+    [
+        ("Dockerfile", "run: ./build", False),
+        ("Dockerfile", "run: docker build .", True),
+        ("Dockerfile", "uses: ./.github/actions/setup", True),
+        (".github/actions/setup/action.yml", "run: ./build", False),
+        (".github/actions/setup/action.yml", "uses: ./.github/actions/setup", True),
+    ],
+)
+def test_a_container_or_an_action_matters_only_if_the_running_workflow_may_use_it(path, step, bars):
+    workflow = JOBS.replace("run: ./build --fast", step)
+    assert is_barred({path: ("1", "2")}, ci=job(), beside={FLOW: workflow}) is bars
 
 
 @pytest.mark.parametrize(
@@ -126,6 +153,7 @@ def test_a_makefile_matters_where_it_may_install(old, new, bars):
         ("patches/left-pad.patch", "+", True),
         ("Dockerfile", "FROM python:3.1", True),
         ("vitest.config.ts", "export default ", False),
+        ("shop/migrations/0002_fees.py", "FEE = ", False),
     ],
 )
 def test_other_files_matter_if_an_earlier_step_acts_on_them(path, text, bars):
@@ -170,11 +198,27 @@ def without(name):
         ({"devDependencies": {"local": "file:../local"}}, True),
         ({"scripts": {"postinstall": "patch-package"}}, True),
         ({"overrides": {"slugs": "2"}}, True),
+        ({"packageManager": "pnpm@10.1.0", "engines": {"node": ">=20"}}, False),
     ],
 )
 def test_package_json_matters_only_by_what_the_run_used(node, fields, bars):
     edit = {"package.json": (json.dumps(MANIFEST), json.dumps(MANIFEST | fields))}
     assert is_barred(edit, read=node) is bars
+
+
+def test_engines_matter_where_a_workflow_takes_the_version_of_node_from_them(node):
+    edit = {
+        "package.json": (json.dumps(MANIFEST), json.dumps(MANIFEST | {"engines": {"node": "22"}}))
+    }
+    assert is_barred(edit, read=node, beside={FLOW: "node-version-file: package.json"})
+
+
+def test_a_range_does_not_matter_once_the_base_s_lock_file_has_chosen_the_versions(node):
+    raised = MANIFEST | {"dependencies": RANGES | {"slugs": "^1.0.0"}, "version": "2.0.0"}
+    locked = (LOCKS["yarn.lock"]({"slugs": "1.0.0", "linter": each}) for each in ("1.0.0", "1.1.0"))
+    edit = {"package.json": (json.dumps(MANIFEST), json.dumps(raised)), "yarn.lock": tuple(locked)}
+    assert is_barred(edit, read=node)
+    assert not is_barred(edit, read=node, restored={"yarn.lock"})
 
 
 def test_a_manifest_is_read_alike_with_a_byte_order_mark_and_windows_line_ends(node):
@@ -235,6 +279,11 @@ PROJECT = '[project]\nname = "shop"\nversion = "1"\ndependencies = ["idna==1", "
         (', "sphinx==1"', "", "", True),
         ('"1"', '"1"\nrequires-python = ">=3.14"', "", True),
         ("sphinx==1", "sphinx==2", "generated.py", True),
+        ('"]\n', '"]\n[build-system]\nrequires = ["flit_core"]\n', "", False),
+        ('"]\n', '"]\n[tool.setuptools]\npackages = ["shop"]\n', "", False),
+        ('"]\n', '"]\n[tool.setuptools]\npackages = ["shop"]\n', "shop/__init__.py", True),
+        ('"]\n', '"]\n[tool.setuptools.dynamic]\ndependencies = {file = "a"}\n', "", True),
+        ('"]\n', '"]\n[project.entry-points.pytest11]\nshop = "shop.plugin"\n', "", True),
     ],
 )
 def test_pyproject_matters_only_by_what_the_run_used(site, old, new, also_read, bars):
@@ -243,6 +292,37 @@ def test_pyproject_matters_only_by_what_the_run_used(site, old, new, also_read, 
         *[site / also_read] * bool(also_read),
     ]
     assert is_barred({"pyproject.toml": (PROJECT, PROJECT.replace(old, new))}, read=read) is bars
+
+
+@pytest.mark.parametrize("restored", [(), ("pyproject.toml",)])
+def test_a_new_layout_matters_if_the_test_misses_a_module(site, restored):
+    edit = {"pyproject.toml": (PROJECT, f'{PROJECT}[tool.setuptools]\npackages = ["shop"]\n')}
+    read, error = [site / "idna/__init__.py"], "No module named 'tools'"
+    assert is_barred(edit, read=read, error=error, restored=restored)
+    assert not is_barred(edit, read=read, restored=restored)
+
+
+@pytest.mark.parametrize(
+    ("workflow", "bars"),
+    [("python-version: 3.12", False), ("python-version-file: pyproject.toml", True), ("", True)],
+)
+def test_the_allowed_pythons_matter_unless_a_workflow_names_one(site, workflow, bars):
+    old, new = (f'{PROJECT}requires-python = ">={each}"\n' for each in ("3.8", "3.9"))
+    read, beside = [site / "idna/__init__.py"], {FLOW: workflow}
+    assert is_barred({"pyproject.toml": (old, new)}, read=read, beside=beside) is bars
+
+
+SETUP = {
+    "setup.py": 'setup(version="1", classifiers=["A"], entry_points={"pytest11": ["p = one"]})',
+    "setup.cfg": "[metadata]\nversion = 1\nclassifiers = A\n[options.entry_points]\npytest11 = one",
+}
+
+
+@pytest.mark.parametrize("path", SETUP)
+@pytest.mark.parametrize(("old", "new", "bars"), [("A", "B", False), ("one", "two", True)])
+def test_the_description_in_a_setup_file_does_not_matter(site, path, old, new, bars):
+    edit = {path: (SETUP[path], SETUP[path].replace(old, new))}
+    assert is_barred(edit, read=[site / "idna/__init__.py"]) is bars
 
 
 @pytest.mark.parametrize(
