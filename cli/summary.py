@@ -67,7 +67,7 @@ def _show_findings(cause: Cause) -> None:
 def _show_error(cause: Cause) -> None:
     if cause.text.error:
         say(f"   {excerpt(cause.text.error, 140)}")
-    for line in cause.text.printed:
+    for line in (*cause.text.difference, *cause.text.printed):
         say(f"     {line}", dim=True)
     if cause.text.raised_at:
         say(f"   raised at {_place(cause.text.raised_at)}", dim=True)

@@ -20,6 +20,7 @@ class CauseText(Struct, frozen=True, kw_only=True, omit_defaults=True):
     was_rerun: bool = False
     next_step: str = ""
     error: str = ""
+    difference: tuple[str, ...] = ()  # the runner's diff, where that line hides the values
     raised_at: Suspect | None = None
     other_errors: tuple[str, ...] = ()
     printed: tuple[str, ...] = ()  # the last lines of a command that failed outside any test

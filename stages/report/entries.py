@@ -26,9 +26,8 @@ def render(number: int, cause: Cause, links: Links) -> str:
     text, size = cause.text, len(cause.members)
     tests = count(size, cause.noun) if size > 1 else code(cause.title, 100)
     title = (f"**{number}. {cause.label}**", tests, prose(text.next_step))
+    opening = [" · ".join(filter(None, title)), _error(cause, links)]
     top = [
-        " · ".join(filter(None, title)),
-        _error(cause, links),
         *(f"Also: {code(each, 200)}" for each in text.other_errors),
         text.assertion and f"The test: {code(text.assertion.text, 200)}",
         *(_causes(cause, links) or [_suspect(cause, links)]),
@@ -45,7 +44,11 @@ def render(number: int, cause: Cause, links: Links) -> str:
         text.update_command
         and f"If the change was meant, update {snapshots}: {verbatim(text.update_command)}",
     ]
-    entry = _around_excerpt(top, text.excerpt, bottom)
+    if text.difference:
+        rest = _around_excerpt(top, text.excerpt, bottom)
+        entry = _around_excerpt(opening, text.difference, [rest])
+    else:
+        entry = _around_excerpt([*opening, *top], text.excerpt, bottom)
     printed = block("\n".join(text.printed), "text") if text.printed else ""
     offer = text.quarantine and details(_OFFER, block(text.quarantine, "toml"))
     parts = entry, printed, remedy.render(cause, links.source_url), offer

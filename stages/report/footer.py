@@ -27,7 +27,8 @@ def footer(triage: Triage, context: ReportContext, *, is_settled: bool) -> str:
     )
     return (
         f"Verdicts come from `{context.model}`, {accuracy}."
-        f" Root causes from a confidence of {threshold}. {spending(triage.usage)}."
+        f" A root cause is sought only at a confidence of {threshold} or more."
+        f" {spending(triage.usage)}."
     )
 
 
@@ -46,4 +47,4 @@ def _accuracy(calibration: Calibration | None) -> str:
     low, high = calibration.interval
     source = " from real projects" if calibration.unseen else ""
     share = f"{calibration.accuracy:.0%} ({low:.0%} to {high:.0%})"
-    return f"right on both axes in {share} of {count(calibration.cases, 'case')}{source}"
+    return f"and were right in {share} of {count(calibration.cases, 'case')}{source}"

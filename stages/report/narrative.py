@@ -10,7 +10,7 @@ from ...schemas.history import Outcome
 from ...schemas.narrative import CauseText, Narrative
 from ...schemas.triage import Reported, Triage
 from ...schemas.verdict import Suspect
-from . import checks, failed_command, mainline, quarantine, wording
+from . import checks, difference, failed_command, mainline, quarantine, wording
 from .causes import are_settled
 from .commands import update_command
 from .context import ReportContext
@@ -72,6 +72,7 @@ def _describe_tests(group: FailureGroup, context: ReportContext) -> CauseText:
         was_rerun=bool(first.bundle and first.bundle.analysis.failed_reruns),
         next_step=wording.next_step(group),
         error=wording.error_line(first),
+        difference=difference.lines_of(first.failure.test.error, wording.error_line(first)),
         raised_at=wording.raised_at(first),
         other_errors=tuple(wording.other_errors(first)),
         printed=failed_command.last_lines(first),

@@ -133,7 +133,7 @@ def test_a_run_states_what_was_measured_until_the_rules_change(captured, shop):
     file = whyred("eval", captured).out / "calibration.json"
     shop.edit("shop/prices.py", ">=", ">")
     report = shop.pytest()
-    assert "right on both axes in 100% (34% to 100%) of 2 cases." in whyred("run", report).report
+    assert "were right in 100% (34% to 100%) of 2 cases." in whyred("run", report).report
     file.write_text(file.read_text().replace('"fingerprint": "', '"fingerprint": "other'))
     assert "of 2 cases" not in whyred("run", report).report
 
@@ -164,7 +164,7 @@ def test_a_model_is_sampled_and_its_calibration_is_its_own(captured, shop, anthr
     anthropic.answer = lambda _: None
     shop.edit("shop/prices.py", ">=", ">")
     report = shop.pytest()
-    assert "right on both axes in 50%" in whyred("run", report).report
+    assert "were right in 50%" in whyred("run", report).report
     assert "not measured" in whyred("run", report, "--model", "claude-haiku-4-5").report
 
 

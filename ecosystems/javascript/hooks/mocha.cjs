@@ -77,7 +77,7 @@ function steer(mocha, launch, planned) {
     const runner = run.apply(this, values);
     launch.guarded(() => {
       if (planned) runner.prependListener('start', () => prune(this.suite, planned));
-      listen(runner, launch);
+      listen(runner, launch, mocha.constructor);
     });
     return runner;
   };
@@ -101,7 +101,15 @@ function prune(suite, planned) {
 // As in Mocha's own reports, a test's groups are one name.
 const namesOf = (test) => [test.titlePath().slice(0, -1).join(' ').trim(), test.title].filter(Boolean);
 
-function listen(runner, launch) {
+// Mocha prints how two values differ, and the message may only hint at them.
+function withDiff(error, thrown, { reporters, utils }) {
+  if (!reporters?.Base?.showDiff?.(thrown)) return error;
+  const sides = [thrown.actual, thrown.expected].map((each) => (typeof each === 'string' ? each : utils.stringify(each)));
+  const diff = reporters.Base.generateDiff(...sides).replace(/^(?: |\x1b\[\d+m)*([-+]) ?/gm, '$1 ');
+  return { ...error, stack: `${error.stack ?? ''}\n${diff}` };
+}
+
+function listen(runner, launch, Mocha) {
   const byTest = new Map();
   let retried = [];
   const on = (event, work) => runner.on(event, (...values) => launch.guarded(() => work(...values)));
@@ -116,7 +124,7 @@ function listen(runner, launch) {
     const result = byTest.get(key);
     if (result.status === 'failed') return; // Its first error is the cause.
     Object.assign(result, { status, milliseconds: test.duration });
-    if (status === 'failed') result.errors.push(launch.errorOf(error));
+    if (status === 'failed') result.errors.push(withDiff(launch.errorOf(error), error, Mocha));
     retried = [];
     launch.running = null;
   };
