@@ -160,6 +160,8 @@ class Experiments:
             return Run(request, observation, dict.fromkeys(request.subjects, Seen(Status.PASSED)))
         status, all_results = observation.status, observation.results
         results = {each: seen_in(all_results, each.test, status, line) for each in request.subjects}
+        if conditions.disturbance.seed is not None:
+            results = {each: seen._replace(is_seeded=True) for each, seen in results.items()}
         return Run(request, observation, results)
 
 

@@ -32,6 +32,7 @@ class Seen(NamedTuple):
     statement: str = ""  # of the test, at which it stopped
     is_unfinished: bool = False
     result: TestResult | None = None
+    is_seeded: bool = False  # A seed chose its random values, so any value may differ.
 
     @property
     def is_renamed(self) -> bool:
@@ -60,6 +61,8 @@ class Seen(NamedTuple):
         """Whether it is a report's failure, which may be worded otherwise or hold random data."""
         if self.status is not Status.FAILED:
             return False
+        if self._is_another_draw_of(reported):
+            return True
         theirs = _sample(reported.error.message)
         if reported.is_unfinished or self.is_unfinished:
             return self.is_unfinished and (
@@ -72,8 +75,10 @@ class Seen(NamedTuple):
 
     def has_error_of(self, reported: TestResult) -> bool:
         """Whether it has the report's error at the report's statement, which a trigger must."""
-        if not self.is_failure_of(reported) or self.is_unfinished:
-            return self.is_failure_of(reported)
+        if not self.is_failure_of(reported):
+            return False
+        if self.is_unfinished or self._is_another_draw_of(reported):
+            return True
         theirs = _sample(reported.error.message)
         ours, shape = shape_of(self.sample), shape_of(theirs)
         places = {_place_in_test(each) for each in (self.result or reported, reported)}
@@ -86,6 +91,13 @@ class Seen(NamedTuple):
     def has_values_of(self, reported: TestResult) -> bool:
         theirs = _sample(reported.error.message)
         return self.sample.endswith(theirs) or theirs.endswith(self.sample)
+
+    def _is_another_draw_of(self, reported: TestResult) -> bool:
+        """Whether other random values gave the report's type of error at the report's statement."""
+        if not (self.is_seeded and self.result) or self.is_unfinished or reported.is_unfinished:
+            return False
+        ours, theirs = map(_type_and_place, (self.result, reported))
+        return ours == theirs and all(ours)
 
 
 HUNG = Seen(Status.FAILED, "it did not end in time", is_unfinished=True)
@@ -182,6 +194,13 @@ def _values(test: TestResult) -> str:
 def _in_any_folder(text: str) -> str:
     """Drop the folders and incidentals from a text, since an experiment runs in a copy."""
     return without_incidentals(_FOLDER.sub("", text))
+
+
+def _type_and_place(test: TestResult) -> tuple[str, int]:
+    """pytest leaves the type out of some failed assertions."""
+    sample = _sample(test.error.message)
+    kind = "AssertionError" if sample.startswith("assert ") else sample.partition(":")[0]
+    return kind, _place_in_test(test)
 
 
 def _place_in_test(test: TestResult) -> int:

@@ -97,3 +97,24 @@ def test_a_test_that_passed_on_a_retry_gets_the_seed_of_its_first_attempt(projec
     failure = whyred("run", "report.xml", "--offline", "--probe", PYTEST).failure
     assert (failure["status"], failure["proof"]["trigger"]["kind"]) == ("flaky", "seed")
     assert "0 == 0" in bare(failure["command"]).output
+
+
+def test_a_seed_may_give_other_values_than_the_report_has(project):
+    test = """\
+        import random
+
+
+        def test_word():
+            word = "".join(random.choices("abcdefghijklmnopqrstuvwxyz", k=6))
+            assert len(word) == 6
+            assert {word} == {word.replace("qu", "")}
+    """
+    project.commit("Begin", {"test_word.py": test})
+    error = "assert {'Quokka'} == {'okka'}"
+    Path("report.xml").write_text(
+        '<testsuite name="pytest"><testcase classname="test_word" name="test_word">'
+        f'<flakyFailure message="{error}"><stackTrace>E   {error}\n\n'
+        f"test_word.py:7: AssertionError</stackTrace></flakyFailure></testcase></testsuite>"
+    )
+    proof = whyred("run", "report.xml", "--offline", "--probe", PYTEST).failure["proof"]
+    assert proof["trigger"]["kind"] == "seed"
