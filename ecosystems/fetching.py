@@ -92,4 +92,6 @@ def _complaint(output: str) -> str:
     """Leaves out the warnings that come before an installer's error."""
     lines = [line for line in output.splitlines() if line.strip()]
     start = next((n for n, line in enumerate(lines) if "err" in line[:12].lower()), 0)
+    if "Traceback (most recent call last):" in lines:  # The installer itself has crashed.
+        start = -1
     return shorten(" ".join(lines[start:]).replace("`", "'"), 200)

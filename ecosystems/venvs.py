@@ -1,9 +1,10 @@
-"""Makes the virtual environments of tox, nox and Hatch run the copy's code.
+"""Makes an environment that holds a build of the change run the copy's code instead.
 
-The first run has installed a build of the change into each. Building anew would need the network,
-so each experiment gets a mirror of that build: the same files under the same names, each with the
-content that its source has in the copy. A file that the build left out stays out, so a fault of
-packaging shows in experiments too. `whyred_imports.py` puts the mirror on the import path.
+tox, nox and Hatch install such a build, and so does `pip install .` in an earlier step. Building
+anew would need the network, so each experiment gets a mirror of that build: the same files under
+the same names, each with the content that its source has in the copy. A file that the build left
+out stays out, so a fault of packaging shows in experiments too. `whyred_imports.py` puts the mirror
+on the import path.
 """
 
 import csv
@@ -23,6 +24,7 @@ from ..schemas.run import TestResult
 from .roles import role_of
 
 _CONFIGURATIONS = ("tox.ini", "tox.toml", "setup.cfg", "pyproject.toml", "noxfile.py")
+_SITES = "lib/*/site-packages"
 # These files only tell Python where things are. None holds code or data of the project.
 SCAFFOLDING = re.compile(
     r"pyvenv\.cfg|bin/[^/]*|\.[^/]*|CACHEDIR\.TAG"
@@ -45,6 +47,13 @@ class _Site:
         # Each has its source in the checkout, or nothing if the build made or changed it.
         self.sources = {e: _source_of(e, folder / e, checkout, original) for e in importable}
 
+    @property
+    def is_of_the_product(self) -> bool:
+        return any(
+            source and role_of(source) is Role.PRODUCT and (self.folder / name).stat().st_size
+            for name, source in self.sources.items()
+        )
+
     def place_for(self, source: str) -> str:
         """Where the build would put a file that the change has deleted, going by its neighbours."""
         homes: dict[str, str] = {}
@@ -57,8 +66,13 @@ class _Site:
 
 
 class Venvs:
-    def __init__(self, checkout: Checkout, original: Path, copy: Path, mirrors: Path) -> None:
-        """The environments were built from `original`. Their mirrors go into `mirrors`."""
+    def __init__(
+        self, checkout: Checkout, original: Path, copy: Path, mirrors: Path, own: Iterable[str] = ()
+    ) -> None:
+        """The environments were built from `original`. Their mirrors go into `mirrors`.
+
+        `own` are those in which the user ran the tests, with no manager in between.
+        """
         self._checkout, self._original = checkout, original
         self._copy, self._mirrors = copy, mirrors
         self._sites: dict[str, list[_Site]] = {}  # of each environment that has been mirrored
@@ -66,16 +80,18 @@ class Venvs:
         files = (path for name in _CONFIGURATIONS for path in checkout.paths.named(name))
         homes = {original / posixpath.dirname(each) for each in files}
         self.folders = _venvs_in(home / name for home in homes for name in (".tox", ".nox"))
+        for venv in map(os.path.realpath, own):
+            sites = (
+                _Site(e, checkout, original) for e in Path(venv).glob(_SITES) if _has_a_build(e)
+            )
+            # A local wheel may also be another project's.
+            if builds := [each for each in sites if each.is_of_the_product]:
+                self._sites[venv] = builds
 
     def mirror(self, tests: Sequence[TestResult], edited: Collection[str]) -> str:
         """Mirror each build as the copy now is. Return the value that tells the hooks where."""
-        if all(each.launch and not each.venv for each in tests):
-            return ""
-        prefixes = {each.launch.prefix for each in tests if each.launch and each.launch.prefix}
-        self.folders |= _venvs_in(Path(each).parent for each in prefixes)
-        for venv in self.folders - self._sites.keys():
-            folders = Path(venv).glob("lib/*/site-packages")
-            self._sites[venv] = [_Site(each, self._checkout, self._original) for each in folders]
+        if not all(each.launch and not each.venv for each in tests):
+            self._find_managed(tests)
         shutil.rmtree(self._mirrors, ignore_errors=True)
         restored = [each for each in edited if each not in self._checkout.files]
         lines: list[str] = []
@@ -90,6 +106,13 @@ class Venvs:
             lines += [str(site.folder), str(mirror)]
         return "\n".join(lines)
 
+    def _find_managed(self, tests: Sequence[TestResult]) -> None:
+        prefixes = {each.launch.prefix for each in tests if each.launch and each.launch.prefix}
+        self.folders |= _venvs_in(Path(each).parent for each in prefixes)
+        for venv in self.folders - self._sites.keys():
+            folders = Path(venv).glob(_SITES)
+            self._sites[venv] = [_Site(each, self._checkout, self._original) for each in folders]
+
     def source_of(self, path: str) -> str:
         """The copy's file for which a mirrored one stands. Any other path stays as it is."""
         source = self._source_of_mirrored.get(path)
@@ -100,6 +123,8 @@ class Venvs:
         for venv, sites in self._sites.items():
             if not path.startswith(f"{venv}/"):
                 continue
+            if venv not in self.folders:  # Any step may have written to the user's own.
+                return any(os.path.relpath(path, e.folder) in e.sources for e in sites) or None
             if SCAFFOLDING.fullmatch(path.removeprefix(f"{venv}/")):
                 return False
             for site in sites:
@@ -134,10 +159,18 @@ def is_local(notes: Path) -> bool:
     return '"file:' in _text(notes / "direct_url.json")
 
 
+def _has_a_build(site: Path) -> bool:
+    return any(is_local(each) and not _is_editable(each) for each in site.glob("*.dist-info"))
+
+
+def _is_editable(notes: Path) -> bool:
+    return bool(re.search(r'"editable": ?true', _text(notes / "direct_url.json")))
+
+
 def is_built_from_checkout(notes: Path, files: Sequence[str], checkout: Checkout) -> bool:
     """An editable install is no build. A wheel that was found by its name leaves no address."""
-    if address := _text(notes / "direct_url.json"):
-        return '"file:' in address and not re.search(r'"editable": ?true', address)
+    if _text(notes / "direct_url.json"):
+        return is_local(notes) and not _is_editable(notes)
     shared = (e for e in files if e in checkout.files or f"src/{e}" in checkout.files)
     return any(each.endswith(".py") and role_of(each) is Role.PRODUCT for each in shared)
 

@@ -70,7 +70,9 @@ class CommandLauncher:
         self._original = settings.installed_from or checkout.root
         self.copy = ScratchCopy(checkout, folder, settings.snapshot)
         self._hooks = Hooks(folder, checkout.root, settings.environment)
-        self._venvs = Venvs(checkout, self._original, self.copy.root, folder / "builds")
+        self._venvs = Venvs(
+            checkout, self._original, self.copy.root, folder / "builds", settings.prefixes
+        )
         self._links = PackageLinks(self.copy.root, folder / "aside")
         self._warm = WarmRunner(folder / "warm")
         self._outputs: dict[object, Mapping[str, Content | None]] = {}  # of each built version

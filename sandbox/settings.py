@@ -22,6 +22,7 @@ class ProbeSettings:
     allowances: Allowances = field(default_factory=Allowances)
     may_fetch: bool = False  # other versions of packages, from the project's registries
     installed_from: Path | None = None  # the real checkout, where the one under test is a copy
+    prefixes: tuple[str, ...] = ()  # of the interpreters that ran the tests, but for those of tox
     outputs: Sequence[Path] = ()  # that whyred and the runner leave in the checkout
     snapshot: Snapshot | None = None  # of the checkout before the first run, if whyred started it
     first_run_seconds: float | None = None

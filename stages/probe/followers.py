@@ -56,7 +56,8 @@ def _acquitted(case: Case, others: Sequence[Subject], change: CutChange) -> list
     first, *again = case.experiments.run_each([head, head, at_base, audited])
     restored = case.packages().at_base.restored
     inputs = BuildInputs(change, [each.test for each in others], again[-1], restored)
-    if outside_influence(again[-1]) or inputs.first_that_matters():
+    can_pass = bool(case.found.packages)
+    if outside_influence(again[-1], can_pass=can_pass) or inputs.first_that_matters():
         return []
     if case.found.unloaded and inputs.installed_copy(case.found.unloaded):
         return []

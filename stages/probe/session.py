@@ -1,5 +1,6 @@
 """All the experiments of one run, under one budget of time."""
 
+import dataclasses
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -117,6 +118,10 @@ class ProbeSession(ExitStack):
             return error
 
     def _new_sandbox(self, settings: ProbeSettings) -> LocalSandbox | CannotRun:
+        unmanaged = (e for e in self._run.reports if not any(test.venv for test in e.tests))
+        prefixes = {each.prefix for each in unmanaged if each.prefix}
+        prefixes = prefixes or {*filter(None, [settings.environment.get("VIRTUAL_ENV")])}
+        settings = dataclasses.replace(settings, prefixes=tuple(prefixes))
         try:
             folder = self.enter_context(workplace())
             sandbox = LocalSandbox(settings, self._checkout, folder, self._first_run_began())

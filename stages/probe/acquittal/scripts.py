@@ -1,6 +1,7 @@
 """Tells whether an edit of a script can have changed what was installed, or how whyred started."""
 
 import re
+from itertools import chain, dropwhile, zip_longest
 
 from ....sandbox.content import text_of
 from ..hunks import File
@@ -29,6 +30,9 @@ def edits_only_idle_rules(makefile: File) -> bool:
         return False
     bodies = {name: old.get(name, "") + new.get(name, "") for name in old.keys() | new.keys()}
     waiting = [name for name in old if old[name] != new.get(name) and name != ".PHONY"]
+    for name in waiting:  # The lines before the first edit did what they always do.
+        pairs = zip_longest(old[name].split("\n"), new.get(name, "").split("\n"), fillvalue="")
+        bodies[name] = "\n".join(chain(*dropwhile(lambda pair: pair[0] == pair[1], pairs)))
     for name in waiting:
         if _PREPARES.search(bodies[name]) or "$" in bodies[name]:  # A variable may hide a command.
             return False
@@ -40,5 +44,6 @@ def _rules(text: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for targets, body in _RULE.findall(text):
         for name in targets.split():
-            found[name] = found.get(name, "") + _IDLE.sub("", f"{body}\n")
+            lines = _IDLE.sub("", f"{body}\n").replace("\\\n", " ")
+            found[name] = found.get(name, "") + lines
     return found

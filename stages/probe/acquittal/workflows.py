@@ -18,6 +18,7 @@ _WORKFLOW = re.compile(r"\.github/workflows/[^/]*\.ya?ml")
 _OF_ANOTHER_CI = re.compile(r"\.(?:circleci|buildkite)/.*|azure-pipelines\.yml|Jenkinsfile")
 _NEEDS_OTHERS = re.compile(r"\.github/workflows/|workflow_run|run-id")
 _MAY_TEST = re.compile(r"(?i)whyred|(?<!la)test|\b(?:[tn]ox|make|check|lint|ci|\w*sh|just)\b")
+_MAY_WRAP = re.compile(r"^\./|whyred|(?<!la)test|lint|ruff|[tn]ox|xvfb|retry|cypress")
 _OUR_COMMAND = re.compile(r"\bwhyred (?:test|run)\b")
 _VERSION = re.compile(r"(\d+(?:\.\d+)*)(?:\.x|-dev)?")
 _ALIAS = re.compile(r"[\s\[,]\*\w")
@@ -137,8 +138,8 @@ def _align(before: _Table, after: _Table, runtime: str) -> None:
 
 def _may_test(name: str, job: _Table) -> bool:
     steps: list[_Table] = job.get("steps", [])
-    said = (f"{step.get('run', '')} {step.get('uses', '')}" for step in steps)
-    return any(map(_MAY_TEST.search, (name, *said)))
+    commands, actions = ([step.get(key, "") for step in steps] for key in ("run", "uses"))
+    return any(map(_MAY_TEST.search, (name, *commands))) or any(map(_MAY_WRAP.search, actions))
 
 
 def _effects(workflow: Any, names: list[str]) -> object:

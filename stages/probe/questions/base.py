@@ -51,12 +51,15 @@ def has_same_values(base: Seen, heads: Sequence[Seen]) -> bool:
     return len(said) > 1 or (base.sample, base.values) in said
 
 
-def outside_influence(run: Run) -> str:
-    """Says what beyond the copy may have made this run fail, or nothing if nothing can have."""
+def outside_influence(run: Run, *, can_pass: bool = False) -> str:
+    """Says what beyond the copy may have made this run fail, or nothing if nothing can have.
+
+    If the test can pass in the sandbox, it does not need what the sandbox refuses.
+    """
     if (outside := run.observation.outside) is None:
         return "this system can't show whether it used a server or a cache of the change's"
-    if outside.inputs:
-        return f"it uses `{outside.inputs[0]}`, which may hold the change's code or its results"
+    if inputs := [each for each in outside.inputs if not (can_pass and each in outside.needs)]:
+        return f"it uses `{inputs[0]}`, which may hold the change's code or its results"
     return ""
 
 
@@ -77,7 +80,7 @@ def _acquittal(case: Case, change: CutChange, base: UndoHunks) -> Finding:
         return unless(
             f"{_ALIKE} the change touches `{path}`, whose effect an experiment can't undo"
         )
-    if influence := outside_influence(again):
+    if influence := outside_influence(again, can_pass=bool(case.found.packages)):
         return unless(f"{_ALIKE} {influence}")
     found = with_controls(case, base, inputs)
     return unless(f"{_ALIKE} {found.obstacle}") if found.obstacle else found

@@ -112,6 +112,18 @@ def test_an_editable_install_runs_the_copy(project, by_hook):
     assert culprits(probe(command).failure) == ["src/shop/prices.py:2"]
 
 
+def test_a_build_that_an_earlier_step_installed_follows_the_copy(project):
+    change(project, IN_SRC, {"src/shop/prices.py": (">=", ">")})
+    site, command = environment_with("")
+    shell(f"cp -r src/shop {site} && mkdir {site}/shop-1.dist-info")
+    notes = Path(site, "shop-1.dist-info")
+    (notes / "RECORD").write_text("".join(f"shop/{e.name},,\n" for e in Path("src/shop").iterdir()))
+    (notes / "direct_url.json").write_text(
+        f'{{"url": "{project.root.as_uri()}", "dir_info": {{}}}}'
+    )
+    assert culprits(probe(command).failure) == ["src/shop/prices.py:2"]
+
+
 def test_an_installed_copy_is_named_and_nothing_is_claimed(project):
     change(project, IN_SRC, {"src/shop/prices.py": (">=", ">")})
     site, command = environment_with("")

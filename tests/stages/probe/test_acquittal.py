@@ -67,6 +67,7 @@ def job(workflow=FLOW):
     ("old", "new", "bars"),
     [
         ("docs out", "docs site", False),
+        ("docs out}", "docs out}, {run: pip install a}, {uses: autofix-ci/action@v1}", False),
         ("checkout@v6", "checkout@v7", False),
         ("minutes: 5", "minutes: 9", False),
         ("echo done", "echo over", False),
@@ -135,6 +136,8 @@ MAKEFILE = "PIN = 1\n\nsetup:\n\tpip install a==1\n\ntest:\n\tpytest\n\ndocs:\n\
     [
         ("mkdocs build", "mkdocs build --strict", False),
         ("docs:", "# Tidies up.\nfmt:\n\tpip install ruff\n\ndocs:", False),
+        ("a==1\n", "a==1\n\techo done\n", False),
+        ("\tpip", "\techo a==2 > pins\n\tpip", True),
         ("a==1", "a==2", True),
         ("PIN = 1", "PIN = 2", True),
         ("test:", "test: setup", True),
