@@ -16,7 +16,7 @@ from .sources import Sources
 _MOST = 5
 _PIN = re.compile(
     r"""^\W*?(?P<package>@?\w[\w./-]*?)(?:\[[\w,]*\])?["']?"""
-    r"""(?: "?version"?)?[\s:=@"'^~<>]+v?(?P<version>\d+(?:\.\w+)+)"""
+    r"""(?: "?version"?)?[\s:=@"'^~<>]+v?(?P<version>\d+(?:\.[^\W_]+)+)"""
 )
 _AFFIX = in_any_language(lambda each: each.package_affixes)
 
