@@ -14,6 +14,7 @@ from ..plumbing.text import shorten
 
 WRONG_INPUT = 2  # the exit status for wrong usage, and for a missing or malformed report
 INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
+_LATER_ROUND = re.compile(r": confirming, (?!1 )\d+ of \d+ \(")
 _ERASE = "\r\x1b[K"
 
 # A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere in one.
@@ -63,12 +64,15 @@ def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> 
 
 
 def show_progress(text: str) -> None:
-    """Prints a line of progress. On a terminal, each line takes the place of the last."""
+    """Prints a line of progress. On a terminal, each line takes the place of the last.
+
+    A log gets only the first of the rounds that confirm one result.
+    """
     width = shutil.get_terminal_size((200, 0)).columns if sys.stderr.isatty() else 300
     line = defused(shorten(f"whyred: {text}", width - 1))
     if sys.stderr.isatty():
         emit(f"{_ERASE}{typer.style(line, dim=True)}", err=True, end="")
-    else:
+    elif not _LATER_ROUND.search(text):
         emit(line, err=True)
 
 

@@ -13,6 +13,8 @@ _LONGEST_LINE = 600
 _MARKED = re.compile(r"^(?:> {3,}| *> +\d+ \|)(.+)", re.MULTILINE)
 _NUMBERED = re.compile(r"^ *(>?) *(\d{1,9}) \|(.*)", re.MULTILINE)
 _ARGUMENT = re.compile(r"\w+ = ")  # Such lines list a frame's arguments above its source.
+_DIFF_BEGINS = re.compile(r"^(?=- Expected|\+ expected - actual|Expected: )", re.MULTILINE)
+_LONGEST_DIFF = 20_000
 _ANNOUNCEMENT = in_any_language(lambda each: each.announcement)
 _STOPPED_AT = in_any_language(lambda each: each.stopped_at)
 _CHAINED = in_any_language(lambda each: each.chained)
@@ -44,6 +46,11 @@ def stopped_at(stack: str) -> tuple[Frame, ...]:
 def chained(stack: str) -> list[str]:
     """The messages of all errors in a stack: causes, and those of other threads."""
     return [found[found.lastindex or 0] for found in _CHAINED.finditer(stack)]
+
+
+def diff_in(stack: str) -> str:
+    """Returns the diff of two values, which Vitest and Mocha put after the frames."""
+    return "".join(_DIFF_BEGINS.split(stack[-_LONGEST_DIFF:], maxsplit=1)[1:])
 
 
 def without_libraries(stack: str) -> str:

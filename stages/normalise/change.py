@@ -17,11 +17,15 @@ from ...schemas.change import Change, Hunk, NoDiff
 from ...schemas.ci import Ci, ForgeDiff
 from . import diff
 
-_DEPTH = "fetch-depth"  # Another forge's name for it takes its place in these three messages.
+_DEPTH = "fetch-depth"  # Another forge's name for it takes its place in these messages.
 _SHALLOW = "the clone is too shallow to hold the base. Check out with `fetch-depth: 2` or more"
 _EARLIER_COMMITS = "the clone is too shallow to hold the base. Check out with `fetch-depth: 0`"
 _UNRELATED = (
     "the clone shares no commit with the base branch. Use `fetch-depth: 0`, or `--base REF`"
+)
+_MAYBE_MERGED = (
+    "the clone lacks the base branch. If the checkout is your change merged into it, pass"
+    " `--base HEAD^1`. Otherwise use `fetch-depth: 0`"
 )
 
 
@@ -225,8 +229,9 @@ def _default_base(git: Git, head: str) -> str:
     if base := branch and git.merge_base(branch, head):
         return base
     if not git.resolve("HEAD~1") and git.is_shallow():
-        raise NoDiff(_SHALLOW)
-    raise NoDiff(_UNRELATED)
+        raise NoDiff(_EARLIER_COMMITS)
+    is_a_merge = git.is_detached() and git.resolve("HEAD^2")
+    raise NoDiff(_MAYBE_MERGED if is_a_merge and not branch else _UNRELATED)
 
 
 def _parent(git: Git) -> str:

@@ -185,7 +185,8 @@ def _values(test: TestResult) -> str:
     causes = [
         each for each in stacks.chained(sanitise(error.stack, 50_000)) if each not in error.message
     ]
-    lines = _COMPARED.findall(sanitise(error.message, 2000))[:8] + causes
+    compared = (sanitise(each, 2000) for each in (error.message, stacks.diff_in(error.stack)))
+    lines = next(filter(None, map(_COMPARED.findall, compared)), list[str]())[:8] + causes
     if runner_named(test.runner).goes_on:
         lines += sorted(sanitise(each, 2000) for each in (error.message, *error.also))
     return _in_any_folder(" ".join(" ".join(lines).split()))

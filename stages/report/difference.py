@@ -2,15 +2,16 @@
 
 import re
 
+from ...ecosystems import stacks
 from ...ecosystems.runners import RUNNERS
 from ...plumbing.text import excerpt, single_spaced
 from ...schemas.run import Error
 
-_MOST_LINES, _LONGEST_LINE = 8, 140
+_MOST_LINES, _LONGEST_LINE = 8, 200
 _LONGEST_TEXT = 20_000
 _HIDES_VALUES = re.compile(r"\.\.\.|…|\[\d+ chars\]|Object \(|Array\(\d|(?i:snapshot)|:$")
-_SIGNED = re.compile(r"^ *([-+] (?! *(?:where|and) ).*\S)", re.MULTILINE)
-_LEGEND = re.compile(r"^(?=[-+] (?i:expected|received|snapshot)\b)", re.MULTILINE)
+_SIGNED = re.compile(r"^ *((?:[-+]|Expected:|Received:) (?! *(?:where|and) ).*\S)", re.MULTILINE)
+_LEGEND = re.compile(r"[-+] (?i:expected|received|snapshot)\b")
 _LISTED = [re.compile(pattern) for runner in RUNNERS for pattern in runner.differences]
 
 
@@ -20,8 +21,7 @@ def lines_of(error: Error, shown: str) -> tuple[str, ...]:
     if not _HIDES_VALUES.search(headline):
         return ()
     listed = [single_spaced(found[0]) for each in _LISTED for found in each.finditer(details)]
-    after_the_stack = "".join(_LEGEND.split(error.stack[-_LONGEST_TEXT:], maxsplit=1)[1:])
-    lines = listed or _SIGNED.findall(details) or _SIGNED.findall(after_the_stack)
+    lines = listed or _SIGNED.findall(details) or _SIGNED.findall(stacks.diff_in(error.stack))
     if all(each in shown or _LEGEND.match(each) for each in lines):
         return ()
     more = [f"… and {len(lines) - _MOST_LINES:,} more"] if len(lines) > _MOST_LINES else []

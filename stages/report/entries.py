@@ -128,6 +128,8 @@ def _suspect(cause: Cause, links: Links) -> str:
     at, is_changed = cause.text.suspect, any(e[:1] in ("+", "-") for e in cause.text.excerpt)
     if at is None or cause.ranked or (not is_changed and at == cause.text.raised_at):
         return ""
+    if cause.first.proof and cause.first.proof.packages:
+        return f"Asked for at {place(at.path, at.line, links.source_url)}"
     suspect = f"Suspect: {place(at.path, at.line, links.source_url)}"
     return f"{suspect}, a changed line" if is_changed else suspect
 
@@ -158,7 +160,7 @@ def _tests(cause: Cause) -> str:
     """Names as many of a cause's tests as fit on a line."""
     if len(cause.members) == 1:
         return ""
-    titles = [code(member.title, 70) for member in cause.members[:_NAMED_TESTS]]
+    titles = [*dict.fromkeys(code(member.title, 70) for member in cause.members[:_NAMED_TESTS])]
     while len(titles) > 1 and len("".join(titles)) > 80:
         titles.pop()
     more = len(cause.members) - len(titles)

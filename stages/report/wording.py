@@ -147,7 +147,9 @@ def proved(group: FailureGroup) -> Iterator[str]:
         times = f"{proof.head.failed or proof.head.of} of {proof.head.of} times"
         times = "once" if proof.head.of == 1 else times
         did = "failed" if proof.head.failed else "passed"
-        subject = "One of them" if several else "Left alone, it" if trigger else "It"
+        has_passed = proof.packages or proof.culprits or proof.commit or findings.mine
+        subject = "one of them" if several else "it"
+        subject = f"Left alone, {subject}" if trigger or has_passed else subject.capitalize()
         yield f"{subject} {did} {times}."
     if rate := proof.base_rate:
         yield f"With the change undone, it failed {rate.failed} of {rate.of} times."

@@ -56,6 +56,12 @@ def test_nothing_is_added_where_the_first_line_tells_all_that_is_known(error, sh
     assert lines_of(error, shown) == ()
 
 
+def test_two_long_strings_are_shown_whole():
+    stack = '    at a.test.js:1:1\n\nExpected: "a?v=1&v=2"\nReceived: "a?v=2&v=1"'
+    error = Error("AssertionError: expected 'a…' to deeply equal 'a…'", stack)
+    assert lines_of(error, error.message) == ('Expected: "a?v=1&v=2"', 'Received: "a?v=2&v=1"')
+
+
 def test_a_long_diff_is_cut():
     message = "Snapshot mismatched\n" + "".join(f"+ line {n}\n" for n in range(30))
     assert lines_of(Error(message), "")[-2:] == ("+ line 7", "… and 22 more")

@@ -64,7 +64,9 @@ def with_controls(case: Case, base: UndoHunks, inputs: BuildInputs) -> Finding:
             return unless("the change touches too much to check that the copy is what ran")
         parts = [_Part("all that it touches", unloaded, [e for p in parts for e in p.sources])]
     for name, changed, sources in parts:
-        breakage = ReplaceFiles(f"`{name}` broken", dict.fromkeys([*sources, *outputs], _GARBAGE))
+        breakage = ReplaceFiles(
+            f"{name} broken on purpose", dict.fromkeys([*sources, *outputs], _GARBAGE)
+        )
         outcome = case.outcome("does the copy's code run?", base, breakage, *unbuilt)
         if outcome in (Outcome.SAME_ERROR, Outcome.PASSED, Outcome.OUT_OF_TIME):
             if not is_traced or outcome is not Outcome.SAME_ERROR:

@@ -211,4 +211,5 @@ class _Search:
 
 
 def _too_shallow(main: Mainline) -> str:
-    return f"the clone is too shallow to hold the commit. {how_to_fetch_all(main.change.ci)}"
+    advice = how_to_fetch_all(main.change.ci)
+    return f"the clone is too shallow to hold the commit that broke it. {advice}"

@@ -34,7 +34,7 @@ def library_warns_of_a_change(view: View) -> Quote | None:
 @signal
 def library_raised_outside_the_change(view: View) -> Quote | None:
     is_plain = not (view.is_assertion or view.says(TIMED_OUT))
-    is_beside = all(each.link < Link.ON_STACK for each in view.reached)
+    is_beside = view.bundle.diff and all(each.link < Link.ON_STACK for each in view.reached)
     return view.headline if view.bundle.raised_in_library and is_plain and is_beside else None
 
 
