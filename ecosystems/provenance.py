@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..checkout.paths import PathMap
-from .roles import is_workflow
 
 
 class PackageEdit(NamedTuple):
@@ -57,8 +56,9 @@ class Provenance:
 
     @cached_property
     def workflows(self) -> str:
-        """This is the text of all the files that define a CI's jobs."""
-        texts = map(self.paths.read, filter(is_workflow, self.paths.files))
+        """This is the text of GitHub's workflows and local actions."""
+        own = (each for each in self.paths.files if each.startswith(".github/"))
+        texts = (self.paths.read(each) for each in own if each.endswith((".yml", ".yaml")))
         return "\n".join(filter(None, texts))
 
     def moved_by(self, names: Collection[str]) -> Collection[str]:
