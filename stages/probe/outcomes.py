@@ -185,8 +185,8 @@ def _values(test: TestResult) -> str:
     causes = [
         each for each in stacks.chained(sanitise(error.stack, 50_000)) if each not in error.message
     ]
-    compared = (sanitise(each, 2000) for each in (error.message, stacks.diff_in(error.stack)))
-    lines = next(filter(None, map(_COMPARED.findall, compared)), list[str]())[:8] + causes
+    message, diff = (sanitise(each, 2000) for each in (error.message, stacks.diff_in(error.stack)))
+    lines = (_COMPARED.findall(message) or _COMPARED.findall(diff))[:8] + causes
     if runner_named(test.runner).goes_on:
         lines += sorted(sanitise(each, 2000) for each in (error.message, *error.also))
     return _in_any_folder(" ".join(" ".join(lines).split()))
