@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ....ecosystems.languages import in_any_language
+from ....ecosystems.languages import in_any_language, language_of
 from ....ecosystems.provenance import PackageEdit, Provenance
 from ....ecosystems.provenances import PROVENANCES
 from ....ecosystems.roles import is_lock_file, role_of
@@ -25,7 +25,7 @@ from . import scripts, workflows
 
 _BUILT = in_any_language(lambda each: each.compiled, r"(?:^|/)(?:migrations?/|\.env)|\.prisma$")
 # What a migration did lies on a server or in a file, and the controls look for both.
-_MIGRATION = re.compile(r"(?:^|/)migrations?/.*\.(?:py|sql|[cm]?[jt]s)$")
+_MIGRATION = re.compile(r"(?:^|/)migrations?/")
 _FOR_INSTALLERS = re.compile("|".join(each.read_by_installers for each in PROVENANCES))
 _FOR_EACH_RUN = re.compile("|".join(each.read_by_each_run for each in PROVENANCES))
 _SHELL_SCRIPT = re.compile(r"\.(?:ba|z)?sh$")
@@ -63,8 +63,10 @@ class BuildInputs:
 
     def is_harmless(self, file: File) -> bool:
         path = file.path
-        if _FOR_EACH_RUN.search(path) or _MIGRATION.search(path):
+        if _FOR_EACH_RUN.search(path):
             return True
+        if _MIGRATION.search(path) and role_of(path) is Role.PRODUCT:
+            return language_of(path).is_parsed or path.endswith(".sql")
         if path in self.restored:
             return not self._alters_more_than_packages(file)
         if posixpath.basename(path) == "Makefile":

@@ -9,6 +9,7 @@ from typing import Any, cast
 import yaml
 
 from ....checkout.paths import PathMap
+from ....ecosystems.runners import RUNNERS
 from ....sandbox.content import settings_text_of
 from ....schemas.ci import Ci
 from ..hunks import File
@@ -25,17 +26,15 @@ _ALIAS = re.compile(r"[\s\[,]\*\w")
 _MOST_ALIASES = 20  # More could expand to a document of any size.
 _OF_NO_EFFECT = ("name", "timeout-minutes", "permissions", "concurrency", "continue-on-error")
 _MOVES_FILES = ("actions/checkout", "actions/upload-artifact", "actions/cache")
-_INSTALLS_A_RUNTIME = {
-    "actions/setup-python": "python-version",
-    "actions/setup-node": "node-version",
-}
+_INSTALLS_A_RUNTIME = "actions/setup-"
 _ONLY_UPLOADS = re.compile(r"codecov/|coverallsapp/")
 _OF_A_CONTAINER = re.compile(r"^\.devcontainer/|Dockerfile[^/]*$|compose[\w.-]*\.ya?ml$")
 _USES_A_CONTAINER = re.compile(r"(?i)docker|podman|container|compose")
 # A person, or a container that the job starts, may repeat such a line outside the job.
 _MAY_BE_REPEATED = re.compile(
     r"\b(?:env|container|services|matrix):|\b[A-Z_]{2,}=|-version(?:-file)?:"
-    r"|run:.*(?:\b(?:whyred|install|sync|add|ci|i|docker|[tn]ox|make)\b|(?<!la)test|jest|mocha)"
+    r"|run:.*(?:\b(?:whyred|install|sync|add|ci|i|docker|[tn]ox|make)\b|(?<!la)test)"
+    rf"|run:.*\b(?:{'|'.join(re.escape(each.name) for each in RUNNERS)})\b"
 )
 
 
@@ -158,7 +157,7 @@ def _steps(job: _Table) -> list[_Table]:
     kept: list[_Table] = []
     for step in steps[: ours[-1]] if ours else steps:
         action = step.get("uses", "").partition("@")[0]
-        is_told = _INSTALLS_A_RUNTIME.get(action) in step.get("with", {})
+        is_told = f"{action.removeprefix(_INSTALLS_A_RUNTIME)}-version" in step.get("with", {})
         if not _ONLY_UPLOADS.match(action):
             kept.append(step | {"uses": action} if is_told or action in _MOVES_FILES else step)
     return kept
