@@ -51,7 +51,7 @@ def test_a_workflow_line_that_nothing_ties_to_an_older_failure_is_no_suspect(pro
         "import base64\ndef test_a(): base64.b64decode('a')",
     )
     change(project, {path: WORKFLOW, "test_a.py": test}, {path: ("false", "true")})
-    project.commit("Set a variable", {path: f"{WORKFLOW}\nenv: {{MODE: strict}}\n"})
+    project.commit("Set a variable", {path: f"{WORKFLOW}    env: {{MODE: strict}}\n"})
     result = probe("pytest")
     assert path not in [each["path"] for each in result.failure["suspects"]]
     assert "see whether CI is red on the base commit" in result.stdout
