@@ -35,7 +35,7 @@ def table():
     for kind, is_constant_right in KINDS.items():
         own = [each for each in cases if each["kind"] == kind]
         right, named = (_measured(own, column) for column in ("answers_right", "cause_named"))
-        seconds = median(float(each["seconds"]) for each in own if each["seconds"])
+        seconds = median(float(each["seconds"]) for each in own)
         constant = "all" if is_constant_right else "none"
         rows.append((kind.capitalize(), _count(right), constant, _count(named), f"{seconds:.0f} s"))
         shares.append((mean(right), is_constant_right, mean(named)))
@@ -45,8 +45,7 @@ def table():
 
 
 def _measured(cases, column):
-    """An empty cell was not measured."""
-    return [each[column] == "true" for each in cases if each[column]]
+    return [each[column] == "true" for each in cases]
 
 
 def _count(results):
