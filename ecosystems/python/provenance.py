@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ..provenance import PackageEdit, Provenance
@@ -118,7 +118,9 @@ class PythonProvenance(Provenance):
         return owners
 
 
+@lru_cache(16)
 def _manifest(path: str, text: str) -> manifests.Manifest:
+    """Several questions read the same two sides, and a lock file is slow to parse."""
     is_known = manifests.is_manifest(path)
     return manifests.read(path, text, lambda _: True) if is_known else manifests.Manifest()
 
